@@ -1,0 +1,1 @@
+"""Each command, declared once: its options, the action it calls, the reply it builds."""

@@ -1,0 +1,1 @@
+"""The encounter, the actions that change it, and what each viewer knows. No I/O."""

@@ -1,0 +1,31 @@
+"""Saying no."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class RefusedError(Exception):
+    """Nothing has changed. The message is plain text that names the cause and what would work."""
+
+
+def quoted(text: str) -> str:
+    """What a user typed, short and on one line, to be repeated in a refusal."""
+    line = " ".join(text.split())
+    return f"“{line[:40]}…”" if len(line) > 40 else f"“{line}”"
+
+
+def listed(items: Iterable[object], joiner: str = "and", most: int = 12) -> str:
+    names = [str(item) for item in items]
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1} more"]
+    return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def unknown(kind: str, text: str, choices: Iterable[str], otherwise: str) -> RefusedError:
+    """Refuse a name that matches nothing, with the nearest that do, or else with `otherwise`."""
+    by_key = {choice.casefold(): choice for choice in choices}
+    typed = text.strip().casefold()[:100]
+    keys = difflib.get_close_matches(typed, by_key, n=3, cutoff=0.55)
+    keys += [key for key in by_key if typed and typed in key and key not in keys][:3]
+    advice = f"Did you mean {listed((by_key[k] for k in keys), 'or')}?" if keys else otherwise
+    return RefusedError(f"There is no {kind} called {quoted(text)}. {advice}")

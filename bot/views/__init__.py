@@ -1,0 +1,1 @@
+"""Events and refusals as words, the text map and the picture."""

@@ -1,0 +1,44 @@
+"""A request to show the map, which the picture and the text map both answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.game.known import Known
+from bot.rules.ground import Mask
+from bot.rules.square import Feet, Position, Square
+
+
+@dataclass(frozen=True)
+class RouteMark:
+    """A route of top-left squares, for a creature `width` squares wide."""
+
+    path: Sequence[Position]
+    running: Sequence[Feet] = ()  # the cost so far at each place; empty if it was free
+    width: int = 1
+    kind: Literal["walk", "jump", "teleport", "push"] = "walk"
+    planned: bool = False  # not taken yet: the token still stands at the start
+    affordable: int | None = None  # how many steps can be paid for, if not all
+    attacks: Sequence[Position] = ()  # where opportunity attacks fire
+
+
+@dataclass(frozen=True)
+class RangeMark:
+    """Masks of the whole map, [y, x], of the top-left squares that a token can stop on."""
+
+    token: int
+    now: Mask
+    with_dash: Mask  # only those that need the Dash
+    provokes: Mask  # those of either kind that no safe route reaches
+
+
+@dataclass(frozen=True)
+class MapView:
+    """`focus` and the marks say what must be in the crop; with none, show what matters most."""
+
+    known: Known
+    style: Literal["picture", "text"]
+    focus: Sequence[Square] = ()
+    routes: Sequence[RouteMark] = ()
+    range: RangeMark | None = None
+    whole: bool = False  # the whole map however large, as after an import
