@@ -1,0 +1,66 @@
+"""The plain map that every reader gives."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bot.game import limits
+from bot.game.refusal import RefusedError
+from bot.rules.creature import ENEMIES
+from bot.rules.ground import CELL, Cells, Door, Ground, Terrain
+from bot.rules.size import Size
+from bot.rules.square import Square
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A token as a foreign file has it. What is None comes from the bestiary, or is the default."""
+
+    name: str
+    at: Square
+    size: Size | None = None
+    side: str = ENEMIES
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class PlainMap:
+    """`kind` names the format for the reply, and `notes` say what was left out or assumed."""
+
+    kind: str
+    ground: Ground
+    doors: Sequence[Door] = ()
+    figures: Sequence[Figure] = ()
+    name: str = ""
+    notes: Sequence[str] = ()
+    shown: bool = False
+
+
+def check_size(width: float, height: float) -> tuple[int, int]:
+    """Whole squares, a part square counting as one. Call it before anything is allocated."""
+    if not (math.isfinite(width) and math.isfinite(height)) or min(width, height) < 0.01:
+        raise RefusedError(f"A map needs at least one square; this one is {width:g}×{height:g}.")
+    columns, rows = math.ceil(width - 0.005), math.ceil(height - 0.005)
+    if max(columns, rows) > limits.MAP_SIDE or columns * rows > limits.MAP_SQUARES:
+        raise RefusedError(
+            f"That map is {columns:.9g}×{rows:.9g} squares. The limit is {limits.MAP_SIDE} a side "
+            f"and {limits.MAP_SQUARES:,} in all: use a part of it."
+        )
+    return columns, rows
+
+
+def open_floor(width: float, height: float) -> Cells:
+    columns, rows = check_size(width, height)
+    return np.zeros((rows, columns), CELL)
+
+
+def solid_rock(width: float, height: float) -> Cells:
+    cells = open_floor(width, height)
+    cells["kinds"] = Terrain.WALL
+    return cells
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
