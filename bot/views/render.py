@@ -1,0 +1,36 @@
+"""The ways to show a `MapView`. Each is a pure function of it, and safe to call from any thread."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bot.views.alt_text import describe
+from bot.views.crop import picture_crop
+from bot.views.map_view import MapView
+from bot.views.picture import compose
+from bot.views.picture.stored import MissingPictureError
+from bot.views.text_map import draw_text
+
+__all__ = ["MissingPictureError", "Picture", "draw_picture", "draw_text", "missing_pictures"]
+
+
+@dataclass(frozen=True)
+class Picture:
+    data: bytes
+    filename: str
+    alt: str
+
+
+def missing_pictures(view: MapView) -> set[str]:
+    """The digests of the stored pictures that `draw_picture` needs and has not kept."""
+    return compose.missing(view)
+
+
+def draw_picture(view: MapView, pictures: Mapping[str, bytes]) -> Picture:
+    """Draw the view, given the bytes of its `missing_pictures` by digest.
+
+    Raises MissingPictureError if one was dropped from the cache in between: add its `digests` and
+    call again. Bytes that are no picture, such as `b""` for one that is lost, are left out.
+    """
+    crop = picture_crop(view)
+    data, extension = compose.draw(view, crop, pictures)
+    return Picture(data, f"map.{extension}", describe(view, crop))
