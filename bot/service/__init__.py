@@ -1,0 +1,22 @@
+"""The one place that locks a channel, loads, acts and saves, and the way in to all stored data."""
+
+from bot.service.call import AlreadyDoneError, Call
+from bot.service.delivery import Alarm, Unposted
+from bot.service.service import Service
+from bot.store.backup import backup, restore
+from bot.store.channels import Pin
+from bot.store.errors import StoreError
+from bot.store.shards import Shards
+
+__all__ = [
+    "Alarm",
+    "AlreadyDoneError",
+    "Call",
+    "Pin",
+    "Service",
+    "Shards",
+    "StoreError",
+    "Unposted",
+    "backup",
+    "restore",
+]

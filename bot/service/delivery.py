@@ -1,0 +1,92 @@
+"""What messages need after they are made: their offers, the outbox, the pin and the alarms."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.game.offer import Offer
+from bot.game.play import CLOCK
+from bot.game.refusal import RefusedError
+from bot.service.base import Part
+from bot.service.call import Call
+from bot.service.packing import pack, unpack
+from bot.store import alarms, channels, messages
+from bot.store.channels import Pin
+from bot.store.shards import Shards
+from bot.views.reply import Message, Reply
+
+GRACE_SECONDS = 30
+EXPIRED = "That button has expired. Type the command again for a new one."
+
+
+@dataclass(frozen=True)
+class Unposted:
+    """A public message that was stored and never posted. Its map and files were not kept."""
+
+    guild: int
+    channel: int
+    message: Message
+    had_map: bool
+
+
+@dataclass(frozen=True)
+class Alarm:
+    """A wait that has lasted its hours. Act only if `key` is still the `waiting_key`."""
+
+    kind: Literal["remind", "skip"]
+    key: str
+    call: Call  # by CLOCK, with an id that no interaction has
+
+
+class Delivery(Part):
+    async def keep(self, call: Call, reply: Reply) -> None:
+        """Store the offers of a reply before it is sent. Costs nothing if `act` stored them."""
+        rows = [pack(m, to_post=False) for m in reply.messages if m.offers and not self._has(m)]
+        if rows:
+            now = self._clock()
+            await self._database.write(messages.add, call.guild, call.channel, rows, now)
+
+    def _has(self, message: Message) -> bool:
+        return message.id in self._just_stored
+
+    async def offer(self, channel: int, message_id: str, index: int) -> Offer:
+        """What a control stands for; RefusedError if it is unknown, expired or settled.
+
+        The caller checks `Offer.user`, and sets `Call.settles` if the offer is single-use.
+        """
+        offers = await self._database.read(messages.open_offers, channel, message_id)
+        if not 0 <= index < len(offers):
+            raise RefusedError(EXPIRED)
+        return offers[index]
+
+    async def posted(self, channel: int, *message_ids: str) -> None:
+        """Take messages out of the outbox: they were posted, or never can be."""
+        if message_ids:
+            await self._database.write(messages.mark_posted, channel, message_ids)
+
+    async def claim_unposted(
+        self, shards: Shards | None = None, grace: float = GRACE_SECONDS
+    ) -> list[Unposted]:
+        """Public messages stored over `grace` seconds ago and not `posted`, oldest first.
+
+        Only one process gets each. Call `posted` once it is out: otherwise it comes up again
+        after some minutes, for a day.
+        """
+        rows = await self._database.write(messages.claim, self._clock(), grace, shards)
+        return [Unposted(guild, channel, *unpack(row)) for guild, channel, row in rows]
+
+    async def pin(self, channel: int) -> Pin | None:
+        """The channel's pinned message, if one was set."""
+        return await self._database.read(channels.pin, channel)
+
+    async def set_pin(self, channel: int, pin: Pin | None) -> None:
+        """Does nothing in a channel where nothing is stored."""
+        await self._database.write(channels.set_pin, channel, pin)
+
+    async def claim_alarms(self, shards: Shards | None = None) -> list[Alarm]:
+        """The reminders and skips that are due. Each is given out once, to one process."""
+        due = await self._database.write(alarms.claim, self._clock(), shards)
+        return [
+            Alarm(kind, key, Call(-1 - secrets.randbits(62), guild, channel, CLOCK))
+            for guild, channel, kind, key in due
+        ]

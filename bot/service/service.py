@@ -1,0 +1,24 @@
+"""The service: its parts put together, opened and closed."""
+
+import time
+from typing import Self
+
+from bot.service.base import Clock
+from bot.service.delivery import Delivery
+from bot.service.encounters import Encounters
+from bot.service.library import Library
+from bot.service.upkeep import Upkeep
+from bot.store.database import Database
+
+
+class Service(Encounters, Delivery, Library, Upkeep):
+    """Any method may raise StoreError, whose message names the cause and the cure."""
+
+    @classmethod
+    async def open(cls, database_url: str, clock: Clock = time.time) -> Self:
+        """Connect, and bring the tables up to date. Several processes may do so at once."""
+        return cls(await Database.open(database_url), clock)
+
+    async def close(self) -> None:
+        """Finish the writes under way, and disconnect."""
+        await self._database.close()

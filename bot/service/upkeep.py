@@ -1,0 +1,70 @@
+"""Forgetting, tidying, and the little that the program keeps about itself."""
+
+from collections.abc import Collection
+
+from bot.service.base import DAY, Part
+from bot.store import channels, messages, notes, pictures, servers, shelves, users
+from bot.store.shards import Shards
+
+OFFER_DAYS = 180
+IMPORT_DAYS = 7
+LEFT_SERVER_DAYS = 30
+
+
+class Upkeep(Part):
+    async def forget_channel(self, channel: int) -> None:
+        """Delete its encounters, history, buttons, alarms and pin, and pictures only it used."""
+        await self._database.write(channels.forget, channel)
+        await self._database.write(pictures.drop_unused)
+
+    async def forget_user(self, user: int) -> None:
+        """Delete their characters, saved encounters and unit, and unsign their changes.
+
+        Tokens and seats in running encounters stay: they belong to the channel's game.
+        """
+        played_in = await self._database.read(users.channels_played_in, user)
+        await self._database.write(users.forget, user, played_in)
+        await self._database.write(pictures.drop_unused)
+
+    async def left(self, guild: int) -> None:
+        """The bot was removed: `sweep` deletes the server's data in LEFT_SERVER_DAYS."""
+        await self._database.write(servers.mark_left, [guild], self._clock())
+
+    async def joined(self, guild: int) -> None:
+        """Cancel `left`."""
+        await self._database.write(servers.mark_present, [guild])
+
+    async def present_in(self, guilds: Collection[int], shards: Shards | None = None) -> None:
+        """Given every server of these shards, catch up on joins and removals missed while down.
+
+        Server 0 is the terminal's, and is never left.
+        """
+        stored, left = await self._database.read(servers.stored_and_left, shards)
+        present = {0, *guilds}
+        if gone := stored - present - left:
+            await self._database.write(servers.mark_left, gone, self._clock())
+        if back := left & present:
+            await self._database.write(servers.mark_present, back)
+
+    async def sweep(self) -> None:
+        """Delete what has expired or is no longer used. Run it about hourly, in any process."""
+        now, database = self._clock(), self._database
+        for guild in await database.read(servers.left_before, now - LEFT_SERVER_DAYS * DAY):
+            for channel in await database.read(channels.of_server, guild):
+                await database.write(channels.forget, channel)
+            await database.write(servers.forget, guild)
+        await database.write(messages.expire, now - OFFER_DAYS * DAY)
+        await database.write(shelves.expire_imports, now - IMPORT_DAYS * DAY)
+        await database.write(pictures.release_from_history)
+        await database.write(pictures.drop_unused)
+
+    async def note(self, key: str) -> str | None:
+        """A small value of the program's own, such as the hash of its registered commands."""
+        return await self._database.read(notes.get, key)
+
+    async def set_note(self, key: str, value: str) -> None:
+        await self._database.write(notes.put, key, value)
+
+    async def ping(self) -> None:
+        """Raises StoreError unless the database answers."""
+        await self.note("ping")
