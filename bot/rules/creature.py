@@ -68,6 +68,7 @@ class Creature(Struct, frozen=True, kw_only=True, omit_defaults=True):
     speeds: Speeds = Speeds()
     reaches: tuple[int, ...] = (5,)
     strength: int = 10
+    dexterity: int = 10
     initiative_modifier: int = 0
     senses: Senses = Senses()
     traits: tuple[str, ...] = ()

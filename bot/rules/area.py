@@ -1,0 +1,96 @@
+"""The squares and heights that a zone covers."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bot.rules.board import Board
+from bot.rules.distance import Body, level_range, squares_apart
+from bot.rules.grids import window
+from bot.rules.ground import Cells, Mask
+from bot.rules.options import Diagonals
+from bot.rules.square import SQUARE_FEET, TOLERANCE
+from bot.rules.vision import in_line_from
+from bot.rules.zone import Zone
+
+_HALF = SQUARE_FEET / 2
+# The origin is a grid corner. Taking it just inside its own square settles which side of a wall it
+# is on, and which of two rows a line fills.
+_NUDGE_X, _NUDGE_Y = 0.011, 0.007
+
+
+@dataclass(frozen=True)
+class Area:
+    """`covers`, `lowest` and `highest` (feet) are cut to the rectangle `place` of the map."""
+
+    place: tuple[slice, slice]
+    covers: Mask
+    lowest: Cells
+    highest: Cells
+
+    @property
+    def nbytes(self) -> int:
+        return 9 * self.covers.size
+
+    def holds(self, z: Any, tall: int, part: Any = ...) -> Mask:
+        """Where a creature at height `z` has the centre of one of its cubes inside."""
+        reached = (z + _HALF <= self.highest[part]) & (z + tall - _HALF >= self.lowest[part])
+        return np.asarray(self.covers[part] & reached)
+
+    def touches(self, body: Body) -> bool:
+        left, top = body.x - self.place[1].start, body.y - self.place[0].start
+        rows, columns = self.covers.shape
+        if not (-body.width < left < columns and -body.width < top < rows):
+            return False
+        part = window(left, top, left + body.width, top + body.width)
+        return bool(self.holds(body.z, body.tall, part).any())
+
+
+def area_of(board: Board, zone: Zone, origin: Body, diagonals: Diagonals) -> Area:
+    """`origin` is the creature that the zone follows, or the square that it was put on."""
+    question = (zone.shape, zone.size, zone.direction, zone.breadth, zone.tall, origin, diagonals)
+    return board.remember(question, lambda: _measure(board, zone, origin, diagonals))
+
+
+def _measure(board: Board, zone: Zone, origin: Body, diagonals: Diagonals) -> Area:
+    span = math.ceil((zone.size * 1.2 + zone.breadth) / SQUARE_FEET) + origin.width
+    place = window(origin.x - span, origin.y - span, origin.x + span, origin.y + span)
+    xs = np.arange(board.shape[1])[place[1]]
+    ys = np.arange(board.shape[0])[place[0], None]
+    if zone.shape == "emanation":
+        across = squares_apart(xs, 1, origin.x, origin.width)
+        down = squares_apart(ys, 1, origin.y, origin.width)
+        covers = level_range(across, down, diagonals) <= zone.size + TOLERANCE
+        below, above, inset = zone.size, origin.tall + zone.size, origin.width / 2
+    else:
+        east, south = (xs - origin.x + 0.5) * SQUARE_FEET, (ys - origin.y + 0.5) * SQUARE_FEET
+        covers, below, above = _solid(zone, east, south)
+        inset = 0
+    if zone.tall == 0:
+        below = above = np.inf  # it lies on the ground, however that rises and falls
+    elif zone.tall is not None:
+        below, above = 0, zone.tall
+    x, y = origin.x + inset + _NUDGE_X, origin.y + inset + _NUDGE_Y
+    covers = covers & in_line_from(board, x, y, span, windows=True)[place]
+    lowest = np.full(covers.shape, origin.z - below, np.float32)
+    highest = np.full(covers.shape, origin.z + np.maximum(above, _HALF), np.float32)
+    return Area(place, covers, lowest, highest)
+
+
+def _solid(zone: Zone, east: Any, south: Any) -> tuple[Mask, Any, Any]:
+    """From each centre's offset in feet: whether it is in, and how far down and up the zone goes."""
+    size = zone.size + TOLERANCE
+    if zone.shape == "cube":
+        return (east > 0) & (east < size) & (south > 0) & (south < size), 0, zone.size
+    if zone.shape in ("sphere", "cylinder"):
+        spare = size**2 - east**2 - south**2
+        rise = np.sqrt(np.maximum(spare, 0))
+        return (spare >= 0, rise, rise) if zone.shape == "sphere" else (spare >= 0, 0, 2 * size)
+    dx, dy = np.array(zone.direction) / math.hypot(*zone.direction)
+    along = east * dx + south * dy
+    aside = np.abs((east - _NUDGE_X) * dy - (south - _NUDGE_Y) * dx)
+    half = along / 2 + _NUDGE_X if zone.shape == "cone" else zone.breadth / 2
+    covers = (along > TOLERANCE) & (along <= size) & (aside <= half)
+    return (covers, half, half) if zone.shape == "cone" else (covers, 0, zone.breadth)
