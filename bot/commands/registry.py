@@ -19,7 +19,7 @@ import importlib
 import inspect
 import pkgutil
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NewType, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NewType, Protocol, TypeVar, cast, get_type_hints
 
 import discord
 from discord import app_commands
@@ -182,8 +182,9 @@ def _group(name: str) -> app_commands.Group:
 
 def _discord_signature(function: Handler) -> inspect.Signature:
     context, *options = inspect.signature(function).parameters.values()
+    hints = get_type_hints(function, localns={"Context": object})
     for index, option in enumerate(options):
-        ours = discord.utils.resolve_annotation(option.annotation, function.__globals__, None, None)
+        ours = hints[option.name]
         theirs = next((new for old, new in _DISCORD_TYPES if old == ours), ours)
         options[index] = option.replace(annotation=theirs)
     return inspect.Signature([context, *options])
