@@ -23,7 +23,23 @@ def write_export(encounter: Encounter, pictures: Mapping[str, bytes]) -> bytes:
     if len(data) > limits.EXPORT_BYTES:
         encounter = _without_routes(encounter)
         data = _encode(encounter, pictures)
+    if len(data) > limits.EXPORT_BYTES:
+        data = _encode(*_with_less_art(encounter, pictures, len(data) - limits.EXPORT_BYTES))
     return data
+
+
+def _with_less_art(
+    encounter: Encounter, pictures: Mapping[str, bytes], excess: int
+) -> tuple[Encounter, Mapping[str, bytes]]:
+    from bot.maps.artwork import reencoded  # Pillow is seldom needed here
+
+    artwork = encounter.header.artwork
+    if artwork is None or artwork.digest not in pictures:
+        return encounter, pictures
+    room = max(len(pictures[artwork.digest]) - excess, 50_000)
+    artwork, data = reencoded(artwork, pictures[artwork.digest], room)
+    header = replace(encounter.header, artwork=artwork)
+    return replace(encounter, header=header), {**pictures, artwork.digest: data}
 
 
 def _without_routes(encounter: Encounter) -> Encounter:

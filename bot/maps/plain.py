@@ -23,11 +23,15 @@ class Figure:
     size: Size | None = None
     side: str = ENEMIES
     hidden: bool = False
+    above_ground: int = 0
 
 
 @dataclass(frozen=True)
 class PlainMap:
-    """`kind` names the format for the reply, and `notes` say what was left out or assumed."""
+    """`kind` names the format for the reply, and `notes` say what was left out or assumed.
+
+    `frame` is what a picture of the map covers, in squares: left, top, width and height.
+    """
 
     kind: str
     ground: Ground
@@ -36,6 +40,8 @@ class PlainMap:
     name: str = ""
     notes: Sequence[str] = ()
     shown: bool = False
+    picture: bytes = b""
+    frame: tuple[float, float, float, float] | None = None
 
 
 def check_size(width: float, height: float) -> tuple[int, int]:
@@ -64,3 +70,7 @@ def solid_rock(width: float, height: float) -> Cells:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def left_out(number: int, noun: str, why: str = "") -> list[str]:
+    return [f"Left out: {counted(number, noun)} {why}".rstrip() + "."] if number else []

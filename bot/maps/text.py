@@ -40,6 +40,10 @@ _AXES = (
 )
 
 
+class NoMapError(RefusedError):
+    """The text has nothing like a row of a map in it."""
+
+
 class _Row(NamedTuple):
     line: int
     cells: list[str]  # an empty spreadsheet cell is ""
@@ -103,7 +107,7 @@ def _find_rows(lines: list[str]) -> tuple[str, list[_Row]]:
     if not drawn and not _PADDING.sub("", body):
         drawn = [n for n, line in enumerate(lines) if _is_empty_row(line, separator)]
     if not drawn:
-        raise RefusedError(f"There is no map in that text. {LEGEND}")
+        raise NoMapError(f"There is no map in that text. {LEGEND}")
     first, last = drawn[0], drawn[-1]
     while last + 1 < len(lines) and _is_empty_row(lines[last + 1], separator):
         last += 1

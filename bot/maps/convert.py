@@ -1,0 +1,42 @@
+"""`fivefoot convert`: any map file, however large, as an export that Discord will carry."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from bot.game import limits
+from bot.game.refusal import RefusedError
+from bot.maps.export import write_export
+from bot.maps.reading import Request, read_map
+
+Progress = Callable[[float, str], None]
+
+
+def convert(source: Path, target: Path, progress: Progress, grid: str | None = None) -> str:
+    """Returns a summary. `progress` is given the share that is done, and what is being done."""
+    if target.exists() and source.exists() and target.samefile(source):
+        raise RefusedError(f"That would overwrite {source.name}. Give -o another name.")
+    try:
+        progress(0, "Reading the file")
+        data = source.read_bytes()
+        progress(0.15, "Reading the map and shrinking its artwork")
+        imported = read_map(data, Request(filename=source.name, grid=grid, any_size=True))
+    except OSError as error:
+        raise RefusedError(f"Cannot read {source}: {error.strerror}.") from None
+    except MemoryError:
+        raise RefusedError(f"{source.name} does not fit in this computer's memory.") from None
+    if imported.question:
+        raise RefusedError(
+            f"{imported.question.text} Add --grid, with the squares across and down (--grid 30x20) "
+            "or the pixels a square (--grid 140px)."
+        )
+    progress(0.9, "Writing the export")
+    export = write_export(imported.encounter, imported.pictures)
+    try:
+        target.write_bytes(export)
+    except OSError as error:
+        raise RefusedError(f"Cannot write {target}: {error.strerror}.") from None
+    progress(1, "Done")
+    wrote = (
+        f"Wrote {target} ({len(export) / limits.MIB:.1f} MiB). Open it with /encounter start map:."
+    )
+    return "\n".join([imported.summary, *imported.notes, wrote])

@@ -1,0 +1,152 @@
+"""JSON from outside: checked for size and depth before anything is built from it."""
+
+import binascii
+import codecs
+import re
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import Raw
+
+from bot.game import limits
+from bot.game.refusal import RefusedError
+from bot.maps.decoding import decode_text, wide_encoding
+
+T = TypeVar("T")
+# Only the top level is parsed at first, so that a 50 MB picture is never copied as text.
+Document = dict[str, Raw]
+
+_PICTURE_FIELDS = ("image", "pictures", "thumb")
+_OPENING = re.compile(rb"\s*(?:```[a-z]*\s*)?(?=\{|\[\s*[\[\]{\"\d])")
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_TOO_DEEP = f"That file is nested more than {limits.JSON_DEPTH} deep, which no map is."
+
+
+def read_documents(data: bytes, any_size: bool = False) -> list[Document] | None:
+    """The object in `data`, or those in a list or on its lines; None if it is not JSON."""
+    if wide_encoding(data):
+        data = decode_text(data).encode()
+    opening = _OPENING.match(data, len(codecs.BOM_UTF8) * data.startswith(codecs.BOM_UTF8))
+    if opening is None:
+        return None
+    end = len(data) - len(data[-200:]) + len(data[-200:].rstrip(b"`\0\x1a \t\r\n"))
+    body = memoryview(data)[opening.end() : end]
+    artwork = 0 if any_size or len(body) <= limits.JSON_BYTES else _artwork_length(data)
+    if not any_size and len(body) - artwork > limits.JSON_BYTES:
+        raise RefusedError(
+            f"That file has over {limits.JSON_BYTES // limits.MIB} MiB of JSON beside its artwork, "
+            "which is the limit. `fivefoot convert` makes a smaller file of it."
+        )
+    if not data.isascii() and not _is_utf8(data):
+        body = memoryview(decode_text(bytes(body)).encode())
+    documents = _parse(body)
+    for document in documents:
+        _check_depth(document)
+    return documents
+
+
+def typed(document: Document, kind: type[T], what: str) -> T:
+    """The fields that `kind` declares. A number in quotes, or 3.0 for 3, is accepted."""
+    names = {field.encode_name for field in msgspec.structs.fields(kind)}  # type: ignore[arg-type]
+    wanted = msgspec.json.encode({name: raw for name, raw in document.items() if name in names})
+    try:
+        return msgspec.json.decode(wanted, type=kind, strict=False)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise damaged(what, error) from None
+
+
+def untyped(raw: Raw, what: str) -> Any:  # noqa: ANN401
+    try:
+        return msgspec.json.decode(raw)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise damaged(what, error) from None
+
+
+def damaged(what: str, cause: object) -> RefusedError:
+    reason = str(cause).replace("`", "").replace("$.", "").replace(" - at", " at")[:200]
+    return RefusedError(f"That {what} is damaged: {reason}. Mend it, or export it again.")
+
+
+def unbase64(raw: Raw | None) -> bytes:
+    """What a JSON string holds as base64, bare or in a data address; empty if it is not that."""
+    text = memoryview(raw or b"")
+    if bytes(text[:1]) != b'"':
+        return b""
+    if re.search(rb"\\[^/]", text):
+        text = memoryview(str(untyped(Raw(text), "picture")).encode())
+    prefix = re.match(rb'"?data:[^,]{0,100},', text)
+    try:
+        return binascii.a2b_base64(text[prefix.end() if prefix else 0 :])
+    except binascii.Error:
+        return b""
+
+
+def _artwork_length(data: bytes) -> int:
+    names = b"|".join(name.encode() for name in _PICTURE_FIELDS)
+    fields = re.finditer(rb'"(?:%b)"\s*:\s*(?:"[^"]*+|\{[^}]*+)' % names, data, re.IGNORECASE)
+    return sum(field.end() - field.start() for field in fields)
+
+
+def _is_utf8(data: bytes) -> bool:
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    try:
+        for start in range(0, len(data), limits.MIB):
+            decoder.decode(data[start : start + limits.MIB])
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _parse(body: memoryview) -> list[Document]:
+    try:
+        try:
+            parsed = msgspec.json.decode(body, type=Document | list[Document])
+        except msgspec.DecodeError as error:
+            if "trailing characters" not in str(error):
+                raise
+            parsed = msgspec.json.Decoder(Document).decode_lines(body)
+    except RecursionError:
+        raise RefusedError(_TOO_DEEP) from None
+    except msgspec.ValidationError:
+        if _depth(body[: limits.MIB]) > limits.JSON_DEPTH:
+            raise RefusedError(_TOO_DEEP) from None
+        return []
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise RefusedError(_why_malformed(body, str(error))) from None
+    return parsed if isinstance(parsed, list) else [parsed]
+
+
+def _why_malformed(body: memoryview, error: str) -> str:
+    if _depth(body[:10_000]) > limits.JSON_DEPTH:
+        return _TOO_DEEP
+    place = re.search(r"\(byte (\d+)\)", error)
+    if place is None or "truncated" in error:
+        return "That file is truncated: its JSON stops part way. Export or download it again."
+    at = int(place[1])
+    line = bytes(body[:at]).count(b"\n") + 1
+    if found := re.search(rb"NaN|Infinity", body[max(0, at - 3) : at + 10]):
+        return (
+            f"That file has {bytes(found[0]).decode()} on line {line}, where a number belongs. "
+            "Mend it, or export it again."
+        )
+    cause = error[: place.start()].removeprefix("JSON is malformed:").strip()
+    return f"That file's JSON is damaged on line {line}: {cause}. Mend it, or export it again."
+
+
+def _check_depth(document: Document) -> None:
+    for raw in document.values():
+        text = memoryview(raw)
+        if (
+            len(text) > limits.JSON_DEPTH
+            and text[0] != ord('"')
+            and _depth(text) >= limits.JSON_DEPTH
+        ):
+            raise RefusedError(_TOO_DEEP)
+
+
+def _depth(text: memoryview) -> int:
+    brackets = np.frombuffer(_STRING.sub(b"", text).translate(None, _NOT_BRACKETS), np.uint8)
+    steps = np.where((brackets == ord("[")) | (brackets == ord("{")), np.int8(1), np.int8(-1))
+    return int(steps.cumsum(dtype=np.int32).max(initial=0))

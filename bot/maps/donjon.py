@@ -1,0 +1,139 @@
+"""donjon's random dungeons, as JSON or TSV. A cell is 10 ft, so it becomes 2×2 squares."""
+
+import re
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from bot.game import limits
+from bot.game.refusal import RefusedError, quoted
+from bot.maps.decoding import lines_of
+from bot.maps.document import Document, damaged, typed
+from bot.maps.plain import PlainMap, check_size, solid_rock
+from bot.maps.segments import check_wall_count, secret_square
+from bot.rules.ground import Door, Ground, Mask
+from bot.rules.square import Square
+
+KIND = "donjon dungeon"
+_BITS = {
+    "room": 0x2,
+    "corridor": 0x4,
+    "door": 0x20000,
+    "locked": 0x40000,
+    "trapped": 0x80000,
+    "secret": 0x100000,
+    "portcullis": 0x200000,
+}
+_CODE = re.compile(r"F|D[SP]?[TBLR]?|SUU?|SDD?")
+_Flags = Annotated[int, Meta(ge=-(1 << 32), le=1 << 62)]
+
+
+class _Settings(Struct):
+    name: str | None = None
+
+
+class _File(Struct):
+    cells: list[list[_Flags | None]]
+    cell_bit: dict[str, _Flags] = {}
+    settings: _Settings | None = None
+
+
+def is_donjon(document: Document) -> bool:
+    return "cells" in document
+
+
+def read_donjon(document: Document) -> PlainMap:
+    file = typed(document, _File, KIND)
+    width = max(map(len, file.cells), default=0)
+    check_size(2 * width, 2 * len(file.cells))
+    if any(len(row) != width for row in file.cells):
+        raise damaged(KIND, "its rows of cells differ in length")
+    cells = np.array([[cell or 0 for cell in row] for row in file.cells], np.int64)
+    has = {name: cells & file.cell_bit.get(name, bit) != 0 for name, bit in _BITS.items()}
+    doors = has["door"] | has["locked"] | has["trapped"] | has["secret"] | has["portcullis"]
+    name = (file.settings and file.settings.name) or ""
+    notes = ["Left out: room numbers, stairs, traps and monsters."]
+    floor = has["room"] | has["corridor"] | doors
+    return _doubled(floor, doors, has["secret"], has["locked"], name, notes)
+
+
+def is_donjon_table(text: str) -> bool:
+    """Its cells are letters, where a text map's are symbols; a row of axis labels has one F."""
+    floors = re.findall(
+        r"(?:^|(?<=[\t,;|]))[ \"]*F[ \"]*(?=[\t,;|\r\n]|$)", text, re.IGNORECASE | re.MULTILINE
+    )
+    return len(floors) > max(2, len(re.findall(r"[.#:~^_+/]", text)) // 4) or (
+        bool(floors) and all(map(_CODE.fullmatch, re.findall(r"[^\s,;|\"\ufeff]+", text.upper())))
+    )
+
+
+def read_donjon_table(text: str) -> PlainMap:
+    lines = lines_of(text)
+    separator = max("\t,;|", key=text.count)
+    if len(lines) > 20 * limits.MAP_SIDE or text.count(separator) > 4 * limits.MAP_SQUARES:
+        check_size(2 * max(line.count(separator) + 1 for line in lines), 2 * len(lines))
+    rows = [
+        (number, [cell.strip(" \t\"'").upper() for cell in line.split(separator)])
+        for number, line in enumerate(lines, 1)
+        if separator in line or _CODE.fullmatch(line.strip().upper())
+    ]
+    rows = _without_titles(rows)
+    for number, row in rows:
+        if stray := next((cell for cell in row if cell and not _CODE.fullmatch(cell)), None):
+            raise damaged(KIND, f"line {number} has {quoted(stray)}, which is no donjon code")
+    width = max((len(row) for _, row in rows), default=0)
+    check_size(2 * width, 2 * len(rows))
+    codes = np.array([row + [""] * (width - len(row)) for _, row in rows])
+    doors, secret = np.char.startswith(codes, "D"), np.char.startswith(codes, "DS")
+    notes = ["Left out: stairs."] if np.char.startswith(codes, "S").any() else []
+    across = np.char.endswith(codes, "L") | np.char.endswith(codes, "R")
+    down = np.char.endswith(codes, "T") | np.char.endswith(codes, "B")
+    return _doubled(codes != "", doors, secret, np.zeros_like(doors), "", notes, (across, down))
+
+
+def _without_titles(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+    """Words above or below the table go, and so do the lines beyond them."""
+    coded = [n for n, (_, row) in enumerate(rows) if any(map(_CODE.fullmatch, row))]
+    if not coded:
+        return []
+    first, last = coded[0], coded[-1]
+    while first > 0 and not any(rows[first - 1][1]):
+        first -= 1
+    while last + 1 < len(rows) and not any(rows[last + 1][1]):
+        last += 1
+    return rows[first : last + 1]
+
+
+def _doubled(
+    floor: Mask,
+    door_cells: Mask,
+    secret: Mask,
+    locked: Mask,
+    name: str,
+    notes: list[str],
+    stated: tuple[Mask, Mask] | None = None,
+) -> PlainMap:
+    """`stated` marks the doors that the file says are passed east to west, and north to south."""
+    if not floor.any():
+        raise RefusedError("That donjon dungeon has no floor in it. Download it again.")
+    check_wall_count(int(door_cells.sum()))
+    cells = solid_rock(2 * floor.shape[1], 2 * floor.shape[0])
+    cells["kinds"][floor.repeat(2, 0).repeat(2, 1)] = 0
+    around = np.pad(floor, 1).astype(int)
+    east_west = around[1:-1, :-2] + around[1:-1, 2:] > around[:-2, 1:-1] + around[2:, 1:-1]
+    if stated:
+        east_west = stated[0] | (east_west & ~stated[1])
+    doors: list[Door] = []
+    for row, column in np.argwhere(door_cells).tolist():
+        x, y, number = 2 * column, 2 * row, len(doors) + 1
+        if secret[row, column]:
+            squares = [Square(x + n % 2, y + n // 2) for n in range(4)]
+            doors += [secret_square(number + n, at, number) for n, at in enumerate(squares)]
+            continue
+        upright = (x + 1.0, float(y), x + 1.0, y + 2.0)
+        level = (float(x), y + 1.0, x + 2.0, y + 1.0)
+        segment = upright if east_west[row, column] else level
+        doors.append(Door(id=number, segment=segment, locked=bool(locked[row, column])))
+    notes = ["Each 10-ft cell is 2×2 squares.", *notes]
+    return PlainMap(KIND, Ground.of(cells), doors, name=name, notes=notes)

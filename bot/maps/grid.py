@@ -1,0 +1,135 @@
+"""Where a picture's squares are: as the DM typed it, or as the file's name says."""
+
+import re
+from dataclasses import dataclass
+
+from bot.game.refusal import RefusedError, quoted
+from bot.maps.plain import check_size
+
+Pixels = tuple[float, float]
+SMALLEST_SQUARE = 4  # pixels
+
+_NUMBER = r"\d{1,6}(?:[.,]\d{1,6})?"
+_TYPED = re.compile(
+    rf"(?:(\d{{1,9}})(?:x|×|\*|by)(\d{{1,9}})(?:squares|sq)?|({_NUMBER})(?:px|pixels|ppi|dpi|ppg)?)"
+    rf"(?:([+-]{_NUMBER})(?:px)?([+-]{_NUMBER})(?:px)?)?",
+    re.ASCII,
+)
+_NAMED_PAIR = re.compile(r"(?<!\d)(\d{1,3})[ _-]?(?:x|×|by)[ _-]?(?=(\d{1,3})(?!\d))", re.ASCII)
+_NAMED_PIXELS = re.compile(r"(?<![\dx×])(\d{2,3})[ _-]?(?:px|ppi|dpi|ppg|pps)(?![a-z])", re.ASCII)
+_USUAL_SQUARES = (70, 140, 100, 50, 72, 128, 150, 200, 256, 300, 64, 60, 40)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """In the pixels of the picture as it was uploaded. A1's corner is at (left, top)."""
+
+    columns: int
+    rows: int
+    square_width: float
+    square_height: float
+    left: float = 0
+    top: float = 0
+
+    def __str__(self) -> str:
+        offset = f"{self.left:+.0f}{self.top:+.0f}" if round(self.left) or round(self.top) else ""
+        return f"{round(self.square_width, 2):g}px{offset}"
+
+    @property
+    def stretch(self) -> float:
+        """How far its squares are from square: 0.1 if one side is a tenth longer."""
+        short, long = sorted((self.square_width, self.square_height))
+        return long / short - 1
+
+
+@dataclass(frozen=True)
+class GridQuestion:
+    """For a picture whose grid only the DM can tell. Each guess can be typed as a grid."""
+
+    text: str
+    guesses: list[str]
+
+
+def check_typed(text: str) -> re.Match[str]:
+    match = _TYPED.fullmatch("".join(text[:100].lower().split()))
+    if match is None:
+        raise RefusedError(
+            f"{quoted(text)} is not a grid. Give the squares across and down (30x20), the pixels "
+            "a square (140px), or either with the offset of A1's corner (140px+12+8)."
+        )
+    return match
+
+
+def typed_grid(text: str, size: Pixels) -> Grid:
+    match = check_typed(text)
+    left, top = (float((number or "0").replace(",", ".")) for number in match.group(4, 5))
+    if abs(left) >= size[0] or abs(top) >= size[1]:
+        raise RefusedError(f"That offset is outside the picture, which is {_in_words(size)}.")
+    if match[3]:
+        return grid_of_squares(float(match[3].replace(",", ".")), size, left, top)
+    columns, rows = check_size(int(match[1]), int(match[2]))
+    # The offset may be a margin on one side or a border on both: take the squarer reading.
+    readings = [
+        Grid(columns, rows, (size[0] - n * left) / columns, (size[1] - n * top) / rows, left, top)
+        for n in (1, 2)
+    ]
+    possible = [g for g in readings if min(g.square_width, g.square_height) >= SMALLEST_SQUARE]
+    if not possible:
+        raise _too_fine(size)
+    return min(possible, key=lambda grid: round(grid.stretch, 3))
+
+
+def grid_of_squares(side: float, size: Pixels, left: float = 0, top: float = 0) -> Grid:
+    """A part square at the far edge counts if half of it is there."""
+    if side < SMALLEST_SQUARE:
+        raise _too_fine(size)
+    columns, rows = int((size[0] - left) / side + 0.5), int((size[1] - top) / side + 0.5)
+    if min(columns, rows) < 1:
+        raise RefusedError(f"A square of {side:g} px does not fit a picture of {_in_words(size)}.")
+    return Grid(*check_size(columns, rows), side, side, left, top)
+
+
+def named_grid(filename: str, size: Pixels) -> Grid | None:
+    """A pair counts only if it gives square squares, which tells it from a size in pixels."""
+    name = filename.lower()
+    for across, down in _NAMED_PAIR.findall(name):
+        for text in (f"{across}x{down}", f"{down}x{across}"):
+            grid = _if_possible(text, size)
+            if grid and grid.stretch < 0.03 and grid.square_width >= 8 and grid.columns > 1:
+                return grid
+    for side in _NAMED_PIXELS.findall(name):
+        grid = _if_possible(side, size)
+        if grid and max(grid.columns, grid.rows) > 2:
+            return grid
+    return None
+
+
+def ask_for_grid(size: Pixels) -> GridQuestion:
+    """The usual sizes that divide the picture evenly come first."""
+    grids = [grid for side in _USUAL_SQUARES if (grid := _if_possible(str(side), size))]
+    grids = [grid for grid in grids if 4 <= max(grid.columns, grid.rows) <= 100]
+    even = [g for g in grids if size[0] % g.square_width == size[1] % g.square_width == 0]
+    guesses = [f"{grid.columns}x{grid.rows}" for grid in even[:5]] or list(map(str, grids[:3]))
+    return GridQuestion(
+        f"How large is a square? That picture is {_in_words(size)}, and neither its name nor any "
+        "grid lines say.",
+        guesses,
+    )
+
+
+def _if_possible(text: str, size: Pixels) -> Grid | None:
+    try:
+        return typed_grid(text, size)
+    except RefusedError:
+        return None
+
+
+def _too_fine(size: Pixels) -> RefusedError:
+    return RefusedError(
+        f"That makes a square under {SMALLEST_SQUARE} px on a picture of {_in_words(size)}. "
+        "Give the squares across and down (30x20), or the pixels a square (140px)."
+    )
+
+
+def _in_words(size: Pixels) -> str:
+    return f"{size[0]:.0f}×{size[1]:.0f} px"

@@ -1,0 +1,81 @@
+"""Universal VTT, as Dungeondraft, Arkenforge and DungeonFog write it."""
+
+from itertools import pairwise
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta, Raw, Struct
+
+from bot.maps.document import Document, typed, unbase64
+from bot.maps.plain import PlainMap, left_out, open_floor
+from bot.maps.segments import (
+    as_segment,
+    check_coordinates,
+    check_wall_count,
+    clip,
+    groups_by_shared_end,
+    walls_within,
+)
+from bot.maps.sniffing import picture_format
+from bot.rules.ground import Door, Ground, Segments
+
+KIND = "Universal VTT map"
+
+
+class _Point(Struct, frozen=True, gc=False):
+    x: float
+    y: float
+
+
+class _Resolution(Struct):
+    map_size: _Point
+    map_origin: _Point | None = None
+
+
+class _Portal(Struct):
+    bounds: Annotated[list[_Point], Meta(min_length=2)]
+
+
+class _File(Struct):
+    resolution: _Resolution
+    line_of_sight: list[list[_Point]] | None = None
+    objects_line_of_sight: list[list[_Point]] | None = None
+    portals: list[_Portal] | None = None
+    lights: list[Raw] | None = None
+
+
+def is_uvtt(document: Document) -> bool:
+    return "resolution" in document or "line_of_sight" in document
+
+
+def read_uvtt(document: Document) -> PlainMap:
+    file = typed(document, _File, KIND)
+    size, origin = file.resolution.map_size, file.resolution.map_origin or _Point(0, 0)
+    cells = open_floor(size.x, size.y)
+    height, width = cells.shape
+    check_coordinates((origin.x, origin.y))
+    outlines = (file.line_of_sight or []) + (file.objects_line_of_sight or [])
+    walls = walls_within(_segments(outlines, origin), width, height)
+    ends = [[portal.bounds[0], portal.bounds[-1]] for portal in file.portals or ()]
+    portals, inside = clip(_segments(ends, origin), width, height)
+    check_wall_count(len(walls) + int(inside.sum()))
+    leaves = [as_segment(row) for row in portals[inside]]
+    # `closed: false` is a window to one program and an open door to another, so all start shut.
+    doors = [
+        Door(id=index + 1, segment=leaves[index], group=group)
+        for index, group in enumerate(groups_by_shared_end(leaves))
+    ]
+    picture = unbase64(document.get("image"))
+    notes = left_out(len(ends) - len(doors), "door", "outside the map")
+    notes += left_out(len(file.lights or ()), "light")
+    if doors:
+        notes.append("Doors start closed. This format lists windows as doors.")
+    if picture_format(picture) is None:
+        picture = b""
+    ground = Ground.of(cells, walls)
+    return PlainMap(KIND, ground, doors, notes=notes, picture=picture, frame=(0, 0, size.x, size.y))
+
+
+def _segments(outlines: list[list[_Point]], origin: _Point) -> Segments:
+    rows = [(a.x, a.y, b.x, b.y) for outline in outlines for a, b in pairwise(outline)]
+    return np.asarray(np.array(rows).reshape(-1, 4) - [origin.x, origin.y] * 2)

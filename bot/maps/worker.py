@@ -1,0 +1,74 @@
+"""The short-lived process that reads one upload: `python -m bot.maps.worker`.
+
+Standard input has a Job as a line of JSON, then the file, then any artwork. Standard output gets
+an Answer as MessagePack. Whatever memory the work took goes back when the process ends.
+"""
+
+import os
+import sys
+from contextlib import suppress
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from bot.game import limits
+from bot.game.refusal import RefusedError
+from bot.maps.imported import Imported
+from bot.maps.reading import Request, read_map
+
+SECONDS = 30
+MEMORY_BYTES = 1024 * limits.MIB
+TOO_HEAVY = (
+    "That file takes too much time or memory to read. Save it smaller, or shrink it on your own "
+    "computer with `fivefoot convert FILE -o small.json`."
+)
+
+
+class Job(Struct, frozen=True):
+    task: Literal["map", "token art"]
+    length: int
+    request: Request = Request()
+
+
+class Answer(Struct, frozen=True):
+    imported: Imported | None = None
+    art: bytes = b""
+    refusal: str | None = None
+
+
+def work(job: Job, data: bytes, art: bytes) -> Answer:
+    try:
+        if job.task == "map":
+            return Answer(read_map(data, job.request, art))
+        from bot.maps.pictures import make_token_art
+
+        return Answer(art=make_token_art(data))
+    except RefusedError as refusal:
+        return Answer(refusal=str(refusal))
+    except MemoryError:
+        return Answer(refusal=TOO_HEAVY)
+
+
+def _hold_back() -> None:
+    """Give way to the bot's replies, and stop even if the bot is no longer there to see to it."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    os.nice(10)
+    for limit, most in ((resource.RLIMIT_DATA, MEMORY_BYTES), (resource.RLIMIT_CPU, SECONDS)):
+        with suppress(ValueError, OSError):  # the host's own limit is already lower
+            resource.setrlimit(limit, (most, most))
+
+
+def main() -> None:
+    _hold_back()
+    source = sys.stdin.buffer
+    job = msgspec.json.decode(source.readline(), type=Job)
+    answer = work(job, source.read(job.length), source.read())
+    sys.stdout.buffer.write(msgspec.msgpack.encode(answer))
+
+
+if __name__ == "__main__":
+    main()
