@@ -7,8 +7,10 @@ from bot.views.alt_text import describe
 from bot.views.crop import picture_crop
 from bot.views.map_view import MapView
 from bot.views.picture import compose
+from bot.views.picture.lettering import drawn_labels
 from bot.views.picture.stored import MissingPictureError
 from bot.views.text_map import draw_text
+from bot.views.visible import Visible
 
 __all__ = ["MissingPictureError", "Picture", "draw_picture", "draw_text", "missing_pictures"]
 
@@ -22,7 +24,7 @@ class Picture:
 
 def missing_pictures(view: MapView) -> set[str]:
     """The digests of the stored pictures that `draw_picture` needs and has not kept."""
-    return compose.missing(view)
+    return compose.missing(Visible(view, picture_crop(view)))
 
 
 def draw_picture(view: MapView, pictures: Mapping[str, bytes]) -> Picture:
@@ -31,6 +33,7 @@ def draw_picture(view: MapView, pictures: Mapping[str, bytes]) -> Picture:
     Raises MissingPictureError if one was dropped from the cache in between: add its `digests` and
     call again. Bytes that are no picture, such as `b""` for one that is lost, are left out.
     """
-    crop = picture_crop(view)
-    data, extension = compose.draw(view, crop, pictures)
-    return Picture(data, f"map.{extension}", describe(view, crop))
+    visible = Visible(view, picture_crop(view))
+    labels = drawn_labels(view.known)
+    data, extension = compose.draw(visible, labels, pictures)
+    return Picture(data, f"map.{extension}", describe(visible, labels))

@@ -1,0 +1,66 @@
+"""The picture's caches. They are shared by all encounters, and together hold at most 35 MB."""
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from threading import Lock
+from typing import Any, ParamSpec, TypeVar
+
+from cachetools import LRUCache
+from PIL import Image
+
+_MB = 1_000_000
+_ENTRY_OVERHEAD = 700
+_P = ParamSpec("_P")
+_T = TypeVar("_T", bound=Image.Image | bytes)
+
+
+def _weight(value: Image.Image | bytes) -> int:
+    if isinstance(value, bytes):
+        return len(value) + _ENTRY_OVERHEAD
+    pixel = 1 if value.mode == "L" else 4
+    return (value.width * pixel + 8) * value.height + _ENTRY_OVERHEAD
+
+
+class Shelf:
+    """Keeps the most recently used images or bytes, up to a size. What it holds is never changed."""
+
+    def __init__(self, megabytes: int) -> None:
+        self._kept: LRUCache[Hashable, Any] = LRUCache(megabytes * _MB, _weight)
+        self._lock = Lock()
+
+    def get(self, key: Hashable) -> Any:  # noqa: ANN401
+        with self._lock:
+            try:
+                return self._kept[key]
+            except KeyError:
+                return None
+
+    def put(self, key: Hashable, value: Image.Image | bytes) -> None:
+        if _weight(value) <= self._kept.maxsize:
+            with self._lock:
+                self._kept[key] = value
+
+    def clear(self) -> None:
+        with self._lock:
+            self._kept.clear()
+
+    def keeps(self, make: Callable[_P, _T]) -> Callable[_P, _T]:
+        """Decorate a pure function, to keep its results here."""
+
+        @wraps(make)
+        def kept(*args: _P.args, **kwargs: _P.kwargs) -> _T:
+            key = (make, args, *kwargs.items())
+            value: _T | None = self.get(key)
+            if value is None:
+                value = make(*args, **kwargs)
+                self.put(key, value)
+            return value
+
+        return kept
+
+
+SPRITES = Shelf(9)
+TILES = Shelf(5)
+PACKED_ART = Shelf(11)
+UNPACKED_ART = Shelf(10)
+SHELVES = (SPRITES, TILES, PACKED_ART, UNPACKED_ART)

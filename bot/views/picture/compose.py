@@ -1,0 +1,88 @@
+"""The layers of the picture, from the bottom up."""
+
+from collections.abc import Mapping
+
+from bot.views.crop import whole_map
+from bot.views.picture import encoding, ground, routes, stored, walls
+from bot.views.picture.canvas import Canvas, scale_for
+from bot.views.picture.frame import Frame
+from bot.views.picture.stored import Chunk, MissingPictureError
+from bot.views.picture.token_sprites import side_looks
+from bot.views.picture.tokens import TokenLayer
+from bot.views.visible import Visible
+
+
+def missing(visible: Visible) -> set[str]:
+    digests = {digest for digest in _token_art(visible) if not stored.kept_portrait(digest)}
+    artwork, crop = visible.known.artwork, visible.crop
+    if artwork and not stored.kept_chunks(artwork, crop, scale_for(crop)):
+        digests.add(artwork.digest)
+    return digests
+
+
+def draw(
+    visible: Visible, labels: Mapping[int, str], pictures: Mapping[str, bytes]
+) -> tuple[bytes, str]:
+    """The picture's file, and its extension."""
+    chunks, portraits = _artwork(visible, pictures), _portraits(visible, pictures)
+    looks = side_looks(visible.known)
+    frame = Frame(visible, looks)
+    canvas = frame.canvas
+    tokens = TokenLayer(canvas, visible, labels, looks, portraits)
+
+    _draw_map(canvas, visible, chunks)
+    routes.draw_lines(canvas, visible, looks)
+    tokens.draw_bodies()
+    # Tags keep clear of earlier tags, so the most needed go first.
+    tokens.draw_tags()
+    routes.draw_totals(canvas, visible)
+    routes.draw_running_costs(canvas, visible)
+    ground.name_zones(canvas, visible)
+    ground.name_heights(canvas, visible)
+    frame.draw()
+
+    if chunks or portraits:
+        return encoding.as_jpeg(canvas.image), "jpg"
+    return encoding.as_png(canvas.image), "png"
+
+
+def _draw_map(canvas: Canvas, visible: Visible, chunks: Mapping[Chunk, bytes] | None) -> None:
+    over_art = chunks is not None
+    sheet = ground.tile_sheet(ground.tile_codes(visible), canvas.scale, over_art)
+    if chunks:
+        stored.draw_artwork(canvas, chunks)
+    canvas.image.paste(sheet, canvas.box[:2], sheet if over_art else None)
+    if len(visible.walls) or len(visible.windows):
+        walls.draw_walls(canvas, visible, over_art)
+        ground.cover_unexplored(canvas, visible, sheet)
+    ground.draw_outlines(canvas, visible)
+    walls.draw_doors(canvas, visible)
+
+
+def _token_art(visible: Visible) -> set[str]:
+    return {token.art for token, _ in visible.tokens if token.art}
+
+
+def _artwork(visible: Visible, pictures: Mapping[str, bytes]) -> dict[Chunk, bytes] | None:
+    artwork, crop, scale = visible.known.artwork, visible.crop, scale_for(visible.crop)
+    if artwork is None:
+        return None
+    if kept := stored.kept_chunks(artwork, crop, scale):
+        return kept
+    data = _given(artwork.digest, visible, pictures)
+    return stored.cut_chunks(artwork, crop, scale, whole_map(visible.known), data)
+
+
+def _portraits(visible: Visible, pictures: Mapping[str, bytes]) -> dict[str, bytes]:
+    portraits = {
+        digest: stored.kept_portrait(digest)
+        or stored.cut_portrait(digest, _given(digest, visible, pictures))
+        for digest in _token_art(visible)
+    }
+    return {digest: portrait for digest, portrait in portraits.items() if portrait}
+
+
+def _given(digest: str, visible: Visible, pictures: Mapping[str, bytes]) -> bytes:
+    if digest not in pictures:
+        raise MissingPictureError({digest} | (missing(visible) - pictures.keys()))
+    return pictures[digest]

@@ -1,0 +1,155 @@
+"""The ground: a tile for each square, then the outlines and names of what covers several."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from bot.rules.ground import Mask, Terrain
+from bot.views.picture import theme, tiles
+from bot.views.picture.canvas import Canvas, runs
+from bot.views.picture.lettering import drawable, pill
+from bot.views.picture.sketch import Point
+from bot.views.picture.tiles import Reach, Sight
+from bot.views.visible import Visible
+
+Codes = NDArray[np.int64]
+
+_STEP = 5  # feet; a greater rise is a ledge
+_SHADE_HEIGHTS = (0, 5, 10, 20)
+_LONGEST_NAME = 20
+_PLACES_TRIED = 12
+_ALL, _FIRST, _LAST = slice(None), slice(None, -1), slice(1, None)
+# The squares that have a neighbour to the north, east, south and west, and those neighbours.
+_NEIGHBOURS = (
+    ((_LAST, _ALL), (_FIRST, _ALL)),
+    ((_ALL, _FIRST), (_ALL, _LAST)),
+    ((_FIRST, _ALL), (_LAST, _ALL)),
+    ((_ALL, _LAST), (_ALL, _FIRST)),
+)
+
+
+def tile_codes(visible: Visible) -> Codes:
+    known, crop = visible.known, visible.crop
+    codes = visible.cells["kinds"].astype(np.int64)
+    rock = codes & Terrain.WALL.value != 0
+    if rock.any():
+        for side, (here, there) in enumerate(_NEIGHBOURS):
+            codes[here] |= rock[there] << np.int64(tiles.ROCK_SIDES + side)
+    if visible.cells["height"].any():
+        _add_relief(codes, visible.cells["height"].astype(np.int64), visible.shown & ~rock)
+    for index, (_, area) in enumerate(visible.zones):
+        codes[area] = codes[area] & ~(15 << tiles.ZONE) | _zone_tint(index) + 1 << tiles.ZONE
+    if (reach := visible.view.range) is not None:
+        for flag, area in zip(Reach, (reach.now, reach.with_dash, reach.provokes), strict=True):
+            codes[area[crop.slices]] |= flag << tiles.REACH
+    codes[rock] = Terrain.WALL.value
+    if known.explored is not None:
+        explored = known.explored[crop.slices]
+        if known.in_sight is not None:
+            codes[explored & ~known.in_sight[crop.slices] & ~rock] |= (
+                Sight.REMEMBERED << tiles.SIGHT
+            )
+        if known.for_dm:
+            codes[~explored & ~rock] |= Sight.HINTED << tiles.SIGHT
+        else:
+            codes[~explored] &= 15 << tiles.REACH
+            codes[~explored] |= Sight.UNEXPLORED << tiles.SIGHT
+    return codes
+
+
+def _add_relief(codes: Codes, heights: Codes, floor: Mask) -> None:
+    levels = np.searchsorted(_SHADE_HEIGHTS, np.abs(heights)) + tiles.SUNKEN * (heights < 0)
+    codes |= np.where(codes & Terrain.PIT.value, 0, levels) << tiles.SHADE
+    for side, (here, there) in enumerate(_NEIGHBOURS):
+        rise = (heights[there] - heights[here]) * floor[there]
+        field = np.where(rise > _STEP, tiles.LEDGE_SIDES, tiles.STEP_SIDES)
+        codes[here] |= (rise > 0) << field + side
+
+
+def tile_sheet(codes: Codes, scale: int, over_art: bool) -> Image.Image:
+    """All the squares' tiles as one RGBA image, gathered a row of pixels at a time."""
+    distinct = np.unique(codes)
+    atlas = b"".join(tiles.tile(code, scale, over_art) for code in distinct.tolist())
+    strips = np.frombuffer(atlas, np.uint32).reshape(-1, scale)
+    wanted = np.searchsorted(distinct, codes)[:, None, :] * scale + np.arange(scale)[:, None]
+    rows, columns = codes.shape
+    pixels = strips.take(wanted, axis=0)
+    return Image.frombuffer("RGBA", (columns * scale, rows * scale), pixels, "raw", "RGBA", 0, 1)
+
+
+def cover_unexplored(canvas: Canvas, visible: Visible, sheet: Image.Image) -> None:
+    """Lay the fog again, over the parts of walls that run on into it."""
+    scale = canvas.scale
+    for row, first, beyond in runs(~visible.shown):
+        fog = sheet.crop((first * scale, row * scale, beyond * scale, (row + 1) * scale))
+        canvas.image.paste(fog, (canvas.box[0] + first * scale, canvas.box[1] + row * scale))
+
+
+def draw_outlines(canvas: Canvas, visible: Visible) -> None:
+    width = canvas.points(1.4)
+    if (reach := visible.view.range) is not None:
+        now, with_dash = reach.now[visible.crop.slices], reach.with_dash[visible.crop.slices]
+        # Nobody can stop on a token, but a line around each one would only be clutter.
+        taken = np.zeros_like(now)
+        for _, place in visible.tokens:
+            taken[_local(visible, place.within(visible.crop).slices)] = True
+        canvas.outline(_closed(now | with_dash, taken), width, theme.WITH_DASH)
+        canvas.outline(_closed(now, taken), width, theme.IN_RANGE)
+    for index, (zone, area) in enumerate(visible.zones):
+        canvas.outline(area, width, theme.ZONES[_zone_tint(index)], dashed=zone.hidden)
+
+
+def _local(visible: Visible, slices: tuple[slice, slice]) -> tuple[slice, slice]:
+    (rows, columns), left, top = slices, visible.crop.left, visible.crop.top
+    return (
+        slice(rows.start - top, rows.stop - top),
+        slice(columns.start - left, columns.stop - left),
+    )
+
+
+def _closed(area: Mask, gaps: Mask) -> Mask:
+    """The area, and those of the gaps that it borders on two sides or more."""
+    borders = np.zeros(area.shape, np.int8)
+    for here, there in _NEIGHBOURS:
+        borders[here] += area[there]
+    return area | gaps & (borders >= 2)
+
+
+def name_zones(canvas: Canvas, visible: Visible) -> None:
+    for index, (zone, area) in enumerate(visible.zones):
+        name = drawable(zone.name) or f"Zone {index + 1}"
+        if len(name) > _LONGEST_NAME:
+            name = name[: _LONGEST_NAME - 1].rstrip() + "…"
+        name += " (hidden)" if zone.hidden else ""
+        spans = runs(area)
+        places = [_place(canvas, (a + b) / 2, row + 0.3) for row, a, b in spans[:_PLACES_TRIED]]
+        row, first, beyond = spans[-1]
+        places.append(_place(canvas, (first + beyond) / 2, row + 1.3))
+        canvas.tag(pill(name, canvas.points(9), theme.ZONES[_zone_tint(index)]), *places)
+
+
+def name_heights(canvas: Canvas, visible: Visible) -> None:
+    """Write its height once on each stretch of ground that is not at height 0."""
+    heights = visible.cells["height"]
+    if canvas.scale < 32 or not heights.any():
+        return
+    raised = (heights != 0) & (visible.cells["kinds"] & Terrain.WALL.value == 0)
+    unnamed = {(x, y): int(heights[y, x]) for y, x in np.argwhere(raised).tolist()}
+    while unnamed:
+        stretch = [next(iter(unnamed))]
+        feet = unnamed.pop(stretch[0])
+        for x, y in stretch:
+            for beside in ((x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)):
+                if unnamed.get(beside) == feet:
+                    del unnamed[beside]
+                    stretch.append(beside)
+        sprite = pill(f"{feet:+}".replace("-", "−"), canvas.points(8), theme.FLOOR, theme.LEDGE)
+        canvas.tag(sprite, *(_place(canvas, x + 0.5, y + 0.5) for x, y in stretch[:_PLACES_TRIED]))
+
+
+def _place(canvas: Canvas, column: float, row: float) -> Point:
+    return canvas.at(canvas.crop.left + column, canvas.crop.top + row)
+
+
+def _zone_tint(index: int) -> int:
+    return index % len(theme.ZONES)

@@ -1,0 +1,106 @@
+"""Text as sprites, and what to write when the font lacks a letter."""
+
+import unicodedata
+from functools import lru_cache
+
+from PIL import Image, ImageDraw, ImageFont
+from ttf_opensans import OPENSANS_BOLD
+
+from bot.game.known import Known
+from bot.views.picture import theme
+from bot.views.picture.cache import SPRITES
+from bot.views.picture.sketch import Sketch
+from bot.views.picture.theme import Colour
+
+_CAP_HEIGHT = 0.714
+_NO_SUCH_LETTER = "\uffff"
+_LONGEST_LABEL = 5
+
+
+@lru_cache(maxsize=24)
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(str(OPENSANS_BOLD.path), size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@SPRITES.keeps
+def lettering(text: str, size: int) -> Image.Image:
+    """A mask as wide as the ink, whose middle is the middle of a capital letter."""
+    font = _font(max(size, 4))
+    left, _, right, _ = font.getbbox(text, anchor="ls")
+    cap, spare = round(size * _CAP_HEIGHT), round(size * 0.26)
+    mask = Image.new("L", (max(1, int(right - left)), cap + 2 * spare))
+    ImageDraw.Draw(mask).text((-left, spare + cap), text, 255, font, anchor="ls")
+    return mask
+
+
+@SPRITES.keeps
+def fitted(text: str, size: int, width: int) -> Image.Image:
+    """Lettering no wider than `width`: first narrowed, which keeps it legible, then shrunk."""
+    mask = lettering(text, size)
+    if mask.width <= width:
+        return mask
+    shrink = min(1.0, width / mask.width / 0.78)
+    return mask.resize(
+        (max(1, width), max(1, round(mask.height * shrink))), Image.Resampling.LANCZOS
+    )
+
+
+@SPRITES.keeps
+def pill(
+    text: str, size: int, fill: Colour, ink: Colour = theme.WHITE, arrow: int = 0
+) -> Image.Image:
+    """Text on a rounded plate, after an arrow that points up (1) or down (-1), if any."""
+    words = lettering(text, size)
+    height, indent = round(size * 1.36), round(size * 0.66) if arrow else 0
+    width = max(height, words.width + indent + round(size * 0.62))
+    sprite = _plate(height, width, fill, arrow).copy()
+    sprite.paste(ink, ((width + indent - words.width) // 2, (height - words.height) // 2), words)
+    return sprite
+
+
+@SPRITES.keeps
+def _plate(height: int, width: int, fill: Colour, arrow: int) -> Image.Image:
+    sketch, right = Sketch(height, width), width / height
+    sketch.box((0, 0, right, 1), 0.42, theme.INK if fill == theme.GOLD else theme.WHITE)
+    sketch.box((0.06, 0.06, right - 0.06, 0.94), 0.36, fill)
+    if arrow:
+        tip, base = 0.5 - 0.24 * arrow, 0.5 + 0.22 * arrow
+        sketch.polygon([(0.44, tip), (0.66, base), (0.22, base)], theme.WHITE)
+    return sketch.finish()
+
+
+def drawable(text: str) -> str | None:
+    """The text, less any accents that the font lacks; None if it lacks a whole letter."""
+    if text.isascii() and text.isprintable():
+        return text
+    letters = []
+    for letter in unicodedata.normalize("NFC", text):
+        if unicodedata.category(letter) in ("Mn", "Cf", "Cc", "So", "Sk"):
+            continue
+        forms = (letter, unicodedata.normalize("NFKD", letter)[0])
+        if (form := next(filter(_in_font, forms), None)) is None:
+            return None
+        letters.append(form)
+    return "".join(letters).strip() or None
+
+
+def drawn_labels(known: Known) -> dict[int, str]:
+    """Each token's label as it is drawn: `#1`, `#2`… for those that cannot be."""
+    labels = {}
+    taken = {token.label for token in known.tokens.values()}
+    number = 0
+    for token in known.tokens.values():
+        label = drawable(token.label)
+        if label != token.label or not label:
+            while not label or label in taken:
+                number += 1
+                label = f"#{number}"
+            taken.add(label)
+        labels[token.id] = label[:_LONGEST_LABEL]
+    return labels
+
+
+@lru_cache(maxsize=2048)
+def _in_font(letter: str) -> bool:
+    font = _font(16)
+    return bytes(font.getmask(letter)) != bytes(font.getmask(_NO_SUCH_LETTER))

@@ -1,0 +1,79 @@
+"""Where each token is drawn, so that those which share a space can all be read."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.game.encounter import Token
+from bot.rules.size import Size
+from bot.views.crop import Crop
+
+_TINY = 0.7
+_RIDER = 0.9
+
+
+class Seat(NamedTuple):
+    """The middle and the width of a token's drawing, in squares, and where its label goes."""
+
+    token: Token
+    x: float
+    y: float
+    width: float
+    label_at: tuple[float, float] | None = None  # if the middle is covered or out of the crop
+
+
+def seat_tokens(tokens: Sequence[tuple[Token, Crop]], crop: Crop) -> list[Seat]:
+    """In the order of drawing: the dead first, then the larger beneath the smaller."""
+    mounts = {token.id: place for token, place in tokens}
+    groups: dict[Crop, list[Token]] = defaultdict(list)
+    seats = []
+    for token, place in tokens:
+        mount = mounts.get(token.mount) if token.mount is not None else None
+        if mount and mount.columns > place.columns:
+            width = place.columns * _RIDER
+            seats.append(
+                Seat(token, mount.left + mount.columns / 2, mount.top + width * 0.7, width)
+            )
+        else:
+            groups[place].append(token)
+    for place, group in groups.items():
+        seats += _share(place, group)
+    seats.sort(key=lambda seat: (not seat.token.has("dead"), -seat.width))
+    return [
+        _clear_label(seat, seats[index + 1 :], crop) if seat.width > 1 else seat
+        for index, seat in enumerate(seats)
+    ]
+
+
+def _share(place: Crop, group: list[Token]) -> list[Seat]:
+    span = place.columns
+    if len(group) == 1:
+        width = _TINY if group[0].size is Size.TINY else span
+        return [Seat(group[0], place.left + span / 2, place.top + span / 2, width)]
+    across = math.ceil(math.sqrt(len(group)))
+    width = span * (0.68 if len(group) == 2 else 1.1 / across)
+    pitch = (span - width) / (across - 1)
+    slots = [(0, 0), (1, 1)] if len(group) == 2 else [divmod(n, across) for n in range(len(group))]
+    left, top = place.left + width / 2, place.top + width / 2
+    return [
+        Seat(token, left + column * pitch, top + row * pitch, width)
+        for token, (row, column) in zip(group, slots, strict=True)
+    ]
+
+
+def _clear_label(seat: Seat, above: Sequence[Seat], crop: Crop) -> Seat:
+    """Move a big token's label to a part of it that shows."""
+    reach = (seat.width - 1) / 2
+    near = [other for other in above if abs(other.x - seat.x) + abs(other.y - seat.y) < 8]
+
+    def shows(x: float, y: float, room: float) -> bool:
+        across = crop.left + room <= x <= crop.right - room
+        return (across and crop.top + room <= y <= crop.bottom - room) and all(
+            max(abs(other.x - x), abs(other.y - y)) >= other.width / 2 + room for other in near
+        )
+
+    if shows(seat.x, seat.y, 0.3):
+        return seat
+    places = [(seat.x + dx * reach, seat.y + dy * reach) for dy in (1, -1, 0) for dx in (0, 1, -1)]
+    return seat._replace(label_at=next((at for at in places if shows(*at, 0.25)), places[0]))

@@ -1,0 +1,157 @@
+"""Stored pictures: the map's artwork and the tokens' portraits.
+
+Both are kept as small JPEGs at the size that is drawn, and are always drawn from those, so that the
+result is the same whether or not they were in the cache.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from io import BytesIO
+from itertools import product
+from threading import Lock
+
+from PIL import Image, ImageOps
+
+from bot.game.encounter import Artwork
+from bot.views.crop import Crop
+from bot.views.picture import theme
+from bot.views.picture.cache import PACKED_ART, UNPACKED_ART
+from bot.views.picture.canvas import Canvas
+
+Chunk = tuple[int, int]
+
+_CHUNK_PIXELS = 256
+_CHUNKS_AHEAD = 3  # cut around the crop while the file is open, since the next move is near
+_PORTRAIT_PIXELS = 256
+_FORMATS = ("JPEG", "PNG", "WEBP")
+_UNREADABLE = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)
+# A decoded map weighs up to 64 MB, so only one is open at a time.
+_DECODING = Lock()
+
+
+class MissingPictureError(Exception):
+    """These stored pictures are needed, and were neither given nor in the cache."""
+
+    def __init__(self, digests: Iterable[str]) -> None:
+        self.digests = set(digests)
+        super().__init__(", ".join(sorted(self.digests)))
+
+
+def kept_portrait(digest: str) -> bytes | None:
+    packed: bytes | None = PACKED_ART.get(digest)
+    return packed
+
+
+def cut_portrait(digest: str, data: bytes) -> bytes | None:
+    """A token's art as a small square picture; None if it cannot be read."""
+    try:
+        with _DECODING, Image.open(BytesIO(data), formats=_FORMATS) as source:
+            square = ImageOps.fit(source.convert("RGBA"), (_PORTRAIT_PIXELS, _PORTRAIT_PIXELS))
+    except _UNREADABLE:
+        return None
+    portrait = Image.new("RGB", square.size, theme.FLOOR)
+    portrait.paste(square, mask=square)
+    packed = _pack(portrait, "JPEG")
+    PACKED_ART.put(digest, packed)
+    return packed
+
+
+def kept_chunks(artwork: Artwork, crop: Crop, scale: int) -> dict[Chunk, bytes] | None:
+    """The artwork under a crop, if all of it is in the cache."""
+    grid = _chunk_grid(crop, scale)
+    chunks = {chunk: PACKED_ART.get((artwork, scale, chunk)) for chunk in _each(grid)}
+    return chunks if all(chunks.values()) else None
+
+
+def cut_chunks(
+    artwork: Artwork, crop: Crop, scale: int, whole: Crop, data: bytes
+) -> dict[Chunk, bytes] | None:
+    """The artwork under a crop, cut from its file; None if that cannot be read."""
+    needed, span = _chunk_grid(crop, scale), _span(scale)
+    grid = needed.grown(_CHUNKS_AHEAD).within(_chunk_grid(whole, scale))
+    with _DECODING:
+        if kept := kept_chunks(artwork, crop, scale):
+            return kept
+        try:
+            plate = _resample(data, artwork, Crop(*(edge * span for edge in grid)), scale)
+        except _UNREADABLE:
+            return None
+        chunks, side = {}, span * scale
+        for x, y in _each(grid):
+            left, top = (x - grid.left) * side, (y - grid.top) * side
+            # A JPEG block that lay across two squares would carry a trace of one into the other.
+            form = "PNG" if scale % 8 else "JPEG"
+            chunks[x, y] = _pack(plate.crop((left, top, left + side, top + side)), form)
+            PACKED_ART.put((artwork, scale, (x, y)), chunks[x, y])
+    return {chunk: chunks[chunk] for chunk in _each(needed)}
+
+
+def draw_artwork(canvas: Canvas, chunks: Mapping[Chunk, bytes]) -> None:
+    span = _span(canvas.scale)
+    for (x, y), packed in chunks.items():
+        left, top = canvas.at(x * span, y * span)
+        canvas.image.paste(unpack(packed), (round(left), round(top)))
+
+
+@UNPACKED_ART.keeps
+def unpack(packed: bytes) -> Image.Image:
+    with Image.open(BytesIO(packed), formats=_FORMATS) as image:
+        return image.convert("RGB")
+
+
+def _pack(image: Image.Image, form: str) -> bytes:
+    packed = BytesIO()
+    image.save(packed, form, quality=90, subsampling=0, compress_level=1)
+    return packed.getvalue()
+
+
+def _span(scale: int) -> int:
+    return _CHUNK_PIXELS // scale
+
+
+def _chunk_grid(crop: Crop, scale: int) -> Crop:
+    span = _span(scale)
+    return Crop(
+        crop.left // span, crop.top // span, -(-crop.right // span), -(-crop.bottom // span)
+    )
+
+
+def _each(grid: Crop) -> Iterable[Chunk]:
+    return product(range(grid.left, grid.right), range(grid.top, grid.bottom))
+
+
+def _resample(data: bytes, artwork: Artwork, area: Crop, scale: int) -> Image.Image:
+    """Each column and then each row is resized alone, so no square bleeds into one beside it."""
+    with Image.open(BytesIO(data), formats=_FORMATS) as source:
+        full_width, full_height = source.size
+        shrink = min(1.0, scale / min(artwork.square_width, artwork.square_height))
+        draft = source.draft(
+            "RGB", (math.ceil(full_width * shrink), math.ceil(full_height * shrink))
+        )
+        zoom = draft[1][2] / full_width if draft else 1
+        columns = _strips(
+            artwork.left * zoom, artwork.square_width * zoom, area.left, area.right, source.width
+        )
+        rows = _strips(
+            artwork.top * zoom, artwork.square_height * zoom, area.top, area.bottom, source.height
+        )
+        top, bottom = rows[0][0], rows[-1][1]
+        narrowed = Image.new("RGB", (area.columns * scale, bottom - top))
+        for index, (first, beyond) in enumerate(columns):
+            strip = source.crop((first, top, beyond, bottom)).convert("RGB")
+            narrowed.paste(strip.resize((scale, strip.height)), (index * scale, 0))
+    plate = Image.new("RGB", (area.columns * scale, area.rows * scale))
+    for index, (first, beyond) in enumerate(rows):
+        strip = narrowed.crop((0, first - top, plate.width, beyond - top))
+        plate.paste(strip.resize((plate.width, scale)), (0, index * scale))
+    return plate
+
+
+def _strips(origin: float, pitch: float, first: int, beyond: int, size: int) -> list[Chunk]:
+    """The pixels wholly inside each square. Those off the picture come out black."""
+    strips = []
+    for square in range(first, beyond):
+        start = min(max(math.ceil(origin + square * pitch - 1e-6), -size), size)
+        stop = min(math.floor(origin + (square + 1) * pitch + 1e-6), 2 * size, start + 2 * size)
+        strips.append((start, max(stop, start + 1) if start < size else size + 1))
+    return strips

@@ -1,0 +1,61 @@
+"""Every colour in the picture."""
+
+from bot.rules.ground import Terrain
+
+Colour = tuple[int, int, int]
+Wash = tuple[int, int, int, int]
+
+FRAME = (35, 37, 43)
+FRAME_TEXT = (214, 217, 224)
+FRAME_FAINT = (150, 155, 168)
+WHITE = (255, 255, 255)
+INK = (31, 30, 38)
+FLOOR = (244, 238, 224)
+GRID = (70, 56, 36, 48)
+ROCK = (66, 63, 70)
+ROCK_GRAIN = (80, 77, 84)
+FOG = (112, 121, 140)
+FOG_GRID = (122, 131, 149)
+REMEMBERED = (*FOG, 110)
+FOG_HINT = (*FOG, 70)
+HIGHER = (176, 128, 56)
+LOWER = (84, 92, 112)
+LEDGE = (96, 70, 40)
+
+WOOD = (196, 132, 62)
+GLASS = (150, 216, 245)
+SECRET = (150, 70, 200)
+GOLD = (255, 196, 46)
+DANGER = (214, 40, 40)
+DEAD = (138, 136, 138)
+ROUTE = (16, 112, 116)
+PUSH = (204, 98, 10)
+TELEPORT = (124, 72, 206)
+
+IN_RANGE = (24, 140, 84)
+WITH_DASH = (190, 130, 0)
+IN_RANGE_WASH = (60, 200, 120, 92)
+WITH_DASH_WASH = (255, 204, 50, 84)
+
+PARTY = (34, 100, 200)
+ENEMIES = (190, 42, 48)
+NEUTRAL = (104, 104, 92)
+FACTIONS = ((30, 124, 68), (134, 62, 168), (182, 92, 10), (14, 120, 138), (182, 48, 124))
+ZONES = ((142, 68, 200), (216, 88, 24), (10, 134, 168), (200, 48, 128))
+ZONE_STRENGTH = 54
+
+# The tint of each kind, and the colour of its pattern. Later tints lie over earlier ones.
+TERRAIN: dict[Terrain, tuple[Colour, Colour]] = {
+    Terrain.DIFFICULT: ((232, 212, 168), (178, 146, 88)),
+    Terrain.SLOPE: ((228, 214, 176), (150, 120, 68)),
+    Terrain.RUBBLE: ((216, 206, 190), (134, 122, 108)),
+    Terrain.FURNITURE: ((234, 216, 188), (156, 112, 66)),
+    Terrain.NARROW: ((226, 218, 206), (104, 98, 98)),
+    Terrain.CLIMB: ((222, 190, 156), (140, 90, 50)),
+    Terrain.UNDERGROWTH: ((196, 220, 164), (82, 134, 66)),
+    Terrain.SNOW: ((250, 252, 255), (140, 166, 200)),
+    Terrain.ICE: ((208, 238, 242), (104, 176, 196)),
+    Terrain.SHALLOWS: ((190, 222, 236), (96, 156, 196)),
+    Terrain.WATER: ((116, 172, 218), (220, 238, 250)),
+    Terrain.PIT: ((122, 108, 100), (84, 73, 68)),
+}

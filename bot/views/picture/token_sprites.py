@@ -1,0 +1,133 @@
+"""What tokens look like. A side has a shape of its own as well as a colour."""
+
+import math
+from typing import NamedTuple
+
+from PIL import Image
+
+from bot.game.known import Known
+from bot.rules.creature import ENEMIES, NEUTRAL, PARTY
+from bot.views.picture import theme
+from bot.views.picture.cache import SPRITES
+from bot.views.picture.sketch import CLEAR, Point, Sketch, star
+from bot.views.picture.stored import unpack
+from bot.views.picture.theme import Colour
+
+
+def _rounded(power: float, radius: float) -> list[Point]:
+    """A circle at power 2, and nearer a square above it."""
+    angles = (step * math.pi / 36 for step in range(72))
+    return [
+        (
+            0.5 + radius * math.copysign(abs(math.cos(angle)) ** (2 / power), math.cos(angle)),
+            0.5 + radius * math.copysign(abs(math.sin(angle)) ** (2 / power), math.sin(angle)),
+        )
+        for angle in angles
+    ]
+
+
+_OUTLINES: dict[str, list[Point]] = {
+    "circle": _rounded(2, 0.48),
+    "spiked": star(8, 0.53, 0.425),
+    "square": _rounded(7, 0.44),
+    "hexagon": [(0, 0.5), (0.25, 0.06), (0.75, 0.06), (1, 0.5), (0.75, 0.94), (0.25, 0.94)],
+    "shield": [(0.06, 0.06), (0.94, 0.06), (0.94, 0.68), (0.5, 1), (0.06, 0.68)],
+    "house": [(0.06, 0.94), (0.94, 0.94), (0.94, 0.32), (0.5, 0), (0.06, 0.32)],
+    "keystone": [(0, 0.08), (1, 0.08), (0.82, 0.92), (0.18, 0.92)],
+}
+_FACTION_SHAPES = ("hexagon", "shield", "house", "keystone")
+
+
+class Look(NamedTuple):
+    shape: str
+    colour: Colour
+
+
+def side_looks(known: Known) -> dict[str, Look]:
+    looks = {
+        PARTY: Look("circle", theme.PARTY),
+        ENEMIES: Look("spiked", theme.ENEMIES),
+        NEUTRAL: Look("square", theme.NEUTRAL),
+    }
+    factions = dict.fromkeys(t.side for t in known.tokens.values() if t.side not in looks)
+    for index, side in enumerate(factions):
+        shape = _FACTION_SHAPES[index % len(_FACTION_SHAPES)]
+        looks[side] = Look(shape, theme.FACTIONS[index % len(theme.FACTIONS)])
+    return looks
+
+
+def _outline(shape: str, size: int, inset: float) -> list[Point]:
+    """A shape shrunk by `inset` pixels all round."""
+    share = 1 - 2 * inset / size
+    return [(0.5 + (x - 0.5) * share, 0.5 + (y - 0.5) * share) for x, y in _OUTLINES[shape]]
+
+
+def _rim(size: int) -> float:
+    return min(3.0, size / 26)
+
+
+@SPRITES.keeps
+def body(look: Look, size: int) -> Image.Image:
+    sketch, rim = Sketch(size), _rim(size)
+    sketch.polygon(_outline(look.shape, size, rim * 0.4), (*theme.INK, 150))
+    sketch.polygon(_outline(look.shape, size, rim * 0.9), theme.WHITE)
+    sketch.polygon(_outline(look.shape, size, rim * 1.8), look.colour)
+    return sketch.finish()
+
+
+@SPRITES.keeps
+def corpse(shape: str, size: int) -> Image.Image:
+    sketch = Sketch(size)
+    sketch.polygon(_outline(shape, size, _rim(size)), (*theme.DEAD, 150))
+    sketch.line([(0.22, 0.22), (0.78, 0.78)], 0.08, theme.DEAD)
+    sketch.line([(0.78, 0.22), (0.22, 0.78)], 0.08, theme.DEAD)
+    return sketch.finish()
+
+
+@SPRITES.keeps
+def ghost(look: Look, size: int) -> Image.Image:
+    """Where a token was, or would be."""
+    sketch, rim = Sketch(size), _rim(size)
+    sketch.polygon(_outline(look.shape, size, rim * 2), (*look.colour, 190))
+    sketch.polygon(_outline(look.shape, size, rim * 3.2), (*look.colour, 46))
+    return sketch.finish()
+
+
+@SPRITES.keeps
+def veiled(look: Look, size: int) -> Image.Image:
+    """A token that only a DM can see: pale, with a broken rim."""
+    sketch, rim = Sketch(size), _rim(size)
+    sketch.polygon(_outline(look.shape, size, rim), look.colour)
+    spokes = star(12, 0.8, 0.8)
+    for index in range(0, len(spokes), 2):
+        sketch.line([(0.5, 0.5), spokes[index]], 0.075, CLEAR)
+    sketch.polygon(_outline(look.shape, size, rim * 2.8), (*theme.WHITE, 215))
+    return sketch.finish()
+
+
+@SPRITES.keeps
+def halo(size: int) -> Image.Image:
+    """Behind whoever is up."""
+    sketch, rim = Sketch(size), _rim(size) / size
+    sketch.box((0, 0, 1, 1), 0.24, theme.WITH_DASH)
+    sketch.box((rim * 0.7, rim * 0.7, 1 - rim * 0.7, 1 - rim * 0.7), 0.22, theme.GOLD)
+    return sketch.finish()
+
+
+@SPRITES.keeps
+def _disc(size: int) -> Image.Image:
+    sketch = Sketch(size)
+    sketch.disc(0.5, 0.5, 0.5, theme.WHITE)
+    return sketch.finish().getchannel("A")
+
+
+@SPRITES.keeps
+def _face(portrait: bytes, size: int) -> Image.Image:
+    face = unpack(portrait).resize((size, size), Image.Resampling.LANCZOS)
+    face.putalpha(_disc(size))
+    return face
+
+
+def face(portrait: bytes, size: int) -> Image.Image:
+    """Token art cropped round, to lie inside a body of this size and leave its ring showing."""
+    return _face(portrait, max(1, round(size * 0.36) * 2 - size % 2))

@@ -1,0 +1,169 @@
+"""The squares of the text map: one character each, and what each character means."""
+
+from collections.abc import Iterator
+from itertools import chain
+from string import ascii_lowercase, ascii_uppercase, digits
+
+import numpy as np
+
+from bot.game.encounter import Token
+from bot.rules.creature import PARTY
+from bot.rules.ground import Mask, Segments, Terrain
+from bot.rules.square import Square
+from bot.views.captions import tokens_by_interest
+from bot.views.visible import TERRAIN_NAMES, Visible, door_state
+
+CLEAR = "."
+# The same as in a text map that is read, where that has the kind.
+_TERRAIN = {
+    Terrain.WALL: "#",
+    Terrain.PIT: "_",
+    Terrain.WATER: "~",
+    Terrain.CLIMB: "^",
+    Terrain.NARROW: ")",
+    Terrain.FURNITURE: "=",
+    Terrain.UNDERGROWTH: '"',
+}
+_ROUGH = ":"
+_SHARED = "&"
+_UNNAMED = "@"
+_ALONG = 0.01
+
+
+class TextGrid:
+    """`west` and `north` hold what lies on those edges of a square; `key` explains the symbols."""
+
+    def __init__(self, visible: Visible) -> None:
+        self.visible = visible
+        self.symbols = np.full(visible.shown.shape, CLEAR)
+        self.west: dict[Square, str] = {}
+        self.north: dict[Square, str] = {}
+        self.letters: dict[int, str] = {}
+        self._meanings: dict[str, list[str]] = {}
+        self._add_ground()
+        self._add_walls()
+        self._add_marks()
+        self._add_tokens()
+
+    @property
+    def key(self) -> dict[str, str]:
+        used = {*self.symbols.flat, *self.west.values(), *self.north.values()}
+        return {
+            symbol: ", ".join(dict.fromkeys(meanings))
+            for symbol, meanings in reversed(self._meanings.items())
+            if symbol in used
+        }
+
+    def _explain(self, symbol: str, meaning: str) -> str:
+        self._meanings.setdefault(symbol, []).append(meaning)
+        return symbol
+
+    def _cover(self, area: Mask, symbol: str, meaning: str) -> None:
+        if area.any():
+            self.symbols[area] = self._explain(symbol, meaning)
+
+    def _put(self, x: int, y: int, symbol: str) -> None:
+        crop = self.visible.crop
+        if crop.holds(x, y):
+            self.symbols[y - crop.top, x - crop.left] = symbol
+
+    def _add_ground(self) -> None:
+        visible = self.visible
+        kinds, heights = visible.cells["kinds"], visible.cells["height"]
+        self._cover(heights > 0, "'", "higher ground")
+        self._cover(heights < 0, ",", "lower ground")
+        for kind in reversed(visible.terrain):
+            self._cover(kinds & kind.value != 0, _TERRAIN.get(kind, _ROUGH), TERRAIN_NAMES[kind])
+        for _, area in visible.zones:
+            self._cover(area & (kinds & (Terrain.WALL | Terrain.PIT).value == 0), "%", "zone")
+        self._cover(~visible.shown, "?", "unexplored")
+
+    def _add_walls(self) -> None:
+        self._add_edges(self.visible.windows, "¦", "¨", "window")
+        self._add_edges(self.visible.walls, "|", "-", "thin wall")
+        for door in sorted(self.visible.doors, key=lambda door: door.segment):
+            symbol = "$" if door.secret else "/" if door.open else "§" if door.locked else "+"
+            if door.square is None:
+                self._add_edges(np.array([door.segment]), symbol, symbol, door_state(door))
+            else:
+                self._put(*door.square, self._explain(symbol, door_state(door)))
+
+    def _add_edges(self, segments: Segments, upright: str, level: str, meaning: str) -> None:
+        """Mark each edge whose two squares have a segment between their middles."""
+        crop = self.visible.crop
+        for x1, y1, x2, y2 in segments.tolist():
+            for x, y in _crossings(x1, y1, x2, y2, crop.top, crop.bottom):
+                if self.visible.shows(x, y) or self.visible.shows(x - 1, y):
+                    self.west[Square(x, y)] = upright
+            for y, x in _crossings(y1, x1, y2, x2, crop.left, crop.right):
+                if self.visible.shows(x, y) or self.visible.shows(x, y - 1):
+                    self.north[Square(x, y)] = level
+        self._explain(upright, meaning)
+        self._explain(level, meaning)
+
+    def _add_marks(self) -> None:
+        view, crop = self.visible.view, self.visible.crop
+        if view.range is not None:
+            self._cover(view.range.provokes[crop.slices], "!", "provokes")
+            safe = ~view.range.provokes[crop.slices]
+            self._cover(view.range.with_dash[crop.slices] & safe, "°", "with a Dash")
+            self._cover(view.range.now[crop.slices] & safe, "*", "in range")
+            dash_provokes = view.range.with_dash[crop.slices] & ~safe
+            self._cover(dash_provokes, "¡", "provokes, with a Dash")
+        for route in view.routes:
+            for step, place in enumerate(route.path):
+                if route.affordable is not None and step > route.affordable:
+                    self._put(place.x, place.y, self._explain("×", "too far"))
+                elif step == 0:
+                    self._put(place.x, place.y, self._explain("¤", "start"))
+                else:
+                    self._put(place.x, place.y, self._explain("*", "route"))
+            for place in route.attacks:
+                self._put(place.x, place.y, self._explain("!", "provokes"))
+
+    def _add_tokens(self) -> None:
+        # Letters are dealt in the order of placing, so that they seldom change between maps.
+        named = {token.id for token in tokens_by_interest(self.visible)[: len(_ALPHABET)]}
+        free = list(_ALPHABET)
+        for token, _ in self.visible.tokens:
+            letter = _UNNAMED
+            if token.id in named:
+                letter = next(wish for wish in _wishes(token) if wish in free)
+                free.remove(letter)
+            self.letters[token.id] = letter
+        self._explain(_UNNAMED, "other tokens")
+        self._explain(_SHARED, "several tokens")
+        holders: dict[tuple[int, int], tuple[bool, int]] = {}
+        ranked = [
+            ((not t.has("dead"), -place.columns), t, place) for t, place in self.visible.tokens
+        ]
+        for rank, token, place in sorted(ranked, key=lambda entry: entry[0]):
+            for y in range(place.top, place.bottom):
+                for x in range(place.left, place.right):
+                    self._put(
+                        x, y, _SHARED if holders.get((x, y)) == rank else self.letters[token.id]
+                    )
+                    holders[x, y] = rank
+
+
+_ALPHABET = ascii_uppercase + ascii_lowercase + digits
+
+
+def _wishes(token: Token) -> Iterator[str]:
+    """Capitals are the party's. One of a numbered group would like its number."""
+    if token.side == PARTY:
+        return chain((token.label + token.name).upper(), _ALPHABET)
+    number = token.label[-1:] if token.label[-1:].isdigit() else ""
+    return chain(number, (token.label + token.name).lower(), ascii_lowercase, digits, _ALPHABET)
+
+
+def _crossings(
+    x1: float, y1: float, x2: float, y2: float, first: int, beyond: int
+) -> Iterator[tuple[int, int]]:
+    """For each row whose middle a segment crosses: the nearest edge between columns, and the row."""
+    if abs(y2 - y1) < _ALONG:
+        return
+    low, high = sorted((y1, y2))
+    for row in range(max(first, int(low)), min(beyond, int(high) + 1)):
+        if low <= row + 0.5 <= high:
+            yield int(x1 + (x2 - x1) * (row + 0.5 - y1) / (y2 - y1) + 0.5013), row
