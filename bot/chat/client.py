@@ -1,0 +1,143 @@
+"""The Discord client: it turns the gateway's events into work for the other parts."""
+
+import asyncio
+import logging
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat import wire
+from bot.chat.answer import Answer
+from bot.chat.chores import Chores
+from bot.chat.courier import Courier
+from bot.chat.desk import PATIENCE, Desk
+from bot.chat.faults import PERMISSIONS
+from bot.chat.gate import Gate
+from bot.chat.pins import Pins
+from bot.commands import dispatch, registry
+from bot.commands.context import Context
+from bot.service import Service, Shards
+
+log = logging.getLogger(__name__)
+
+DRAIN_SECONDS = 20
+SUGGESTIONS = 25
+SUGGESTION_LIMIT = 100
+OUT_OF_DATE = "That command has changed. Reload Discord (Ctrl+R, or reopen the app), and retype it."
+
+
+class Tree(app_commands.CommandTree["Fivefoot"]):
+    async def on_error(
+        self, interaction: "discord.Interaction[Fivefoot]", error: app_commands.AppCommandError
+    ) -> None:
+        """Commands handle their own errors, so this is one that Discord knows and we do not."""
+        log.warning("A command did not match those registered: %s", error)
+        if interaction.type is discord.InteractionType.application_command:
+            await Answer(interaction, self.client.courier).tell(OUT_OF_DATE)
+
+
+class Fivefoot(discord.AutoShardedClient):
+    def __init__(
+        self, service: Service, shard_count: int | None = None, shard_ids: list[int] | None = None
+    ) -> None:
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        options: dict[str, Any] = {"shard_count": shard_count, "shard_ids": shard_ids}
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            member_cache_flags=discord.MemberCacheFlags.none(),
+            max_messages=None,
+            **options,
+        )
+        self.service = service
+        self.gate = Gate()
+        self.courier = Courier(self, service)
+        self._shards = Shards(shard_count, shard_ids) if shard_count and shard_ids else None
+        pins = Pins(self, service, self.courier, self.gate)
+        self._desk = Desk(self.gate, self.courier, pins)
+        self.chores = Chores(service, self._shards, self.gate, self.courier, pins)
+        self.tree = Tree(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        registry.load()
+        for root in registry.roots():
+            self.tree.add_command(root)
+
+    @property
+    def connected(self) -> bool:
+        return bool(self.shards) and not any(shard.is_closed() for shard in self.shards.values())
+
+    async def setup_hook(self) -> None:
+        assert self.application_id
+        invite = discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS)
+        log.info("Add the bot to a server: %s", invite)
+        if self.application and self.application.interactions_endpoint_url:
+            log.error(
+                "No command will arrive until you empty Interactions Endpoint URL, under General "
+                "Information at https://discord.com/developers/applications."
+            )
+        await self.chores.start(self.tree)
+
+    async def drain(self) -> None:
+        """Finish what is in flight, while the gateway stays open to turn newcomers away."""
+        self.gate.closing = True
+        await self.chores.stop()
+        if cut_off := await self.gate.drain(DRAIN_SECONDS):
+            log.warning("%d answers were cut off. What was stored is posted next time.", cut_off)
+
+    async def answer(
+        self, interaction: discord.Interaction, name: str, arguments: dict[str, Any]
+    ) -> None:
+        plain = {option: wire.plain_argument(value) for option, value in arguments.items()}
+        self._desk.take(
+            interaction,
+            lambda call: dispatch.run(Context(self.service, call), name, plain),
+            slow=any(isinstance(value, wire.AttachedFile) for value in plain.values()),
+        )
+
+    async def suggest(
+        self, interaction: discord.Interaction, name: str, option: str, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        call = wire.call_of(interaction)
+        if self.gate.refusal(call):
+            return []
+        try:
+            async with asyncio.timeout(PATIENCE):
+                found = await dispatch.suggest(Context(self.service, call), name, option, typed)
+        except TimeoutError:
+            return []
+        fitting = [text for text in dict.fromkeys(found) if 0 < len(text) <= SUGGESTION_LIMIT]
+        return [app_commands.Choice(name=text, value=text) for text in fitting[:SUGGESTIONS]]
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type is discord.InteractionType.component:
+            control = wire.pressed(interaction)
+            self._desk.take(
+                interaction, lambda call: dispatch.run_offer(self.service, call, *control)
+            )
+        elif interaction.type is discord.InteractionType.modal_submit:
+            await self.answer(interaction, *wire.submitted(interaction))
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        log.info("Shard %d is connected, as %s.", shard_id, self.user)
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        log.info("Shard %d has resumed.", shard_id)
+
+    async def on_ready(self) -> None:
+        await self.service.present_in([guild.id for guild in self.guilds], self._shards)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.service.joined(guild.id)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.service.left(guild.id)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self.service.forget_channel(channel.id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self.service.forget_channel(event.thread_id)

@@ -1,0 +1,94 @@
+"""What Discord's errors mean, and what a person can do about them."""
+
+from enum import IntEnum
+
+import aiohttp
+import discord
+
+# OSError covers timeouts and lost connections.
+DISCORD_FAULTS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+    send_messages_in_threads=True,
+    pin_messages=True,
+)
+NO_PICTURES = "-# For a picture, give me the Attach Files permission here."
+
+
+class Code(IntEnum):
+    UNKNOWN_CHANNEL = 10003
+    UNKNOWN_MESSAGE = 10008
+    UNKNOWN_INTERACTION = 10062
+    PICTURE_FILTERED = 20009
+    TOO_MANY_PINS = 30003
+    TOO_MANY_EDITS = 30046
+    TOO_LARGE = 40005
+    ALREADY_ANSWERED = 40060
+    NO_ACCESS = 50001
+    NO_PERMISSION = 50013
+    THREAD_ARCHIVED = 50083
+    THREAD_LOCKED = 160005
+    UPLOADS_LIMITED = 400001
+
+
+_WORDS = {
+    Code.UNKNOWN_CHANNEL: "The channel has been deleted. Start an encounter in another one.",
+    Code.UNKNOWN_INTERACTION: (
+        "Discord had stopped waiting for the answer. If this goes on, the machine is too busy "
+        "or its network too slow."
+    ),
+    Code.TOO_MANY_PINS: "This channel has all the pins that Discord allows. Unpin an old one.",
+    Code.TOO_LARGE: "The file is larger than Discord allows here.",
+    Code.NO_ACCESS: "I cannot see this channel. Ask a moderator to give me View Channel here.",
+    Code.THREAD_ARCHIVED: "This thread is archived. Write a message in it to reopen it.",
+    Code.THREAD_LOCKED: "This thread is locked. Ask a moderator to unlock it.",
+}
+
+
+def code_of(error: BaseException) -> int:
+    return error.code if isinstance(error, discord.HTTPException) else 0
+
+
+def is_passing(error: BaseException) -> bool:
+    """Whether the same request may well work later."""
+    if isinstance(error, discord.HTTPException):
+        return error.status >= 500 or error.status == 429
+    return True
+
+
+def blames_upload(error: discord.HTTPException) -> bool:
+    """Whether the same message may get through without its files."""
+    codes = (Code.TOO_LARGE, Code.NO_PERMISSION, Code.PICTURE_FILTERED, Code.UPLOADS_LIMITED)
+    return error.status == 413 or error.code in codes
+
+
+def may_post(allowed: discord.Permissions, in_thread: bool) -> bool:
+    sending = allowed.send_messages_in_threads if in_thread else allowed.send_messages
+    return allowed.view_channel and sending
+
+
+def lacking(permission: str) -> str:
+    return f"I lack a permission. Ask a moderator to give me {permission} in this channel."
+
+
+def posting_permissions(in_thread: bool) -> str:
+    return f"View Channel and Send Messages{' in Threads' if in_thread else ''}"
+
+
+def explain(error: BaseException, permission: str) -> str:
+    """The cause and the cure. `permission` is what the request needed."""
+    code = code_of(error)
+    if code in _WORDS:
+        return _WORDS[Code(code)]
+    if isinstance(error, discord.Forbidden):
+        return lacking(permission)
+    if not isinstance(error, discord.HTTPException):
+        return f"Discord could not be reached ({type(error).__name__}). Try again in a moment."
+    if is_passing(error):
+        return f"Discord is in trouble or busy (HTTP {error.status}). Try again in a moment."
+    return f"Discord refused it (HTTP {error.status}, code {code}): {error.text[:300]}"

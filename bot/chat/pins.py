@@ -1,0 +1,177 @@
+"""The pinned board: edited along with a public reply, when what it shows has changed."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from dataclasses import dataclass
+
+import discord
+from cachetools import LRUCache, TTLCache
+
+from bot.chat import faults, wire
+from bot.chat.answer import Answer
+from bot.chat.courier import Courier, Parcel
+from bot.chat.faults import DISCORD_FAULTS, Code
+from bot.chat.gate import Gate
+from bot.commands import clock
+from bot.commands.drawing import Drawn
+from bot.service import Call, Pin, Service, StoreError
+from bot.views.reply import Reply
+
+log = logging.getLogger(__name__)
+
+LONGEST_DELAY = 10  # seconds for which a board gives way to replies under load
+_POST_ANEW = (Code.UNKNOWN_MESSAGE, Code.TOO_MANY_EDITS, Code.THREAD_ARCHIVED)
+
+
+@dataclass(frozen=True)
+class _Request:
+    call: Call
+    answer: Answer | None  # who hears of a fault
+    sent: asyncio.Event | None  # the board is drawn beside the reply, and goes out after it
+
+
+class Pins:
+    """One process serves a channel, so what it remembers of a pin stays true."""
+
+    def __init__(
+        self, client: discord.Client, service: Service, courier: Courier, gate: Gate
+    ) -> None:
+        self._client = client
+        self._service = service
+        self._courier = courier
+        self._gate = gate
+        self._pins: LRUCache[int, Pin | None] = LRUCache(4096)
+        self._told: TTLCache[tuple[int, str], None] = TTLCache(1024, ttl=24 * 3600)
+        # A channel is here while its board is worked on, with the latest request since.
+        self._next: dict[int, _Request | None] = {}
+
+    def refresh(
+        self, call: Call, answer: Answer | None = None, sent: asyncio.Event | None = None
+    ) -> None:
+        """A burst of changes costs the edit under way and one more."""
+        if call.channel not in self._next:
+            self._gate.start(self._work(call.channel))
+        self._next[call.channel] = _Request(call, answer, sent)
+
+    def take_down_if_forgotten(self, call: Call) -> None:
+        """`/forget` answers privately, and deletes the only stored trace of the pin."""
+        if call.channel not in self._pins or self._pins[call.channel]:
+            self._gate.start(self._take_down_if_forgotten(call.channel))
+
+    async def _take_down_if_forgotten(self, channel: int) -> None:
+        with suppress(StoreError):
+            pin = await self._pin(channel)
+            if pin and await self._service.look(channel) is None:
+                await self._take_down(channel, pin)
+
+    async def _work(self, channel: int) -> None:
+        try:
+            while self._next[channel]:
+                for _ in range(LONGEST_DELAY):
+                    if self._gate.loaded and not self._gate.closing:
+                        await asyncio.sleep(1)
+                request, self._next[channel] = self._next[channel], None
+                assert request
+                await self._try_update(request)
+        finally:
+            del self._next[channel]
+
+    async def _try_update(self, request: _Request) -> None:
+        try:
+            await self._update(request)
+        except DISCORD_FAULTS as error:
+            in_thread = request.answer is not None and request.answer.in_thread
+            cause = faults.explain(error, faults.posting_permissions(in_thread))
+            await self._report(request, f"I could not update the board. {cause}", error)
+        except StoreError as error:
+            log.warning("Could not update the board. %s", error)
+        except Exception:
+            log.exception("Could not update the board in channel %d.", request.call.channel)
+
+    async def _update(self, request: _Request) -> None:
+        channel, answer = request.call.channel, request.answer
+        pin, encounter = await self._pin(channel), await self._service.look(channel)
+        wanted = encounter and await asyncio.to_thread(clock.pin, encounter, pin is not None)
+        if not wanted:
+            if pin:
+                await self._take_down(channel, pin)
+            return
+        fingerprint, message = wanted
+        if pin and pin.fingerprint == fingerprint:
+            return
+        if not pin and answer and not faults.may_post(answer.allowed, answer.in_thread):
+            cause = faults.lacking(faults.posting_permissions(answer.in_thread))
+            await self._report(request, f"I cannot post the board or reminders. {cause}")
+            return
+        parcel = await self._courier.wrap(
+            message, pictures=not answer or answer.allowed.attach_files
+        )
+        await self._service.keep(request.call, Reply([message]))
+        if request.sent:
+            await request.sent.wait()
+        if pin and await self._edit(channel, pin, parcel):
+            await self._remember(channel, Pin(pin.message, fingerprint))
+        else:
+            await self._put_up(request, parcel, fingerprint)
+
+    async def _edit(self, channel: int, pin: Pin, parcel: Parcel) -> bool:
+        """Returns False if the board has to be posted anew."""
+
+        async def edit(part: Drawn) -> None:
+            if part.message.id == parcel.message.id:  # a board is one message
+                await self._message(channel, pin).edit(**wire.edited_message(part))
+
+        try:
+            await self._courier.hand_over(parcel, edit)
+        except discord.HTTPException as error:
+            if error.code not in _POST_ANEW:
+                raise
+            if error.code != Code.UNKNOWN_MESSAGE:
+                await self._take_down(channel, pin)
+            return False
+        return True
+
+    async def _put_up(self, request: _Request, parcel: Parcel, fingerprint: str) -> None:
+        channel = request.call.channel
+        posted: list[discord.Message] = []
+
+        async def send(part: Drawn) -> None:
+            if not posted:
+                posted.append(await self._courier.send(channel, part))
+
+        await self._courier.hand_over(parcel, send)
+        await self._remember(channel, Pin(posted[0].id, fingerprint))
+        try:
+            await posted[0].pin()
+        except DISCORD_FAULTS as error:
+            cause = faults.explain(error, "Pin Messages")
+            text = f"I could not pin the board, but will keep it current where it is. {cause}"
+            await self._report(request, text, error)
+
+    async def _take_down(self, channel: int, pin: Pin) -> None:
+        with suppress(*DISCORD_FAULTS):
+            await self._message(channel, pin).unpin()
+        await self._remember(channel, None)
+
+    async def _pin(self, channel: int) -> Pin | None:
+        if channel in self._pins:
+            return self._pins[channel]
+        return self._pins.setdefault(channel, await self._service.pin(channel))
+
+    async def _remember(self, channel: int, pin: Pin | None) -> None:
+        self._pins[channel] = pin
+        await self._service.set_pin(channel, pin)
+
+    def _message(self, channel: int, pin: Pin) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(channel).get_partial_message(pin.message)
+
+    async def _report(self, request: _Request, text: str, error: Exception | None = None) -> None:
+        """Once a day is enough to hear of the same fault."""
+        if (key := (request.call.channel, text)) in self._told:
+            return
+        log.warning("In channel %d: %s", request.call.channel, text)
+        if request.answer and request.sent and not (error and faults.is_passing(error)):
+            self._told[key] = None
+            await request.sent.wait()
+            await request.answer.tell(text)

@@ -1,0 +1,80 @@
+"""Turning a message's map into a picture or text: after the lock, and off the event loop."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
+
+from bot.service import Service, StoreError
+from bot.views import render
+from bot.views.map_view import MapView
+from bot.views.render import MissingPictureError, Picture
+from bot.views.reply import TEXT_LIMIT, Message
+
+log = logging.getLogger(__name__)
+_Result = TypeVar("_Result")
+
+# Apart from the threads that run the rules, so that a queue of pictures delays no refusal.
+_painters = ThreadPoolExecutor(2, "draw")
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A message with no map left to draw."""
+
+    message: Message
+    picture: Picture | None = None
+
+
+async def draw(
+    service: Service, message: Message, *, as_text: bool = False, note: str = ""
+) -> list[Drawn]:
+    """One message, or two if a text map does not fit beside the words. Never raises.
+
+    `note` goes under a text map that stands in for a picture.
+    """
+    view, words = message.map, replace(message, map=None)
+    if view is None:
+        return [Drawn(message)]
+    if view.style == "picture" and not as_text:
+        try:
+            return [Drawn(words, await _picture(service, view))]
+        except StoreError as error:
+            log.warning("The artwork could not be loaded. %s", error)
+        except Exception:
+            log.exception("The picture could not be drawn.")
+    try:
+        text_map = await _in_thread(lambda: render.draw_text(view))
+    except Exception:
+        log.exception("The text map could not be drawn.")
+        text_map = "The map could not be drawn."
+    if note and view.style == "picture" and len(text_map) + len(note) < TEXT_LIMIT:
+        text_map += f"\n{note}"
+    together = f"{message.text}\n{text_map}" if message.text else text_map
+    if len(together) <= TEXT_LIMIT:
+        return [Drawn(replace(words, text=together))]
+    return [Drawn(words), Drawn(Message(text_map, message.private, id=f"{message.id}+"))]
+
+
+async def _picture(service: Service, view: MapView) -> Picture:
+    pictures: dict[str, bytes] = {}
+    while True:
+        try:
+            return await _in_thread(partial(_draw_with, view, pictures))
+        except MissingPictureError as error:
+            if not (wanted := set(error.digests) - pictures.keys()):
+                raise
+            pictures |= dict.fromkeys(wanted, b"") | await service.pictures(wanted)
+
+
+def _draw_with(view: MapView, pictures: dict[str, bytes]) -> Picture:
+    if missing := render.missing_pictures(view) - pictures.keys():
+        raise MissingPictureError(missing)
+    return render.draw_picture(view, pictures)
+
+
+async def _in_thread(work: Callable[[], _Result]) -> _Result:
+    return await asyncio.get_running_loop().run_in_executor(_painters, work)
