@@ -1,0 +1,114 @@
+"""A table in a terminal: each typed line becomes the command or the press that it stands for."""
+
+import secrets
+from collections.abc import Awaitable, Callable
+
+from discord import app_commands
+
+from bot.commands import dispatch, registry
+from bot.commands.context import Context
+from bot.game.play import Actor
+from bot.game.refusal import RefusedError
+from bot.service import Call, Service, StoreError
+from bot.terminal import sample
+from bot.terminal.parse import find_command, read_arguments
+from bot.terminal.players import FIRST, Players
+from bot.terminal.screen import Screen
+from bot.views.reply import Reply
+
+GUILD = 0  # no server of Discord's has this id, nor any channel the next
+CHANNEL = 1
+GUIDE = (
+    "Type commands as in Discord: /move G7, /range, /help. Press a button by its number or with "
+    "`click LABEL`. `as NAME` switches player, and `quit` leaves."
+)
+_SAMPLE_NOTE = "terminal:sample"
+
+ReadLine = Callable[[str], Awaitable[str | None]]  # given a prompt; None at the end of input
+
+
+class Session:
+    def __init__(self, service: Service, players: Players, screen: Screen) -> None:
+        self._service = service
+        self.players = players
+        self.screen = screen
+        self.user = players.id_of(FIRST)
+
+    async def open(self) -> None:
+        """Show the last encounter, or the first time a sample."""
+        if not await self._service.note(_SAMPLE_NOTE):
+            for line in sample.LINES if await self._service.look(CHANNEL) is None else ():
+                await self._strike_off(await self._command(line))
+            await self._service.set_note(_SAMPLE_NOTE, "made")
+            self.screen.say(sample.WELCOME)
+        await self._show(await self._command("/map"))
+        self.screen.say(GUIDE, "dim")
+
+    async def play(self, read: ReadLine, read_text: ReadLine) -> None:
+        """Until `quit` or the end of input. `read_text` reads the lines of a pasted text."""
+        while (line := await read(f"{self.players.name_of(self.user)}> ")) is not None:
+            line = line.strip()
+            if line.lower().removeprefix("/") in ("quit", "exit"):
+                return
+            if line and not line.startswith("#"):
+                try:
+                    await self._show(await self._obey(line, read_text))
+                except (RefusedError, StoreError) as error:
+                    self.screen.say(f"{error}\n", "red")
+
+    async def suggest(self, name: str, option: str, typed: str) -> list[str]:
+        return await dispatch.suggest(Context(self._service, self._call()), name, option, typed)
+
+    async def _obey(self, line: str, read_text: ReadLine) -> Reply:
+        verb, *rest = line.split()
+        if verb.lower() == "as":
+            self.user = self.players.id_of(" ".join(rest))
+            await self.players.save()
+            return Reply()
+        if verb.lower() in ("click", "choose") or line.isdecimal():
+            control = self.screen.find(line if line.isdecimal() else " ".join(rest), self.user)
+            call = self._call()
+            reply = await dispatch.run_offer(self._service, call, control.message_id, control.index)
+        elif name := _message_command(line):
+            return await self._paste(name, "text", "The message", read_text)
+        else:
+            reply = await self._command(line)
+        if form := reply.form:
+            return await self._paste(form.command, form.argument, form.label, read_text)
+        return reply
+
+    async def _command(self, line: str) -> Reply:
+        command, text = find_command(line)
+        arguments = read_arguments(command, text, self.players.id_of)
+        await self.players.save()
+        return await self._run(command.qualified_name, arguments)
+
+    async def _paste(self, name: str, argument: str, label: str, read_text: ReadLine) -> Reply:
+        self.screen.say(f"{label} (paste it, then an empty line):")
+        lines: list[str] = []
+        while (line := await read_text("")) is not None and (line.strip(" ") or not lines):
+            if line.strip(" "):
+                lines.append(line)
+        return await self._run(name, {argument: "\n".join(lines)})
+
+    async def _run(self, name: str, arguments: dict[str, object]) -> Reply:
+        return await dispatch.run(Context(self._service, self._call()), name, arguments)
+
+    async def _show(self, reply: Reply) -> None:
+        for message in reply.messages:
+            await self.screen.show(message, self.user)
+        await self._strike_off(reply)
+
+    async def _strike_off(self, reply: Reply) -> None:
+        await self._service.posted(CHANNEL, *(m.id for m in reply.messages if not m.private))
+
+    def _call(self) -> Call:
+        # The terminal's owner manages its one channel, whoever they play as.
+        actor = Actor(self.user, manages_channel=self.user == self.players.id_of(FIRST))
+        return Call(-1 - secrets.randbits(62), GUILD, CHANNEL, actor)
+
+
+def _message_command(line: str) -> str | None:
+    menus = (root for root in registry.roots() if isinstance(root, app_commands.ContextMenu))
+    wanted = line.removeprefix("/").casefold()
+    return next((menu.name for menu in menus if menu.name.casefold() == wanted), None)
