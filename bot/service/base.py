@@ -2,15 +2,22 @@
 
 from collections.abc import Callable
 
+from cachetools import FIFOCache
+
+from bot.service.locks import ChannelLocks
+from bot.service.snapshots import Snapshots
 from bot.store.database import Database
 
 Clock = Callable[[], float]  # seconds since 1970
 
-HOUR = 3600
-DAY = 24 * HOUR
+DAY = 24 * 3600
 
 
 class Part:
     def __init__(self, database: Database, clock: Clock) -> None:
         self._database = database
         self._clock = clock
+        self._locks = ChannelLocks()
+        self._snapshots = Snapshots()
+        # The ids, all of one length, of the last messages that `act` stored and `keep` may skip.
+        self._just_stored: FIFOCache[str, None] = FIFOCache(1000)

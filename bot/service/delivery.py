@@ -16,7 +16,6 @@ from bot.store.shards import Shards
 from bot.views.reply import Message, Reply
 
 GRACE_SECONDS = 30
-EXPIRED = "That button has expired. Type the command again for a new one."
 
 
 @dataclass(frozen=True)
@@ -41,13 +40,11 @@ class Alarm:
 class Delivery(Part):
     async def keep(self, call: Call, reply: Reply) -> None:
         """Store the offers of a reply before it is sent. Costs nothing if `act` stored them."""
-        rows = [pack(m, to_post=False) for m in reply.messages if m.offers and not self._has(m)]
+        new = (m for m in reply.messages if m.offers and m.id not in self._just_stored)
+        rows = [pack(message, to_post=False) for message in new]
         if rows:
             now = self._clock()
             await self._database.write(messages.add, call.guild, call.channel, rows, now)
-
-    def _has(self, message: Message) -> bool:
-        return message.id in self._just_stored
 
     async def offer(self, channel: int, message_id: str, index: int) -> Offer:
         """What a control stands for; RefusedError if it is unknown, expired or settled.
@@ -56,7 +53,7 @@ class Delivery(Part):
         """
         offers = await self._database.read(messages.open_offers, channel, message_id)
         if not 0 <= index < len(offers):
-            raise RefusedError(EXPIRED)
+            raise RefusedError(messages.EXPIRED)
         return offers[index]
 
     async def posted(self, channel: int, *message_ids: str) -> None:

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Iterable, Mapping
-from typing import Literal
 
 import msgspec
 
@@ -15,8 +14,7 @@ from bot.service.call import Call
 from bot.store import pictures as stored_pictures
 from bot.store import shelves, users
 from bot.store.shelves import Item
-
-Unit = Literal["feet", "squares"]
+from bot.store.users import Unit
 
 
 class Library(Part):

@@ -15,6 +15,7 @@ class Upkeep(Part):
     async def forget_channel(self, channel: int) -> None:
         """Delete its encounters, history, buttons, alarms and pin, and pictures only it used."""
         await self._database.write(channels.forget, channel)
+        self._snapshots.drop(channel)
         await self._database.write(pictures.drop_unused)
 
     async def forget_user(self, user: int) -> None:

@@ -1,8 +1,110 @@
 """A channel's row and its records."""
 
+import asyncio
 from typing import NamedTuple
+
+from sqlalchemy import bindparam, delete, exists, select, update
+
+from bot.game.encounter import Encounter
+from bot.game.history import Latest
+from bot.game.records import patched
+from bot.store.link import Link, Prepared, scalar
+from bot.store.tables import alarms, channels, journal, messages, picture_uses, records
+
+
+class Wait(NamedTuple):
+    key: str | None = None
+    since: float = 0
+
+
+class Snapshot(NamedTuple):
+    """A channel at one version. The defaults are a channel where nothing is stored."""
+
+    state: Encounter | None = None
+    version: int = 0
+    stamp: int | None = None
+    latest: Latest = Latest()
+    wait: Wait = Wait()
 
 
 class Pin(NamedTuple):
     message: int
     fingerprint: str  # of what it shows
+
+
+_c = channels.c
+_THIS = _c.id == bindparam("channel")
+_STAMP = Prepared(select(_c.stamp).where(_THIS))
+_STANDING = Prepared(
+    select(
+        select(_c.stamp).where(_THIS).scalar_subquery(),
+        exists().where(journal.c.call == bindparam("call")),
+    )
+)
+# One statement, so that the records and the version belong together.
+_LOAD = Prepared(
+    select(
+        records.c.key,
+        records.c.value,
+        _c.version,
+        _c.stamp,
+        _c.last_change,
+        _c.last_visible_change,
+        _c.waiting_key,
+        _c.waiting_since,
+    )
+    .outerjoin_from(channels, records, records.c.channel == _c.id)
+    .where(_THIS)
+)
+_PIN = Prepared(select(_c.pin_message, _c.pin_fingerprint).where(_THIS))
+_SET_PIN = Prepared(
+    update(channels)
+    .where(_THIS)
+    .values(pin_message=bindparam("message"), pin_fingerprint=bindparam("fingerprint"))
+)
+
+
+async def stamp(link: Link, channel: int) -> int | None:
+    found: int | None = await scalar(link, _STAMP, channel=channel)
+    return found
+
+
+async def stamp_and_done(link: Link, channel: int, call: int) -> tuple[int | None, bool]:
+    """The channel's stamp, and whether this call is in the journal."""
+    [(found, done)] = await link.rows(_STANDING, channel=channel, call=call)
+    return found, bool(done)
+
+
+async def load(link: Link, channel: int) -> Snapshot:
+    rows = await link.rows(_LOAD, channel=channel)
+    if not rows:
+        return Snapshot()
+    _, _, version, found, change, visible_change, key, since = rows[0]
+    stored = {row[0]: row[1] for row in rows if row[0] is not None}
+    state = await asyncio.to_thread(patched, None, stored)
+    return Snapshot(state, version, found, Latest(change, visible_change), Wait(key, since))
+
+
+async def pin(link: Link, channel: int) -> Pin | None:
+    rows = await link.rows(_PIN, channel=channel)
+    return Pin(*rows[0]) if rows and rows[0][0] is not None else None
+
+
+async def set_pin(link: Link, channel: int, new: Pin | None) -> None:
+    message, fingerprint = new or (None, None)
+    await link.run(_SET_PIN, channel=channel, message=message, fingerprint=fingerprint)
+
+
+async def of_server(link: Link, guild: int) -> list[int]:
+    return [channel for (channel,) in await link.rows(select(_c.id).where(_c.guild == guild))]
+
+
+async def forget(link: Link, channel: int) -> None:
+    # The channel's own row goes first: every change takes its lock, so none can slip in between.
+    await link.run(delete(channels).where(_c.id == channel))
+    for table in (records, journal, messages, alarms):
+        await link.run(delete(table).where(table.c.channel == channel))
+    uses = picture_uses.c
+    await link.run(
+        delete(picture_uses).where(uses.kind.in_(("table", "entry")), uses.owner == channel)
+    )

@@ -1,0 +1,42 @@
+"""The encounters in use, kept decoded so that a command need not load them."""
+
+from cachetools import LRUCache
+
+from bot.game.limits import MIB
+from bot.store.channels import Snapshot
+
+CACHE_BYTES = 30 * MIB
+
+
+class Snapshots:
+    """Used from the event loop only. What it holds may be stale: the stamp tells."""
+
+    def __init__(self) -> None:
+        self._cache: LRUCache[int, Snapshot] = LRUCache(CACHE_BYTES, getsizeof=weight)
+
+    def get(self, channel: int) -> Snapshot | None:
+        return self._cache.get(channel)
+
+    def put(self, channel: int, snapshot: Snapshot) -> None:
+        self.drop(channel)
+        if snapshot.stamp is not None and weight(snapshot) <= self._cache.maxsize:
+            self._cache[channel] = snapshot
+
+    def drop(self, channel: int) -> None:
+        self._cache.pop(channel, None)
+
+
+def weight(snapshot: Snapshot) -> int:
+    """About how many bytes it takes in memory, erring high."""
+    state = snapshot.state
+    if state is None:
+        return 1000
+    ground, fog = state.ground, state.fog
+    packed = (ground.packed_cells, ground.packed_walls, ground.packed_windows)
+    masks = (fog.explored, fog.revealed, fog.covered)
+    steps = sum(len(token.trail.footfalls) for token in state.tokens.values() if token.trail)
+    steps += sum(len(ruling.path) for ruling in state.rulings.values())
+    steps += sum(len(turn.ended) + 1 for turn in state.turns.past)
+    large = len(state.tokens) + len(state.zones) + len(state.rulings)
+    small = len(state.doors) + len(state.attacks) + len(state.absences)
+    return 2500 + sum(map(len, packed + masks)) + 1100 * large + 450 * small + 200 * steps

@@ -1,0 +1,58 @@
+"""When to remind or skip whoever is awaited. A channel with neither setting has no rows here."""
+
+from typing import Literal
+
+from sqlalchemy import bindparam, delete, select, update
+
+from bot.store.channels import Snapshot
+from bot.store.link import Link, Prepared, upsert
+from bot.store.shards import Shards, within
+from bot.store.tables import alarms
+
+Kind = Literal["remind", "skip"]
+_KINDS: tuple[Kind, ...] = ("remind", "skip")
+_CLAIMED_AT_ONCE = 100
+
+_a = alarms.c
+_THIS = (_a.channel == bindparam("place"), _a.kind == bindparam("which"))
+_SET = upsert(alarms)
+_CLEAR = Prepared(delete(alarms).where(*_THIS))
+_MOVE = Prepared(update(alarms).where(*_THIS, _a.due.is_not(None)).values(due=bindparam("due")))
+_RING = Prepared(update(alarms).where(*_THIS, _a.due == bindparam("seen")).values(due=None))
+
+
+async def reset(link: Link, guild: int, channel: int, before: Snapshot, after: Snapshot) -> None:
+    """A new wait sets the alarms afresh. New hours move only one that has not rung."""
+    for kind in _KINDS:
+        old, new = _due(before, kind), _due(after, kind)
+        if new is None:
+            if old is not None:
+                await link.run(_CLEAR, place=channel, which=kind)
+        elif old is None or before.wait != after.wait:
+            await link.run(
+                _SET, channel=channel, kind=kind, guild=guild, key=after.wait.key, due=new
+            )
+        elif old != new:
+            await link.run(_MOVE, place=channel, which=kind, due=new)
+
+
+def _due(snapshot: Snapshot, kind: Kind) -> float | None:
+    if snapshot.state is None or snapshot.wait.key is None:
+        return None
+    hours: float = getattr(snapshot.state.settings, kind)
+    return snapshot.wait.since + hours * 3600 if hours > 0 else None
+
+
+async def claim(link: Link, now: float, shards: Shards | None) -> list[tuple[int, int, Kind, str]]:
+    """The guild, channel, kind and waiting key of each alarm that this caller is first to hear."""
+    due = await link.rows(
+        select(_a.guild, _a.channel, _a.kind, _a.key, _a.due)
+        .where(_a.due <= now, within(shards, _a.guild))
+        .order_by(_a.due, _a.channel, _a.kind)
+        .limit(_CLAIMED_AT_ONCE)
+    )
+    return [
+        (guild, channel, kind, key)
+        for guild, channel, kind, key, seen in due
+        if await link.run(_RING, place=channel, which=kind, seen=seen)
+    ]

@@ -1,0 +1,91 @@
+"""Messages, for their offers and for the outbox."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import msgpack
+from sqlalchemy import bindparam, delete, select, update
+
+from bot.game.offer import Offer
+from bot.game.refusal import RefusedError
+from bot.store.link import Link, Prepared, insert_if_new
+from bot.store.shards import Shards, within
+from bot.store.tables import messages
+
+EXPIRED = "That button has expired. Type the command again for a new one."
+SETTLED = "That has already been settled, so nothing has changed."
+
+CLAIM_SECONDS = 300
+GIVE_UP_SECONDS = 24 * 3600
+_CLAIMED_AT_ONCE = 100
+
+
+class Packed(NamedTuple):
+    id: str
+    offers: bytes
+    unposted: bytes | None
+
+
+_m = messages.c
+_THIS = (_m.channel == bindparam("place"), _m.id == bindparam("message"))
+_ADD = insert_if_new(messages)
+_OFFERS = Prepared(select(_m.offers, _m.settled).where(*_THIS))
+_SETTLE = Prepared(update(messages).where(*_THIS, ~_m.settled).values(settled=True))
+_POSTED = Prepared(update(messages).where(*_THIS).values(claimed_until=None, unposted=None))
+_CLAIM = Prepared(
+    update(messages)
+    .where(*_THIS, _m.claimed_until == bindparam("seen"))
+    .values(claimed_until=bindparam("until"))
+)
+
+
+async def add(link: Link, guild: int, channel: int, packed: Sequence[Packed], now: float) -> None:
+    rows = []
+    for place, message in enumerate(packed):
+        created = now - (len(packed) - place) * 1e-5  # so that the outbox keeps a reply's order
+        times = {"created": created, "claimed_until": created if message.unposted else None}
+        rows.append(
+            {"guild": guild, "channel": channel, "settled": False} | times | message._asdict()
+        )
+    await link.run_each(_ADD, rows)
+
+
+async def open_offers(link: Link, channel: int, message: str) -> list[Offer]:
+    """Refused if the message is unknown or settled."""
+    rows = await link.rows(_OFFERS, place=channel, message=message)
+    if not rows or rows[0][1]:
+        raise RefusedError(SETTLED if rows else EXPIRED)
+    return msgpack.decode(rows[0][0], type=list[Offer])
+
+
+async def settle(link: Link, channel: int, message: str) -> bool:
+    return bool(await link.run(_SETTLE, place=channel, message=message))
+
+
+async def mark_posted(link: Link, channel: int, ids: Sequence[str]) -> None:
+    await link.run_each(_POSTED, [{"place": channel, "message": message} for message in ids])
+
+
+async def claim(
+    link: Link, now: float, grace: float, shards: Shards | None
+) -> list[tuple[int, int, Packed]]:
+    """The guild, channel and message of what is overdue, which nobody else gets for a while."""
+    waiting = await link.rows(
+        select(_m.created, _m.claimed_until, _m.guild, _m.channel, _m.id, _m.offers, _m.unposted)
+        .where(_m.claimed_until <= now, _m.created + grace <= now, within(shards, _m.guild))
+        .order_by(_m.claimed_until, _m.created)
+        .limit(_CLAIMED_AT_ONCE)
+    )
+    claimed = []
+    for created, seen, guild, channel, *rest in sorted(waiting, key=lambda row: row[0]):
+        message = Packed(*rest)
+        this = {"place": channel, "message": message.id}
+        if seen - created > GIVE_UP_SECONDS:
+            await link.run(_POSTED, **this)
+        elif await link.run(_CLAIM, **this, seen=seen, until=now + CLAIM_SECONDS):
+            claimed.append((guild, channel, message))
+    return claimed
+
+
+async def expire(link: Link, before: float) -> None:
+    await link.run(delete(messages).where(_m.created < before))
