@@ -27,7 +27,7 @@ class Snapshots:
 
 
 def weight(snapshot: Snapshot) -> int:
-    """About how many bytes it takes in memory, erring high."""
+    """About how many bytes it takes in memory."""
     state = snapshot.state
     if state is None:
         return 1000
@@ -39,4 +39,4 @@ def weight(snapshot: Snapshot) -> int:
     steps += sum(len(turn.ended) + 1 for turn in state.turns.past)
     large = len(state.tokens) + len(state.zones) + len(state.rulings)
     small = len(state.doors) + len(state.attacks) + len(state.absences)
-    return 2500 + sum(map(len, packed + masks)) + 1100 * large + 450 * small + 200 * steps
+    return 5000 + sum(map(len, packed + masks)) + 1400 * large + 750 * small + 200 * steps

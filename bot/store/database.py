@@ -19,6 +19,7 @@ T = TypeVar("T")
 Work = Callable[[Link], Awaitable[T]]
 
 _SQLITE_READERS = 2
+_STATEMENT_SECONDS = 30
 # A deadlock, or a picture swept away just as it found a use: a second try settles either.
 _WORTH_RETRYING = ("40P01", "23503")
 
@@ -75,7 +76,11 @@ class _Postgresql(Database):
     async def connect(cls, engine: AsyncEngine, stack: AsyncExitStack) -> Database:
         async with connected(engine) as connection:
             await bring_up_to_date(connection)
-        return cls(stack.pop_all(), engine)
+        await engine.dispose()
+        # A migration may take as long as it needs; a command may not.
+        serving = make_engine(engine.url, _STATEMENT_SECONDS)
+        stack.push_async_callback(serving.dispose)
+        return cls(stack.pop_all(), serving)
 
     async def _read(self, work: Work[T]) -> T:
         async with self._reader.connect() as connection:

@@ -42,7 +42,8 @@ def is_sqlite(url: URL) -> bool:
     return url.get_backend_name() == "sqlite"
 
 
-def make_engine(url: URL) -> AsyncEngine:
+def make_engine(url: URL, statement_seconds: float | None = None) -> AsyncEngine:
+    """With `statement_seconds`, a server that falls silent is given up on after that long."""
     if is_sqlite(url):
         # Autocommit stops the driver from opening transactions: ours begin IMMEDIATE.
         return create_async_engine(
@@ -60,7 +61,11 @@ def make_engine(url: URL) -> AsyncEngine:
             pool_size=8,
             max_overflow=0,
             hide_parameters=True,
-            connect_args={"timeout": WAIT_SECONDS, "server_settings": settings},
+            connect_args={
+                "timeout": WAIT_SECONDS,
+                "command_timeout": statement_seconds,
+                "server_settings": settings,
+            },
         )
     except ImportError as error:
         raise StoreError(

@@ -125,8 +125,7 @@ async def log(
     count: int,
 ) -> list[Entry]:
     """Entries without their changes, newest first, from the one whose call is `start`."""
-    # `undone` is wrapped so that the planner walks the primary key, which is already in order.
-    is_change = func.coalesce(_j.undone, None).is_not(None)
+    is_change = _j.undone.is_not(None)
     query = select(*_READ).where(_j.channel == channel, _j.encounter == encounter, is_change)
     if not for_dm:
         query = query.where(_j.visible)

@@ -1,3 +1,6 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from bot.service import Service
@@ -5,9 +8,20 @@ from tests.store.databases import fresh_database
 from tests.store.table import Clock, Table, sample
 
 
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    async def migrate():
+        await (await Service.open(f"sqlite:///{path}")).close()
+
+    path = tmp_path_factory.mktemp("template") / "empty.db"
+    with ThreadPoolExecutor() as thread:  # leaves the tests' own event loop alone
+        thread.submit(asyncio.run, migrate()).result()
+    return path
+
+
 @pytest.fixture
-async def url(tmp_path):
-    async with fresh_database(tmp_path) as fresh:
+async def url(tmp_path, template):
+    async with fresh_database(tmp_path, template) as fresh:
         yield fresh
 
 

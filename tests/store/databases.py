@@ -2,7 +2,9 @@
 
 import os
 import secrets
-from contextlib import asynccontextmanager
+import shutil
+import sqlite3
+from contextlib import asynccontextmanager, closing
 
 from bot.store.engine import make_engine, parse_url
 
@@ -10,6 +12,9 @@ SERVER = os.environ.get("TEST_DATABASE_URL")
 
 
 async def sql(url, statement):
+    if url.startswith("sqlite"):
+        with closing(sqlite3.connect(parse_url(url).database, isolation_level=None)) as connection:
+            return connection.execute(statement).fetchall()
     engine = make_engine(parse_url(url))
     async with engine.execution_options(isolation_level="AUTOCOMMIT").connect() as connection:
         result = await connection.exec_driver_sql(statement)
@@ -19,10 +24,12 @@ async def sql(url, statement):
 
 
 @asynccontextmanager
-async def fresh_database(folder):
-    """The URL of an empty database."""
+async def fresh_database(folder, template=None):
+    """The URL of an empty database. On SQLite it can start as a copy, to save migrating."""
     name = f"test_{secrets.token_hex(6)}"
     if not SERVER:
+        if template:
+            shutil.copy(template, folder / f"{name}.db")
         yield f"sqlite:///{folder / name}.db"
         return
     await sql(SERVER, f"CREATE DATABASE {name}")

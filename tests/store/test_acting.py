@@ -140,7 +140,7 @@ async def test_a_flooded_channel_says_it_is_busy_and_holds_up_no_other(table):
 
 
 async def test_the_cache_lets_go_of_what_does_not_fit(open_service, monkeypatch):
-    monkeypatch.setattr(snapshots, "CACHE_BYTES", 10_000)
+    monkeypatch.setattr(snapshots, "CACHE_BYTES", 15_000)
     service = await open_service()
     first, second = Table(service, 1), Table(service, 2)
     await first.change(lambda _: sample())

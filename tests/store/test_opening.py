@@ -13,7 +13,7 @@ from bot.service import Service, StoreError
 from bot.store import engine
 from bot.store.schema import MIGRATIONS
 from bot.store.tables import REVISION, metadata
-from tests.store.databases import SERVER, sql
+from tests.store.databases import SERVER, fresh_database, sql
 from tests.store.table import Table, sample
 
 on_sqlite = pytest.mark.skipif(bool(SERVER), reason="about SQLite's file")
@@ -45,16 +45,17 @@ async def test_the_migrations_build_just_the_tables_that_the_code_declares(servi
     assert ScriptDirectory(str(MIGRATIONS)).get_current_head() == REVISION
 
 
-async def test_of_processes_that_start_together_one_migrates(url):
+async def test_of_processes_that_start_together_one_migrates(tmp_path):
     pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
-    command = (sys.executable, "-c", OPEN_ON_CUE, url)
-    processes = [
-        await asyncio.create_subprocess_exec(*command, cwd=MIGRATIONS.parent, **pipes)
-        for _ in range(2)
-    ]
-    for process in processes:
-        await process.stdout.readline()
-    outputs = await asyncio.gather(*(process.communicate(b"go") for process in processes))
+    async with fresh_database(tmp_path) as url:
+        command = (sys.executable, "-c", OPEN_ON_CUE, url)
+        processes = [
+            await asyncio.create_subprocess_exec(*command, cwd=MIGRATIONS.parent, **pipes)
+            for _ in range(2)
+        ]
+        for process in processes:
+            await process.stdout.readline()
+        outputs = await asyncio.gather(*(process.communicate(b"go") for process in processes))
 
     assert sorted(output.strip() for output, _ in outputs) == [b"False", b"True"]
 

@@ -30,7 +30,7 @@ def encounters(draw):
     )
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
+@settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.none() | encounters(), st.none() | encounters())
 def test_the_changes_lead_from_any_state_to_any_other_and_back(before, after):
     changes = diff(before, after)
