@@ -47,10 +47,7 @@ def _sentences(visible: Visible, labels: Mapping[int, str]) -> Iterator[str]:
 
 
 def whereabouts(area: Mask, crop: Crop) -> str:
-    count, box = int(np.count_nonzero(area)), bounds(area) or crop
-    span = Crop(
-        box.left + crop.left, box.top + crop.top, box.right + crop.left, box.bottom + crop.top
-    )
+    count, span = int(np.count_nonzero(area)), (bounds(area) or crop).moved(crop.left, crop.top)
     if count == span.columns * span.rows:
         return f"at {span}"
     if count > _LISTED:

@@ -20,7 +20,7 @@ def token_notes(visible: Visible, token: Token) -> list[str]:
     notes = [] if token.size == "medium" else [token.size.capitalize()]
     if height := known.scene.height_of(token):
         notes.append(f"{format_feet(abs(height))} {'up' if height > 0 else 'below ground'}")
-    if token.mount in known.tokens:
+    if token.mount is not None and token.mount in known.tokens:
         notes.append(f"riding {known.tokens[token.mount].name}")
     for condition in token.conditions:
         holder = known.tokens.get(condition.source) if condition.source is not None else None

@@ -66,6 +66,9 @@ class Crop(NamedTuple):
             min(self.bottom, other.bottom),
         )
 
+    def moved(self, dx: int, dy: int) -> "Crop":
+        return Crop(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
+
     def grown(self, by: int) -> "Crop":
         return Crop(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
@@ -90,6 +93,14 @@ def bounds(mask: Mask) -> Crop | None:
     return Crop(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
 
 
+def runs(mask: Mask) -> list[tuple[int, int, int]]:
+    """Each unbroken run in a mask's rows: the row, its first column, and the one after its last."""
+    padded = np.zeros((mask.shape[0], mask.shape[1] + 2), bool)
+    padded[:, 1:-1] = mask
+    rows, columns = np.nonzero(padded[:, 1:] != padded[:, :-1])
+    return list(zip(rows[::2].tolist(), columns[::2].tolist(), columns[1::2].tolist(), strict=True))
+
+
 def picture_crop(view: MapView) -> Crop:
     """All of the action, and as much around it as leaves the labels easy to read."""
     whole = whole_map(view.known)
@@ -103,7 +114,10 @@ def picture_crop(view: MapView) -> Crop:
         core = _gather(action, whole.columns, whole.rows)
     else:
         core = _gather(_cast(view.known), most - 2 * MARGIN, most - 2 * MARGIN)
-    core = _with_neighbours(view.known, core, most - 2 * MARGIN, most - 2 * MARGIN).grown(MARGIN)
+    across = most - 2 * MARGIN
+    core = _with_neighbours(view.known, core, across, across - 2 if action else across).grown(
+        MARGIN
+    )
     columns = max(core.columns, LEAST_COLUMNS, core.rows * 2 // 3)
     return _around(core, columns, max(core.rows, LEAST_ROWS, columns // 3), whole)
 
@@ -114,8 +128,8 @@ def limited_crop(view: MapView, columns: int, rows: int) -> Crop:
     if whole.columns <= columns and whole.rows <= rows:
         return whole
     core = _gather(_action(view) or _cast(view.known), columns, rows)
-    core = _with_neighbours(view.known, core, columns - 2 * MARGIN, rows - 2 * MARGIN)
-    wanted = core.grown(2)
+    core = _with_neighbours(view.known, core, columns, min(rows, SNUG))
+    wanted = core.grown(MARGIN)
     return _around(
         core,
         min(columns, max(wanted.columns, LEAST_COLUMNS)),
@@ -163,7 +177,7 @@ def _extend(core: Crop, others: Iterable[Crop], columns: int, rows: int) -> Crop
     columns, rows = max(columns, core.columns), max(rows, core.rows)
     for other in others:
         joined = core.join(other)
-        if joined.columns <= columns and joined.rows <= rows:
+        if joined.right - joined.left <= columns and joined.bottom - joined.top <= rows:
             core = joined
     return core
 

@@ -160,7 +160,7 @@ def _wishes(token: Token) -> Iterator[str]:
 def _crossings(
     x1: float, y1: float, x2: float, y2: float, first: int, beyond: int
 ) -> Iterator[tuple[int, int]]:
-    """For each row whose middle a segment crosses: the nearest edge between columns, and the row."""
+    """The nearest edge between columns, and the row, wherever a segment crosses a row's middle."""
     if abs(y2 - y1) < _ALONG:
         return
     low, high = sorted((y1, y2))

@@ -1,6 +1,7 @@
 """The map as text: a code block that fits a phone, and a legend."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -77,7 +78,10 @@ def _lines(grid: TextGrid, spaced: bool) -> Iterator[str]:
 def _legend(grid: TextGrid) -> Iterator[str]:
     visible = grid.visible
     if key := grid.key:
-        yield " · ".join(f"`{symbol}` {meaning}" for symbol, meaning in key.items())
+        symbols: dict[str, str] = defaultdict(str)
+        for symbol, meaning in key.items():
+            symbols[meaning] += f"`{symbol}` "
+        yield " · ".join(shown + meaning for meaning, shown in symbols.items())
     for token in tokens_by_interest(visible):
         notes = ", ".join([token.side, *token_notes(visible, token)])
         yield f"`{grid.letters[token.id]}` {_inert(token.name)} {token.at} ({_inert(notes)})"

@@ -9,6 +9,7 @@ from bot.rules.ground import CELL, Cells, Door, Mask, Segments, Terrain
 from bot.rules.zone import Zone
 from bot.views.crop import Crop, footprint, whole_map
 from bot.views.map_view import MapView
+from bot.views.segments import joined
 
 TERRAIN_NAMES = {
     Terrain.WALL: "wall",
@@ -104,7 +105,10 @@ class Visible:
         return self.crop.holds(x, y) and bool(self.shown[y - self.crop.top, x - self.crop.left])
 
     def _keep(self, segments: Segments) -> Segments:
-        return segments[self._seen(segments)] if len(segments) else segments
+        if not len(segments):
+            return segments
+        near = joined(segments, self.crop)
+        return near if self.explored is None else near[self._seen(near)]
 
     def _seen(self, segments: Segments) -> Mask:
         """Which segments have a shown square of the crop in or beside their bounding box."""

@@ -17,18 +17,19 @@ _T = TypeVar("_T", bound=Image.Image | bytes)
 def _weight(value: Image.Image | bytes) -> int:
     if isinstance(value, bytes):
         return len(value) + _ENTRY_OVERHEAD
-    pixel = 1 if value.mode == "L" else 4
+    # A sprite or a mask comes to carry its blend keys too.
+    pixel = {"L": 1 + 2, "RGBA": 4 + 4}.get(value.mode, 4 + 1)
     return (value.width * pixel + 8) * value.height + _ENTRY_OVERHEAD
 
 
 class Shelf:
-    """Keeps the most recently used images or bytes, up to a size. What it holds is never changed."""
+    """Keeps the most recently used images or bytes, up to a size. Never draw on what it holds."""
 
     def __init__(self, megabytes: int) -> None:
         self._kept: LRUCache[Hashable, Any] = LRUCache(megabytes * _MB, _weight)
         self._lock = Lock()
 
-    def get(self, key: Hashable) -> Any:  # noqa: ANN401
+    def get(self, key: Hashable) -> Any:
         with self._lock:
             try:
                 return self._kept[key]
@@ -59,8 +60,8 @@ class Shelf:
         return kept
 
 
-SPRITES = Shelf(9)
-TILES = Shelf(5)
+SPRITES = Shelf(10)
+TILES = Shelf(4)
 PACKED_ART = Shelf(11)
 UNPACKED_ART = Shelf(10)
 SHELVES = (SPRITES, TILES, PACKED_ART, UNPACKED_ART)

@@ -4,15 +4,14 @@ import math
 from itertools import pairwise
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from bot.rules.ground import Mask
-from bot.views.crop import Crop
+from bot.views.crop import Crop, runs
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.sketch import Point
+from bot.views.picture.surfaces import Box, Surface
 from bot.views.picture.theme import Colour
-
-Box = tuple[int, int, int, int]
 
 # Pixels a square, by the most squares across. Few scales keep the caches warm, and multiples of 8
 # keep each JPEG block inside one square.
@@ -24,7 +23,8 @@ _SCALES = (
     (27, 40),
     (40, 32),
     (56, 24),
-    (104, 16),
+    (80, 16),
+    (130, 12),
     (220, 8),
 )
 _LEAST_SCALE = 5
@@ -48,15 +48,13 @@ def _across(crop: Crop) -> int:
 
 
 class Canvas:
-    def __init__(self, size: tuple[int, int], corner: tuple[int, int], crop: Crop) -> None:
-        # Left unfilled, since the ground and the frame cover every pixel between them.
-        self.image = Image.new("RGB", size, None)
+    def __init__(self, surface: Surface, corner: tuple[int, int], crop: Crop) -> None:
+        self.surface = surface
         self.crop = crop
         self.scale = scale_for(crop)
         self.point = point_size(crop)
         left, top = corner
         self.box = (left, top, left + crop.columns * self.scale, top + crop.rows * self.scale)
-        self.pen = ImageDraw.Draw(self.image)
         self._origin = (left - crop.left * self.scale, top - crop.top * self.scale)
         self._tags: list[Box] = []
 
@@ -76,10 +74,10 @@ class Canvas:
         return self._origin[0] + x * self.scale, self._origin[1] + y * self.scale
 
     def stamp(self, sprite: Image.Image, centre: Point) -> None:
-        self.image.paste(sprite, _corner(sprite, centre), sprite)
+        self.surface.stamp(sprite, _corner(sprite, centre))
 
     def write(self, mask: Image.Image, centre: Point, colour: Colour) -> None:
-        self.pen.bitmap(_corner(mask, centre), mask, colour)
+        self.surface.stencil(mask, _corner(mask, centre), colour)
 
     def tag(self, sprite: Image.Image, *centres: Point, needed: bool = False) -> None:
         """Stamp on the map at the first place clear of other tags; if none is, only if needed."""
@@ -87,21 +85,18 @@ class Canvas:
         box = next(filter(self._is_clear, boxes), boxes[0] if needed else None)
         if box is not None:
             self.reserve(box)
-            self.image.paste(sprite, box[:2], sprite)
+            self.surface.stamp(sprite, box[:2])
 
     def reserve(self, box: Box) -> None:
         """Keep later tags off this part of the picture."""
         self._tags.append(box)
-
-    def fill(self, box: Box, colour: Colour) -> None:
-        self.image.paste(colour, box)
 
     def bar(self, start: Point, end: Point, width: int, colour: Colour) -> None:
         """A level or upright line with square ends."""
         (x1, y1), (x2, y2) = sorted((start, end))
         left, top = round(x1) - width // 2, round(min(y1, y2)) - width // 2
         right, bottom = round(x2) - width // 2 + width, round(max(y1, y2)) - width // 2 + width
-        self.fill((left, top, right, bottom), colour)
+        self.surface.fill((left, top, right, bottom), colour)
 
     def stroke(self, start: Point, end: Point, width: int, colour: Colour) -> None:
         """A smooth line with round ends, at any angle."""
@@ -113,7 +108,7 @@ class Canvas:
             left = min(x1, x2) // _FINE - width // 2 - 1
             top = min(y1, y2) // _FINE - width // 2 - 1
             mask = _stroke(x1 - left * _FINE, y1 - top * _FINE, x2 - x1, y2 - y1, width)
-            self.pen.bitmap((left, top), mask, colour)
+            self.surface.stencil(mask, (left, top), colour)
 
     def dashes(self, start: Point, end: Point, width: int, colour: Colour, pitch: float) -> None:
         count = max(1, round(math.dist(start, end) / pitch))
@@ -151,14 +146,6 @@ class Canvas:
 
 def between(start: Point, end: Point, share: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
-
-
-def runs(mask: Mask) -> list[tuple[int, int, int]]:
-    """Each unbroken run in a mask's rows: the row, its first column, and the one after its last."""
-    padded = np.zeros((mask.shape[0], mask.shape[1] + 2), bool)
-    padded[:, 1:-1] = mask
-    rows, columns = np.nonzero(padded[:, 1:] != padded[:, :-1])
-    return list(zip(rows[::2].tolist(), columns[::2].tolist(), columns[1::2].tolist(), strict=True))
 
 
 def _corner(sprite: Image.Image, centre: Point) -> tuple[int, int]:

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from bot.views.crop import whole_map
-from bot.views.picture import encoding, ground, routes, stored, walls
+from bot.views.picture import ground, routes, stored, walls
 from bot.views.picture.canvas import Canvas, scale_for
 from bot.views.picture.frame import Frame
 from bot.views.picture.stored import Chunk, MissingPictureError
+from bot.views.picture.surfaces import FullColour, Indexed, Surface
 from bot.views.picture.token_sprites import side_looks
 from bot.views.picture.tokens import TokenLayer
 from bot.views.visible import Visible
@@ -27,7 +28,12 @@ def draw(
     chunks, portraits = _artwork(visible, pictures), _portraits(visible, pictures)
     looks = side_looks(visible.known)
     frame = Frame(visible, looks)
-    canvas = frame.canvas
+    surface: Surface = (
+        FullColour(frame.size, over_art=bool(chunks))
+        if chunks or portraits
+        else Indexed(frame.size)
+    )
+    canvas = Canvas(surface, frame.corner, visible.crop)
     tokens = TokenLayer(canvas, visible, labels, looks, portraits)
 
     _draw_map(canvas, visible, chunks)
@@ -39,22 +45,18 @@ def draw(
     routes.draw_running_costs(canvas, visible)
     ground.name_zones(canvas, visible)
     ground.name_heights(canvas, visible)
-    frame.draw()
-
-    if chunks or portraits:
-        return encoding.as_jpeg(canvas.image), "jpg"
-    return encoding.as_png(canvas.image), "png"
+    frame.draw(canvas)
+    return surface.encode(), surface.extension
 
 
 def _draw_map(canvas: Canvas, visible: Visible, chunks: Mapping[Chunk, bytes] | None) -> None:
-    over_art = chunks is not None
-    sheet = ground.tile_sheet(ground.tile_codes(visible), canvas.scale, over_art)
-    if chunks:
-        stored.draw_artwork(canvas, chunks)
-    canvas.image.paste(sheet, canvas.box[:2], sheet if over_art else None)
+    if chunks and isinstance(canvas.surface, FullColour):
+        stored.draw_artwork(canvas.surface.image, canvas, chunks)
+    codes = ground.tile_codes(visible)
+    canvas.surface.lay(codes, canvas.scale, canvas.box[:2])
     if len(visible.walls) or len(visible.windows):
-        walls.draw_walls(canvas, visible, over_art)
-        ground.cover_unexplored(canvas, visible, sheet)
+        walls.draw_walls(canvas, visible, over_art=bool(chunks))
+        ground.cover_unexplored(canvas, visible, codes)
     ground.draw_outlines(canvas, visible)
     walls.draw_doors(canvas, visible)
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 
+from PIL import Image
+
 from bot.rules.square import column_name
 from bot.views.picture import theme
+from bot.views.picture.cache import SPRITES
 from bot.views.picture.canvas import Canvas, point_size, scale_for
 from bot.views.picture.legend import legend_rows
-from bot.views.picture.lettering import lettering
+from bot.views.picture.lettering import fitted
 from bot.views.picture.token_sprites import Look
 from bot.views.visible import Visible
 
@@ -15,12 +18,12 @@ _AXIS_TEXT = 10
 _AXIS_HEIGHT = 16
 _LEGEND_ROW = 17
 _LEAST_WIDTH = 300
-_STRIDES = (1, 2, 5, 10, 20, 50)
+_STRIDES = (2, 3, 5, 10, 20, 50)
 _JPEG_BLOCK = 8
 
 
 class Frame:
-    """Lays the picture out and makes its `canvas`. Drawn last, it trims whatever ran off the map."""
+    """The picture's `size`, and the map's `corner` in it. Drawn last, it trims what overflows."""
 
     def __init__(self, visible: Visible, looks: Mapping[str, Look]) -> None:
         crop = visible.crop
@@ -33,44 +36,47 @@ class Frame:
         self._legend = legend_rows(visible, looks, point, width - 2 * self._side)
         legend_height = (len(self._legend) * _LEGEND_ROW + 4) * point if self._legend else 0
         height = crop.rows * scale + 2 * self._top + round(legend_height)
-        self.canvas = Canvas((width, height), (left, self._top), crop)
+        self.size, self.corner = (width, height), (left, self._top)
 
-    def draw(self) -> None:
-        canvas = self.canvas
-        (left, top, right, bottom), (width, height) = canvas.box, canvas.image.size
-        canvas.fill((0, 0, width, top), theme.FRAME)
-        canvas.fill((0, top, left, bottom), theme.FRAME)
-        canvas.fill((right, top, width, bottom), theme.FRAME)
-        canvas.fill((0, bottom, width, height), theme.FRAME)
-        self._draw_axes()
-        self._draw_legend()
+    def draw(self, canvas: Canvas) -> None:
+        (left, top, right, bottom), (width, height) = canvas.box, self.size
+        canvas.surface.fill((0, 0, width, top), theme.FRAME)
+        canvas.surface.fill((0, top, left, bottom), theme.FRAME)
+        canvas.surface.fill((right, top, width, bottom), theme.FRAME)
+        canvas.surface.fill((0, bottom, width, height), theme.FRAME)
+        self._draw_axes(canvas)
+        self._draw_legend(canvas)
 
-    def _draw_axes(self) -> None:
-        canvas, crop = self.canvas, self.canvas.crop
+    def _draw_axes(self, canvas: Canvas) -> None:
+        crop, scale, patch = canvas.crop, canvas.scale, canvas.surface.patch
         left, top, right, bottom = canvas.box
-        stride, size = self._fit(0.8 * len(column_name(crop.right - 1)) + 0.15)
+        stride, size = self._fit(scale / (0.85 * len(column_name(crop.right - 1)) + 0.2))
         for x in range(crop.left + -crop.left % stride, crop.right, stride):
-            name, middle = lettering(column_name(x), size), canvas.at(x + 0.5, 0)[0]
-            canvas.write(name, (middle, top - self._top / 2), theme.FRAME_TEXT)
-            canvas.write(name, (middle, bottom + self._top / 2), theme.FRAME_TEXT)
+            middle = left + (x - crop.left) * scale + scale // 2
+            name = _name(column_name(x), size, 2 * self._side, self._top)
+            start, margin = middle - name.width // 2, (self._top - name.height) // 2
+            patch(name, (start, top - self._top + margin))
+            patch(name, (start, bottom + margin))
             for y in (top - 3, bottom + 3) if stride > 1 else ():
                 canvas.bar((middle, y - 2), (middle, y + 2), 2, theme.FRAME_FAINT)
-        stride, size = self._fit(1.1)
+        stride, size = self._fit(scale / 1.15)
         for y in range(crop.top + -(crop.top + 1) % stride, crop.bottom, stride):
-            name, middle = lettering(str(y + 1), size), canvas.at(0, y + 0.5)[1]
-            canvas.write(name, (left - self._side / 2, middle), theme.FRAME_TEXT)
-            canvas.write(name, (right + self._side / 2, middle), theme.FRAME_TEXT)
+            middle = top + (y - crop.top) * scale + scale // 2
+            name = _name(str(y + 1), size, self._side, self._top)
+            start, margin = middle - name.height // 2, (self._side - name.width) // 2
+            patch(name, (left - self._side + margin, start))
+            patch(name, (right + margin, start))
             for x in (left - 2, right + 2) if stride > 1 else ():
                 canvas.bar((x - 1, middle), (x + 1, middle), 2, theme.FRAME_FAINT)
 
-    def _fit(self, ems: float) -> tuple[int, int]:
-        """Every how many squares to write a name so many ems long, and how large."""
-        room = self.canvas.scale / ems
-        stride = next((n for n in _STRIDES if n * room >= self._text_size * 0.75), _STRIDES[-1])
-        return stride, min(self._text_size, int(stride * room))
+    def _fit(self, room: float) -> tuple[int, int]:
+        """Every how many squares to write a name, and how large, if one square fits size `room`."""
+        if room >= self._text_size * 0.72:
+            return 1, min(self._text_size, int(room))
+        stride = next((n for n in _STRIDES if n * room >= self._text_size * 1.1), _STRIDES[-1])
+        return stride, self._text_size
 
-    def _draw_legend(self) -> None:
-        canvas = self.canvas
+    def _draw_legend(self, canvas: Canvas) -> None:
         for index, row in enumerate(self._legend):
             y = canvas.box[3] + self._top + (index + 0.5) * _LEGEND_ROW * canvas.point
             for offset, (symbol, words) in row:
@@ -80,6 +86,15 @@ class Frame:
                     x += symbol.width + canvas.points(3)
                 colour = theme.FRAME_FAINT if symbol is None else theme.FRAME_TEXT
                 canvas.write(words, (x + words.width / 2, y), colour)
+
+
+@SPRITES.keeps
+def _name(text: str, size: int, most_width: int, most_height: int) -> Image.Image:
+    """An axis label, ready on the frame's colour, since copying is quicker than blending."""
+    mask = fitted(text, size, most_width)
+    name = Image.new("RGB", (mask.width, min(mask.height, most_height)), theme.FRAME)
+    name.paste(theme.FRAME_TEXT, (0, (name.height - mask.height) // 2), mask)
+    return name
 
 
 def _in_blocks(pixels: float) -> int:

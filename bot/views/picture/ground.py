@@ -1,18 +1,15 @@
 """The ground: a tile for each square, then the outlines and names of what covers several."""
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
 
 from bot.rules.ground import Mask, Terrain
+from bot.views.crop import runs
 from bot.views.picture import theme, tiles
-from bot.views.picture.canvas import Canvas, runs
+from bot.views.picture.canvas import Canvas
 from bot.views.picture.lettering import drawable, pill
 from bot.views.picture.sketch import Point
-from bot.views.picture.tiles import Reach, Sight
+from bot.views.picture.tiles import Codes, Reach, Sight
 from bot.views.visible import Visible
-
-Codes = NDArray[np.int64]
 
 _STEP = 5  # feet; a greater rise is a ledge
 _SHADE_HEIGHTS = (0, 5, 10, 20)
@@ -66,45 +63,24 @@ def _add_relief(codes: Codes, heights: Codes, floor: Mask) -> None:
         codes[here] |= (rise > 0) << field + side
 
 
-def tile_sheet(codes: Codes, scale: int, over_art: bool) -> Image.Image:
-    """All the squares' tiles as one RGBA image, gathered a row of pixels at a time."""
-    distinct = np.unique(codes)
-    atlas = b"".join(tiles.tile(code, scale, over_art) for code in distinct.tolist())
-    strips = np.frombuffer(atlas, np.uint32).reshape(-1, scale)
-    wanted = np.searchsorted(distinct, codes)[:, None, :] * scale + np.arange(scale)[:, None]
-    rows, columns = codes.shape
-    pixels = strips.take(wanted, axis=0)
-    return Image.frombuffer("RGBA", (columns * scale, rows * scale), pixels, "raw", "RGBA", 0, 1)
-
-
-def cover_unexplored(canvas: Canvas, visible: Visible, sheet: Image.Image) -> None:
+def cover_unexplored(canvas: Canvas, visible: Visible, codes: Codes) -> None:
     """Lay the fog again, over the parts of walls that run on into it."""
-    scale = canvas.scale
-    for row, first, beyond in runs(~visible.shown):
-        fog = sheet.crop((first * scale, row * scale, beyond * scale, (row + 1) * scale))
-        canvas.image.paste(fog, (canvas.box[0] + first * scale, canvas.box[1] + row * scale))
+    if not visible.shown.all():
+        canvas.surface.lay(codes, canvas.scale, canvas.box[:2], only=~visible.shown)
 
 
 def draw_outlines(canvas: Canvas, visible: Visible) -> None:
-    width = canvas.points(1.4)
+    crop, width = visible.crop, canvas.points(1.4)
     if (reach := visible.view.range) is not None:
-        now, with_dash = reach.now[visible.crop.slices], reach.with_dash[visible.crop.slices]
+        now, with_dash = reach.now[crop.slices], reach.with_dash[crop.slices]
         # Nobody can stop on a token, but a line around each one would only be clutter.
         taken = np.zeros_like(now)
         for _, place in visible.tokens:
-            taken[_local(visible, place.within(visible.crop).slices)] = True
+            taken[place.within(crop).moved(-crop.left, -crop.top).slices] = True
         canvas.outline(_closed(now | with_dash, taken), width, theme.WITH_DASH)
         canvas.outline(_closed(now, taken), width, theme.IN_RANGE)
     for index, (zone, area) in enumerate(visible.zones):
         canvas.outline(area, width, theme.ZONES[_zone_tint(index)], dashed=zone.hidden)
-
-
-def _local(visible: Visible, slices: tuple[slice, slice]) -> tuple[slice, slice]:
-    (rows, columns), left, top = slices, visible.crop.left, visible.crop.top
-    return (
-        slice(rows.start - top, rows.stop - top),
-        slice(columns.start - left, columns.stop - left),
-    )
 
 
 def _closed(area: Mask, gaps: Mask) -> Mask:

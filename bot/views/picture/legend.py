@@ -16,7 +16,7 @@ from bot.views.visible import TERRAIN_NAMES, Visible
 
 Entry = tuple[Image.Image | None, Image.Image]
 
-MOST_ROWS = 4
+MOST_ROWS = 5
 
 
 def legend_rows(

@@ -30,6 +30,8 @@ def draw_lines(canvas: Canvas, visible: Visible, looks: Mapping[str, Look]) -> N
         sides = (t.side for t, _ in visible.tokens if t.at == stands.square and not t.has("dead"))
         look = looks.get(next(sides, ""), Look("circle", COLOURS[route.kind]))
         canvas.stamp(token_sprites.ghost(look, size), _centre(canvas, route, other))
+        for place in dict.fromkeys(route.attacks):
+            canvas.stamp(_attack_square(size), _centre(canvas, route, place))
         _draw_line(canvas, route, size)
 
 
@@ -37,11 +39,9 @@ def draw_totals(canvas: Canvas, visible: Visible) -> None:
     """What goes over the tokens, and before any lesser tag."""
     for route in _routes(visible):
         for place in dict.fromkeys(route.attacks):
-            x, y = _centre(canvas, route, place)
-            burst = attack_sprite(max(canvas.squares(0.56), canvas.points(11)))
-            shift = canvas.scale * 0.4
-            corners = [(x + dx, y + dy) for dy in (-shift, shift) for dx in (-shift, shift)]
-            canvas.tag(burst, *corners, needed=True)
+            x, y = canvas.at(place.x + 0.1, place.y + 0.1)
+            burst = attack_sprite(max(canvas.squares(0.52), canvas.points(11)))
+            canvas.tag(burst, (x, y), (x + canvas.scale * (route.width - 0.2), y), needed=True)
         if route.running:
             colour = _colour(route, len(route.path) - 1)
             total = pill(format_feet(route.running[-1]), canvas.points(10), colour)
@@ -64,7 +64,10 @@ def draw_running_costs(canvas: Canvas, visible: Visible) -> None:
         for step in range(stride, min(len(route.running), len(route.path)) - stride, stride):
             feet = f"{round(route.running[step], 1):g}"
             sprite = pill(feet, size, _colour(route, step))
-            canvas.tag(sprite, _centre(canvas, route, route.path[step]))
+            x, y = _centre(canvas, route, route.path[step])
+            if step == len(route.path) - 2:  # leave room for the arrowhead
+                x, y = between((x, y), _centre(canvas, route, route.path[step - 1]), 0.14)
+            canvas.tag(sprite, (x, y), (x, y + canvas.scale * 0.12), (x, y + canvas.scale * 0.44))
 
 
 def _routes(visible: Visible) -> list[RouteMark]:
@@ -107,7 +110,7 @@ def _draw_line(canvas: Canvas, route: RouteMark, token_size: int) -> None:
     # The arrow ends at the token's edge, where it can be seen.
     while len(legs) > 1 and math.dist(legs[-1][0], points[-1]) < token_size * 0.46 + width:
         legs.pop()
-    start, end, colour = legs.pop()
+    start, _, colour = legs.pop()
     length = math.dist(start, points[-1]) or 1
     tip = between(start, points[-1], max(0.3, 1 - token_size * 0.46 / length))
     legs.append((start, between(tip, start, min(1, width / (math.dist(tip, start) or 1))), colour))
@@ -145,6 +148,14 @@ def _arc(start: Point, end: Point) -> Sequence[Point]:
         (x, y), lift = between(start, end, share), share * (1 - share) * bulge
         points.append((x + dy * lift, y - dx * lift))
     return points
+
+
+@SPRITES.keeps
+def _attack_square(size: int) -> Image.Image:
+    sketch, rim = Sketch(size), min(0.1, 3.5 / size)
+    sketch.box((0, 0, 1, 1), rim * 2, theme.DANGER)
+    sketch.box((rim, rim, 1 - rim, 1 - rim), rim, (*theme.DANGER, 51))
+    return sketch.finish()
 
 
 @SPRITES.keeps

@@ -52,7 +52,7 @@ def _share(place: Crop, group: list[Token]) -> list[Seat]:
         width = _TINY if group[0].size is Size.TINY else span
         return [Seat(group[0], place.left + span / 2, place.top + span / 2, width)]
     across = math.ceil(math.sqrt(len(group)))
-    width = span * (0.68 if len(group) == 2 else 1.1 / across)
+    width = span * (0.63 if len(group) == 2 else 1.1 / across)
     pitch = (span - width) / (across - 1)
     slots = [(0, 0), (1, 1)] if len(group) == 2 else [divmod(n, across) for n in range(len(group))]
     left, top = place.left + width / 2, place.top + width / 2

@@ -10,7 +10,7 @@ from io import BytesIO
 from itertools import product
 from threading import Lock
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from bot.game.encounter import Artwork
 from bot.views.crop import Crop
@@ -21,8 +21,9 @@ from bot.views.picture.canvas import Canvas
 Chunk = tuple[int, int]
 
 _CHUNK_PIXELS = 256
-_CHUNKS_AHEAD = 3  # cut around the crop while the file is open, since the next move is near
+_CHUNKS_AHEAD = 2  # cut around the crop while the file is open, since the next move is near
 _PORTRAIT_PIXELS = 256
+_FILTER = Image.Resampling.BILINEAR
 _FORMATS = ("JPEG", "PNG", "WEBP")
 _UNREADABLE = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)
 # A decoded map weighs up to 64 MB, so only one is open at a time.
@@ -76,6 +77,7 @@ def cut_chunks(
             plate = _resample(data, artwork, Crop(*(edge * span for edge in grid)), scale)
         except _UNREADABLE:
             return None
+        _rule(plate, scale)
         chunks, side = {}, span * scale
         for x, y in _each(grid):
             left, top = (x - grid.left) * side, (y - grid.top) * side
@@ -86,11 +88,11 @@ def cut_chunks(
     return {chunk: chunks[chunk] for chunk in _each(needed)}
 
 
-def draw_artwork(canvas: Canvas, chunks: Mapping[Chunk, bytes]) -> None:
+def draw_artwork(image: Image.Image, canvas: Canvas, chunks: Mapping[Chunk, bytes]) -> None:
     span = _span(canvas.scale)
     for (x, y), packed in chunks.items():
         left, top = canvas.at(x * span, y * span)
-        canvas.image.paste(unpack(packed), (round(left), round(top)))
+        image.paste(unpack(packed), (round(left), round(top)))
 
 
 @UNPACKED_ART.keeps
@@ -124,7 +126,8 @@ def _resample(data: bytes, artwork: Artwork, area: Crop, scale: int) -> Image.Im
     """Each column and then each row is resized alone, so no square bleeds into one beside it."""
     with Image.open(BytesIO(data), formats=_FORMATS) as source:
         full_width, full_height = source.size
-        shrink = min(1.0, scale / min(artwork.square_width, artwork.square_height))
+        # Decoding at half the size is so much quicker that it is worth a slight enlargement.
+        shrink = min(1.0, 0.75 * scale / min(artwork.square_width, artwork.square_height))
         draft = source.draft(
             "RGB", (math.ceil(full_width * shrink), math.ceil(full_height * shrink))
         )
@@ -139,12 +142,24 @@ def _resample(data: bytes, artwork: Artwork, area: Crop, scale: int) -> Image.Im
         narrowed = Image.new("RGB", (area.columns * scale, bottom - top))
         for index, (first, beyond) in enumerate(columns):
             strip = source.crop((first, top, beyond, bottom)).convert("RGB")
-            narrowed.paste(strip.resize((scale, strip.height)), (index * scale, 0))
+            narrowed.paste(strip.resize((scale, strip.height), _FILTER), (index * scale, 0))
     plate = Image.new("RGB", (area.columns * scale, area.rows * scale))
     for index, (first, beyond) in enumerate(rows):
         strip = narrowed.crop((0, first - top, plate.width, beyond - top))
-        plate.paste(strip.resize((plate.width, scale)), (0, index * scale))
+        plate.paste(strip.resize((plate.width, scale), _FILTER), (0, index * scale))
     return plate
+
+
+def _rule(plate: Image.Image, scale: int) -> None:
+    """Grid lines, dark beside light so that they show on any artwork."""
+    pen = ImageDraw.Draw(plate, "RGBA")
+    for shift, paint in (
+        ((0, theme.ART_GRID), (scale - 1, theme.ART_GRID_LIGHT)) if scale >= 16 else ()
+    ):
+        for x in range(shift, plate.width, scale):
+            pen.line((x, 0, x, plate.height), paint)
+        for y in range(shift, plate.height, scale):
+            pen.line((0, y, plate.width, y), paint)
 
 
 def _strips(origin: float, pitch: float, first: int, beyond: int, size: int) -> list[Chunk]:

@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from bot.rules.ground import Terrain
@@ -9,6 +11,8 @@ from bot.views.picture import theme
 from bot.views.picture.cache import TILES
 from bot.views.picture.patterns import pattern
 from bot.views.picture.sketch import CLEAR, Paint, Sketch
+
+Codes = NDArray[np.int64]
 
 # Where each field starts in a code. The terrain's own bits come first.
 SHADE, ROCK_SIDES, LEDGE_SIDES, STEP_SIDES, ZONE, REACH, SIGHT = range(16, 44, 4)
@@ -53,10 +57,11 @@ def tile(code: int, scale: int, over_art: bool) -> bytes:
     else:
         _terrain(image, code, over_art)
         _marks(image, code)
-        _rule(image, theme.GRID)
+        if not over_art:  # which has its own lines
+            _rule(image, theme.GRID)
         _sides(image, code)
     if sight == Sight.REMEMBERED:
-        _wash(image, theme.REMEMBERED)
+        _wash(image, theme.REMEMBERED_ART if over_art else theme.REMEMBERED)
     elif sight == Sight.HINTED:
         _wash(image, theme.FOG_HINT)
         image.alpha_composite(_fog_dots(scale))

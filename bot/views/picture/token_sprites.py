@@ -27,8 +27,8 @@ def _rounded(power: float, radius: float) -> list[Point]:
 
 
 _OUTLINES: dict[str, list[Point]] = {
-    "circle": _rounded(2, 0.48),
-    "spiked": star(8, 0.53, 0.425),
+    "circle": _rounded(2, 0.495),
+    "spiked": star(10, 0.535, 0.445),
     "square": _rounded(7, 0.44),
     "hexagon": [(0, 0.5), (0.25, 0.06), (0.75, 0.06), (1, 0.5), (0.75, 0.94), (0.25, 0.94)],
     "shield": [(0.06, 0.06), (0.94, 0.06), (0.94, 0.68), (0.5, 1), (0.06, 0.68)],
@@ -88,8 +88,9 @@ def corpse(shape: str, size: int) -> Image.Image:
 def ghost(look: Look, size: int) -> Image.Image:
     """Where a token was, or would be."""
     sketch, rim = Sketch(size), _rim(size)
-    sketch.polygon(_outline(look.shape, size, rim * 2), (*look.colour, 190))
-    sketch.polygon(_outline(look.shape, size, rim * 3.2), (*look.colour, 46))
+    sketch.polygon(_outline(look.shape, size, rim * 1.4), (*theme.WHITE, 170))
+    sketch.polygon(_outline(look.shape, size, rim * 2), look.colour)
+    sketch.polygon(_outline(look.shape, size, rim * 3), (*theme.WHITE, 120))
     return sketch.finish()
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from string import ascii_letters
 
 from PIL import Image
 
@@ -92,10 +93,12 @@ class TokenLayer:
             plate = pill(label, canvas.squares(0.3 if seat.width <= 1 else 0.38), look.colour)
             canvas.tag(plate, canvas.at(*place), needed=True)
         else:
-            height = min(
-                size * (0.42 if seat.width >= 1 else 0.5), canvas.scale * 0.3 + size * 0.16
-            )
-            room = size * (0.7 if seat.width >= 1 else 0.78)
+            # The smaller the token is on a phone, the more of it the label takes.
+            snug = size < canvas.points(21)
+            height = min(size * (0.5 if snug else 0.42), canvas.scale * 0.34 + size * 0.16)
+            room = size * (0.78 if snug else 0.72)
+            if seat.width < 0.6 and len(label) > 2:
+                label = label[0] + (label.lstrip(ascii_letters)[-2:] or label[1])
             canvas.write(fitted(label, round(height), round(room)), centre, ink)
 
     def _draw_grapples(self) -> None:
@@ -105,8 +108,8 @@ class TokenLayer:
                 start, end = canvas.at(holder.x, holder.y), canvas.at(held.x, held.y)
                 if (length := math.dist(start, end)) < canvas.scale * 0.9:
                     continue
-                first = between(start, end, self._size(holder) * 0.39 / length)
-                last = between(end, start, self._size(held) * 0.39 / length)
+                first = between(start, end, self._size(holder) * 0.42 / length)
+                last = between(end, start, self._size(held) * 0.42 / length)
                 for width, colour in ((0.14, theme.INK), (0.075, theme.GOLD)):
                     canvas.stroke(first, last, canvas.squares(width), colour)
                     for point in (first, last):

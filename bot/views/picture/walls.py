@@ -2,28 +2,27 @@
 
 import math
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from bot.rules.ground import Door, Segments
 from bot.views.picture import theme
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.canvas import Canvas, between
 from bot.views.picture.lettering import pill
-from bot.views.picture.segments import joined
 from bot.views.picture.sketch import CLEAR, Point, Sketch
 from bot.views.picture.theme import Colour
 from bot.views.visible import Visible
 
 Line = tuple[Point, Point]
 
-_MOST_SMOOTH = 600  # slanted lines; any more are each too small on a phone for it to show
+_MOST_STROKES = 120  # slanted lines; any more are quicker to draw on one mask
 _SWING = math.radians(55)
 
 
 def draw_walls(canvas: Canvas, visible: Visible, over_art: bool) -> None:
     walls, windows = _lines(canvas, visible.walls), _lines(canvas, visible.windows)
-    width = canvas.squares(0.08 if over_art else 0.125, least=2)
-    rim = 2 * canvas.squares(0.025)
+    width = canvas.squares(0.08 if over_art else 0.125, least=canvas.points(0.8))
+    rim = 2 * canvas.squares(0.025, least=canvas.points(0.45))
     if over_art:
         _draw(canvas, walls, width + rim, theme.FLOOR)
     _draw(canvas, windows, width + rim, theme.INK)
@@ -34,7 +33,7 @@ def draw_walls(canvas: Canvas, visible: Visible, over_art: bool) -> None:
 def _lines(canvas: Canvas, segments: Segments) -> list[Line]:
     if not len(segments):
         return []
-    pixels = joined(segments, canvas.crop) * canvas.scale + canvas.at(0, 0) * 2
+    pixels = segments * canvas.scale + canvas.at(0, 0) * 2
     return [((x1, y1), (x2, y2)) for x1, y1, x2, y2 in (pixels + 0.013).round().tolist()]
 
 
@@ -45,11 +44,18 @@ def _draw(canvas: Canvas, lines: list[Line], width: int, colour: Colour) -> None
             canvas.bar(start, end, width, colour)
         else:
             slanted.append((start, end))
-    for start, end in slanted:
-        if len(slanted) <= _MOST_SMOOTH:
+    if len(slanted) <= _MOST_STROKES:
+        for start, end in slanted:
             canvas.stroke(start, end, width, colour)
-        else:
-            canvas.pen.line((start, end), colour, width)
+        return
+    doubled = Image.new("L", (2 * canvas.box[2], 2 * canvas.box[3]))
+    pen, radius = ImageDraw.Draw(doubled), width - 0.5
+    for start, end in slanted:
+        ends = [(2 * x, 2 * y) for x, y in (start, end)]
+        pen.line(ends, 255, 2 * width)
+        for point in ends if width > 3 else ():
+            pen.circle(point, radius, 255)
+    canvas.surface.stencil(doubled.reduce(2), (0, 0), colour)
 
 
 def draw_doors(canvas: Canvas, visible: Visible) -> None:

@@ -16,8 +16,11 @@ _FAR = 4096  # longer than any map's diagonal
 
 def joined(segments: Segments, crop: Crop) -> Segments:
     """Segments cut to the crop, with those that touch or overlap on one line made one."""
+    x1, y1, x2, y2 = segments.T
+    near = (np.maximum(x1, x2) > crop.left - 1) & (np.minimum(x1, x2) < crop.right + 1)
+    near &= (np.maximum(y1, y2) > crop.top - 1) & (np.minimum(y1, y2) < crop.bottom + 1)
     centre = np.array([crop.left + crop.right, crop.top + crop.bottom] * 2) / 2
-    ends = _clipped(segments - centre, crop.columns / 2 + _GAP, crop.rows / 2 + _GAP)
+    ends = _clipped(segments[near] - centre, crop.columns / 2 + _GAP, crop.rows / 2 + _GAP)
     if not len(ends):
         return ends
     angle = np.arctan2(ends[:, 3] - ends[:, 1], ends[:, 2] - ends[:, 0])

@@ -1,0 +1,108 @@
+"""The 256 colours of a picture with no art in it, and how to blend within them."""
+
+from functools import cache, lru_cache
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from bot.views.picture import theme, tiles
+from bot.views.picture.sketch import Paint
+from bot.views.picture.theme import Colour
+
+Colours = NDArray[np.float32]
+
+_OPACITIES = 16
+
+
+@cache
+def colours() -> bytes:
+    return bytes(_palette().getpalette() or ())
+
+
+def nearest(image: Image.Image) -> NDArray[np.uint8]:
+    return np.asarray(image.convert("RGB").quantize(palette=_palette(), dither=Image.Dither.NONE))
+
+
+@lru_cache(maxsize=256)
+def index_of(colour: Colour) -> int:
+    return int(nearest(Image.new("RGB", (1, 1), colour))[0, 0])
+
+
+@cache
+def blends() -> NDArray[np.uint8]:
+    """What one colour makes over another: the table's [over, opacity * 256 + under]."""
+    under = Image.frombytes("RGB", (256, 256), colours() * 256)
+    over = under.transpose(Image.Transpose.TRANSPOSE)
+    mixes = [nearest(Image.blend(under, over, n / (_OPACITIES - 1))) for n in range(_OPACITIES)]
+    mixes[0], mixes[-1] = np.indices((256, 256), np.uint8)[::-1]
+    return np.hstack(mixes)
+
+
+def blend_keys(sprite: Image.Image) -> NDArray[Any]:
+    """What `Indexed` needs of a sprite. It is kept on the sprite, and leaves the cache with it."""
+    keys: NDArray[Any] | None = vars(sprite).get("blend_keys")
+    if keys is None:
+        keys = vars(sprite)["blend_keys"] = _keys(sprite)
+    return keys
+
+
+def _keys(sprite: Image.Image) -> NDArray[Any]:
+    """Places in `blends` less the colour beneath: in one row for a mask. If opaque, its colours."""
+    if sprite.mode == "RGB":
+        return nearest(sprite)
+    alpha = np.asarray(sprite if sprite.mode == "L" else sprite.getchannel("A")).astype(np.uint16)
+    keys = (alpha * (_OPACITIES - 1) + 127) // 255 * 256
+    if sprite.mode == "L":
+        return keys
+    return keys + nearest(sprite).astype(np.uint32) * (_OPACITIES * 256)
+
+
+def _washed(base: Colours, washes: list[Paint]) -> Colours:
+    """The colours, and each of them under each wash."""
+    paints = np.array(washes, np.float32)[:, None]
+    washed = base + (paints[..., :3] - base) * paints[..., 3:] / 255
+    return np.vstack([base, washed.reshape(-1, 3)])
+
+
+@cache
+def _palette() -> Image.Image:
+    inks = [theme.INK, theme.ROUTE, theme.PUSH, theme.TELEPORT, theme.DANGER, theme.GOLD]
+    inks += [theme.PARTY, theme.ENEMIES, theme.NEUTRAL, theme.DEAD, *theme.FACTIONS, *theme.ZONES]
+    inks += [theme.WOOD, theme.SECRET, theme.LEDGE, theme.IN_RANGE, theme.WITH_DASH]
+    grounds = [theme.FLOOR, *(colour for pair in theme.TERRAIN.values() for colour in pair)]
+    plain = [theme.WHITE, theme.FRAME, theme.FRAME_TEXT, theme.FRAME_FAINT, theme.GLASS]
+    plain += [theme.ROCK, theme.ROCK_GRAIN, theme.FOG, theme.FOG_GRID]
+    marks: list[Paint] = [(*colour, theme.ZONE_STRENGTH) for colour in theme.ZONES]
+    marks += [theme.IN_RANGE_WASH, theme.WITH_DASH_WASH, theme.REMEMBERED, theme.FOG_HINT]
+    shades = [tiles.shade(base + n + 1) for base in (0, tiles.SUNKEN) for n in range(tiles.SHADES)]
+    floors = _washed(_washed(np.array([theme.FLOOR], np.float32), marks + shades), [theme.GRID])
+    exact = np.vstack([np.array(inks + grounds + plain, np.float32), floors])
+
+    edges: list[Paint] = [(*ink, 51 * n) for ink, n in product(inks, range(1, 5))]
+    mixes = np.vstack(
+        [
+            _washed(np.array([theme.WHITE, theme.FLOOR, theme.FRAME], np.float32), edges),
+            _washed(
+                _washed(np.array([*grounds, theme.FOG], np.float32), marks + shades), [theme.GRID]
+            ),
+        ]
+    )
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(_spread(exact, mixes).round().astype(np.uint8).tobytes())
+    # Pillow fills a palette's look-up table as it meets colours, unguarded, so fill it all now.
+    cube = np.array(list(product(range(0, 256, 32), repeat=3)), np.uint8)
+    Image.fromarray(cube[None]).quantize(palette=palette, dither=Image.Dither.NONE)
+    return palette
+
+
+def _spread(exact: Colours, mixes: Colours) -> Colours:
+    """The exact colours, then again and again the mix that is worst served, up to 256."""
+    chosen = list(exact)
+    errors = ((mixes[:, None] - exact) ** 2).sum(axis=2).min(axis=1)
+    while len(chosen) < 256:
+        chosen.append(mixes[errors.argmax()])
+        errors = np.minimum(errors, ((mixes - chosen[-1]) ** 2).sum(axis=1))
+    return np.array(chosen)

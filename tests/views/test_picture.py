@@ -1,0 +1,212 @@
+from dataclasses import replace
+from io import BytesIO
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from bot.rules.creature import Condition
+from bot.rules.ground import Door, Terrain
+from bot.rules.size import Size
+from bot.rules.square import Square
+from bot.rules.zone import Zone
+from bot.views.crop import picture_crop
+from bot.views.map_view import RangeMark
+from bot.views.picture.cache import SHELVES
+from bot.views.picture.lettering import drawn_labels
+from bot.views.picture.seating import seat_tokens
+from bot.views.render import draw_picture, draw_text
+from bot.views.visible import Visible
+from tests.views.scenes import ground, known, mask, places, route, skirmish, token, view
+
+BLANK = ground(6, 6)
+
+
+def drawn(table, **fields):
+    return draw_picture(view(table, **fields), {}).data
+
+
+def in_grey(data):
+    """Dark or light only, and without the legend, whose words would tell anything apart."""
+    return (np.asarray(Image.open(BytesIO(data)).convert("L"))[:460] > 185).tobytes()
+
+
+def test_a_picture_is_the_same_whatever_the_caches_hold():
+    warm = [draw_picture(skirmish(), {}) for _ in range(2)]
+    for shelf in SHELVES:
+        shelf.clear()
+
+    assert warm == [draw_picture(skirmish(), {})] * 2
+
+
+def test_ids_do_not_show():
+    assert draw_picture(skirmish(1), {}) == draw_picture(skirmish(58), {})
+    assert draw_text(skirmish(1)) == draw_text(skirmish(58))
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(
+    start=st.tuples(st.integers(0, 60), st.integers(0, 60)),
+    step=st.tuples(st.integers(-9, 9), st.integers(-9, 9)).filter(any),
+    cut=st.floats(0.1, 0.9),
+    fog=st.booleans(),
+)
+def test_how_a_wall_is_cut_up_does_not_show(start, step, cut, fog):
+    x1, y1 = 10 + start[0] / 6, 10 + start[1] / 6
+    x2, y2 = x1 + step[0], y1 + step[1]
+    x, y = x1 + step[0] * cut, y1 + step[1] * cut
+    pieces = [(x2, y2, x, y), (x1, y1, x, y), (x, y, x1, y1)]
+    explored = mask(30, 30, "A1:P30") if fog else None
+    whole, split = (
+        view(known(ground(30, 30, walls=walls), explored=explored), focus=[Square(15, 15)])
+        for walls in ([(x1, y1, x2, y2)], pieces)
+    )
+
+    assert draw_picture(whole, {}) == draw_picture(split, {})
+    assert draw_text(whole) == draw_text(split)
+
+
+def test_a_gap_in_a_wall_shows():
+    gapped = ground(6, 6, walls=[(1, 1, 2, 1), (3, 1, 5, 1)])
+
+    assert drawn(known(gapped)) != drawn(known(ground(6, 6, walls=[(1, 1, 5, 1)])))
+
+
+def test_nothing_under_fog_shows_to_the_table():
+    fog = {"explored": mask(6, 6, "A1:C6"), "in_sight": mask(6, 6, "A1:B6")}
+    secrets = known(
+        ground(
+            6, 6, {"D1": Terrain.WALL, "D3": Terrain.PIT}, {"D3": -10, "D5": 20}, [(4, 0, 5, 5)]
+        ),
+        doors=(Door(id=1, segment=(3, 1, 4, 2), square=Square(3, 1)),),
+        zones=(Zone(id=1, name="Web", shape="cube", size=10, at=Square(4, 4)),),
+        **fog,
+    )
+    empty = known(BLANK, **fog)
+
+    assert draw_picture(view(secrets), {}) == draw_picture(view(empty), {})
+    assert draw_text(view(secrets)) == draw_text(view(empty))
+    assert drawn(replace(secrets, for_dm=True)) != drawn(replace(empty, for_dm=True))
+
+
+def test_terrain_is_told_apart_without_colour():
+    kinds = [*Terrain, Terrain.RUBBLE | Terrain.SNOW, Terrain(0)]
+
+    assert len({in_grey(drawn(known(ground(6, 6, {"C3": kind})))) for kind in kinds}) == len(kinds)
+
+
+def test_sides_are_told_apart_without_colour():
+    sides = ["party", "enemies", "neutral", "cult"]
+    pictures = [drawn(known(BLANK, token(1, "Aria", "C3", side=side))) for side in sides]
+    shapes = [np.frombuffer(in_grey(picture), bool) for picture in pictures]
+
+    assert all((one != other).sum() > 150 for n, one in enumerate(shapes) for other in shapes[:n])
+
+
+def test_every_state_has_a_look_of_its_own():
+    def aria(**fields):
+        return known(BLANK, token(1, "Aria", "C3", **fields), token(2, "Bram", "D3"))
+
+    def door(**fields):
+        return known(BLANK, doors=(Door(id=1, segment=(2, 2, 3, 2), **fields),), for_dm=True)
+
+    def web(**fields):
+        return known(BLANK, zones=(Zone(id=1, name="Web", shape="cube", size=10, **fields),))
+
+    tables = [
+        aria(),
+        aria(size=Size.TINY),
+        aria(elevation=10),
+        aria(elevation=-10),
+        aria(conditions=["prone"]),
+        aria(conditions=["dead"]),
+        aria(conditions=["grappled"]),
+        aria(conditions=[Condition("grappled", 2)]),
+        replace(aria(), up=(1,)),
+        replace(aria(), for_dm=True, unseen=frozenset({1})),
+        door(),
+        door(open=True),
+        door(locked=True),
+        door(secret=True),
+        door(square=Square(2, 2)),
+        door(square=Square(2, 2), open=True),
+        web(),
+        web(hidden=True),
+        known(ground(6, 6, walls=[(2, 2, 3, 2)])),
+        known(ground(6, 6, windows=[(2, 2, 3, 2)])),
+        known(ground(6, 6, heights={"C3": 5})),
+        known(ground(6, 6, heights={"C3": 10})),
+    ]
+    marks = [{}, {"planned": True}, {"affordable": 1}, {"attacks": places("B3")}]
+    marks += [{"kind": kind} for kind in ("jump", "teleport", "push")]
+    pictures = [drawn(table) for table in tables]
+    pictures += [drawn(aria(), routes=[route("A2 A3 B3 C3", **mark)]) for mark in marks]
+    none, some = mask(6, 6), mask(6, 6, "B2")
+    for masks in ((some, none, none), (none, some, none), (some, none, some)):
+        pictures.append(drawn(aria(), range=RangeMark(1, *masks)))
+
+    assert len(set(pictures)) == len(pictures)
+
+
+def test_labels_that_the_font_lacks_are_numbered():
+    names = ["勇者", "魔王", "ÉM", "ЯР", "#1"]
+    table = known(BLANK, *(token(n, name, f"A{n + 1}", name) for n, name in enumerate(names)))
+
+    assert list(drawn_labels(table).values()) == ["#2", "#3", "ÉM", "ЯР", "#1"]
+    assert "魔王 (#3, party) at A2" in draw_picture(view(table), {}).alt
+
+
+def test_four_tiny_creatures_each_get_a_corner():
+    rats = [token(n, "Rat", "B2", size=Size.TINY) for n in range(4)]
+    shown = view(known(BLANK, *rats))
+    visible = Visible(shown, picture_crop(shown))
+
+    seats = seat_tokens(visible.tokens, visible.crop)
+
+    assert len({(seat.x > 1.5, seat.y > 1.5) for seat in seats}) == 4
+
+
+def test_a_move_on_a_large_map_is_cropped_to_what_a_phone_can_read():
+    table = known(ground(200, 200), token(1, "Aria", "FF150"), token(2, "Far", "A1"))
+
+    crop = picture_crop(view(table, routes=[route("FC147 FD148 FE149 FF150")]))
+
+    assert all(crop.holds(place.x, place.y) for place in places("FB146 FG151"))
+    assert max(crop.columns, crop.rows) <= 14
+
+
+def test_with_nothing_asked_for_a_large_map_shows_who_is_up():
+    table = known(ground(99, 99), token(1, "Aria", "B2"), token(2, "Orc", "CA80"), up=(2,))
+
+    assert picture_crop(view(table)).holds(*table.tokens[2].at)
+
+
+@pytest.mark.parametrize(("width", "height"), [(1, 1), (12, 1), (1, 400), (400, 1), (400, 250)])
+def test_any_map_can_be_shown_whole(width, height):
+    table = known(ground(width, height), token(1, "Aria", "A1", conditions=["prone"]))
+
+    picture = draw_picture(view(table, whole=True, routes=[route("A1")]), {})
+
+    assert max(Image.open(BytesIO(picture.data)).size) < 2500
+    assert picture.alt.startswith(f"Battle map, {width} by {height} squares. ")
+
+
+def test_the_alt_text_says_what_is_where():
+    alt = draw_picture(skirmish(), {}).alt
+
+    assert "Route B6 to H6, 35 ft, provokes at F5. Aria (AR, party, to act) at H6." in alt
+    assert "Web at H1:J3." in alt
+    assert "Rubble at E5:E7." in alt
+
+
+def test_a_crowded_alt_text_keeps_the_mover():
+    crowd = [token(n, f"Goblin {n}", str(Square(n % 18, n // 18))) for n in range(300)]
+
+    alt = draw_picture(
+        view(known(ground(18, 18), *crowd), routes=[route("L18 L17")], whole=True), {}
+    ).alt
+
+    assert len(alt) <= 1024
+    assert "Goblin 299 " in alt
