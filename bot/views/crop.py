@@ -112,6 +112,8 @@ def picture_crop(view: MapView) -> Crop:
         return whole
     if action:
         core = _gather(action, whole.columns, whole.rows)
+        if max(core.columns, core.rows) <= SNUG - 4 * MARGIN:
+            core = core.grown(MARGIN).within(whole)
     else:
         core = _gather(_cast(view.known), most - 2 * MARGIN, most - 2 * MARGIN)
     across = most - 2 * MARGIN

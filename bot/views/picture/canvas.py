@@ -61,7 +61,7 @@ class Canvas:
     @property
     def is_close(self) -> bool:
         """Whether a square is large enough, on a phone, to be written in."""
-        return self.scale / self.point >= 15
+        return self.scale / self.point >= 13
 
     def points(self, length: float) -> int:
         return max(1, round(length * self.point))

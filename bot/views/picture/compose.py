@@ -54,10 +54,10 @@ def _draw_map(canvas: Canvas, visible: Visible, chunks: Mapping[Chunk, bytes] | 
         stored.draw_artwork(canvas.surface.image, canvas, chunks)
     codes = ground.tile_codes(visible)
     canvas.surface.lay(codes, canvas.scale, canvas.box[:2])
+    ground.draw_outlines(canvas, visible)
     if len(visible.walls) or len(visible.windows):
         walls.draw_walls(canvas, visible, over_art=bool(chunks))
         ground.cover_unexplored(canvas, visible, codes)
-    ground.draw_outlines(canvas, visible)
     walls.draw_doors(canvas, visible)
 
 

@@ -50,10 +50,11 @@ class Frame:
     def _draw_axes(self, canvas: Canvas) -> None:
         crop, scale, patch = canvas.crop, canvas.scale, canvas.surface.patch
         left, top, right, bottom = canvas.box
-        stride, size = self._fit(scale / (0.85 * len(column_name(crop.right - 1)) + 0.2))
+        stride, size = self._fit(scale / (0.62 * len(column_name(crop.right - 1)) + 0.4))
+        widest = min(2 * self._side, stride * scale * 5 // 6)
         for x in range(crop.left + -crop.left % stride, crop.right, stride):
             middle = left + (x - crop.left) * scale + scale // 2
-            name = _name(column_name(x), size, 2 * self._side, self._top)
+            name = _name(column_name(x), size, widest, self._top)
             start, margin = middle - name.width // 2, (self._top - name.height) // 2
             patch(name, (start, top - self._top + margin))
             patch(name, (start, bottom + margin))
@@ -73,7 +74,7 @@ class Frame:
         """Every how many squares to write a name, and how large, if one square fits size `room`."""
         if room >= self._text_size * 0.72:
             return 1, min(self._text_size, int(room))
-        stride = next((n for n in _STRIDES if n * room >= self._text_size * 1.1), _STRIDES[-1])
+        stride = next((n for n in _STRIDES if n * room >= self._text_size * 1.25), _STRIDES[-1])
         return stride, self._text_size
 
     def _draw_legend(self, canvas: Canvas) -> None:
