@@ -59,6 +59,8 @@ def _measure(board: Board, zone: Zone, origin: Body, diagonals: Diagonals) -> Ar
     place = window(origin.x - span, origin.y - span, origin.x + span, origin.y + span)
     xs = np.arange(board.shape[1])[place[1]]
     ys = np.arange(board.shape[0])[place[0], None]
+    below: Any
+    above: Any
     if zone.shape == "emanation":
         across = squares_apart(xs, 1, origin.x, origin.width)
         down = squares_apart(ys, 1, origin.y, origin.width)

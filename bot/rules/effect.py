@@ -64,7 +64,7 @@ class Effect:
     drags_own_size: bool = False
 
     # Jumps and teleports
-    standing_leap: bool = False
+    standing_leap: int = 0  # feet along; half that up
     running_leap: int = 0
     leaps: bool = False  # once a turn, 30 ft for 10 ft of movement
     jump_factors: tuple[int, ...] = ()
@@ -80,5 +80,6 @@ def combined(effects: Iterable[Effect]) -> Effect:
     values: dict[str, Any] = {}
     for field in fields(Effect)[1:]:
         each = [getattr(row, field.name) for row in rows]
-        values[field.name] = any(each) if field.default is False else sum(each, field.default)
+        nothing: Any = field.default
+        values[field.name] = any(each) if nothing is False else sum(each, nothing)
     return Effect(**values)

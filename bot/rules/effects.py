@@ -168,7 +168,14 @@ TRAITS: dict[str, Row] = {
         ),
     ),
     "spider-climb": Effect("Climbs along ceilings too.", walks_on_ceilings=True),
-    "standing-leap": Effect("Jumps its own distances with no run-up.", standing_leap=True),
+    **{
+        name: Effect(f"Jumps {feet} ft along or {feet // 2} up with no run-up.", standing_leap=feet)
+        for name, feet in (
+            ("standing-leap", 20),
+            ("standing-leap-10", 10),
+            ("standing-leap-30", 30),
+        )
+    },
     "swarm": Effect(
         "Shares any creature's space, and fits a Tiny opening.", swarm=True, fits_tiny_gaps=True
     ),

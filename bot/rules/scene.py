@@ -11,6 +11,7 @@ from bot.rules.area import Area, area_of
 from bot.rules.board import Board, Through
 from bot.rules.creature import Creature
 from bot.rules.distance import Body, range_between
+from bot.rules.editions import BOOKS, Book
 from bot.rules.effect import Effect
 from bot.rules.effects import effect_on
 from bot.rules.ground import Mask
@@ -25,6 +26,10 @@ class Scene:
     options: Options
     creatures: Mapping[int, Creature]
     zones: Sequence[Zone] = ()
+
+    @property
+    def book(self) -> Book:
+        return BOOKS[self.options.rules]
 
     def effect(self, creature: Creature) -> Effect:
         return effect_on(creature, self.options.rules)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.rules.grids import beside
-from bot.rules.ground import Mask, Segment, Segments
+from bot.rules.ground import Cells, Mask, Segment, Segments
 
 Numbers = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -49,7 +49,10 @@ def blocked_steps(segments: Segments, shape: tuple[int, int]) -> tuple[Mask, Mas
 
 def crossed_blocks(segments: Segments, shape: tuple[int, int]) -> Mask:
     """The top-left squares of the 2×2 blocks in which a segment touches a body."""
-    points = [(segments[:, 0], segments[:, 1]), (segments[:, 2], segments[:, 3])]
+    points: list[tuple[Cells, Cells]] = [
+        (segments[:, 0], segments[:, 1]),
+        (segments[:, 2], segments[:, 3]),
+    ]
     for offset in (_BODY_INSET + 1e-6, 1 - _BODY_INSET - 1e-6):
         xs, rows = _crossings(segments, offset)
         ys, columns = _crossings(segments[:, _SWAP_AXES], offset)
@@ -89,7 +92,9 @@ def bounds_of(segments: Segments) -> Numbers:
 
 
 def touching(bounds: Numbers, left: float, top: float, right: float, bottom: float) -> Mask:
-    return (bounds[0] <= right) & (bounds[1] <= bottom) & (bounds[2] >= left) & (bounds[3] >= top)
+    across: Mask = (bounds[0] <= right) & (bounds[2] >= left)
+    down: Mask = (bounds[1] <= bottom) & (bounds[3] >= top)
+    return across & down
 
 
 def cut(lines: Segments, walls: Segments) -> Mask:

@@ -1,0 +1,205 @@
+"""One mover's steps: which are possible, what each costs, and whether it can pay."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from bot.rules.creature import Creature, Mode
+from bot.rules.distance import DIAGONAL_FEET, Body, range_between
+from bot.rules.footing import GROUND, Footings, level_of
+from bot.rules.hazards import Hazards
+from bot.rules.price import Footing, Pace, Price, price_step
+from bot.rules.reach import Threats
+from bot.rules.scene import Scene
+from bot.rules.speed import burdens, own_speeds, speeds
+from bot.rules.square import DIRECTIONS, SQUARE_FEET, TOLERANCE, Feet, Position, Square
+from bot.rules.support import STEP_HEIGHT, has_hold
+
+_STEP_BITS = {direction: 1 << bit for bit, direction in enumerate(DIRECTIONS)}
+
+
+@dataclass(frozen=True)
+class Gait:
+    """A surface gait follows the ground and climbs; any other moves freely between levels."""
+
+    modes: tuple[Mode, ...]
+    on_surface: bool
+
+
+ON_FOOT = Gait((Mode.WALK, Mode.CLIMB, Mode.SWIM), on_surface=True)
+WALKING = Gait((Mode.WALK,), on_surface=True)
+SKIMMING = Gait((Mode.FLY,), on_surface=True)
+FLYING = Gait((Mode.FLY,), on_surface=False)
+BURROWING = Gait((Mode.BURROW,), on_surface=False)
+DIVING = Gait((Mode.WALK, Mode.SWIM), on_surface=False)
+
+
+class Obstacle(Enum):
+    EDGE = auto()
+    WALL = auto()
+    NARROW = auto()
+    MODE = auto()  # none of the gait's speeds can go there
+    # A DM may overrule these two.
+    CREATURE = auto()
+    FEAR = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    start: Position
+    end: Position
+    gait: Gait
+    price: Price
+    footing: int
+    spent: Feet  # after it, this turn
+    odd_diagonal: bool  # after it
+    affordable: bool
+    obstacle: Obstacle | None = None
+
+    @property
+    def flying(self) -> bool:
+        return self.price.mode is Mode.FLY
+
+
+class Course:
+    """`allowance` is a pool of the move's own; `math.inf` when nothing is charged."""
+
+    def __init__(self, scene: Scene, mover: Creature, allowance: Feet | None = None) -> None:
+        self.scene, self.mover, self.allowance = scene, mover, allowance
+        effect, book = scene.effect(mover), scene.book
+        self.pace = Pace(
+            crawling=mover.has("prone"),
+            dragging=not book.dragging_halves_speed and bool(burdens(scene, mover)),
+            squeezing_is_difficult=book.squeezing_is_difficult,
+            ignores_difficult=effect.ignores_difficult,
+            unhindered=effect.unhindered,
+            shuns_water=effect.shuns_water,
+            incorporeal=effect.incorporeal,
+            slow_in_rock=effect.slow_in_rock,
+        )
+        self.modes = tuple(own_speeds(scene, mover))
+        self.diagonal_feet = DIAGONAL_FEET[scene.options.diagonals]
+        self.alternates = self.diagonal_feet[0] != self.diagonal_feet[1]
+        self.spent: Feet = mover.turn.spent if allowance is None else 0
+        self.odd_diagonal = self.alternates and allowance is None and mover.turn.odd_diagonal
+        carried = [mover, *scene.riders_of(mover)]
+        self.feared = [
+            scene.creatures[source]
+            for creature in carried
+            for source in creature.sources_of("frightened")
+            if source in scene.creatures
+        ]
+        self.threats = Threats(scene, mover, disengaged=mover.turn.disengaged)
+        self._footings: dict[bool, Footings] = {}
+        self._prices: dict[tuple[Gait, int, Feet, int], list[Price]] = {}
+
+    @cached_property
+    def hazards(self) -> Hazards:
+        return Hazards(self.scene, self.mover)
+
+    def limits(self, dashes: int) -> tuple[dict[Mode, Feet], dict[Mode, Feet]]:
+        """The most that it may have spent after a step in each mode; and from a slowing zone."""
+
+        def limit(speed: int) -> Feet:
+            if self.allowance is None or not speed:
+                return speed * (1 + dashes)
+            return self.allowance
+
+        usual, slowed = (speeds(self.scene, self.mover, in_slowing_zone=z) for z in (False, True))
+        return {m: limit(s) for m, s in usual.items()}, {m: limit(s) for m, s in slowed.items()}
+
+    @cached_property
+    def _limits(self) -> tuple[dict[Mode, Feet], dict[Mode, Feet]]:
+        return self.limits(self.mover.turn.dashes)
+
+    def most(self, gait: Gait) -> Feet:
+        """The most that it may have spent by the end of a route in this gait."""
+        return max((self._limits[0].get(mode, 0) for mode in gait.modes), default=0)
+
+    def footings(self, gait: Gait) -> Footings:
+        burrowing = gait is BURROWING
+        if burrowing not in self._footings:
+            self._footings[burrowing] = Footings(self.scene, self.mover, burrowing=burrowing)
+        return self._footings[burrowing]
+
+    def floor(self, square: Square | Position) -> int:
+        return int(self.footings(ON_FOOT).fit.floor.item(square.y, square.x))
+
+    def place(self, square: Square | Position, level: int) -> Position:
+        """That square at that level. The lowest level of the air is the floor itself."""
+        floor = self.floor(square)
+        return Position(
+            square.x, square.y, floor if level_of(floor) == level else level * SQUARE_FEET
+        )
+
+    def body(self, at: Position) -> Body:
+        return self.scene.body(self.mover, at)
+
+    def footing(self, at: Position, gait: Gait, direction: tuple[int, int] = (0, 0)) -> int:
+        footings = self.footings(gait)
+        on_floor = at.z == footings.fit.floor.item(at.y, at.x)
+        layer = footings.layer(GROUND if on_floor else level_of(at.z), direction)
+        return int(layer.item(at.y, at.x))
+
+    def prices(self, gait: Gait, footing: int, length: Feet, climbed: int) -> list[Price]:
+        """Each way that the mover could take such a step, cheapest first."""
+        key = (gait, footing & Footing.PRICED, length, climbed)
+        if key not in self._prices:
+            each = (price_step(self.pace, m, *key[1:]) for m in gait.modes if m in self.modes)
+            self._prices[key] = sorted(filter(None, each), key=lambda price: price.feet)
+        return self._prices[key]
+
+    def step(
+        self, start: Position, end: Position, gait: Gait, spent: Feet, odd_diagonal: bool
+    ) -> Step | Obstacle:
+        """The cheapest way to take the step that it can pay for, or else the cheapest of all."""
+        direction = (end.x - start.x, end.y - start.y)
+        fit = self.footings(gait).fit
+        if direction != (0, 0) and not fit.steps.item(start.y, start.x) & _STEP_BITS[direction]:
+            return Obstacle.WALL if self.scene.board.ground.holds(end.square) else Obstacle.EDGE
+        footing, leaving = self.footing(end, gait, direction), self.footing(start, gait)
+        axes, rise, climbed = bool(direction[0]) + bool(direction[1]), abs(end.z - start.z), 0
+        if not gait.on_surface:
+            axes += level_of(start.z) != level_of(end.z)
+        elif rise > STEP_HEIGHT or (footing | leaving) & Footing.ABOVE:
+            climbed = rise
+            if footing & Footing.ABOVE and self._holds(start, end):
+                footing |= Footing.HOLD
+        diagonal = axes > 1
+        length = self.diagonal_feet[odd_diagonal] if diagonal else axes * SQUARE_FEET
+        prices = self.prices(gait, footing, length, climbed)
+        if not prices:
+            return Obstacle.NARROW if footing & Footing.CLOSED else Obstacle.MODE
+        limits = self._limits[bool(leaving & Footing.SLOWING)]
+        paid = next((p for p in prices if spent + p.feet <= limits[p.mode] + TOLERANCE), None)
+        price, obstacle = paid or prices[0], None
+        if footing & Footing.BLOCKED:
+            obstacle = Obstacle.CREATURE
+        elif self.feared and self.nears(start, end):
+            obstacle = Obstacle.FEAR
+        odd = odd_diagonal != (diagonal and self.alternates)
+        return Step(start, end, gait, price, footing, spent + price.feet, odd, bool(paid), obstacle)
+
+    def _holds(self, start: Position, end: Position) -> bool:
+        under_a_ceiling = self.scene.effect(self.mover).walks_on_ceilings and end.z <= start.z
+        return under_a_ceiling or has_hold(self.scene, self.mover, end)
+
+    def nears(self, start: Position, end: Position) -> list[Creature]:
+        """The sources of its fear that this step brings closer."""
+        shape, diagonals = self.full_body, self.scene.options.diagonals
+        return [
+            source
+            for source in self.feared
+            if range_between(shape.at(end), self.scene.bodies[source.id], diagonals) + TOLERANCE
+            < range_between(shape.at(start), self.scene.bodies[source.id], diagonals)
+        ]
+
+    @property
+    def full_body(self) -> Body:
+        width = self.mover.size.width
+        return Body(*self.mover.position, width, width * SQUARE_FEET)
+
+    @property
+    def is_free(self) -> bool:
+        return self.allowance == math.inf

@@ -1,0 +1,70 @@
+"""Where the two editions' general rules differ. Their conditions and traits are in `effects.py`."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from bot.rules.options import Edition
+
+
+class Leave(Enum):
+    """Why one creature may pass through another's space."""
+
+    ALLY = auto()
+    TINY = auto()
+    NEUTRAL = auto()
+    INCAPACITATED = auto()
+    TWO_SIZES = auto()
+    NIMBLE = auto()
+    TRAIT = auto()
+    DEAD = auto()
+    INSIDE = auto()  # already in its space, and free to walk out
+
+
+@dataclass(frozen=True)
+class Book:
+    free_passes: tuple[Leave, ...]
+    difficult_passes: tuple[Leave, ...]
+    squeezing_is_difficult: bool  # otherwise it is an extra of its own
+    dragging_halves_speed: bool  # otherwise it is an extra
+    drags_tiny_freely: bool
+    shared_space_fells: bool
+    drops_prone_at_speed_zero: bool
+    incapacitated_fliers_fall: bool
+    mounts_once_a_move: bool
+    teleport_finds_room: bool
+    thrown_rider: str  # what is due when the mount is knocked Prone
+    water_landing: str
+
+
+STAY_MOUNTED = "DC 10 Dexterity save, or fall off Prone within 5 ft"
+
+BOOKS: dict[Edition, Book] = {
+    "2024": Book(
+        free_passes=(Leave.ALLY, Leave.TINY),
+        difficult_passes=(Leave.INCAPACITATED, Leave.TWO_SIZES, Leave.NIMBLE, Leave.TRAIT),
+        squeezing_is_difficult=True,
+        dragging_halves_speed=False,
+        drags_tiny_freely=True,
+        shared_space_fells=True,
+        drops_prone_at_speed_zero=False,
+        incapacitated_fliers_fall=True,
+        mounts_once_a_move=False,
+        teleport_finds_room=True,
+        thrown_rider=STAY_MOUNTED,
+        water_landing="a Reaction and a DC 15 Athletics or Acrobatics check halve it",
+    ),
+    "2014": Book(
+        free_passes=(),
+        difficult_passes=(Leave.ALLY, Leave.NEUTRAL, Leave.TWO_SIZES, Leave.NIMBLE, Leave.TRAIT),
+        squeezing_is_difficult=False,
+        dragging_halves_speed=True,
+        drags_tiny_freely=False,
+        shared_space_fells=False,
+        drops_prone_at_speed_zero=True,
+        incapacitated_fliers_fall=False,
+        mounts_once_a_move=True,
+        teleport_finds_room=False,
+        thrown_rider="a reaction to land standing, or else fall off Prone within 5 ft",
+        water_landing="",
+    ),
+}

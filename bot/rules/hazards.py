@@ -1,0 +1,104 @@
+"""The dice, saves and notes that zones make due. Nothing here rolls."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bot.rules.creature import Creature
+from bot.rules.scene import Scene
+from bot.rules.square import Position
+from bot.rules.zone import Trigger, Zone
+
+
+@dataclass(frozen=True)
+class Due:
+    zone: Zone
+    places: tuple[Position, ...]  # one for each time it is due
+
+    @property
+    def text(self) -> str:
+        hazard, parts = self.zone.hazard, []
+        if hazard and hazard.dice:
+            parts.append(f"{hazard.dice[0] * len(self.places)}d{hazard.dice[1]} {hazard.text}")
+        elif hazard:
+            parts.append(hazard.text)
+        return "; ".join(filter(None, [*parts, self.zone.note]))
+
+
+def _triggers(zone: Zone) -> set[Trigger]:
+    own = set(zone.hazard.triggers) if zone.hazard else set()
+    return own or ({"enter"} if zone.note else set())
+
+
+class Hazards:
+    """The zones that act on one creature as it moves."""
+
+    def __init__(self, scene: Scene, creature: Creature) -> None:
+        self._scene, self._creature = scene, creature
+        self.zones = [
+            (zone, scene.space_of(zone))
+            for zone in scene.zones_affecting(creature)
+            if _triggers(zone) & {"step", "enter"}
+            or ("enter-once" in _triggers(zone) and zone.id not in creature.turn.hazards_met)
+        ]
+        self._inside: dict[tuple[Position, bool], list[Zone]] = {}
+
+    def _around(self, at: Position, flying: bool) -> list[Zone]:
+        if (at, flying) not in self._inside:
+            body = self._scene.body(self._creature, at)
+            self._inside[at, flying] = [
+                zone
+                for zone, space in self.zones
+                if space.touches(body) and _reaches(self._scene, self._creature, zone, at, flying)
+            ]
+        return self._inside[at, flying]
+
+    def met(self, start: Position, end: Position, *, flying: bool) -> Sequence[Zone]:
+        """Those that this step sets off."""
+        inside = self._around(end, flying) if self.zones else ()
+        if not inside:
+            return ()
+        before = self._around(start, flying)
+        return [zone for zone in inside if zone not in before or "step" in _triggers(zone)]
+
+    def along(self, steps: Iterable[tuple[Position, Position, bool]]) -> list[Due]:
+        """For steps as (start, end, flying)."""
+        found: dict[Zone, list[Position]] = {}
+        for start, end, flying in steps:
+            for zone in self.met(start, end, flying=flying):
+                if zone not in found or "enter-once" not in _triggers(zone):
+                    found.setdefault(zone, []).append(end)
+        return [Due(zone, tuple(places)) for zone, places in found.items()]
+
+    def on_arrival(self, start: Position, end: Position, *, flying: bool) -> list[Due]:
+        """A teleport travels no feet, so only what acts on entry."""
+        due = self.along([(start, end, flying)])
+        return [each for each in due if "step" not in _triggers(each.zone)]
+
+
+def _reaches(scene: Scene, creature: Creature, zone: Zone, at: Position, flying: bool) -> bool:
+    height = at.z - scene.floor_under(creature, at.square)
+    return height == 0 and not flying if zone.tall == 0 else height >= 0
+
+
+def is_inside(scene: Scene, creature: Creature, zone: Zone) -> bool:
+    """Whether the zone has it in its grip where it stands."""
+    return (
+        scene.space_of(zone).touches(scene.body(creature))
+        and _reaches(scene, creature, zone, creature.position, creature.flying)
+        and zone in scene.zones_affecting(creature)
+        and not scene.effect(creature).dead
+    )
+
+
+def due_when(scene: Scene, creature: Creature, trigger: Trigger) -> list[Due]:
+    """What is due where it stands, at the start or end of its turn or as a zone comes over it."""
+    return [
+        Due(zone, (creature.position,))
+        for zone in scene.all_zones
+        if zone.hazard
+        and trigger in zone.hazard.triggers
+        and not (
+            trigger == "end" and zone.hazard.once_a_turn and zone.id in creature.turn.hazards_met
+        )
+        and is_inside(scene, creature, zone)
+    ]

@@ -1,0 +1,121 @@
+"""Who may pass through whom, at what price, and who may stop where."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bot.rules.creature import Creature
+from bot.rules.distance import Body
+from bot.rules.editions import Leave
+from bot.rules.scene import Scene
+from bot.rules.size import TINY_PER_SQUARE, Size
+from bot.rules.square import Position
+
+
+@dataclass(frozen=True, slots=True)
+class Occupant:
+    """Another creature, as one mover meets it."""
+
+    creature: Creature
+    body: Body
+    leave: Leave | None  # None: it blocks
+    difficult: bool
+    bars_stopping: bool
+
+
+def may_share(scene: Scene, one: Creature, other: Creature) -> bool:
+    """Whether a trait, or riding, lets the two stay in one space."""
+
+    def welcomes(host: Creature, guest: Creature) -> bool:
+        effect = scene.effect(host)
+        return (
+            effect.swarm
+            or effect.shares_with_anyone
+            or (effect.shares_with_enemies and host.is_enemy(guest))
+            or guest.mount == host.id
+        )
+
+    return welcomes(one, other) or welcomes(other, one)
+
+
+def _leave_to_pass(scene: Scene, mover: Creature, other: Creature) -> Leave | None:
+    mine, theirs = scene.effect(mover), scene.effect(other)
+    if theirs.dead:
+        return Leave.DEAD
+    for leave in scene.book.free_passes + scene.book.difficult_passes:
+        match leave:
+            case Leave.ALLY:
+                holds = mover.is_ally(other)
+            case Leave.TINY:
+                holds = other.size is Size.TINY
+            case Leave.NEUTRAL:
+                holds = not mover.is_enemy(other)
+            case Leave.INCAPACITATED:
+                holds = theirs.incapacitated
+            case Leave.TWO_SIZES:
+                holds = abs(mover.size.rank - other.size.rank) >= 2
+            case Leave.NIMBLE:
+                holds = mine.passes_larger and other.size.rank > mover.size.rank
+            case _:
+                holds = _by_trait(scene, mover, other)
+        if holds:
+            return leave
+    return None
+
+
+def _by_trait(scene: Scene, mover: Creature, other: Creature) -> bool:
+    mine, theirs = scene.effect(mover), scene.effect(other)
+    enters = mine.shares_with_anyone or (mine.shares_with_enemies and mover.is_enemy(other))
+    return enters or mine.incorporeal or mine.swarm or theirs.swarm or theirs.can_be_entered
+
+
+def occupants(scene: Scene, mover: Creature, where: Body | None = None) -> Iterator[Occupant]:
+    """Everyone in the mover's way, or only those who overlap `where`. A mount stands for its rider."""
+    along = scene.moves_with(mover) | {mover.mount}
+    others = [
+        other
+        for other in scene.creatures.values()
+        if other.id not in along
+        and other.mount is None
+        and (where is None or where.overlaps(scene.bodies[other.id]))
+    ]
+    crowd = Counter(o.position for o in others if o.size is Size.TINY and not scene.effect(o).dead)
+    options = scene.options
+    for other in others:
+        leave = _leave_to_pass(scene, mover, other)
+        if leave is Leave.DEAD:
+            difficult, bars = options.corpses == "difficult", False
+        else:
+            difficult = leave not in scene.book.free_passes or options.occupied == "difficult"
+            room = mover.size is other.size is Size.TINY and crowd[other.position] < TINY_PER_SQUARE
+            bars = leave is None or not (room or may_share(scene, mover, other))
+        yield Occupant(other, scene.bodies[other.id], leave, difficult, bars)
+
+
+def in_the_way(scene: Scene, mover: Creature, at: Position) -> list[Creature]:
+    """Those who keep the mover from willingly stopping there."""
+    there = occupants(scene, mover, scene.body(mover, at))
+    return [occupant.creature for occupant in there if occupant.bars_stopping]
+
+
+def sharing_with(scene: Scene, creature: Creature) -> list[Creature]:
+    """The living creatures in its space that nothing entitles to be there with it."""
+    if creature.mount is not None or scene.effect(creature).dead:
+        return []
+    body = scene.bodies[creature.id]
+    return [
+        other
+        for other in scene.creatures.values()
+        if other.id != creature.id
+        and body.overlaps(scene.bodies[other.id])
+        and other.mount is None
+        and not scene.effect(other).dead
+        and not may_share(scene, creature, other)
+    ]
+
+
+def felled_by(scene: Scene, creature: Creature) -> list[Creature]:
+    """Those whose sharing of its space leaves it Prone when a turn ends."""
+    if creature.size is Size.TINY or "prone" in creature.immunities or creature.has("prone"):
+        return []
+    return [o for o in sharing_with(scene, creature) if o.size.rank >= creature.size.rank]

@@ -1,0 +1,160 @@
+"""Reach, and the opportunity attacks that leaving it provokes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bot.rules.creature import Creature
+from bot.rules.distance import Body, feet_above, level_range, squares_apart
+from bot.rules.grids import window
+from bot.rules.ground import Mask
+from bot.rules.scene import Scene
+from bot.rules.sight import clear_lines, is_buried, perceives
+from bot.rules.square import SQUARE_FEET, TOLERANCE, Position
+from bot.rules.vision import in_line_from
+
+# Past this many feet, lines are traced to centres with rays; to every corner would be slow.
+_LONGEST_TRACED = 20
+_TILE = 8
+
+
+@dataclass(frozen=True)
+class Reach:
+    """All that a creature's reach of so many feet touches."""
+
+    scene: Scene
+    creature: Creature
+    body: Body
+    feet: int
+
+    @cached_property
+    def place(self) -> tuple[slice, slice]:
+        (x, y, _, width, _), span = self.body, self.feet // SQUARE_FEET
+        return window(x - span, y - span, x + width + span, y + width + span)
+
+    @cached_property
+    def squares(self) -> Mask:
+        """Cut to `place`: those in range that a clear line reaches."""
+        x, y, _, width, _ = self.body
+        question = ("reach", x, y, width, self.feet, self.scene.options.diagonals)
+        return self.scene.board.remember(question, self._trace)
+
+    def _trace(self) -> Mask:
+        board, body = self.scene.board, self.body
+        xs = np.arange(board.shape[1])[self.place[1]]
+        ys = np.arange(board.shape[0])[self.place[0]]
+        across = squares_apart(xs, 1, body.x, body.width)
+        down = squares_apart(ys[:, None], 1, body.y, body.width)
+        near: Mask = (
+            level_range(across, down, self.scene.options.diagonals) <= self.feet + TOLERANCE
+        )
+        if self.feet > _LONGEST_TRACED:
+            x, y = body.x + body.width / 2 + 0.002, body.y + body.width / 2 + 0.001
+            span = self.feet / SQUARE_FEET + body.width
+            return near & in_line_from(board, x, y, span, windows=True)[self.place]
+        rows, columns = np.nonzero(near)
+        squares = np.column_stack([xs[columns], ys[rows]]).astype(float)
+        near[rows, columns] = clear_lines(board, body, squares, windows=True)
+        return near
+
+    def touches(self, other: Body) -> bool:
+        rows, columns = self.place
+        x, y, z, width, tall = other
+        if not (columns.start - width < x < columns.stop and rows.start - width < y < rows.stop):
+            return False
+        if feet_above(z, tall, self.body) > self.feet:
+            return False
+        left, top, board = x - columns.start, y - rows.start, self.scene.board
+        if width == 1:
+            near = self.squares.item(top, left)
+        else:
+            near = self.squares[window(left, top, left + width, top + width)].any()
+        return bool(near) and is_buried(board, other) == is_buried(board, self.body)
+
+
+def longest_reach(scene: Scene, creature: Creature, at: Position | None = None) -> Reach:
+    feet = max(creature.reaches, default=SQUARE_FEET)
+    return Reach(scene, creature, scene.body(creature, at), feet)
+
+
+def within_reach(scene: Scene, creature: Creature, other: Creature) -> bool:
+    """Next to it always counts, even for a creature that attacks only in its own space."""
+    feet = max((SQUARE_FEET, *creature.reaches))
+    return Reach(scene, creature, scene.body(creature), feet).touches(scene.body(other))
+
+
+def has_reaction(scene: Scene, creature: Creature, *, for_an_attack: bool = False) -> bool:
+    effect = scene.effect(creature)
+    if effect.incapacitated or effect.no_reactions:
+        return False
+    if not for_an_attack:
+        return creature.reactions_spent == 0
+    spare = creature.reactions_spent <= effect.extra_opportunity_attacks
+    return spare and not effect.no_opportunity_attacks
+
+
+def could_attack(scene: Scene, attacker: Creature, mover: Creature) -> bool:
+    """Whether it would make an opportunity attack, wherever the mover went."""
+    if not attacker.is_enemy(mover) or not has_reaction(scene, attacker, for_an_attack=True):
+        return False
+    senses = attacker.senses
+    unseen = scene.effect(attacker).blind or (
+        scene.effect(mover).invisible and not senses.truesight
+    )
+    return (not unseen or senses.blindsight > 0) and mover.id not in attacker.sources_of("charmed")
+
+
+class Threats:
+    """The enemies' reaches, as one mover meets them. A set of them is a number: bit i, reach i."""
+
+    def __init__(self, scene: Scene, mover: Creature, *, disengaged: bool) -> None:
+        self._scene, self._mover = scene, mover
+        self.flyby = scene.effect(mover).flyby
+        safe = disengaged or scene.effect(mover).never_provokes
+        along = scene.moves_with(mover)
+        self.reaches = [
+            Reach(scene, enemy, scene.bodies[enemy.id], feet)
+            for enemy in (() if safe else scene.creatures.values())
+            if enemy.id not in along and could_attack(scene, enemy, mover)
+            for feet in enemy.reaches
+        ]
+        self._near: dict[tuple[int, int], list[int]] = {}
+        self._at: dict[Position, int] = {}
+
+    def _touching(self, at: Position) -> int:
+        if at not in self._at:
+            near = self._near_tile(at.x // _TILE, at.y // _TILE)
+            body = self._scene.body(self._mover, at)
+            self._at[at] = sum(1 << index for index in near if self.reaches[index].touches(body))
+        return self._at[at]
+
+    def _near_tile(self, column: int, row: int) -> list[int]:
+        if (column, row) not in self._near:
+            side = _TILE + self._mover.size.width
+            self._near[column, row] = [
+                index
+                for index, reach in enumerate(self.reaches)
+                if squares_apart(column * _TILE, side, reach.body.x, reach.body.width) * 5
+                <= reach.feet
+                and squares_apart(row * _TILE, side, reach.body.y, reach.body.width) * 5
+                <= reach.feet
+            ]
+        return self._near[column, row]
+
+    def provoked(self, start: Position, end: Position, *, flying: bool) -> Sequence[Creature]:
+        """Those who see the mover leave a reach of theirs on this step."""
+        if not self.reaches or (flying and self.flyby):
+            return ()
+        held = self._touching(start)
+        left = held and held & ~self._touching(end)
+        if not left:
+            return ()
+        scene, body = self._scene, self._scene.body(self._mover, start)
+        attackers = {
+            self.reaches[index].creature.id: self.reaches[index].creature
+            for index in range(left.bit_length())
+            if left >> index & 1
+        }
+        return [a for a in attackers.values() if perceives(scene, a, self._mover, body)]

@@ -1,0 +1,229 @@
+"""A whole route: its legs in order, each in the gait that the mover's place and orders call for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.rules.budget import MOST_STEPS, Budget, SearchTooLongError
+from bot.rules.course import BURROWING, DIVING, FLYING, ON_FOOT, Course, Gait, Obstacle
+from bot.rules.creature import Creature, Mode
+from bot.rules.distance import feet_above
+from bot.rules.footing import GROUND, level_of
+from bot.rules.grids import footprint, gather
+from bot.rules.ground import Terrain
+from bot.rules.guide import HIGHEST_LEVEL, WHOLE_MAP, Goal, Guide
+from bot.rules.lattice import Lattice
+from bot.rules.reach import Reach
+from bot.rules.search import Search, Way, cheapest, safest
+from bot.rules.square import SQUARE_FEET, Feet, Position, Square
+from bot.rules.support import has_hold
+
+
+class Stride(NamedTuple):
+    """Exactly these steps."""
+
+    dx: int
+    dy: int
+    dz: int
+    squares: int
+
+
+Leg = Square | Stride | Creature
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How the mover was told to go. With no `gait`, its place decides: air, earth or ground."""
+
+    gait: Gait | None = None
+    on_the_ground: Gait = ON_FOOT
+    climbing: bool = False
+    height: int | None = None  # above the ground, at the end
+
+
+@dataclass
+class NoRouteError(Exception):
+    """`way` is how far the route had got; `end` is the square that could not be reached."""
+
+    obstacle: Obstacle
+    way: Way
+    gait: Gait
+    end: Position | Creature
+    exact: bool  # a step that was spelled out, as opposed to a search that found nothing
+
+
+class Router:
+    def __init__(self, course: Course, manner: Manner, budget: Budget) -> None:
+        self.course, self.manner, self.budget = course, manner, budget
+        self._lattices: dict[tuple[Gait, bool], Lattice] = {}
+        self._searches: dict[tuple[int, Position], Search] = {}
+        self._leg_costs: list[Feet] = []
+
+    def cheapest(self, legs: Sequence[Leg]) -> Way:
+        """Passes a blocker, or nears what it fears, only where nothing else leads there."""
+        way, self._leg_costs = self._start(), []
+        for index in range(len(legs)):
+            before, way = way, self._leg(way, legs, index, None)
+            self._leg_costs.append(way.spent - before.spent)
+            if len(way.steps) > MOST_STEPS:
+                raise SearchTooLongError
+        return self._to_height(way)
+
+    def safest(self, legs: Sequence[Leg]) -> Way | None:
+        """After `cheapest`. Each leg may use what the cheapest of the later legs leave over."""
+        way = self._start()
+        try:
+            for index in range(len(legs)):
+                way = self._leg(way, legs, index, sum(self._leg_costs[index + 1 :]))
+            way = self._to_height(way)
+        except (NoRouteError, SearchTooLongError):
+            return None
+        return way if all(step.affordable and not step.obstacle for step in way.steps) else None
+
+    def _start(self) -> Way:
+        return Way(self.course.mover.position, self.course.spent, self.course.odd_diagonal)
+
+    def gait(self, way: Way, bound: int = 0) -> Gait:
+        """`bound` is positive if the mover is to go up from here, and negative if down."""
+        course, manner, at = self.course, self.manner, way.at
+        if manner.gait:
+            return manner.gait
+        height = at.z - course.floor(at)
+        if height < 0 or (height == 0 and bound < 0):
+            return DIVING if course.scene.board.kinds[at.y, at.x] & Terrain.WATER else BURROWING
+        flying = way.step.flying if way.step else course.mover.flying
+        may_fly = Mode.FLY in course.modes and not manner.climbing and not course.pace.crawling
+        if (height > 0 and flying) or (bound > 0 and may_fly):
+            return FLYING
+        return manner.on_the_ground
+
+    def _leg(self, way: Way, legs: Sequence[Leg], index: int, reserve: Feet | None) -> Way:
+        """The cheapest way on, or with a `reserve` to keep back, the safest."""
+        leg, last = legs[index], index == len(legs) - 1
+        if isinstance(leg, Stride):
+            for remaining in range(leg.squares - 1, -1, -1):
+                way = self._stride(way, leg, remaining if last else None)
+            return way
+        gait = self.gait(way, self.manner.height or 0)
+        if (index, way.at) not in self._searches:
+            goal = self._goal(way.at, leg, gait, last)
+            self._searches[index, way.at] = self._search(way, goal, gait, overruled=False)
+        search = self._searches[index, way.at]
+        if reserve is not None:
+            found = safest(search, way, self.course.most(gait) - reserve) or cheapest(search, way)
+        else:
+            found = cheapest(search, way)
+            if not found and (self.course.footings(gait).occupants or self.course.feared):
+                found = cheapest(self._search(way, search.goal, gait, overruled=True), way)
+        if not found:
+            end = self._place(way.at, leg, gait, last) if isinstance(leg, Square) else leg
+            raise NoRouteError(Obstacle.WALL, way, gait, end, exact=False)
+        return found
+
+    def _search(self, way: Way, goal: Goal, gait: Gait, *, overruled: bool) -> Search:
+        key = (gait, overruled and gait.on_surface)
+        if key not in self._lattices:
+            self.budget.spend(goal.squares.size / 16)
+            self._lattices[key] = Lattice(
+                self.course,
+                gait,
+                WHOLE_MAP,
+                [GROUND if gait.on_surface else HIGHEST_LEVEL + 1],
+                overruled=overruled,
+                walls_only=not gait.on_surface,
+            )
+        self.budget.spend(goal.squares.size / 200)
+        guide = Guide(
+            self.course, gait, way.at, goal, self._lattices[key], self.budget, overruled=overruled
+        )
+        return Search(self.course, gait, goal, guide, self.budget, overruled)
+
+    def _place(self, start: Position, square: Square, gait: Gait, last: bool) -> Position:
+        """Where on that square a leg ends. Off the ground, the mover stays level unless told."""
+        course, height = self.course, self.manner.height
+        floor = level_of(course.floor(square))
+        if gait.on_surface:
+            return course.place(square, floor + (level_of(height) if height and last else 0))
+        level = level_of(start.z)
+        if height is not None:
+            steps = (
+                HIGHEST_LEVEL * 2 if last else max(abs(square.x - start.x), abs(square.y - start.y))
+            )
+            level += max(-steps, min(steps, floor + level_of(height) - level))
+        if height is None or not last:
+            level = max(level, floor) if gait is FLYING else min(level, floor)
+        return course.place(square, level)
+
+    def _goal(self, start: Position, leg: Square | Creature, gait: Gait, last: bool) -> Goal:
+        course = self.course
+        squares = np.zeros(course.scene.board.shape, bool)
+        if isinstance(leg, Square):
+            end = self._place(start, leg, gait, last)
+            squares[leg.y, leg.x] = True
+            on_floor = gait.on_surface and end.z == course.floor(leg)
+            return Goal(
+                squares, leg, None if on_floor else range(level_of(end.z), level_of(end.z) + 1)
+            )
+        # Reach is symmetrical, so where the mover's touches the target is found from the target.
+        target, shape = course.scene.body(leg), course.full_body
+        fighters = [*course.scene.riders_of(course.mover)] or [course.mover]
+        feet = max(fighters[0].reaches, default=SQUARE_FEET)
+        reach, fit = Reach(course.scene, leg, target, feet), course.footings(gait).fit
+        squares[reach.place] = reach.squares
+        widths = course.scene.widths(course.mover)
+        squares = np.any(
+            [gather(squares, footprint(w)) & (fit.widths == w) for w in widths], axis=0
+        )
+        offset = (target.width - shape.width) / 2
+        centre = (target.x + offset, target.y + offset)
+        if gait.on_surface:
+            squares &= feet_above(fit.floor, shape.tall, target) <= feet
+            return Goal(squares, centre, must_be_free=last)
+        lowest = level_of(target.z - shape.tall - feet) + 1
+        levels = range(lowest, level_of(target.z + target.tall + feet))
+        if self.manner.height is not None and last:
+            level = level_of(course.floor(leg.at) + self.manner.height)
+            levels = range(level, level + 1) if level in levels else levels
+        return Goal(squares, centre, levels, must_be_free=last)
+
+    def _stride(self, way: Way, stride: Stride, remaining: int | None) -> Way:
+        """One step. On a route's last stride, `remaining` lets a flier climb as it goes."""
+        course, at, height = self.course, way.at, self.manner.height
+        square = Square(at.x + stride.dx, at.y + stride.dy)
+        gait, level = self.gait(way, stride.dz or height or 0), level_of(at.z) + stride.dz
+        if not course.scene.board.ground.holds(square) or abs(level) > HIGHEST_LEVEL:
+            raise NoRouteError(Obstacle.EDGE, way, gait, Position(*square, level * 5), exact=True)
+        floor = level_of(course.floor(square))
+        if not stride.dz and gait.on_surface:
+            clinging = self.manner.climbing or at.z > course.floor(at)
+            ceilings = course.scene.effect(course.mover).walks_on_ceilings and at.z > course.floor(
+                at
+            )
+            stays = clinging and (
+                ceilings or has_hold(course.scene, course.mover, Position(*square, at.z))
+            )
+            level = max(level, floor) if stays else floor
+        elif not stride.dz:
+            if height is not None and remaining is not None:
+                level += int(np.sign(floor + level_of(height) - level))
+            follows = floor - level if gait is FLYING else level - floor
+            if follows > 0 and abs(floor - level_of(at.z)) <= 1:
+                level = floor
+        end = course.place(square, level)
+        step = course.step(at, end, gait, way.spent, way.odd_diagonal)
+        if isinstance(step, Obstacle):
+            raise NoRouteError(step, way, gait, end, exact=True)
+        self.budget.spend(30)
+        return way.then(course, step)
+
+    def _to_height(self, way: Way) -> Way:
+        if self.manner.height is None:
+            return way
+        rise = (
+            level_of(self.course.floor(way.at)) + level_of(self.manner.height) - level_of(way.at.z)
+        )
+        for _ in range(abs(rise)):
+            way = self._stride(way, Stride(0, 0, 1 if rise > 0 else -1, 1), None)
+        return way

@@ -1,0 +1,112 @@
+"""The spells that `/zone` knows by name. A new one is a row here."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.rules.effects import key_of
+from bot.rules.options import Edition
+from bot.rules.zone import Hazard, Shape, Trigger, Zone, ZoneEffect
+
+
+@dataclass(frozen=True)
+class Spell:
+    zone: Zone
+    changes_in_2014: dict[str, Any]
+    spares_own_side: bool = False
+
+
+def _due(text: str, *triggers: Trigger, once_a_turn: bool = False) -> Hazard:
+    return Hazard(triggers, text, once_a_turn=once_a_turn)
+
+
+def _spell(
+    name: str,
+    shape: Shape,
+    size: int,
+    *effects: ZoneEffect,
+    tag: str = "",
+    old: dict[str, Any] | None = None,
+    spares_own_side: bool = False,
+    **more: Any,
+) -> Spell:
+    tags = ("magic", tag) if tag else ("magic",)
+    zone = Zone(id=0, name=name, shape=shape, size=size, effects=effects, tags=tags, **more)
+    return Spell(zone, old or {}, spares_own_side)
+
+
+_GUARDIANS = "Wisdom save, 3d8 Radiant or Necrotic (half on a success)"
+_THORNS = "Dexterity save, 7d8 Slashing (half on a success)"
+_STUCK, _SLIPS = "Dexterity save or Restrained", "Dexterity save or Prone"
+
+_SPELLS = (
+    _spell(
+        "Spike Growth",
+        "sphere",
+        20,
+        "difficult",
+        tall=0,
+        hazard=Hazard(("step",), "Piercing", (2, 4)),
+    ),
+    _spell("Plant Growth", "sphere", 100, "thick", tall=0),
+    _spell(
+        "Wall of Thorns",
+        "line",
+        60,
+        "thick",
+        tall=10,
+        hazard=_due(_THORNS, "enter-once", "end", once_a_turn=True),
+        old={"hazard": _due(_THORNS, "enter-once", "end")},
+    ),
+    _spell(
+        "Spirit Guardians",
+        "emanation",
+        15,
+        "half-speed",
+        hazard=_due(_GUARDIANS, "enter-once", "end", "arrive", "cast", once_a_turn=True),
+        old={"hazard": _due(_GUARDIANS, "enter-once", "start")},
+        spares_own_side=True,
+    ),
+    _spell(
+        "Web",
+        "cube",
+        20,
+        "difficult",
+        tag="web",
+        hazard=_due(_STUCK, "enter-once", "start"),
+        old={"hazard": _due(_STUCK, "enter", "start")},
+    ),
+    _spell("Grease", "cube", 10, "difficult", tall=0, hazard=_due(_SLIPS, "cast", "enter", "end")),
+    _spell(
+        "Entangle",
+        "cube",
+        20,
+        "difficult",
+        tall=0,
+        hazard=_due("Strength save or Restrained", "cast"),
+    ),
+    _spell(
+        "Sleet Storm",
+        "cylinder",
+        20,
+        "difficult",
+        "obscured",
+        tag="ice",
+        tall=40,
+        hazard=_due(_SLIPS, "enter-once", "start"),
+        old={"size": 40, "tall": 20},
+    ),
+    _spell("Black Tentacles", "cube", 20, "difficult", tall=0),
+    _spell("Ice Storm", "cylinder", 20, "difficult", tag="ice", tall=0),
+    _spell("Insect Plague", "sphere", 20, "difficult"),
+    _spell("Blade Barrier", "line", 100, "difficult", tall=20),
+    _spell("Gust of Wind", "line", 60, "wind", breadth=10),
+    _spell("Fog Cloud", "sphere", 20, "obscured"),
+    _spell("Darkness", "sphere", 15, "obscured", tag="darkness"),
+)
+SPELLS = {key_of(spell.zone.name): spell for spell in _SPELLS}
+
+
+def spell_zone(spell: Spell, edition: Edition) -> Zone:
+    return replace(spell.zone, **spell.changes_in_2014) if edition == "2014" else spell.zone
