@@ -57,7 +57,7 @@ def typed(document: Document, kind: type[T], what: str) -> T:
         raise damaged(what, error) from None
 
 
-def untyped(raw: Raw, what: str) -> Any:  # noqa: ANN401
+def untyped(raw: Raw, what: str) -> Any:
     try:
         return msgspec.json.decode(raw)
     except (msgspec.DecodeError, UnicodeError) as error:

@@ -75,7 +75,7 @@ def read_export(document: Document) -> Imported:
     return Imported(encounter, pictures, summarise("Fivefoot export", encounter), notes)
 
 
-def _converted(value: object, kind: type[Any], where: str) -> Any:  # noqa: ANN401
+def _converted(value: object, kind: type[Any], where: str) -> Any:
     try:
         return msgspec.convert(value, kind, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:

@@ -16,8 +16,8 @@ Profile = NDArray[np.float32]
 _FINEST = 10  # pixels
 _ROWS_SAMPLED = 700
 _CONTRAST = 12  # grey levels; capped, so that a black wall counts for no more than a grid line
-_SURE = 3.0  # how far most teeth must stand above the profile's noise
-_WEAKER_LINES = 0.4  # a finer comb wins with this share of the best score: every fifth may be bold
+_SURE = 3.2  # how far most teeth must stand above the profile's noise
+_WEAKER_LINES = 0.3  # a finer comb wins with this share of the best score: every fifth may be bold
 _CANDIDATES = 10
 
 
@@ -29,22 +29,56 @@ class Lines(NamedTuple):
     top: float
 
 
+class _Comb(NamedTuple):
+    """`strengths` are what its teeth found across and down; `score` is 1 where it becomes sure."""
+
+    score: float
+    lines: Lines
+    strengths: tuple[Profile, Profile]
+
+
 def find_lines(picture: Image.Image) -> Lines | None:
     if min(picture.size) < 2 * _FINEST:
         return None
     grey = np.asarray(picture.convert("L"))
     samples = [_sampled(grey), _sampled(grey.T)]
-    found: list[tuple[float, Lines]] = []
+    combs: list[_Comb] = []
     for reach in (2, 5):  # thin lines, then thick ones
         for sign in (1, -1):  # dark lines, then light ones
             across, down = (_profile(rows, reach, sign) for rows in samples)
-            found += [_fit(across, down, spacing) for spacing in _spacings(across, down)]
-    best = max((score for score, _ in found), default=0)
-    sure = [(score, lines) for score, lines in found if score >= max(_SURE, _WEAKER_LINES * best)]
-    if not sure:
+            # A line echoes at `reach` to either side, which a finer comb would take for lines.
+            spacings = [spacing for spacing in _spacings(across, down) if spacing > 4 * reach]
+            combs += [_fit(across, down, spacing) for spacing in spacings]
+    best = max((comb.score for comb in combs), default=0)
+    if best < 1:
         return None
-    finest = min(lines.spacing for _, lines in sure)
-    return max(fit for fit in sure if fit[1].spacing < 1.05 * finest)[1]
+    sure = [comb for comb in combs if comb.score >= max(0.65, _WEAKER_LINES * best)]
+    finest = min(comb.lines.spacing for comb in sure)
+    alike = [comb for comb in sure if comb.lines.spacing < 1.05 * finest]
+    return _above_tiles(max(alike, key=lambda comb: comb.score))
+
+
+def _above_tiles(comb: _Comb) -> Lines:
+    """Floors are often tiled two or three to a square: then the grid is the stronger lines."""
+    spacing, left, top = comb.lines
+    for every in (2, 3):
+        x, y = (_stronger(strengths, every) for strengths in comb.strengths)
+        if x is not None and y is not None:
+            coarser = Lines(every * spacing, left + x * spacing, top + y * spacing)
+            kept = (comb.strengths[0][x::every], comb.strengths[1][y::every])
+            return _above_tiles(_Comb(comb.score, coarser, kept))
+    return comb.lines
+
+
+def _stronger(strengths: Profile, every: int) -> int | None:
+    """Which tooth in each `every` is stronger than its neighbours nearly all the way along."""
+    groups = strengths[: len(strengths) // every * every].reshape(-1, every)
+    groups = groups[(groups > 1).any(axis=1) & ~np.isnan(groups).any(axis=1)]
+    for index in range(every if len(groups) > 3 else 0):
+        others = np.delete(groups, index, axis=1).max(axis=1)
+        if np.mean(groups[:, index] > 1.1 * others) >= 0.7:
+            return index
+    return None
 
 
 def _sampled(grey: NDArray[np.uint8]) -> NDArray[np.int16]:
@@ -57,7 +91,8 @@ def _profile(rows: NDArray[np.int16], reach: int, sign: int) -> Profile:
     middle = rows[:, reach:-reach]
     before, after = sign * (rows[:, : -2 * reach] - middle), sign * (rows[:, 2 * reach :] - middle)
     ridge = np.minimum(before, after).clip(-_CONTRAST, _CONTRAST).mean(axis=0, dtype=np.float32)
-    ridge -= np.median(ridge)
+    nearby = np.lib.stride_tricks.sliding_window_view(np.pad(ridge, 15, "reflect"), 31)
+    ridge -= np.median(nearby, axis=1)
     noise = max(1.5 * float(np.median(np.abs(ridge))), 0.15)
     return np.pad(ridge / noise, reach).astype(np.float32)
 
@@ -83,7 +118,7 @@ def _widened(profile: Profile) -> Profile:
     return np.maximum(np.maximum(padded[:-2], padded[2:]), profile)
 
 
-def _fit(across: Profile, down: Profile, rough: int) -> tuple[float, Lines]:
+def _fit(across: Profile, down: Profile, rough: int) -> _Comb:
     spacing, spread = float(rough), 1.5
     teeth = max(len(across), len(down)) / rough
     # Steps so small that the last tooth moves by a pixel, and then by a fifth of one.
@@ -94,8 +129,8 @@ def _fit(across: Profile, down: Profile, rough: int) -> tuple[float, Lines]:
         index = int((sums[0].max(axis=1) + sums[1].max(axis=1)).argmax())
         spacing, spread = float(spacings[index]), step
     left, top = (int(means[index].argmax()) for means in sums)
-    score = min(_most_teeth(across, spacing, left), _most_teeth(down, spacing, top))
-    return score, Lines(spacing, left + 0.5, top + 0.5)
+    strengths = _under_teeth(across, spacing, left), _under_teeth(down, spacing, top)
+    return _Comb(min(map(_sureness, strengths)), Lines(spacing, left + 0.5, top + 0.5), strengths)
 
 
 def _comb_means(profile: Profile, spacings: NDArray[np.float64]) -> Profile:
@@ -108,13 +143,17 @@ def _comb_means(profile: Profile, spacings: NDArray[np.float64]) -> Profile:
     return np.asarray(windows[places].mean(axis=1))
 
 
-def _most_teeth(profile: Profile, spacing: float, first: int) -> float:
-    """What three teeth in five reach, above what the same comb finds between the lines."""
-    places = np.rint(np.arange(first, len(profile), spacing)).astype(int)
-    places = places[(places > 5) & (places < len(profile) - 6)]
-    if not len(places):
-        return 0
+def _under_teeth(profile: Profile, spacing: float, first: int) -> Profile:
+    """NaN at the picture's very edge, where no line can be told."""
+    places = np.arange(first, len(profile) - 1, spacing).round().astype(int)
     wide = _widened(profile)
-    # A few teeth can meet walls by chance, so then all of them must find a line.
-    share = 0.4 if len(places) > 5 else 0
-    return float(np.quantile(wide[places], share, method="lower") - np.median(wide))
+    inner = (places > 5) & (places < len(profile) - 6)
+    return np.where(inner, wide[places] - np.median(wide), np.nan).astype(np.float32)
+
+
+def _sureness(strengths: Profile) -> float:
+    """A few teeth can meet walls by chance, so then all of them must find a strong line."""
+    found = strengths[~np.isnan(strengths)]
+    if len(found) > 5:
+        return float(np.quantile(found, 0.4, method="lower")) / _SURE
+    return float(found.min()) / (3 * _SURE) if len(found) else 0
