@@ -84,6 +84,7 @@ class Fivefoot(discord.AutoShardedClient):
     async def drain(self) -> None:
         """Finish what is in flight, while the gateway stays open to turn newcomers away."""
         self.gate.closing = True
+        log.info("Stopping, with %d commands in flight.", self.gate.in_flight)
         await self.chores.stop()
         if cut_off := await self.gate.drain(DRAIN_SECONDS):
             log.warning("%d answers were cut off. What was stored is posted next time.", cut_off)

@@ -1,0 +1,242 @@
+"""`python -m benchmarks.load`: the real bot process, driven through a loopback Discord.
+
+A figure's floor is measured in the same run: encoding the same picture, plus one bare SQLite
+commit. The whole run takes about a quarter of an hour; `--quick` is a tenth of it. Linux only.
+"""
+
+import argparse
+import asyncio
+import io
+import itertools
+import re
+import signal
+import sqlite3
+import statistics
+import tempfile
+import time
+from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from tests.loopback.records import Channel, Exchange
+from tests.loopback.server import BotProcess, Loopback, User
+
+PARTS = ("start", "move", "throughput", "overload", "memory")
+ROUND_TRIP = ("H9", "D7")
+SCENE = (
+    ("encounter start", {"width": 30, "height": 20}),
+    ("terrain", {"kind": "wall", "area": "L3:L9 L12:L17 R6:X6"}),
+    ("terrain", {"kind": "rubble", "area": "F6:G10 T12:W15"}),
+    ("place", {"name": "Goblin", "at": "P10", "count": 8}),
+    ("place", {"name": "Guard", "at": "C12", "count": 3, "side": "party"}),
+)
+
+
+@dataclass
+class Game:
+    """Twelve tokens on 30×20, one of which goes to and fro."""
+
+    discord: Loopback
+    channel: Channel
+    player: int
+    moves: int = 0
+
+    def send(self) -> Exchange:
+        self.moves += 1
+        to = ROUND_TRIP[(self.moves - 1) % 2]
+        return self.discord.slash(self.player, self.channel, "move", to=to)
+
+    async def move(self) -> Exchange:
+        if self.moves % 30 == 29:  # its 1,000 ft must not run out
+            await self.discord.slash(self.player, self.channel, "endturn")
+        self.channel.posts.clear()
+        exchange = await self.send()
+        assert self.told() == 1, exchange.text
+        return exchange
+
+    def told(self) -> int:
+        return sum("Aria moves" in post.text for post in self.channel.public)
+
+
+class Bench:
+    def __init__(self, discord: Loopback, bot: BotProcess, scale: float) -> None:
+        self.discord = discord
+        self.bot = bot
+        self.scale = scale
+        self.games: list[Game] = []
+        self._users = itertools.count(100)
+
+    async def start(self) -> None:
+        seconds = []
+        for _ in range(5):
+            await self.bot.end(signal.SIGTERM)
+            self.bot = await self.discord.start_bot()
+            seconds.append(self.bot.ready_after)
+        report("first start, with migrations", self.discord.bots[0].ready_after, "s", 3)
+        report("later starts, median", statistics.median(seconds), "s", 3)
+        report("command registrations in six starts", self.discord.rest.syncs, "", 1)
+
+    async def move(self) -> None:
+        (game,) = await self._games(1)
+        self.discord.rest.keep_pictures = True
+        times, floors = [], []
+        with closing(Floor(self.discord.folder / "floor.db")) as floor:
+            for _ in range(10):
+                await game.move()
+            for _ in range(self._scaled(500)):
+                exchange = await game.move()
+                times.append(exchange.first_response * 1000)
+                await asyncio.sleep(0.02)  # the bot's tidying up must not slow the floor
+                (picture,) = exchange.original.files.values()
+                floors.append(floor.measure(picture) * 1000)
+        self.discord.rest.keep_pictures = False
+        least = statistics.median(floors)
+        report(f"floor: encode {len(picture) // 1000} kB, and commit", least, "ms")
+        report("whole /move, median", statistics.median(times), "ms", 2 * least, least)
+        report("whole /move, p95", statistics.quantiles(times, n=20)[-1], "ms", 3 * least, least)
+
+    async def throughput(self) -> None:
+        games = await self._games(200)
+        count = self._scaled(50 * 60)
+        latest: dict[int, asyncio.Task[Exchange]] = {}
+        moves, started, cpu = [], time.perf_counter(), self._cpu_seconds()
+        for number, game in zip(range(count), itertools.cycle(games)):
+            await asyncio.sleep(started + number / 50 - time.perf_counter())
+            if game.player in latest:  # a player waits for one answer before the next move
+                await latest[game.player]
+            latest[game.player] = asyncio.create_task(game.move())
+            moves.append(latest[game.player])
+        exchanges = await asyncio.gather(*moves)
+        elapsed = time.perf_counter() - started
+        firsts = [exchange.first_response * 1000 for exchange in exchanges]
+        report("200 channels, offered 50 a second: held", count / elapsed, "/s")
+        report("  first response, median", statistics.median(firsts), "ms")
+        report("  first response, slowest", max(firsts), "ms", 1000)
+        report("  deferred", sum(exchange.deferred for exchange in exchanges), "")
+        report("  processor time a move", (self._cpu_seconds() - cpu) / count * 1000, "ms")
+
+    async def overload(self) -> None:
+        games = await self._games(200)
+        for game in games:
+            await self.discord.slash(game.player, game.channel, "endturn")
+            game.channel.posts.clear()
+        started = time.perf_counter()
+        burst = [
+            self.discord.slash(game.player, game.channel, "move", to="1n") for game in games * 3
+        ]
+        await asyncio.gather(*burst)
+        elapsed = time.perf_counter() - started
+        busy = Counter(each.channel for each in burst if "too busy" in each.text)
+        wrong = sum(abs(game.told() + busy[game.channel] - 3) for game in games)
+        report("600 moves at once: served at", (600 - busy.total()) / elapsed, "/s")
+        report("  told that it is busy", busy.total(), "")
+        report("  first response, slowest", max(e.first_response for e in burst) * 1000, "ms", 3000)
+        report("  dropped or doubled", wrong, "", 0)
+
+    async def memory(self) -> None:
+        few, many = self._scaled(100), self._scaled(1000)
+        if len(self.games) > few:  # the comparison needs a database that is still small
+            await self._begin_afresh()
+        before = await self._median_move(await self._games(few))
+        games = await self._games(many)
+        after = await self._median_move(games[:few])
+        report(f"/move with {few} encounters stored", before, "ms")
+        report(f"/move with {many} encounters stored", after, "ms", 1.2 * before)
+        for quarter in range(1, 5):
+            for _ in range(5):
+                for first in range(0, many, 4):
+                    await asyncio.gather(*(game.move() for game in games[first : first + 4]))
+            self.discord.rest.exchanges.clear()
+            report(f"resident after {quarter * 5 * many} moves", self._megabytes("RSS"), "MB", 200)
+        report("resident at most", self._megabytes("HWM"), "MB", 200)
+
+    async def _begin_afresh(self) -> None:
+        await self.bot.end(signal.SIGTERM)
+        self.discord.database_url += "2"
+        self.discord.guilds.clear()
+        self.games.clear()
+        self.bot = await self.discord.start_bot()
+
+    async def _median_move(self, games: list[Game]) -> float:
+        turns = itertools.islice(itertools.cycle(games), 300)
+        return statistics.median([(await game.move()).first_response for game in turns]) * 1000
+
+    async def _games(self, count: int) -> list[Game]:
+        while (missing := count - len(self.games)) > 0:
+            self.games += await asyncio.gather(*(self._new_game() for _ in range(min(missing, 4))))
+        return self.games[:count]
+
+    async def _new_game(self) -> Game:
+        channel, dm, player = self.discord.add_channel(), next(self._users), next(self._users)
+        aria = {"name": "Aria", "at": ROUND_TRIP[1], "speed": "1000", "owner": User(player)}
+        for command, options in (*SCENE, ("place", aria)):
+            channel.posts.clear()
+            exchange = await self.discord.slash(dm, channel, command, **options)
+            assert channel.public, exchange.text
+        return Game(self.discord, channel, player)
+
+    def _scaled(self, count: int) -> int:
+        return round(count * self.scale)
+
+    def _megabytes(self, kind: str) -> float:
+        status = Path(f"/proc/{self.bot.process.pid}/status").read_text()
+        return int(re.findall(rf"Vm{kind}:\s+(\d+)", status)[0]) * 1024 / 1e6
+
+    def _cpu_seconds(self) -> float:
+        fields = Path(f"/proc/{self.bot.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / 100
+
+
+class Floor:
+    """What no bot could avoid: the picture's encoding, and one commit that is on disk."""
+
+    def __init__(self, path: Path) -> None:
+        self._database = sqlite3.connect(path)
+        self._database.executescript(
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE moves (data)"
+        )
+
+    def measure(self, encoded: bytes) -> float:
+        picture = Image.open(io.BytesIO(encoded))
+        picture.load()
+        started = time.perf_counter()
+        picture.save(io.BytesIO(), picture.format, compress_level=3)  # as the bot encodes it
+        with self._database:
+            self._database.execute("INSERT INTO moves VALUES (zeroblob(200))")
+        return time.perf_counter() - started
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def report(
+    name: str, value: float, unit: str, at_most: float | None = None, floor: float | None = None
+) -> None:
+    line = f"{name:<44}{value:>8.{0 if isinstance(value, int) else 1}f} {unit:<3}"
+    if floor:
+        line += f"{value / floor:.1f} × the floor; "
+    if at_most is not None:
+        verdict = "met" if value <= at_most else f"MISSED by {value - at_most:.1f}"
+        line += f"target {at_most:.4g}: {verdict}"
+    print(line.rstrip(), flush=True)
+
+
+async def main(parts: list[str], scale: float) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        async with Loopback(Path(folder)) as discord:
+            discord.rest.keep_pictures = False
+            bench = Bench(discord, await discord.start_bot(), scale)
+            for part in parts:
+                await getattr(bench, part)()
+            assert "Traceback" not in bench.bot.log, bench.bot.log
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--quick", action="store_true")
+    arguments = parser.parse_args()
+    asyncio.run(main([p for p in PARTS if p in arguments.only], 0.1 if arguments.quick else 1))

@@ -1,0 +1,60 @@
+"""What the bot does unasked."""
+
+HOUR = 3600
+DAY = 24 * HOUR
+
+
+async def test_a_reminder_pings_once_even_across_a_restart(table):
+    await table.run(table.dm, "encounter settings", remind=2)
+    await table.start_turns()
+    before = len(table.posts())
+    await table.chore(table.bot.chores.ring_alarms, after=HOUR)
+    assert len(table.posts()) == before
+
+    await table.restart()
+    await table.chore(table.bot.chores.ring_alarms, after=2 * HOUR)
+    await table.chore(table.bot.chores.ring_alarms, after=DAY)
+
+    assert len(table.posts()) == before + 1
+    allowed = table.requests("POST", "/messages")[-1].json["allowed_mentions"]
+    assert allowed["users"] == [table.ann.id]
+
+
+async def test_a_skipped_turn_is_announced_and_the_board_follows(table):
+    await table.run(table.dm, "encounter settings", skip=2)
+    await table.start_turns()
+    (board,) = table.channel.pinned_messages()
+
+    await table.chore(table.bot.chores.ring_alarms, after=3 * HOUR)
+
+    assert table.bob.mention in table.posts()[-1].content
+    assert table.channel.pinned_messages()[0].content != board.content
+
+
+async def test_commands_are_registered_only_when_they_differ(table):
+    await table.restart()
+    assert len(table.requests("PUT", "/commands")) == 1
+
+    old = table.service
+    changed = await table.new_bot()
+    changed.tree.remove_command("stand")
+    await table.env.restart_bot(changed)
+    await old.close()
+    assert len(table.requests("PUT", "/commands")) == 2
+
+
+async def test_a_deleted_channel_is_forgotten(table):
+    table.env.backend.delete_channel(table.channel.id)
+    await table.env.settle()
+
+    assert await table.service.look(table.channel.id) is None
+
+
+async def test_a_servers_data_outlasts_the_bots_removal_by_a_month(table):
+    table.env.backend.remove_guild(table.guild.id)
+    await table.env.settle()
+
+    await table.chore(table.service.sweep, after=29 * DAY)
+    assert await table.service.look(table.channel.id) is not None
+    await table.chore(table.service.sweep, after=2 * DAY)
+    assert await table.service.look(table.channel.id) is None

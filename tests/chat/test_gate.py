@@ -1,0 +1,63 @@
+"""Floods, overload and shutting down."""
+
+import asyncio
+from contextlib import ExitStack
+
+from bot.chat import gate
+from bot.chat.gate import Gate
+from bot.game.play import Actor
+from bot.service import Call
+
+
+def call(member, channel):
+    return Call(1, 1, channel, Actor(member))
+
+
+def test_a_flooding_member_is_turned_away_and_nobody_else():
+    door = Gate()
+    with ExitStack() as waiting:
+        for _ in range(50):
+            assert door.refusal(call(1, 1)) is None
+            waiting.enter_context(door.admitted(call(1, 1)))
+
+        assert "50 is the limit" in door.refusal(call(1, 1))
+        assert door.refusal(call(2, 1)) is None
+        assert door.refusal(call(1, 2)) is None
+    assert door.refusal(call(1, 1)) is None
+
+
+def test_one_member_cannot_fill_the_bot_from_many_channels():
+    door = Gate()
+    with ExitStack() as waiting:
+        for channel in range(gate.CAPACITY):
+            if not door.refusal(call(1, channel)):
+                waiting.enter_context(door.admitted(call(1, channel)))
+
+        assert door.refusal(call(2, 1)) is None
+
+
+def test_past_capacity_everyone_hears_that_it_is_busy():
+    door = Gate()
+    with ExitStack() as waiting:
+        for member in range(gate.CAPACITY):
+            waiting.enter_context(door.admitted(call(member, member)))
+
+        assert door.refusal(call(-1, -1)) == gate.BUSY
+
+
+async def test_draining_waits_for_work_that_work_starts_and_cuts_off_what_overruns():
+    door, done = Gate(), []
+
+    async def second():
+        done.append("second")
+
+    async def first():
+        await asyncio.sleep(0)
+        door.start(second())
+
+    door.start(first())
+    door.start(asyncio.sleep(60))
+
+    assert await door.drain(0.05) == 1
+    assert done == ["second"]
+    assert door.refusal(call(1, 1)) == gate.RESTARTING

@@ -1,0 +1,74 @@
+"""The pinned board."""
+
+
+def edits(table):
+    return len([each for each in table.requests("PATCH") if each.path.startswith("/channels")])
+
+
+async def test_one_board_is_edited_only_when_the_tables_view_changes(table):
+    await table.start_turns()
+    (board,) = table.channel.pinned_messages()
+    assert "Aria" in board.content
+
+    await table.run(table.ann, "map")
+    await table.run(table.dm, "place", name="Lurker", at="J2", hidden=True)
+    assert edits(table) == 0
+
+    await table.restart()
+    await table.run(table.ann, "endturn")
+    (edited,) = table.channel.pinned_messages()
+    assert (edited.id, edits(table)) == (board.id, 1)
+    assert edited.content != board.content
+
+
+async def test_a_deleted_board_is_put_up_again(table):
+    await table.start_turns()
+    (board,) = table.channel.pinned_messages()
+    await table.join("moderator", manage_messages=True).delete(board)
+
+    await table.run(table.ann, "move", to="B1")
+
+    (new,) = table.channel.pinned_messages()
+    assert new.id != board.id
+
+
+async def test_a_board_that_cannot_be_pinned_is_explained_once_and_kept_current(table):
+    table.env.inject_error("PUT", "*/pins/*", status=403, code=50013, times=None)
+
+    started = await table.start_turns()
+    moved = await table.run(table.ann, "move", to="B1")
+
+    assert started.followups[-1].ephemeral
+    assert "Pin Messages" in started.followups[-1].content
+    assert (moved.followups, edits(table)) == ([], 1)
+
+
+async def test_a_board_too_old_to_edit_gives_way_to_a_new_one(table):
+    await table.start_turns()
+    (board,) = table.channel.pinned_messages()
+    table.env.inject_error("PATCH", "/channels/*", status=429, code=30046)
+
+    await table.run(table.ann, "move", to="B1")
+
+    (new,) = table.channel.pinned_messages()
+    assert new.id != board.id
+
+
+async def test_the_board_comes_down_when_the_encounter_ends(table):
+    await table.start_turns()
+
+    asked = await table.run(table.dm, "encounter end")
+    await table.dm.click(asked.response, label="Confirm")
+
+    assert table.channel.pinned_messages() == []
+    assert await table.service.pin(table.channel.id) is None
+
+
+async def test_the_board_comes_down_when_the_channel_is_forgotten(table):
+    await table.start_turns()
+    await table.restart()
+
+    asked = await table.run(table.dm, "forget", what="channel")
+    await table.dm.click(asked.response, label="Confirm")
+
+    assert table.channel.pinned_messages() == []

@@ -1,0 +1,218 @@
+"""The HTTP routes that the bot uses, with Discord's errors and with faults on demand."""
+
+import asyncio
+import json
+import re
+
+from aiohttp import web
+
+from tests.loopback import payloads
+from tests.loopback.records import Post
+
+API = "/api/v10"
+MESSAGE, DEFER, UPDATE = 4, 5, 7
+
+
+class ApiError(Exception):
+    def __init__(self, status, code):
+        self.status, self.code = status, code
+
+
+def respond(body, status=200):
+    # discord.py wants this exact content type, and believes only a 429 that has a Via.
+    headers = {"Content-Type": "application/json", "Via": "loopback"}
+    return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)
+
+
+class Rest:
+    def __init__(self, gateway):
+        self.gateway = gateway
+        self.channels = {}
+        self.exchanges = {}
+        self.faults = []
+        self.commands = []
+        self.syncs = 0
+        self.keep_pictures = True
+
+    def application(self):
+        messages = API + "/channels/{channel}/messages"
+        webhook = API + "/webhooks/{application}/{token}"
+        app = web.Application(middlewares=[self._guard], client_max_size=11 << 20)
+        app.add_routes(
+            [
+                web.get("/gateway", self.gateway.serve),
+                web.get(API + "/users/@me", self._me),
+                web.get(API + "/oauth2/applications/@me", self._application),
+                web.get(API + "/gateway/bot", self._gateway),
+                web.get(API + "/applications/{application}/commands", self._registered),
+                web.put(API + "/applications/{application}/commands", self._register),
+                web.post(API + "/interactions/{id}/{token}/callback", self._callback),
+                web.post(webhook, self._follow_up),
+                web.get(webhook + "/messages/@original", self._original),
+                web.patch(webhook + "/messages/@original", self._fill),
+                web.delete(webhook + "/messages/@original", self._withdraw),
+                web.get(API + "/channels/{channel}", self._describe),
+                web.get(messages, self._history),
+                web.post(messages, self._send),
+                web.patch(messages + "/{message}", self._edit),
+                web.delete(messages + "/{message}", self._delete),
+                web.put(messages + "/pins/{message}", self._pin),
+                web.delete(messages + "/pins/{message}", self._pin),
+            ]
+        )
+        return app
+
+    @web.middleware
+    async def _guard(self, request, handler):
+        line = f"{request.method} {request.path.removeprefix(API)}"
+        fault = next((f for f in self.faults if f.times and re.search(f.pattern, line)), None)
+        try:
+            if fault is None:
+                return await handler(request)
+            fault.times -= 1
+            response = await handler(request) if fault.applied else None
+            fault.reached.set()
+            await asyncio.sleep(fault.delay)
+            if fault.status == 200:
+                return response or await handler(request)
+            raise ApiError(fault.status, fault.code)
+        except ApiError as error:
+            return respond({"code": error.code, "message": "No", "retry_after": 0.05}, error.status)
+        except ConnectionError:  # the bot was killed in mid-request
+            return web.Response(status=400)
+
+    async def _me(self, request):
+        if request.headers["Authorization"] != f"Bot {payloads.TOKEN}":
+            raise ApiError(401, 0)
+        return respond(payloads.user(payloads.BOT_ID))
+
+    async def _application(self, request):
+        return respond(payloads.application())
+
+    async def _gateway(self, request):
+        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        return respond({"url": self.gateway.url, "shards": 1, "session_start_limit": limit})
+
+    async def _registered(self, request):
+        known = {"id": "1", "application_id": str(payloads.BOT_ID), "description": ""}
+        return respond([known | {"name": each["name"]} for each in self.commands])
+
+    async def _register(self, request):
+        self.commands = await request.json()
+        self.syncs += 1
+        return respond([])
+
+    async def _callback(self, request):
+        body, files = await self._read(request)
+        exchange = self.exchanges.get(request.match_info["token"])
+        if exchange and exchange.first_response is not None:
+            raise ApiError(400, 40060)
+        if exchange is None or exchange.age > 3:
+            raise ApiError(404, 10062)
+        data = body.get("data") or {}
+        if body["type"] == MESSAGE:
+            exchange.original = self._create(exchange.channel, exchange, data, files)
+        elif body["type"] == DEFER:
+            flags = data.get("flags", 0) | payloads.LOADING
+            exchange.original = self._create(exchange.channel, exchange, {"flags": flags}, {})
+        elif body["type"] == UPDATE:
+            exchange.original = self._write(exchange.source, data, files)
+        exchange.first_response = exchange.age
+        exchange.deferred = body["type"] == DEFER
+        if not exchange.deferred:
+            exchange.answered.set()
+        return respond({"interaction": {"id": str(exchange.id), "type": exchange.payload["type"]}})
+
+    async def _follow_up(self, request):
+        exchange = self._acknowledged(request)
+        post = self._create(exchange.channel, exchange, *await self._read(request))
+        return respond(payloads.message(post))
+
+    async def _original(self, request):
+        return respond(payloads.message(self._acknowledged(request).original))
+
+    async def _fill(self, request):
+        exchange = self._acknowledged(request)
+        self._write(exchange.original, *await self._read(request))
+        exchange.original.flags &= ~payloads.LOADING
+        exchange.answered.set()
+        return respond(payloads.message(exchange.original))
+
+    async def _withdraw(self, request):
+        exchange = self._acknowledged(request)
+        del exchange.channel.posts[exchange.original.id]
+        exchange.answered.set()
+        return web.Response(status=204)
+
+    async def _describe(self, request):
+        return respond(payloads.channel(self._channel(request)))
+
+    async def _history(self, request):
+        after, limit = int(request.query.get("after", 0)), int(request.query["limit"])
+        posts = [p for p in self._channel(request).posts.values() if p.id > after and not p.private]
+        page = posts[:limit] if after else posts[-limit:]
+        return respond([payloads.message(post) for post in reversed(page)])
+
+    async def _send(self, request):
+        channel = self._channel(request)
+        body, files = await self._read(request)
+        twins = (post for post in channel.posts.values() if post.nonce == body["nonce"])
+        post = next(twins, None) or self._create(channel, None, body, files)
+        return respond(payloads.message(post))
+
+    async def _edit(self, request):
+        post = self._write(self._post(request), *await self._read(request))
+        post.edits += 1
+        return respond(payloads.message(post))
+
+    async def _delete(self, request):
+        del self._channel(request).posts[self._post(request).id]
+        return web.Response(status=204)
+
+    async def _pin(self, request):
+        self._post(request).pinned = request.method == "PUT"
+        return web.Response(status=204)
+
+    def _acknowledged(self, request):
+        exchange = self.exchanges.get(request.match_info["token"])
+        if exchange is None or exchange.first_response is None:
+            raise ApiError(404, 10015)
+        return exchange
+
+    def _channel(self, request):
+        if channel := self.channels.get(int(request.match_info["channel"])):
+            return channel
+        raise ApiError(404, 10003)
+
+    def _post(self, request):
+        if post := self._channel(request).posts.get(int(request.match_info["message"])):
+            return post
+        raise ApiError(404, 10008)
+
+    async def _read(self, request):
+        if request.content_type == "application/json":
+            return await request.json(), {}
+        body, files = {}, {}
+        async for part in await request.multipart():
+            if part.filename:
+                files[part.filename] = bytes(await part.read())
+            else:
+                body = await part.json()
+        return body, files
+
+    def _create(self, channel, exchange, body, files):
+        post = Post(channel, exchange, body.get("flags") or 0, nonce=body.get("nonce"))
+        if not post.private:
+            allowed = map(int, (body.get("allowed_mentions") or {}).get("users", ()))
+            post.pings = tuple(user for user in allowed if f"<@{user}>" in body["content"])
+        channel.posts[post.id] = self._write(post, body, files)
+        return post
+
+    def _write(self, post, body, files):
+        if len(body.get("content") or "") > 2000:
+            raise ApiError(400, 50035)
+        post.text = body.get("content") or ""
+        post.components = body.get("components") or []
+        if self.keep_pictures:
+            post.files = files
+        return post
