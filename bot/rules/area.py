@@ -82,7 +82,7 @@ def _measure(board: Board, zone: Zone, origin: Body, diagonals: Diagonals) -> Ar
 
 
 def _solid(zone: Zone, east: Any, south: Any) -> tuple[Mask, Any, Any]:
-    """From each centre's offset in feet: whether it is in, and how far down and up the zone goes."""
+    """From each centre's offset in feet: whether it is in, and the zone's depth and height."""
     size = zone.size + TOLERANCE
     if zone.shape == "cube":
         return (east > 0) & (east < size) & (south > 0) & (south < size), 0, zone.size

@@ -1,6 +1,5 @@
 """One mover's steps: which are possible, what each costs, and whether it can pay."""
 
-import math
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -78,7 +77,8 @@ class Course:
             incorporeal=effect.incorporeal,
             slow_in_rock=effect.slow_in_rock,
         )
-        self.modes = tuple(own_speeds(scene, mover))
+        # A creature with no speed at all still gets a priced route, for a DM to allow.
+        self.modes = tuple(own_speeds(scene, mover)) or (Mode.WALK,)
         self.diagonal_feet = DIAGONAL_FEET[scene.options.diagonals]
         self.alternates = self.diagonal_feet[0] != self.diagonal_feet[1]
         self.spent: Feet = mover.turn.spent if allowance is None else 0
@@ -107,7 +107,10 @@ class Course:
             return self.allowance
 
         usual, slowed = (speeds(self.scene, self.mover, in_slowing_zone=z) for z in (False, True))
-        return {m: limit(s) for m, s in usual.items()}, {m: limit(s) for m, s in slowed.items()}
+        return (
+            {mode: limit(usual.get(mode, 0)) for mode in self.modes},
+            {mode: limit(slowed.get(mode, 0)) for mode in self.modes},
+        )
 
     @cached_property
     def _limits(self) -> tuple[dict[Mode, Feet], dict[Mode, Feet]]:
@@ -199,7 +202,3 @@ class Course:
     def full_body(self) -> Body:
         width = self.mover.size.width
         return Body(*self.mover.position, width, width * SQUARE_FEET)
-
-    @property
-    def is_free(self) -> bool:
-        return self.allowance == math.inf

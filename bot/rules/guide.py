@@ -73,7 +73,7 @@ def levels_worth_trying(
 
 
 class Guide:
-    """Exact for most moves. It leaves out only which speed is used up, so it never overestimates."""
+    """Exact for most moves: it leaves out only which speed is used up. It never overestimates."""
 
     def __init__(
         self,

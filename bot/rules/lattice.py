@@ -22,7 +22,7 @@ from bot.rules.support import STEP_HEIGHT
 
 # No way there. Twice this still fits the 16 bits that whole feet are kept in.
 FAR = 30_000
-# Added to the search's cost, never to the price, so that a ruling is asked for as few steps as can be.
+# Added to the search's cost, never to the price, so that a ruling covers few steps.
 OVERRULED_PENALTY = 200
 
 

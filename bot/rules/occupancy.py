@@ -70,7 +70,7 @@ def _by_trait(scene: Scene, mover: Creature, other: Creature) -> bool:
 
 
 def occupants(scene: Scene, mover: Creature, where: Body | None = None) -> Iterator[Occupant]:
-    """Everyone in the mover's way, or only those who overlap `where`. A mount stands for its rider."""
+    """Everyone in the mover's way, or those who overlap `where`. A mount stands for its rider."""
     along = scene.moves_with(mover) | {mover.mount}
     others = [
         other

@@ -72,7 +72,8 @@ def _flies_best(course: Course) -> bool:
 
 def _reached(stages: list["_Stage"], pools: list[int], *, safely: bool) -> list[Mask]:
     """For each number of Dashes. One spread serves both when a single limit holds everywhere."""
-    course, results = stages[0].lattice.course, []
+    course = stages[0].lattice.course
+    results: list[Mask] = []
     simple = len(stages) == 1 and stages[0].has_one_limit
     landed: Cells | None = None
     for dashes in reversed(pools):
@@ -146,7 +147,7 @@ class _Stage:
         return np.asarray(left != 0)
 
     def run(self, dashes: int, landed: Cells | None, *, safely: bool) -> Cells:
-        """Spread from the mover, and from where an earlier stage landed. Returns where this does."""
+        """Spread from the mover, and from where an earlier stage landed. Returns its landings."""
         lattice, course = self.lattice, self.lattice.course
         usual, slowed = course.limits(dashes)
         self._costs = costs = lattice.unreached()

@@ -70,7 +70,7 @@ class Reach:
         if width == 1:
             near = self.squares.item(top, left)
         else:
-            near = self.squares[window(left, top, left + width, top + width)].any()
+            near = bool(self.squares[window(left, top, left + width, top + width)].any())
         return bool(near) and is_buried(board, other) == is_buried(board, self.body)
 
 

@@ -80,7 +80,7 @@ class Search:
         """The best way that has spent no more than `ceiling` on arrival."""
         guide, course, order = self.guide, self.course, count()
         give_up_at = 0 if prefer == "hurried" else self.budget.left * 0.6
-        heap = [((0.0,), next(order), start)]
+        heap: list[tuple[tuple[float, ...], int, Way]] = [((), next(order), start)]
         settled: dict[tuple[Position, bool], list[Way]] = {}
         while heap:
             way = heapq.heappop(heap)[2]

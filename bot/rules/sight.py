@@ -29,14 +29,14 @@ _COVER_BY_LINES = np.array([Cover.NONE, Cover.HALF, Cover.HALF, Cover.THREE_QUAR
 
 
 def _corners(squares: Numbers, walls: Segments) -> Numbers:
-    """Four points just inside each square. One that a slanting wall cuts off falls to the centre."""
+    """Four points just inside each square. One cut off by a slanting wall falls to the centre."""
     points = (squares[:, None] + _CORNERS).reshape(-1, 2)
     centres = np.repeat(squares + _CENTRE, 4, axis=0)
     return np.where(cut(np.hstack([centres, points]), walls)[:, None], centres, points)
 
 
 def _squares(body: Body) -> Numbers:
-    return np.array(footprint(body.width), float) + np.array([body.x, body.y])
+    return np.array([(body.x + x, body.y + y) for x, y in footprint(body.width)], float)
 
 
 def _lines(viewer: Body, squares: Numbers, walls: Segments) -> Numbers:
@@ -124,7 +124,7 @@ def _outline(body: Body) -> list[tuple[float, float, float, float]]:
 
 
 def cover(scene: Scene, viewer: Creature, target: Body) -> Cover:
-    """From the viewer's best corner to the target's most open square. Creatures give half at most."""
+    """From the viewer's best corner to the target's most open square. Creatures give only half."""
     eye, squares = scene.body(viewer), _squares(target)
     if _ground_between(scene.board, eye, target):
         return Cover.TOTAL
