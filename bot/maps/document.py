@@ -18,7 +18,8 @@ T = TypeVar("T")
 Document = dict[str, Raw]
 
 _PICTURE_FIELDS = ("image", "pictures", "thumb")
-_OPENING = re.compile(rb"\s*(?:```[a-z]*\s*)?(?=\{|\[\s*[\[\]{\"\d])")
+_PREAMBLE = rb"(?:\s++|```[a-z]*+|//[^\n]*+|/\*(?s:.){0,5000}?\*/){0,200}+"
+_OPENING = re.compile(_PREAMBLE + rb"(?=\{|\[\s*[\[\]{\"\d])")
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _TOO_DEEP = f"That file is nested more than {limits.JSON_DEPTH} deep, which no map is."

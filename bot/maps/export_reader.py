@@ -141,7 +141,7 @@ def _token(entry: Entry, fixed: _FixedToken, ground: Ground) -> Entry:
     detailed = [held for held in fixed.condition_details if held.get("name") in names]
     plain = [name for name in names if all(held["name"] != name for held in detailed)]
     floor = int(ground.cells["height"][at.y, at.x])
-    words = {key: str(entry[key]).lower() for key in ("size", "side") if entry.get(key)}
+    words = {key: str(entry[key]).strip().lower() for key in ("size", "side") if entry.get(key)}
     return {
         "elevation": floor,
         "side": "enemies",

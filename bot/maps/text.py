@@ -9,7 +9,7 @@ import numpy as np
 from bot.game import limits
 from bot.game.refusal import RefusedError, quoted
 from bot.maps.decoding import lines_of
-from bot.maps.plain import PlainMap, check_size, counted, open_floor
+from bot.maps.plain import PlainMap, check_size, counted, left_out, open_floor
 from bot.rules.ground import PIT_DEPTH, Door, Ground, Terrain
 from bot.rules.square import Square, column_name
 
@@ -33,6 +33,8 @@ _PADDING = re.compile(r"[\s,;|\"'“”‘’]+")  # noqa: RUF001
 _CELL_PADDING = re.compile(r"[\s|\"'“”‘’]+")  # noqa: RUF001
 _LABEL = re.compile(r"\d{1,3}|[A-Za-z]{1,2}(?![A-Za-z])")
 _WORD = re.compile(r"(?<!\S)[^\W\d_]{3}|[^\W\d_]{3}(?!\S)")
+# Longer than any heading's run of #, and not a banner, which would end as it began.
+_ROW_THEN_WORDS = re.compile(r"(?:[\s\d,;|\"]*+[.#:~^_+/]){5,}+(?!.*[#~_]{3})")
 _AXES = (
     "".join(column_name(x) for x in range(limits.MAP_SIDE)),
     "".join(str(x) for x in range(1, limits.MAP_SIDE + 1)),
@@ -55,6 +57,7 @@ def read_text_map(text: str) -> PlainMap:
             f"That is too much text for a map. The limit is {limits.MAP_SIDE} squares a side "
             f"and {limits.MAP_SQUARES:,} in all."
         )
+    lines, remarks = _without_remarks(lines)
     title, rows = _find_rows(lines)
     rows, labelled = _without_labels(rows)
     _check_symbols(rows)
@@ -67,7 +70,8 @@ def read_text_map(text: str) -> PlainMap:
     cells["height"][symbols == "_"] = -PIT_DEPTH
     places = np.argwhere((symbols == "+") | (symbols == "/")).tolist()
     doors = [_door(n, x, y, rows[y].cells[x] == "/") for n, (y, x) in enumerate(places, 1)]
-    return PlainMap("text map", Ground.of(cells), doors, name=title, shown=True)
+    notes = left_out(remarks, "remark", "beside the map")
+    return PlainMap("text map", Ground.of(cells), doors, name=title, notes=notes, shown=True)
 
 
 def _door(number: int, x: int, y: int, is_open: bool) -> Door:
@@ -84,7 +88,32 @@ def _is_drawn(line: str) -> bool:
     """Mostly symbols, so that a row with a slip in it is refused and not taken for a title."""
     bare = _PADDING.sub("", line).strip("0123456789")
     symbols = sum(map(bare.count, _SYMBOLS))
-    return symbols > 0 and 2 * symbols >= len(bare) and not _WORD.search(line)
+    if _WORD.search(line):
+        return _ROW_THEN_WORDS.match(line) is not None
+    return symbols > 0 and 2 * symbols >= len(bare)
+
+
+def _without_remarks(lines: list[str]) -> tuple[list[str], int]:
+    """Cut off a spreadsheet's columns of words, if they all lie to the right of the map."""
+    separator = max(",;\t", key="".join(lines).count)
+    rows = {n: line.split(separator) for n, line in enumerate(lines) if separator in line}
+    marks = {
+        n: [x for x, cell in enumerate(row) if cell.strip(' "') in _SYMBOLS]
+        for n, row in rows.items()
+        if len(row) <= 2 * limits.MAP_SIDE and any(map(_WORD.search, row[1:]))
+    }
+    starts = [
+        next(x for x, cell in enumerate(rows[n]) if x and _WORD.search(cell))
+        for n, columns in marks.items()
+        if len(columns) > 1
+    ]
+    if not starts:
+        return lines, 0
+    cut = min(starts)
+    if any(cell.strip(' "') in _SYMBOLS for row in rows.values() for cell in row[cut:]):
+        return lines, 0
+    kept = [separator.join(rows[n][:cut]) if n in rows else line for n, line in enumerate(lines)]
+    return kept, len(marks)
 
 
 def _is_empty_row(line: str, separator: str) -> bool:

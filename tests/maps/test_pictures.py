@@ -1,0 +1,103 @@
+"""Pictures as maps, as artwork and as token art."""
+
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from bot.game.refusal import RefusedError
+from bot.maps.pictures import encode_artwork, make_token_art
+from tests.maps.files import blank_png, foundry, painting, read, saved, size_of, uvtt
+
+PLAIN = saved(painting(600, 400))
+
+
+def kept(imported):
+    return Image.open(io.BytesIO(imported.pictures[imported.encounter.header.artwork.digest]))
+
+
+@pytest.mark.parametrize(
+    ("grid", "size", "corner"),
+    [
+        ("30x20", (30, 20), (0, 0)),
+        ("15 × 10", (15, 10), (0, 0)),
+        ("50PX", (12, 8), (0, 0)),
+        ("50px+40+8", (11, 8), (40, 8)),
+        ("14x9+20+20", (14, 9), (20, 20)),
+    ],
+)
+def test_a_typed_grid_comes_before_the_name(grid, size, corner):
+    imported = read(PLAIN, grid=grid, filename="field_6x4.jpg")
+    artwork = imported.encounter.header.artwork
+    assert (size_of(imported), (artwork.left, artwork.top)) == (size, corner)
+
+
+@pytest.mark.parametrize(
+    "name", ["Field [12x8].jpg", "field_8x12_night", "field_600x400_12_x_8", "field-50ppi.jpg"]
+)
+def test_the_name_gives_the_grid(name):
+    assert size_of(read(PLAIN, filename=name)) == (12, 8)
+
+
+@pytest.mark.parametrize("name", ["field.jpg", "field_600x400.jpg", "field_10x10.jpg"])
+def test_with_no_lines_and_no_fitting_name_the_dm_is_asked(name):
+    assert "12x8" in read(PLAIN, filename=name).question.guesses
+
+
+@pytest.mark.parametrize(
+    ("square", "left", "top", "size"),
+    [(50, 0, 0, (16, 12)), (800 / 24, 0, 0, (24, 18)), (70, 23, 31, (11, 8))],
+)
+def test_faint_lines_give_the_grid(square, left, top, size):
+    imported = read(saved(painting(800, 600, square, left, top)))
+    artwork = imported.encounter.header.artwork
+    assert size_of(imported) == size
+    assert artwork.square_width == pytest.approx(square, abs=0.2)
+    assert (artwork.left, artwork.top) == pytest.approx((left, top), abs=1.5)
+
+
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP"])
+def test_a_picture_is_turned_by_its_exif(form):
+    image = Image.new("RGB", (120, 60))
+    image.paste("white", (0, 0, 30, 60))
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    imported = read(saved(image, form, exif=exif), grid="30px")
+    assert size_of(imported) == (2, 4)
+    assert min(kept(imported).getpixel((30, 10))) > 240
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "LA", "P", "RGBA", "I;16", "CMYK"])
+def test_every_colour_mode_keeps_its_tone(mode):
+    if mode == "I;16":
+        image = Image.fromarray(np.full((40, 40), 200 * 257, np.uint16))
+    else:
+        image = Image.new("RGB", (40, 40), (204, 204, 204)).convert(mode)
+    imported = read(saved(image, "JPEG" if mode == "CMYK" else "PNG"), grid="2x2")
+    assert np.mean(kept(imported)) == pytest.approx(202, abs=8)
+
+
+def test_embedded_artwork_is_kept_at_no_more_than_100_pixels_a_square():
+    imported = read(uvtt(picture=blank_png(1536, 768)))
+    assert kept(imported).size == (600, 300)
+    assert imported.encounter.header.artwork.square_width == 100
+
+
+def test_a_scenes_shift_moves_its_artwork_and_not_its_walls():
+    imported = read(foundry(shiftX=35), art=blank_png(600, 300))
+    assert imported.encounter.header.artwork.left == pytest.approx(35)
+    assert imported.encounter.ground == read(foundry()).encounter.ground
+
+
+def test_artwork_that_will_not_compress_is_made_smaller_until_it_fits():
+    noise = Image.fromarray(np.random.default_rng(1).integers(0, 256, (600, 600, 3), np.uint8))
+    data, size = encode_artwork(noise, 50_000)
+    assert len(data) <= 50_000
+    assert Image.open(io.BytesIO(data)).size == size
+
+
+def test_token_art_is_a_small_square():
+    assert Image.open(io.BytesIO(make_token_art(PLAIN))).size == (128, 128)
+    with pytest.raises(RefusedError, match="25 megapixels"):
+        make_token_art(blank_png(6000, 5000, rows=1))
