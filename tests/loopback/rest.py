@@ -30,6 +30,7 @@ class Rest:
         self.channels = {}
         self.exchanges = {}
         self.faults = []
+        self.uploads = {}
         self.commands = []
         self.syncs = 0
         self.keep_pictures = True
@@ -41,6 +42,7 @@ class Rest:
         app.add_routes(
             [
                 web.get("/gateway", self.gateway.serve),
+                web.get("/uploads/{id}", self._download),
                 web.get(API + "/users/@me", self._me),
                 web.get(API + "/oauth2/applications/@me", self._application),
                 web.get(API + "/gateway/bot", self._gateway),
@@ -80,6 +82,9 @@ class Rest:
             return respond({"code": error.code, "message": "No", "retry_after": 0.05}, error.status)
         except ConnectionError:  # the bot was killed in mid-request
             return web.Response(status=400)
+
+    async def _download(self, request):
+        return web.Response(body=self.uploads.pop(request.match_info["id"]))
 
     async def _me(self, request):
         if request.headers["Authorization"] != f"Bot {payloads.TOKEN}":

@@ -12,6 +12,7 @@ import signal
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from aiohttp import web
 
@@ -27,6 +28,11 @@ _OPTION_TYPES = {str: 3, int: 4, bool: 5, float: 10}
 
 class User(int):
     """Marks an option's value as a member."""
+
+
+class Upload(NamedTuple):
+    filename: str
+    data: bytes
 
 
 async def until(condition, seconds=20):
@@ -113,18 +119,26 @@ class Loopback:
 
     def slash(self, user, channel, command, /, **values):
         """Send a command at once. Await the result for its answer."""
-        options, users = [], {}
+        options, users, files = [], {}, {}
         for name, value in values.items():
             if isinstance(value, User):
                 users[str(int(value))] = payloads.user(int(value))
                 options.append({"name": name, "type": 6, "value": str(int(value))})
+            elif isinstance(value, Upload):
+                key = str(payloads.snowflake())
+                self.rest.uploads[key] = value.data
+                url = f"http://127.0.0.1:{self.port}/uploads/{key}"
+                described = {"id": key, "filename": value.filename, "size": len(value.data)}
+                files[key] = described | {"url": url, "proxy_url": url}
+                options.append({"name": name, "type": 11, "value": key})
             else:
                 options.append({"name": name, "type": _OPTION_TYPES[type(value)], "value": value})
         root, _, leaf = command.partition(" ")
         if leaf:
             options = [{"name": leaf, "type": 1, "options": options}]
         data = {"id": "1", "type": 1, "name": root, "options": options}
-        return self._interact(Exchange(user, channel), 2, data | {"resolved": {"users": users}})
+        resolved = {"users": users, "attachments": files}
+        return self._interact(Exchange(user, channel), 2, data | {"resolved": resolved})
 
     def click(self, user, post, label):
         data = {"component_type": 2, "custom_id": post.button(label)["custom_id"]}
