@@ -64,12 +64,8 @@ class Picture:
         with _decoding():
             image.draft("RGB", target)
             image.load()
-            factor = max(1, min(image.width // target[0], image.height // target[1]))
-            box = (0, 0, image.width / factor, image.height / factor)
-            reduced = _reduced(image, factor, mode)
+            reduced = _reduced(image, target, mode)
         image.close()
-        if reduced.size != target:
-            reduced = reduced.resize(target, Image.Resampling.HAMMING, box)
         turn = _TURNS.get(self._orientation)
         return reduced if turn is None else reduced.transpose(turn)
 
@@ -135,14 +131,19 @@ def _encoded(image: Image.Image, format_name: str, quality: int) -> bytes:
     return buffer.getvalue()
 
 
-def _reduced(image: Image.Image, factor: int, mode: str) -> Image.Image:
+def _reduced(image: Image.Image, size: tuple[int, int], mode: str) -> Image.Image:
     """A strip at a time, so that the largest picture is never held twice."""
-    width, height = image.size
-    result = Image.new(mode, (math.ceil(width / factor), math.ceil(height / factor)))
-    rows = factor * max(1, _STRIP_PIXELS // (width * factor))
-    for top in range(0, height, rows):
-        strip = _flattened(image.crop((0, top, width, min(height, top + rows))), mode)
-        result.paste(strip.reduce(factor) if factor > 1 else strip, (0, top // factor))
+    result = Image.new(mode, size)
+    step = image.height / size[1]
+    rows = max(1, int(_STRIP_PIXELS / image.width / step))
+    for top in range(0, size[1], rows):
+        bottom = min(top + rows, size[1])
+        # The filter reads a little beyond the strip; without that margin the seams would show.
+        first, last = max(0, int((top - 2) * step)), min(image.height, int((bottom + 2) * step))
+        strip = _flattened(image.crop((0, first, image.width, last)), mode)
+        box = (0, top * step - first, image.width, min(bottom * step, last) - first)
+        strip = strip.resize((size[0], bottom - top), Image.Resampling.HAMMING, box, 1)
+        result.paste(strip, (0, top))
     return result
 
 

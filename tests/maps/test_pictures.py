@@ -7,7 +7,8 @@ import pytest
 from PIL import Image
 
 from bot.game.refusal import RefusedError
-from bot.maps.pictures import encode_artwork, make_token_art
+from bot.maps import pictures
+from bot.maps.pictures import Picture, encode_artwork, make_token_art
 from tests.maps.files import blank_png, foundry, painting, read, saved, size_of, uvtt
 
 PLAIN = saved(painting(600, 400))
@@ -101,3 +102,10 @@ def test_token_art_is_a_small_square():
     assert Image.open(io.BytesIO(make_token_art(PLAIN))).size == (128, 128)
     with pytest.raises(RefusedError, match="25 megapixels"):
         make_token_art(blank_png(6000, 5000, rows=1))
+
+
+@pytest.mark.parametrize("scale", [1, 0.77, 0.3])
+def test_shrinking_in_strips_leaves_no_seams(scale, monkeypatch):
+    whole = np.asarray(Picture(PLAIN).decode(scale), int)
+    monkeypatch.setattr(pictures, "_STRIP_PIXELS", 20_000)
+    assert np.abs(np.asarray(Picture(PLAIN).decode(scale)) - whole).max() <= 2
