@@ -62,22 +62,24 @@ def _entry_pattern(body: str) -> re.Pattern[str]:
     return re.compile(
         r"(?<!\S)(?:(?P<up>#\s*)?(?P<score>-?\d{1,6}):|-)\s+(?P<name>[^\n]{1,150}?)"
         rf"(?:\s*{_HP}(?:\s*\((?P<extras>.*?)\)(?={follows}))?"
-        rf"|\s*\((?P<folded>\d+) combatants\)|(?={member_gap}-\s))",
+        rf"|\s*\((?P<folded>\d+) combatants\)|(?P<group>(?={member_gap}-\s))"
+        r"|(?(score)(?=[ \t]*(?:\n|\Z))|(?!)))",
         re.DOTALL,
     )
 
 
 def _entries(body: str) -> tuple[list[Combatant], list[Combatant], bool]:
     listed, folded, any_extras = [], [], False
-    score, is_up = 0, False
+    score, is_up, handed_on = 0, False, False
     for entry in _entry_pattern(body).finditer(body):
         if entry["score"]:  # a member of a group has none, and takes its group's
-            score, is_up = int(entry["score"]), bool(entry["up"])
+            score, is_up = int(entry["score"]), bool(entry["up"]) or handed_on
+            handed_on = is_up and _is_dummy(entry)
         combatant = Combatant(name=clean_name(entry["name"]), initiative=score, is_up=is_up)
         any_extras = any_extras or bool(entry["extras"])
         if entry["folded"]:
             folded.append(combatant)
-        elif entry["hp"] and not _is_dummy(entry):
+        elif entry["group"] is None and not _is_dummy(entry):
             listed.append(_with_details(combatant, entry))
     return listed, folded, any_extras
 

@@ -45,7 +45,7 @@ def is_otfbm(text: str) -> bool:
     return _ADDRESS.match(text[:200]) is not None
 
 
-def read_otfbm(address: str) -> PlainMap:
+def check_address(address: str) -> re.Match[str]:
     host = _ADDRESS.match(address[:200])
     if host is None:
         raise RefusedError(
@@ -54,6 +54,11 @@ def read_otfbm(address: str) -> PlainMap:
         )
     if len(address) > ADDRESS_LENGTH:
         raise RefusedError(f"That address is over the limit of {ADDRESS_LENGTH:,} characters.")
+    return host
+
+
+def read_otfbm(address: str) -> PlainMap:
+    host = check_address(address)
     rest = address[host.end() :].rstrip(" \t\r\n>\"'`")
     if re.search(r"\n\s*https?://", rest):
         raise RefusedError("That is several addresses. Give one at a time.")

@@ -59,7 +59,7 @@ def read_map(data: bytes, request: Request = Request(), art: bytes = b"") -> Imp
         imported = with_artwork(imported, picture, plain.frame if plain else None, most_pixels)
     elif plain and plain.kind in (uvtt.KIND, foundry.KIND):
         imported = _noted(imported, "The file holds no artwork: to add it, upload it as art: too.")
-    return _noted(imported, "Ignored grid:, as this file has its own." * bool(request.grid))
+    return _noted(imported, "This map has its own grid, so yours is unused." * bool(request.grid))
 
 
 def check_upload_size(size: int) -> None:

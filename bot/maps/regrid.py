@@ -1,11 +1,15 @@
 """Laying another grid over an encounter's artwork."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 from msgspec.structs import replace
 
-from bot.game.encounter import Artwork, Encounter, Fog
+from bot.game.aftermath import relocate
+from bot.game.encounter import Artwork, Encounter, Fog, Token
+from bot.game.play import Play
+from bot.game.refusal import RefusedError
 from bot.maps.artwork import laid_over
 from bot.maps.grid import Grid, typed_grid
 from bot.maps.imported import check_walls
@@ -13,17 +17,64 @@ from bot.maps.pictures import Picture
 from bot.maps.plain import open_floor
 from bot.maps.segments import as_segment, clip, lengths, walls_within
 from bot.rules.ground import Cells, Door, Ground, Segments
-from bot.rules.square import Square
+from bot.rules.room import nearest_free
+from bot.rules.square import Position, Square
 
 
-def regridded(encounter: Encounter, data: bytes, typed: str) -> tuple[Encounter, Grid]:
-    """Terrain, walls, doors and fog stay where they lie on the artwork, whose bytes are `data`.
+def regrid(play: Play, pictures: Mapping[str, bytes], typed: str) -> None:
+    """Tokens keep their squares, and those that no longer fit there take the nearest free ones."""
+    before = play.require_dm("correct the grid")
+    heights = {key: play.views.truth.height_of(token) for key, token in before.tokens.items()}
+    encounter, grid = regridded(before, pictures, typed)
+
+    def held_in(square: Square, width: int = 1) -> Square:
+        last = (max(0, side - width) for side in (grid.columns, grid.rows))
+        return Square(*map(min, square, last))
+
+    play.state = replace(
+        encounter,
+        tokens={
+            key: replace(token, at=held_in(token.at, token.size.width), trail=None)
+            for key, token in encounter.tokens.items()
+        },
+        zones={key: replace(zone, at=held_in(zone.at)) for key, zone in encounter.zones.items()},
+        rulings={},
+        attacks={},
+    )
+    play.tell(f"The grid is now {grid.columns}×{grid.rows} squares of {grid}.", shows_map=True)
+    for old in before.tokens.values():
+        if old.mount is None:
+            _find_footing(play, old, heights[old.id])
+
+
+def _find_footing(play: Play, old: Token, height: int) -> None:
+    token = play.token(old)
+    scene, at = play.scene_for(token), token.at
+    if at != old.at or scene.board.solid[at.y, at.x]:
+        free = nearest_free(scene, token, at, at)
+        if not free:
+            raise RefusedError(
+                f"That grid has no room for {token.name}. Remove it, or try another."
+            )
+        at = free[0]
+    relocate(play, token, Position(*at, scene.floor_under(token, at) + height), flying=token.flying)
+    if at != old.at:
+        play.tell(f"{token.name} no longer fits at {old.at}, and goes to {at}.", token)
+
+
+def regridded(
+    encounter: Encounter, pictures: Mapping[str, bytes], typed: str
+) -> tuple[Encounter, Grid]:
+    """Terrain, walls, doors and fog stay where they lie on the artwork.
 
     Tokens and zones are left on the squares of the same name, which may now be off the map.
     """
     old = encounter.header.artwork
-    assert old is not None
-    kept = Picture(data).size
+    if old is None or old.digest not in pictures:
+        raise RefusedError(
+            "This map has no picture to lay a grid over. /encounter start takes one."
+        )
+    kept = Picture(pictures[old.digest]).size
     size = (kept[0] / old.upload_scale, kept[1] / old.upload_scale)
     grid = typed_grid(typed, size)
     new = laid_over(old.digest, kept, size, grid)
@@ -31,7 +82,7 @@ def regridded(encounter: Encounter, data: bytes, typed: str) -> tuple[Encounter,
     before = encounter.ground
     walls = (walls_within(shift.segments(w), *shift.size) for w in (before.walls, before.windows))
     ground = Ground.of(shift.cells(before.cells, open_floor(*shift.size)), *walls)
-    doors = {key: new for key, door in encounter.doors.items() if (new := shift.door(door))}
+    doors = {key: now for key, door in encounter.doors.items() if (now := shift.door(door))}
     check_walls(ground, list(doors.values()))
     header = replace(encounter.header, artwork=new)
     fog = Fog(**{name: shift.mask(getattr(encounter.fog, name)) for name in Fog.__struct_fields__})
@@ -52,7 +103,7 @@ class _Shift:
         """Those that ran along grid lines still do, unless that leaves nothing of them."""
         moved = old * np.tile(self._scale, 2) + np.tile(self._offset, 2)
         snaps = (old == old.round()).all(axis=1) & (lengths(moved.round()) > 0)
-        return np.where(snaps[:, None], moved.round(), moved)
+        return np.asarray(np.where(snaps[:, None], moved.round(), moved))
 
     def cells(self, old: Cells, new: Cells) -> Cells:
         """Each new square takes what lay under its centre."""
