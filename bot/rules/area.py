@@ -16,6 +16,7 @@ from bot.rules.vision import in_line_from
 from bot.rules.zone import Zone
 
 _HALF = SQUARE_FEET / 2
+_ANY_HEIGHT = 10_000
 # The origin is a grid corner. Taking it just inside its own square settles which side of a wall it
 # is on, and which of two rows a line fills.
 _NUDGE_X, _NUDGE_Y = 0.011, 0.007
@@ -29,6 +30,8 @@ class Area:
     covers: Mask
     lowest: Cells
     highest: Cells
+    bottom: int  # feet, rounded outward, over all of it
+    top: int
 
     @property
     def nbytes(self) -> int:
@@ -42,8 +45,14 @@ class Area:
     def touches(self, body: Body) -> bool:
         left, top = body.x - self.place[1].start, body.y - self.place[0].start
         rows, columns = self.covers.shape
-        if not (-body.width < left < columns and -body.width < top < rows):
+        if not (rows and -body.width < left < columns and -body.width < top < rows):
             return False
+        if body.width == 1:
+            return bool(
+                self.covers.item(top, left)
+                and body.z + _HALF <= self.highest.item(top, left)
+                and body.z + body.tall - _HALF >= self.lowest.item(top, left)
+            )
         part = window(left, top, left + body.width, top + body.width)
         return bool(self.holds(body.z, body.tall, part).any())
 
@@ -71,14 +80,30 @@ def _measure(board: Board, zone: Zone, origin: Body, diagonals: Diagonals) -> Ar
         covers, below, above = _solid(zone, east, south)
         inset = 0
     if zone.tall == 0:
-        below = above = np.inf  # it lies on the ground, however that rises and falls
+        below = above = _ANY_HEIGHT  # it lies on the ground, however that rises and falls
     elif zone.tall is not None:
         below, above = 0, zone.tall
     x, y = origin.x + inset + _NUDGE_X, origin.y + inset + _NUDGE_Y
     covers = covers & in_line_from(board, x, y, span, windows=True)[place]
     lowest = np.full(covers.shape, origin.z - below, np.float32)
     highest = np.full(covers.shape, origin.z + np.maximum(above, _HALF), np.float32)
-    return Area(place, covers, lowest, highest)
+    return _trimmed(place, covers, lowest, highest)
+
+
+def _trimmed(place: tuple[slice, slice], covers: Mask, lowest: Cells, highest: Cells) -> Area:
+    ys, xs = np.nonzero(covers)
+    if not len(ys):
+        return Area(window(0, 0, 0, 0), covers[:0, :0], lowest[:0, :0], highest[:0, :0], 0, 0)
+    left, top, right, bottom = int(xs.min()), int(ys[0]), int(xs.max()) + 1, int(ys[-1]) + 1
+    part, x, y = window(left, top, right, bottom), place[1].start, place[0].start
+    return Area(
+        window(x + left, y + top, x + right, y + bottom),
+        covers[part].copy(),
+        lowest[part].copy(),
+        highest[part].copy(),
+        math.floor(lowest[covers].min()),
+        math.ceil(highest[covers].max()),
+    )
 
 
 def _solid(zone: Zone, east: Any, south: Any) -> tuple[Mask, Any, Any]:

@@ -1,5 +1,7 @@
 """One mover's steps: which are possible, what each costs, and whether it can pay."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -16,9 +18,11 @@ from bot.rules.square import DIRECTIONS, SQUARE_FEET, TOLERANCE, Feet, Position,
 from bot.rules.support import STEP_HEIGHT, has_hold
 
 _STEP_BITS = {direction: 1 << bit for bit, direction in enumerate(DIRECTIONS)}
+# The most that may have been spent after a step in each mode; and after one from a slowing zone.
+Limits = tuple[dict[Mode, Feet], dict[Mode, Feet]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Gait:
     """A surface gait follows the ground and climbs; any other moves freely between levels."""
 
@@ -60,6 +64,13 @@ class Step:
     def flying(self) -> bool:
         return self.price.mode is Mode.FLY
 
+    @property
+    def axes(self) -> int:
+        """How many it moves along. Following the ground up or down is not one."""
+        start, end = self.start, self.end
+        rises = not self.gait.on_surface and level_of(start.z) != level_of(end.z)
+        return (start.x != end.x) + (start.y != end.y) + rises
+
 
 class Course:
     """`allowance` is a pool of the move's own; `math.inf` when nothing is charged."""
@@ -98,9 +109,7 @@ class Course:
     def hazards(self) -> Hazards:
         return Hazards(self.scene, self.mover)
 
-    def limits(self, dashes: int) -> tuple[dict[Mode, Feet], dict[Mode, Feet]]:
-        """The most that it may have spent after a step in each mode; and from a slowing zone."""
-
+    def limits(self, dashes: int) -> Limits:
         def limit(speed: int) -> Feet:
             if self.allowance is None or not speed:
                 return speed * (1 + dashes)
@@ -113,7 +122,7 @@ class Course:
         )
 
     @cached_property
-    def _limits(self) -> tuple[dict[Mode, Feet], dict[Mode, Feet]]:
+    def _limits(self) -> Limits:
         return self.limits(self.mover.turn.dashes)
 
     def most(self, gait: Gait) -> Feet:
@@ -154,7 +163,13 @@ class Course:
         return self._prices[key]
 
     def step(
-        self, start: Position, end: Position, gait: Gait, spent: Feet, odd_diagonal: bool
+        self,
+        start: Position,
+        end: Position,
+        gait: Gait,
+        spent: Feet,
+        odd_diagonal: bool,
+        limits: Limits | None = None,
     ) -> Step | Obstacle:
         """The cheapest way to take the step that it can pay for, or else the cheapest of all."""
         direction = (end.x - start.x, end.y - start.y)
@@ -174,8 +189,8 @@ class Course:
         prices = self.prices(gait, footing, length, climbed)
         if not prices:
             return Obstacle.NARROW if footing & Footing.CLOSED else Obstacle.MODE
-        limits = self._limits[bool(leaving & Footing.SLOWING)]
-        paid = next((p for p in prices if spent + p.feet <= limits[p.mode] + TOLERANCE), None)
+        most = (limits or self._limits)[bool(leaving & Footing.SLOWING)]
+        paid = next((p for p in prices if spent + p.feet <= most[p.mode] + TOLERANCE), None)
         price, obstacle = paid or prices[0], None
         if footing & Footing.BLOCKED:
             obstacle = Obstacle.CREATURE
@@ -183,6 +198,34 @@ class Course:
             obstacle = Obstacle.FEAR
         odd = odd_diagonal != (diagonal and self.alternates)
         return Step(start, end, gait, price, footing, spent + price.feet, odd, bool(paid), obstacle)
+
+    def squares_around(self, at: Position, gait: Gait) -> Iterator[Square]:
+        """Its own square, and each that no wall parts from it."""
+        yield at.square
+        open_steps = self.footings(gait).fit.steps.item(at.y, at.x)
+        for (dx, dy), bit in _STEP_BITS.items():
+            if open_steps & bit:
+                yield Square(at.x + dx, at.y + dy)
+
+    def places_around(
+        self, at: Position, gait: Gait, perch: Position | None = None
+    ) -> Iterator[Position]:
+        """Where one step might lead. A surface gait leaves the ground only for `perch`."""
+        for square in self.squares_around(at, gait):
+            if not gait.on_surface:
+                ends = [self.place(square, level_of(at.z) + rise) for rise in (0, 1, -1)]
+            else:
+                ends = [Position(*square, self.floor(square))]
+                ends += [perch] if perch and perch.square == square else []
+            yield from (end for end in ends if end != at)
+
+    def steps_from(
+        self, at: Position, gait: Gait, odd_diagonal: bool, perch: Position | None
+    ) -> Iterator[Step]:
+        """Each possible step at its cheapest, whatever has been spent."""
+        for end in self.places_around(at, gait, perch):
+            if isinstance(step := self.step(at, end, gait, math.inf, odd_diagonal), Step):
+                yield step
 
     def _holds(self, start: Position, end: Position) -> bool:
         under_a_ceiling = self.scene.effect(self.mover).walks_on_ceilings and end.z <= start.z

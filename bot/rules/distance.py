@@ -8,11 +8,15 @@ import numpy as np
 from bot.rules.options import Diagonals
 from bot.rules.square import SQUARE_FEET, Feet, Position
 
+# An exact diagonal is a whole number of these, so that its sums come out the same in any order.
+FINEST_FOOT = 2.0**-28
+_EXACT = round(SQUARE_FEET * math.sqrt(2) / FINEST_FOOT) * FINEST_FOOT
+
 # The first diagonal of a turn, and the second; then the pair repeats.
 DIAGONAL_FEET: dict[Diagonals, tuple[Feet, Feet]] = {
     "standard": (5, 5),
     "alternating": (5, 10),
-    "exact": (5 * math.sqrt(2), 5 * math.sqrt(2)),
+    "exact": (_EXACT, _EXACT),
     "double": (10, 10),
 }
 

@@ -12,6 +12,7 @@ from bot.rules.zone import Hazard, Zone
 Row = Effect | tuple[Effect, Effect]
 
 _STILL = Effect("Incapacitated, and Speed 0.", incapacitated=True, immobile=True)
+_NOTHING = Effect()
 _NO_EFFECT = Effect("No effect on movement.")
 
 CONDITIONS: dict[str, Row] = {
@@ -237,6 +238,8 @@ def condition_effect(name: str, level: int, edition: Edition) -> Effect:
 
 def effect_on(creature: Creature, edition: Edition) -> Effect:
     """All of a creature's traits and conditions as one. Repeats of a name do not add up."""
+    if not (creature.traits or creature.conditions):
+        return _NOTHING
     conditions = frozenset((held.name, held.level) for held in creature.conditions)
     return _effect_of(creature.traits, conditions, edition)
 

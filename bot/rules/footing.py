@@ -21,6 +21,8 @@ from bot.rules.zone import Zone
 # A layer is a level, in steps of 5 ft from height 0, or the ground wherever that lies.
 Layer = int | None
 GROUND: Layer = None
+# What a burrower or a diver passes beneath.
+_ON_TOP = Footing.ROUGH | Footing.STEEP | Footing.OVERGROWN | Footing.SQUEEZED | Footing.CLOSED
 
 
 def level_of(z: Any) -> Any:
@@ -34,33 +36,38 @@ class Fit:
     widths: Cells
     steps: Cells
     floor: Cells
+    bodies: Cells  # the width that others meet, which is `Scene.width_of`
+    floor_range: tuple[int, int]
+    is_ragged: bool  # some floor lies between levels
 
     @property
     def nbytes(self) -> int:
-        return 4 * self.widths.size
+        return 5 * self.widths.size
 
 
 def fit_of(board: Board, widths: range, through: Through) -> Fit:
+    return board.remember((widths, through), lambda: _measure_fit(board, widths, through))
+
+
+def _measure_fit(board: Board, widths: range, through: Through) -> Fit:
     """A step to or from a squeezed square is taken at the narrower width."""
-    if len(widths) == 1:
-        passage = board.passage(widths[0], through)
-        return Fit(passage.fits * np.uint8(widths[0]), passage.steps, board.floor(widths[0]))
-
-    def merge() -> Fit:
-        best, floor = np.zeros(board.shape, np.uint8), board.heights.copy()
-        for width in reversed(widths):
-            fits = board.passage(width, through).fits
-            best[fits], floor[fits] = width, board.floor(width)[fits]
-        steps = np.zeros(board.shape, np.uint8)
-        for bit, direction in enumerate(DIRECTIONS):
-            narrower = np.minimum(best, beside(best, *direction))
-            for width in widths:
-                steps |= board.passage(width, through).steps & (narrower == width) * np.uint8(
-                    1 << bit
-                )
-        return Fit(best, steps, floor)
-
-    return board.remember((widths, through), merge)
+    best, steps = np.zeros((2, *board.shape), np.uint8)
+    for width in reversed(widths):
+        best[board.passage(width, through).fits] = width
+    for bit, direction in enumerate(DIRECTIONS):
+        narrower = np.minimum(best, beside(best, *direction))
+        for width in widths:
+            steps |= board.passage(width, through).steps & (narrower == width) * np.uint8(1 << bit)
+    if through == "rock":
+        return replace(fit_of(board, widths, "nothing"), widths=best, steps=steps)
+    rows, columns = board.shape
+    room = np.minimum(np.arange(rows, 0, -1)[:, None], np.arange(columns, 0, -1))
+    bodies = np.where(best > 0, best, np.minimum(room, widths[0])).astype(np.uint8)
+    floor = board.heights.copy()
+    for width in range(2, widths[0] + 1):
+        floor[bodies == width] = board.floor(width)[bodies == width]
+    extremes = int(floor.min()), int(floor.max())
+    return Fit(best, steps, floor, bodies, extremes, bool((floor % SQUARE_FEET).any()))
 
 
 def gap_size(scene: Scene, mover: Creature) -> int:
@@ -78,20 +85,23 @@ def slowing_kinds(scene: Scene, mover: Creature) -> Terrain:
     return ROUGH & ~(Terrain.ICE | Terrain.SNOW) if "ice" in effect.ignores else ROUGH
 
 
-def zone_footing(scene: Scene, mover: Creature, zone: Zone, direction: Direction) -> int:
-    """What the zone adds to a step into it."""
+def zone_footing(scene: Scene, mover: Creature, zone: Zone) -> int:
+    """What the zone adds to a step into it, against the wind if it has one."""
     effect, grounded = scene.effect(mover), zone.tall == 0
     at_ease = ("ice" in effect.ignores and "ice" in zone.tags) or (
         effect.ignores_mundane_difficult and "magic" not in zone.tags
     )
-    against = direction[0] * zone.direction[0] + direction[1] * zone.direction[1] < 0
     bits = {
         "difficult": 0 if at_ease else Footing.ROUGH if grounded else Footing.CLOGGED,
         "thick": Footing.OVERGROWN if grounded else Footing.THICK,
-        "wind": Footing.HEADWIND if against else 0,
+        "wind": Footing.HEADWIND,
         "half-speed": 0 if effect.shrugs_off_magic else Footing.SLOWING,
     }
     return sum(bits.get(name, 0) for name in set(zone.effects))
+
+
+def _blows_against(zone: Zone, direction: Direction) -> bool:
+    return direction[0] * zone.direction[0] + direction[1] * zone.direction[1] < 0
 
 
 class Footings:
@@ -104,7 +114,8 @@ class Footings:
             self.through = "everything" if effect.incorporeal else "rock"
         self._widths = scene.widths(mover)
         self.fit = fit_of(scene.board, self._widths, self.through)
-        self.floor_range = int(self.fit.floor.min()), int(self.fit.floor.max())
+        self.floor_range = self.fit.floor_range
+        self.is_ragged = self.fit.is_ragged
         self.tall = mover.size.width * SQUARE_FEET
         here = scene.body(mover)
         self.occupants = [
@@ -113,19 +124,28 @@ class Footings:
             else other
             for other in occupants(scene, mover)
         ]
-        self.zones = [zone for zone in scene.zones_affecting(mover) if zone.effects]
+        self.has_blockers = any(other.leave is None for other in self.occupants)
+        slowing = [(z, zone_footing(scene, mover, z)) for z in scene.zones_affecting(mover)]
+        self.zones = [(zone, scene.space_of(zone)) for zone, bits in slowing if bits]
+        self._zone_bits = [bits for _, bits in slowing if bits]
+        self._winds = [zone for zone, _ in self.zones if "wind" in zone.effects]
         self._only_entered = scene.options.footprint == "entered" and mover.size.width > 1
-        windy = any("wind" in zone.effects for zone in self.zones)
-        self.by_direction = self._only_entered or windy or effect.incorporeal
+        self._by_direction = self._only_entered or effect.incorporeal
         self._terrain = self._terrain_marks()
         self._layers: dict[tuple[Layer, Direction], Cells] = {}
         self._alike: dict[Hashable, Cells] = {}
 
+    def facing(self, direction: Direction) -> Hashable:
+        """Equal for directions in which a step finds the same."""
+        if self._by_direction:
+            return direction
+        return tuple(_blows_against(wind, direction) for wind in self._winds)
+
     def layer(self, layer: Layer, direction: Direction = (0, 0)) -> Cells:
         """For a step in that direction onto each square."""
-        key = (layer, direction if self.by_direction else (0, 0))
+        key = (layer, direction if self._by_direction or self._winds else (0, 0))
         if key not in self._layers:
-            likeness = (self._likeness(layer), key[1])
+            likeness = self._likeness(*key)
             if likeness not in self._alike:
                 self._alike[likeness] = self._build(*key)
             self._layers[key] = self._alike[likeness]
@@ -140,17 +160,24 @@ class Footings:
             return layer * SQUARE_FEET
         return lowest if lowest == highest else np.where(level_of(floor) == layer, floor, layer * 5)
 
-    def _likeness(self, layer: Layer) -> Hashable:
+    def _likeness(self, layer: Layer, direction: Direction) -> Hashable:
         """Equal for layers that hold the same things, so that the open sky is built once."""
         lowest, highest = map(level_of, self.floor_range)
         if layer is None or lowest <= layer <= highest:
-            return lowest if layer is None and len(set(self.floor_range)) == 1 else layer
+            is_level = self.floor_range[0] == self.floor_range[1]
+            return lowest if is_level else layer, self.facing(direction)
         z = layer * SQUARE_FEET
-        for zone in self.zones:
-            if zone.tall != 0 and self.scene.space_of(zone).holds(z, self.tall).any():
-                return layer
+        zones = [
+            zone
+            for zone, space in self.zones
+            if zone.tall != 0 and space.bottom - self.tall < z < space.top
+        ]
+        matters = self._by_direction or any("wind" in zone.effects for zone in zones)
+        facing = self.facing(direction) if matters else None
+        if zones:
+            return layer, facing
         met = (o for o in self.occupants if o.body.z - self.tall < z < o.body.z + o.body.tall)
-        return layer > highest, tuple(occupant.creature.id for occupant in met)
+        return layer > highest, tuple(occupant.creature.id for occupant in met), facing
 
     def _terrain_marks(self) -> Cells:
         scene, mover, board = self.scene, self.mover, self.scene.board
@@ -190,25 +217,31 @@ class Footings:
             result = np.where(self.fit.widths == width, squeezed, result)
         if self.through == "everything":
             result[self._through_thin_walls(direction)] |= Footing.CLOGGED
-        if layer is not None:
-            airborne = result & np.uint16(~Footing.GROUND & 0xFFFF) | Footing.ABOVE
-            buried = result & (Footing.WATER | Footing.ROCK | Footing.BLOCKED | Footing.TAKEN)
-            rise = layer - level_of(self.fit.floor)
-            result = np.where(
-                rise > 0, airborne, np.where(rise < 0, buried | Footing.BELOW, result)
-            )
-        return result
+        if layer is None:
+            return result
+        # Mist cannot cross water at any height.
+        aloft = Footing.GROUND & ~(Footing.WATER * self.scene.effect(self.mover).shuns_water)
+        airborne = result & np.uint16(~aloft & 0xFFFF) | Footing.ABOVE
+        if layer > level_of(self.floor_range[1]):
+            return airborne
+        sunk = result & np.uint16(~_ON_TOP & 0xFFFF) | Footing.BELOW
+        rise = layer - level_of(self.fit.floor)
+        return np.where(rise > 0, airborne, np.where(rise < 0, sunk, result))
 
     def _zone_marks(self, z: Any, direction: Direction) -> Cells:
-        marks = np.zeros(self.scene.board.shape, np.uint16)
-        for zone in self.zones:
-            bits = zone_footing(self.scene, self.mover, zone, direction)
-            space = self.scene.space_of(zone)
-            here = z if np.isscalar(z) else z[space.place]
+        marks, level = np.zeros(self.scene.board.shape, np.uint16), isinstance(z, int)
+        for (zone, space), bits in zip(self.zones, self._zone_bits, strict=True):
+            here, floor = z if level else z[space.place], self.fit.floor[space.place]
+            if level and not space.bottom - self.tall < z < space.top:
+                continue
             inside = space.holds(here, self.tall)
             if zone.tall == 0:
-                inside = inside & (here == self.fit.floor[space.place])
-            marks[space.place][inside] |= bits
+                inside = inside & (here == floor)
+            elif not (level and z >= self.floor_range[1]):
+                wet = self.scene.board.kinds[space.place] & Terrain.WATER.value != 0
+                inside = inside & ((here >= floor) | wet)
+            calm = 0 if _blows_against(zone, direction) else Footing.HEADWIND
+            marks[space.place] |= inside * np.uint16(bits & ~calm)
         return marks
 
     def _for_width(self, marks: Cells, z: Any, width: int, direction: Direction) -> Cells:

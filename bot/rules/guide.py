@@ -1,154 +1,220 @@
-"""For one goal, a lower bound on the cost from everywhere, which steers the search."""
+"""For one goal, the least that it can cost from each place, which steers the search."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from bot.rules.budget import Budget
-from bot.rules.course import FLYING, Course, Gait
-from bot.rules.footing import GROUND, Layer, level_of
-from bot.rules.grids import grown, window
-from bot.rules.ground import Cells, Mask
-from bot.rules.lattice import FAR, Lattice, spread
-from bot.rules.price import Footing
+from bot.rules.budget import Budget, SearchTooLongError
+from bot.rules.course import Course, Gait, Step
+from bot.rules.footing import level_of
+from bot.rules.goal import AtPlace, Goal
+from bot.rules.grids import window
+from bot.rules.ground import Cells
+from bot.rules.lattice import (
+    AXES,
+    FAR,
+    FAR_FEET,
+    FOOT,
+    LENGTH_BITS,
+    LENGTHS,
+    OVERRULED_PENALTY,
+    Lattice,
+    cost_of,
+)
+from bot.rules.levels import levels_worth_trying
+from bot.rules.spread import Spread
 from bot.rules.square import SQUARE_FEET, Feet, Position
 
 WHOLE_MAP = (slice(0, None), slice(0, None))
-HIGHEST_LEVEL = 1_000 // SQUARE_FEET
-# Off the ground, routes up to this many steps longer than walls alone demand are looked at.
-_DETOUR = 10
-_MOST_PLACES = 150_000
+_LENGTH_MASK = (1 << LENGTH_BITS) - 1
+_MOST_PLACES = 500_000
+_UNITS_PER_LAYER, _PLACES_PER_UNIT = 150, 60
 
-
-@dataclass(frozen=True)
-class Goal:
-    """Any of these top-left squares, at any of these levels, or with no levels on the ground."""
-
-    squares: Mask
-    centre: tuple[float, float]
-    levels: range | None = None
-    must_be_free: bool = False
-
-
-def levels_worth_trying(
-    course: Course, gait: Gait, place: tuple[slice, slice], low: int, high: int
-) -> range:
-    """From `low` to `high`, widened just enough to get over or under whatever lies between."""
-    footings, scene = course.footings(gait), course.scene
-    rows, columns = (
-        range(*side.indices(size)) for side, size in zip(place, scene.board.shape, strict=True)
-    )
-    spans = [(o.body, 0) for o in footings.occupants] + [
-        (r.body, r.feet) for r in course.threats.reaches
-    ]
-    things: list[tuple[float, float]] = [
-        (body.z - feet, body.z + body.tall + feet)
-        for body, feet in spans
-        if columns.start - feet / 5 - 4 <= body.x <= columns.stop + feet / 5 + 4
-        and rows.start - feet / 5 - 4 <= body.y <= rows.stop + feet / 5 + 4
-    ]
-    for zone in {*footings.zones, *(zone for zone, _ in course.hazards.zones)}:
-        space = scene.space_of(zone)
-        top, left = space.place[0].start, space.place[1].start
-        covered = space.covers[
-            window(
-                columns.start - left, rows.start - top, columns.stop - left + 3, rows.stop - top + 3
-            )
-        ]
-        if zone.tall != 0 and covered.any():
-            things.append((space.lowest[space.covers].min(), space.highest[space.covers].max()))
-    floors = level_of(footings.fit.floor[place])
-    lowest, highest = int(floors.min()), int(floors.max())
-    low, high = (low, max(high, highest)) if gait is FLYING else (min(low, lowest), high)
-    bands = [
-        (int(np.floor((bottom - footings.tall) / 5)), int(level_of(top))) for bottom, top in things
-    ]
-    for under, over in sorted(bands):
-        high = max(high, over) if under < high else high
-    for under, over in sorted(bands, key=lambda band: -band[1]):
-        low = min(low, under) if over > low else low
-    if gait is FLYING:
-        return range(max(low, lowest), min(high, HIGHEST_LEVEL) + 1)
-    return range(max(low, -HIGHEST_LEVEL), max(low, min(high, highest)) + 1)
+# Where a step leads and the parity there; the least that it costs, and its length; and the least
+# feet, and then length, from there on.
+Onward = tuple[Position, bool, Feet, int, Feet, int]
 
 
 class Guide:
-    """Exact for most moves: it leaves out only which speed is used up. It never overestimates."""
+    """It leaves out only which speed is used up, so it is nearly always exact, and never too high.
+
+    `ground` is the whole map's lattice for a surface gait. Off the ground, a lattice is made of
+    just the places that a short enough route could pass.
+    """
 
     def __init__(
         self,
         course: Course,
         gait: Gait,
-        start: Position,
+        start: tuple[Position, bool],
         goal: Goal,
-        flat: Lattice,
         budget: Budget,
+        ground: Lattice | None,
         *,
         overruled: bool,
     ) -> None:
-        self._goal, self._start, self._budget = goal, start, budget
-        self._spare = min(course.most(gait) - course.spent, 200)
-        self.levels = range(0)
-        seeds = goal.squares
-        if gait.on_surface and goal.levels is not None:
-            seeds = grown(seeds)  # the last step, onto a wall, is not one that the lattice knows
-        elif gait.on_surface and goal.must_be_free:
-            seeds = seeds & (course.footings(gait).layer(GROUND) & Footing.TAKEN == 0)
-        self._solve(flat, seeds.reshape(-1))
-        self._clings = gait.on_surface and start.z != course.floor(start)
-        if not gait.on_surface and (feet := self(start, False)) < FAR:
-            self._add_height(course, gait, int(feet) // SQUARE_FEET, overruled)
+        self._course, self._gait, self._goal, self._budget = course, gait, goal, budget
+        self._start, self._overruled = start, overruled
+        self._covered: Feet = math.inf  # no route that costs up to this leaves the lattice
+        self._perch = goal.end if isinstance(goal, AtPlace) and gait.on_surface else None
+        if self._perch and self._perch.z == course.floor(self._perch):
+            self._perch = None
+        self.least: Feet = self._solve(ground, None) if ground else self._solve_off_ground()
 
-    def _solve(self, lattice: Lattice, seeds: Mask) -> None:
-        costs = lattice.unreached()
-        costs[:, seeds] = 0
-        self._top, self._left = lattice.place[0].start, lattice.place[1].start
-        self._rows, self._layers, self._columns = lattice.shape
-        self._costs, self._bound, self._clings = costs, float(FAR), False
+    def cover(self, feet: Feet) -> None:
+        """Be exact along every route that costs up to `feet`."""
+        if feet > self._covered:
+            self._solve_within(feet)
+        self._bound = self._spread.run(lambda: cost_of(feet) + _LENGTH_MASK)
 
-        def enough() -> Feet:
-            return max(self._spare, self(self._start, False), self(self._start, len(costs) > 1))
+    def _solve_off_ground(self) -> Feet:
+        course, (at, _) = self._course, self._start
+        here = (at.x, at.y, level_of(at.z))
+        gaps = sorted(_gap(*pair) for pair in zip(here, self._goal.extent, strict=True))
+        diagonal = sum(course.diagonal_feet) / 2 - SQUARE_FEET
+        feet = self._solve_within(gaps[2] * SQUARE_FEET * 1.15 + gaps[1] * diagonal + 10)
+        if feet >= FAR_FEET:
+            by_walls = self._past_walls()
+            if by_walls >= FAR_FEET:
+                return by_walls
+            feet = self._solve_within(max(by_walls * 1.2 + 10, self._covered * 1.5))
+        while feet > self._covered:
+            feet = self._solve_within(feet if feet < FAR_FEET else self._covered * 2)
+        return feet
 
-        self._bound = spread(costs, lattice.edges, self._budget, enough, backward=True)
+    def _past_walls(self) -> Feet:
+        """The least that walls alone allow, which is quick to find for a whole map."""
+        lattice = Lattice(self._course, self._gait, WHOLE_MAP, walls_only=True)
+        (at, odd), (xs, ys, _) = self._start, self._goal.extent
+        goals = np.zeros(lattice.shape[1:], bool)
+        goals[window(xs.start, ys.start, xs.stop, ys.stop)] = True
+        spread = Spread(lattice, self._budget, backward=True)
+        self._seed(spread, np.flatnonzero(goals))
+        state = (at.y * lattice.shape[2] + at.x) << lattice.parity_bits | odd
+        spread.run(lambda: spread.costs.item(state))
+        return float(spread.costs.item(state) / FOOT)
 
-    def _add_height(self, course: Course, gait: Gait, steps: int, overruled: bool) -> None:
-        start, wanted = self._start, self._goal.levels or range(0)
-        ys, xs = np.nonzero(self._goal.squares)
-        level = level_of(start.z)
-        nearest = min(max(level, wanted.start), wanted.stop - 1)
-        sides = []
-        for here, there in ((start.x, xs), (start.y, ys)):
-            least, most = min(here, int(there.min())), max(here, int(there.max()))
-            spare = (max(0, steps - int(np.abs(there - here).min())) + _DETOUR) // 2
-            sides.append((least - spare, most + spare + 1))
-        place = window(sides[0][0], sides[1][0], sides[0][1], sides[1][1])
-        self.levels = levels_worth_trying(
-            course, gait, place, min(level, nearest), max(level, nearest)
-        )
-        places = self._goal.squares[place].size * len(self.levels)
-        if places > _MOST_PLACES or level not in self.levels:
-            return
-        self._budget.spend(places / 8 + 300 * len(self.levels))
-        lattice = Lattice(course, gait, place, self.levels, overruled=overruled)
+    def _solve_within(self, feet: Feet) -> Feet:
+        course, (at, _), (xs, ys, wanted) = self._course, self._start, self._goal.extent
+        steps, level = int(feet // SQUARE_FEET), level_of(at.z)
+        rows, columns = course.scene.board.shape
+        # Past the most places, the route keeps nearer the straight line than it strictly might.
+        for most_aside in (math.inf, 8, 2):
+            left, right = _sides(at.x, xs, steps, most_aside)
+            top, bottom = _sides(at.y, ys, steps, most_aside)
+            box = window(left, top, min(columns, right), min(rows, bottom))
+            low, high = min(level, wanted.start), max(level, wanted.stop - 1)
+            worth = levels_worth_trying(course, self._gait, box, low, high)
+            low, high = _sides(level, wanted, steps, math.inf)
+            levels = range(max(low, worth.start), min(high, worth.stop))
+            places = course.scene.board.kinds[box].size * len(levels)
+            if places <= _MOST_PLACES:
+                break
+        else:
+            raise SearchTooLongError
+        self._budget.spend(_UNITS_PER_LAYER * min(len(levels), 20) + places / _PLACES_PER_UNIT)
+        lattice = Lattice(course, self._gait, box, levels, overruled=self._overruled)
+        if lattice.shape[1:] == (rows, columns) and levels == worth and feet > 5 * (rows + columns):
+            self._covered = math.inf
+            return self._solve(lattice, None)
+        self._covered = feet
+        away = [
+            np.abs(np.arange(count) + first) * (SQUARE_FEET * FOOT)
+            for count, first in zip(
+                lattice.shape,
+                (levels.start - level, lattice.top - at.y, lattice.left - at.x),
+                strict=True,
+            )
+        ]
+        spare = [cost_of(feet) - each for each in away]
+        caps = np.minimum(spare[0][:, None, None], np.minimum(spare[1][:, None], spare[2]))
+        return self._solve(lattice, caps.reshape(-1))
 
-        def seeds(layer: Layer) -> Cells | bool:
-            return self._goal.squares if layer in wanted else False
+    def _solve(self, lattice: Lattice, caps: Cells | None) -> Feet:
+        self._lattice = lattice
+        self._spread = spread = Spread(lattice, self._budget, backward=True, caps=caps)
+        self._seed(spread, self._goal.places(lattice))
+        if self._perch:
+            self._seed_below(self._perch)
+        at, odd = self._start
+        direct, firsts = (0 if self._goal.holds(at) else FAR), {}
+        if (state := lattice.state(at, odd)) is not None:
+            firsts[state] = 0
+        else:
+            for step in self._course.steps_from(at, self._gait, odd, self._perch):
+                if step.end == self._perch:
+                    direct = min(direct, self._cost(step))
+                elif (state := lattice.state(step.end, step.odd_diagonal)) is not None:
+                    firsts[state] = self._cost(step)
 
-        free = lattice.footing() & Footing.TAKEN == 0 if self._goal.must_be_free else True
-        self._solve(lattice, lattice.stack(seeds) & free)
+        def least() -> int:
+            return min([direct, *(spread.costs.item(to) + cost for to, cost in firsts.items())])
 
-    def __call__(self, at: Position, odd_diagonal: bool) -> Feet:
-        if self._clings and at == self._start:
-            return 0  # the lattice starts from the floor beneath
-        row, column = at.y - self._top, at.x - self._left
-        if not (0 <= row < self._rows and 0 <= column < self._columns):
+        self._bound = spread.run(lambda: least() | _LENGTH_MASK)
+        return _split(least())[0]
+
+    @staticmethod
+    def _seed(spread: Spread, places: Cells) -> None:
+        if spread.lattice.parity_bits:
+            places = np.concatenate([places * 2, places * 2 + 1])
+        spread.offer(places, np.zeros(len(places), np.int64))
+
+    def _seed_below(self, perch: Position) -> None:
+        """A place on a wall is not on the lattice, so the last step to it is priced here."""
+        course = self._course
+        for square in course.squares_around(perch, self._gait):
+            below = Position(*square, course.floor(square))
+            for odd in {False, course.alternates}:
+                step = course.step(below, perch, self._gait, math.inf, odd)
+                if isinstance(step, Step):
+                    state = self._lattice.state(below, odd)
+                    self._spread.offer(np.array([state]), np.array([self._cost(step)]))
+
+    def _cost(self, step: Step) -> int:
+        if step.obstacle and not self._overruled:
             return FAR
-        layer, climb = 0, 0
-        if self._layers > 1:
-            layer = level_of(at.z) - self.levels.start
-        elif self.levels and (wanted := self._goal.levels):
-            level = level_of(at.z)
-            climb = SQUARE_FEET * max(wanted.start - level, level - wanted.stop + 1)
-        index = (row * self._layers + layer) * self._columns + column
-        feet: Feet = min(self._costs.item(int(odd_diagonal), index), self._bound)
-        return max(feet, climb)
+        penalty = OVERRULED_PENALTY if step.obstacle else 0
+        return cost_of(step.price.feet + penalty) + LENGTHS[step.axes]
+
+    def onward(self, at: Position, odd: bool, spare: Feet) -> Iterator[Onward]:
+        """The steps from there after which the goal might be reached within `spare` feet."""
+        lattice, costs, bound = self._lattice, self._spread.costs, self._bound
+        state, shift, perch = lattice.state(at, odd), lattice.parity_bits, self._perch
+        if state is None or (perch and max(abs(perch.x - at.x), abs(perch.y - at.y)) <= 1):
+            for step in self._course.steps_from(at, self._gait, odd, perch):
+                state = lattice.state(step.end, step.odd_diagonal)
+                if state is not None or step.end == perch:
+                    ahead = _split(0 if state is None else min(bound, costs.item(state)))
+                    yield step.end, step.odd_diagonal, step.price.feet, LENGTHS[step.axes], *ahead
+            return
+        place, diagonal = state >> shift, self._course.diagonal_feet[odd]
+        exits, most = lattice.exits.item(place), min(FAR - 1, cost_of(spare) + _LENGTH_MASK)
+        straight = (odd, SQUARE_FEET, most - cost_of(SQUARE_FEET))
+        slanting = (odd != bool(shift), diagonal, most - cost_of(diagonal))
+        for offset, axes in zip(lattice.offsets, AXES, strict=False):
+            if exits & 1:
+                then_odd, feet, room = straight if axes == 1 else slanting
+                cost = costs.item((place + offset) << shift | then_odd)
+                if cost <= room or bound <= room:
+                    end = lattice.position(place + offset)
+                    yield end, then_odd, feet, LENGTHS[axes], *_split(min(cost, bound))
+            exits >>= 1
+
+
+def _split(cost: int) -> tuple[Feet, int]:
+    return (cost & ~_LENGTH_MASK) / FOOT, cost & _LENGTH_MASK
+
+
+def _gap(here: int, there: range) -> int:
+    return max(0, there.start - here, here - there.stop + 1)
+
+
+def _sides(here: int, there: range, steps: int, most_aside: float) -> tuple[int, int]:
+    """Along one axis, the start and stop of all that a route of so many steps can pass."""
+    low = min(here, there.start) - most_aside
+    high = max(here, there.stop - 1) + most_aside
+    return (
+        min(here, int(max(low, here - steps, (here + there.start - steps) // 2))),
+        max(here, int(min(high, here + steps, (here + there.stop + steps) // 2))) + 1,
+    )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.rules.creature import Creature
 from bot.rules.scene import Scene
+from bot.rules.sight import is_buried
 from bot.rules.square import Position
 from bot.rules.zone import Trigger, Zone
 
@@ -76,8 +77,9 @@ class Hazards:
 
 
 def _reaches(scene: Scene, creature: Creature, zone: Zone, at: Position, flying: bool) -> bool:
-    height = at.z - scene.floor_under(creature, at.square)
-    return height == 0 and not flying if zone.tall == 0 else height >= 0
+    if zone.tall == 0:
+        return not flying and at.z == scene.floor_under(creature, at.square)
+    return not is_buried(scene.board, scene.body(creature, at))
 
 
 def is_inside(scene: Scene, creature: Creature, zone: Zone) -> bool:

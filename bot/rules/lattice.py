@@ -1,219 +1,227 @@
-"""Every step within a box of the map as arrays, and the cheapest cost to all of it at once.
+"""The places within a box of the map as numbers, and the cost of many steps among them at once.
 
-Each distinct kind of step is priced once by `price_step`. Costs then spread by whole-array passes,
-which is what makes a sealed room or a flier's range quick to answer.
+A state is a place, with the diagonal count's parity as its lowest bit where diagonals alternate.
+Each distinct kind of step is priced once, by `price_step`.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from functools import cache, cached_property
 
 import numpy as np
 
-from bot.rules.budget import MOST_STEPS, Budget, SearchTooLongError
-from bot.rules.course import Course, Gait
+from bot.rules.course import Course, Gait, Limits
 from bot.rules.creature import Mode
-from bot.rules.distance import ranges_from
-from bot.rules.footing import GROUND, Layer
+from bot.rules.distance import FINEST_FOOT, ranges_from
+from bot.rules.footing import GROUND, level_of
 from bot.rules.ground import Cells, Mask
 from bot.rules.price import Footing, price_step
-from bot.rules.square import DIRECTIONS, SQUARE_FEET, TOLERANCE, Direction, Feet
+from bot.rules.segments import Indices
+from bot.rules.square import DIRECTIONS, SQUARE_FEET, TOLERANCE, Feet, Position
 from bot.rules.support import STEP_HEIGHT
 
-# No way there. Twice this still fits the 16 bits that whole feet are kept in.
-FAR = 30_000
+# Costs are whole numbers: feet in the high bits, and in the low ones a length that settles ties.
+LENGTH_BITS = 16
+FOOT = round(1 / FINEST_FOOT) << LENGTH_BITS
+FAR_FEET = 100_000  # no way there
+FAR = FAR_FEET * FOOT
+# The true length of a step along none, one, two or three axes, for "straightest".
+LENGTHS = (0, 10, 14, 17)
 # Added to the search's cost, never to the price, so that a ruling covers few steps.
 OVERRULED_PENALTY = 200
 
+Box = tuple[slice, slice]
 
-@dataclass(frozen=True)
-class Edge:
-    """One direction in one mode. Arrays are by the place left: [diagonal parity, flat index]."""
+_LEVEL_MOVES = [(dx, dy, 0) for dx, dy in DIRECTIONS]
+MOVES = _LEVEL_MOVES + [(dx, dy, dz) for dz in (1, -1) for dx, dy in (*DIRECTIONS, (0, 0))]
+# Sets of moves are numbers: bit i, MOVES[i].
+AXES = [abs(dx) + abs(dy) + abs(dz) for dx, dy, dz in MOVES]
+OPPOSITE = np.array([MOVES.index((-dx, -dy, -dz)) for dx, dy, dz in MOVES])
+_FOOTINGS = Footing.PRICED + 1
 
-    offset: int
-    costs: Cells
-    flips_parity: bool
-    mode: Mode
-    limit: Any = None  # the most that may have been spent after it: a number, or one for each place
+
+def cost_of(feet: Feet) -> int:
+    return round(min(feet, FAR_FEET) / FINEST_FOOT) << LENGTH_BITS
+
+
+@cache
+def _heading(axis: int, sign: int) -> np.uint32:
+    """All moves but those that go that way."""
+    return np.uint32(sum(1 << bit for bit, move in enumerate(MOVES) if move[axis] != sign))
 
 
 class Lattice:
-    """Arrays are [row, layer, column] within `place`, and then flat."""
+    """Places are [layer, row, column] within `box`. With no `levels`, one layer lies on the ground.
+
+    With `walls_only`, every step that no wall stops is a plain one.
+    """
 
     def __init__(
         self,
         course: Course,
         gait: Gait,
-        place: tuple[slice, slice],
-        layers: Sequence[Layer],
+        box: Box,
+        levels: range | None = None,
         *,
         overruled: bool = False,
         walls_only: bool = False,
     ) -> None:
-        self.course, self.gait, self.place, self.layers = course, gait, place, layers
-        self._footings = course.footings(gait)
+        self.course, self.gait, self.box, self.levels = course, gait, box, levels
+        self.footings = course.footings(gait)
         self._overruled, self._walls_only = overruled, walls_only
-        self._steps = self._footings.fit.steps[place]
-        self.shape = (self._steps.shape[0], len(layers), self._steps.shape[1])
-        self.size = self._steps.size * len(layers)
-        self._parities = range(2 if course.alternates else 1)
-        self._dtype = np.uint16 if float(course.diagonal_feet[0]).is_integer() else np.float64
-        self._stacks: dict[Direction, tuple[Cells, Cells]] = {}
-        self._entering: dict[tuple[Direction, Mode, Feet], Cells] = {}
+        self.top, self.left = int(box[0].start), int(box[1].start)
+        rows, columns = self.footings.fit.steps[box].shape
+        self.shape = (len(levels) if levels else 1, rows, columns)
+        self.places = self.shape[0] * rows * columns
+        self.parity_bits = int(course.alternates)
+        self.states = self.places << self.parity_bits
+        self.moves = MOVES if self.shape[0] > 1 else _LEVEL_MOVES
+        self.offsets = [(dz * rows + dy) * columns + dx for dx, dy, dz in self.moves]
+        self.exits = self._exits()
+        self.modes = [Mode.WALK] if walls_only else [m for m in gait.modes if m in course.modes]
+        lowest, highest = self.footings.floor_range
+        self._has_ledges = not (levels or walls_only) and highest - lowest > STEP_HEIGHT
+        self._stack_footings()
         self._fears = [] if walls_only else [self._ranges(other.id) for other in course.feared]
-        self.edges = list(self._edges())
+        self._tables: dict[tuple[Mode, bool], Cells] = {}
 
-    def stack(self, grid: Callable[[Layer], Any]) -> Cells:
-        """A whole-map array, or one number, for each layer, as one flat array."""
-        flat = self._footings.fit.steps.shape
-        parts = [np.broadcast_to(grid(layer), flat)[self.place] for layer in self.layers]
-        return np.stack(parts, axis=1).reshape(-1)
+    def _exits(self) -> Cells:
+        """For each place, the moves that neither a wall nor a side of the box stops."""
+        level = self.footings.fit.steps[self.box].astype(np.uint32)
+        if self.shape[0] > 1:
+            level |= (level | 0x100) * np.uint32(1 << 8 | 1 << 17)
+        for axis, side in enumerate((level.T, level)):
+            side[0] &= _heading(axis, -1)
+            side[-1] &= _heading(axis, 1)
+        exits = np.repeat(level[None], self.shape[0], axis=0)
+        exits[0] &= _heading(2, -1)
+        exits[-1] &= _heading(2, 1)
+        return exits.reshape(-1)
 
-    def footing(self, direction: Direction = (0, 0)) -> Cells:
-        return self._stack_of(direction)[0]
+    def _stack_footings(self) -> None:
+        """One stack for each set of directions that find the same, the first for standing still."""
+        directions = [(0, 0), *(move[:2] for move in self.moves)]
+        facings = [self.footings.facing(direction) for direction in directions]
+        distinct = list(dict.fromkeys(facings[:1] if self._walls_only else facings))
+        stacks = np.zeros((len(distinct), *self.shape), np.uint16)
+        self._stack_of_move = None
+        if not self._walls_only:
+            for stack, facing in zip(stacks, distinct, strict=True):
+                direction = directions[facings.index(facing)]
+                for index, layer in enumerate(self.levels or [GROUND]):
+                    stack[index] = self.footings.layer(layer, direction)[self.box]
+        if len(distinct) > 1:
+            self._stack_of_move = np.array([distinct.index(f) for f in facings[1:]]) * self.places
+        self.footing = stacks[0].reshape(-1)
+        self._priced = stacks.reshape(-1) & Footing.PRICED
+        self._kind_of_move = (np.array(AXES) - 1) * _FOOTINGS
 
-    def _stack_of(self, direction: Direction) -> tuple[Cells, Cells]:
-        """The footings, and the distinct kinds among them."""
-        if direction not in self._stacks:
-            if self._walls_only:
-                plain = Footing.WATER if Mode.SWIM in self.gait.modes else 0
-                footing = np.full(self.size, plain, np.uint16)
-            else:
-                footing = self.stack(lambda layer: self._footings.layer(layer, direction))
-            self._stacks[direction] = footing, np.flatnonzero(np.bincount(footing))
-        return self._stacks[direction]
-
-    def _cost(self, mode: Mode, footing: int, length: Feet, climbed: int = 0) -> Feet:
-        price = price_step(self.course.pace, mode, footing & Footing.PRICED, length, climbed)
-        if price is None or (footing & Footing.BLOCKED and not self._overruled):
-            return FAR
-        return min(FAR, price.feet + (OVERRULED_PENALTY if footing & Footing.BLOCKED else 0))
-
-    def _cost_to_enter(self, direction: Direction, mode: Mode, length: Feet) -> Cells:
-        key = (direction, mode, length)
-        if key not in self._entering:
-            footing, kinds = self._stack_of(direction)
-            table = np.zeros(kinds[-1] + 1, self._dtype)
-            table[kinds] = [self._cost(mode, kind, length) for kind in kinds.tolist()]
-            self._entering[key] = table.take(footing)
-        return self._entering[key]
+    @cached_property
+    def heights(self) -> Cells:
+        """The mover's elevation at each place, in the lattice's shape."""
+        floor = self.footings.fit.floor[self.box]
+        if not self.levels:
+            return np.ascontiguousarray(floor[None])
+        levels = np.array(self.levels, np.int16)[:, None, None]
+        return np.where(level_of(floor) == levels, floor, levels * SQUARE_FEET)
 
     def _ranges(self, source: int) -> Cells:
-        scene, (rows, columns) = self.course.scene, self._footings.fit.steps.shape
-        xs, ys, body = np.arange(columns), np.arange(rows)[:, None], self.course.full_body
-        other, diagonals = scene.bodies[source], scene.options.diagonals
-        heights = self._footings.heights
-        return self.stack(lambda layer: ranges_from(other, xs, ys, heights(layer), body, diagonals))
+        scene, (_, rows, columns) = self.course.scene, self.shape
+        xs, ys = np.arange(columns) + self.left, np.arange(rows)[:, None] + self.top
+        other, body = scene.bodies[source], self.course.full_body
+        feet: Cells = ranges_from(other, xs, ys, self.heights, body, scene.options.diagonals)
+        return feet.reshape(-1)
 
-    def ahead(self, values: Cells, offset: int) -> Cells:
-        """For each place, the value where that step ends. Meaningless where the step is shut."""
-        cut = offset % self.size
-        return np.concatenate([values[cut:], values[:cut]])
+    def state(self, at: Position, odd_diagonal: bool) -> int | None:
+        """None if that is no place on the lattice, as when clinging to a wall."""
+        layers, rows, columns = self.shape
+        row, column, level = at.y - self.top, at.x - self.left, level_of(at.z)
+        layer = level - self.levels.start if self.levels else 0
+        if not (0 <= layer < layers and 0 <= row < rows and 0 <= column < columns):
+            return None
+        if at.z != self.heights.item(layer, row, column):
+            return None
+        place: int = (layer * rows + row) * columns + column
+        return place << self.parity_bits | odd_diagonal
 
-    def _shut(self, direction: Direction) -> Cells:
-        """FAR where a wall or the box's side stops that step, else 0."""
-        shut = np.zeros(self._steps.shape, self._dtype)
-        if direction != (0, 0):
-            shut[self._steps & 1 << DIRECTIONS.index(direction) == 0] = FAR
-            for view, step in zip((shut.T, shut), direction, strict=True):
-                if step:
-                    view[-1 if step > 0 else 0] = FAR
-        return shut[:, None, :]
+    def position(self, place: int) -> Position:
+        rest, column = divmod(place, self.shape[2])
+        return Position(
+            column + self.left, rest % self.shape[1] + self.top, self.heights.item(place)
+        )
 
-    def _edges(self) -> Iterator[Edge]:
-        _, layers, columns = self.shape
-        uneven = self.layers == [GROUND] and len(set(self._footings.floor_range)) > 1
-        floor = self.stack(self._footings.heights).astype(int) if uneven else None
-        modes = [mode for mode in self.gait.modes if mode in self.course.modes]
-        for dx, dy in (*DIRECTIONS, (0, 0)):
-            shut = self._shut((dx, dy))
-            direction = (dx, dy) if self._footings.by_direction else (0, 0)
-            for dz in (0, 1, -1) if layers > 1 else (0,):
-                axes = bool(dx) + bool(dy) + bool(dz)
-                offset = (dy * layers + dz) * columns + dx
-                lengths = self.course.diagonal_feet if axes > 1 else (SQUARE_FEET, SQUARE_FEET)
-                for mode in modes if axes else ():
-                    each = [
-                        self._costs(direction, offset, mode, lengths[p], floor)
-                        for p in self._parities
-                    ]
-                    costs = np.stack(each).reshape(-1, *self.shape)
-                    np.maximum(costs, shut, out=costs)
-                    if dz:
-                        costs[:, :, -1 if dz > 0 else 0] = FAR
-                    if costs.min() < FAR:
-                        yield Edge(offset, costs.reshape(len(each), -1), axes > 1, mode)
-
-    def _costs(
-        self, direction: Direction, offset: int, mode: Mode, length: Feet, floor: Cells | None
+    def costs(
+        self,
+        starts: Indices,
+        moves: Indices,
+        ends: Indices,
+        spent: Cells,
+        limits: Limits | None,
+        *,
+        with_length: bool,
     ) -> Cells:
-        costs = self.ahead(self._cost_to_enter(direction, mode, length), offset)
-        if floor is not None:
-            rises = np.abs(self.ahead(floor, offset) - floor)
-            ledges = np.flatnonzero(rises > STEP_HEIGHT)
-            footing = self.ahead(self.footing(direction), offset)
-            kinds, which = np.unique(rises[ledges] << 16 | footing[ledges], return_inverse=True)
-            prices = [
-                self._cost(mode, kind & 0xFFFF, length, kind >> 16) for kind in kinds.tolist()
-            ]
-            costs[ledges] = np.array(prices)[which]
+        """`spent`, plus the cheapest way to take each step within `limits`; FAR or more if none."""
+        kinds = self._kind_of_move.take(moves)
+        if self.parity_bits:
+            kinds += (starts & 1) * (3 * _FOOTINGS)
+            starts, ends = starts >> 1, ends >> 1
+        entered = ends if self._stack_of_move is None else ends + self._stack_of_move.take(moves)
+        footing = self._priced.take(entered)
+        kinds += footing
+        climbed = None
+        if self._has_ledges:
+            climbed = np.abs(self.heights.take(ends) - self.heights.take(starts)).astype(np.int64)
+            climbed *= climbed > STEP_HEIGHT
+            kinds += (climbed > 0) * (3 * _FOOTINGS << self.parity_bits)
+        best = np.full(len(kinds), FAR) if not self.modes else None
+        for mode in self.modes:
+            after = self._prices(mode, kinds, with_length)
+            after += spent
+            if climbed is not None:
+                after += climbed * (self.course.pace.climbing_rate(mode) * FOOT)
+            if limits:
+                after[after > self._limit(limits, mode, starts)] = FAR
+            best = after if best is None else np.minimum(best, after)
+        assert best is not None
         if self._fears:
-            closer = np.any([self.ahead(r, offset) + TOLERANCE < r for r in self._fears], axis=0)
-            penalty = OVERRULED_PENALTY if self._overruled else FAR
-            costs[closer] = np.minimum(FAR, costs[closer] + penalty)
-        return costs
+            closer: Mask = np.any(
+                [feet.take(ends) + TOLERANCE < feet.take(starts) for feet in self._fears], axis=0
+            )
+            unpenalised = closer & (footing & Footing.BLOCKED == 0)
+            best[unpenalised] += OVERRULED_PENALTY * FOOT if self._overruled else FAR
+        return best
 
-    def without(self, barred: Callable[[Edge], Mask]) -> list[Edge]:
-        """The edges, less the steps from the places that `barred` marks."""
-        far = self._dtype(FAR)
-        return [replace(e, costs=np.maximum(e.costs, barred(e) * far)) for e in self.edges]
+    @cached_property
+    def slowing(self) -> Mask | None:
+        """The places that halve its Speed, if there are any."""
+        slowing: Mask = self.footing & Footing.SLOWING != 0
+        return slowing if slowing.any() else None
 
-    def unreached(self) -> Cells:
-        return np.full((len(self._parities), self.size), FAR, self._dtype)
+    def _limit(self, limits: Limits, mode: Mode, starts: Indices) -> int | Cells:
+        usual, slowed = (cost_of(each[mode] + TOLERANCE) for each in limits)
+        if self.slowing is None:
+            return usual
+        return np.where(self.slowing.take(starts), slowed, usual)
 
+    def _prices(self, mode: Mode, kinds: Indices, with_length: bool) -> Cells:
+        """A kind is, from its low end: a footing, the axes, the parity, and whether at a ledge."""
+        if (mode, with_length) not in self._tables:
+            size = 3 * _FOOTINGS << self.parity_bits << self._has_ledges
+            self._tables[mode, with_length] = np.zeros(size, np.int64)
+        table = self._tables[mode, with_length]
+        prices: Cells = table.take(kinds)
+        if prices.all():
+            return prices
+        for kind in set(kinds[prices == 0].tolist()):
+            table[kind] = self._price(mode, kind, with_length)
+        return table.take(kinds)
 
-def spread(
-    costs: Cells,
-    edges: Sequence[Edge],
-    budget: Budget,
-    enough: Callable[[], Feet],
-    *,
-    backward: bool = False,
-) -> Feet:
-    """Lower `costs` along the edges until all up to `enough()` are final.
-
-    Returns the bound under which they are: FAR if everything that can be reached has been.
-    """
-    known = np.flatnonzero((costs < FAR).any(axis=0))
-    if not len(known) or not edges:
-        return FAR
-    margin = 3 * max(abs(edge.offset) for edge in edges)
-    low, high, flipped = int(known[0]), int(known[-1]) + 1, costs[::-1]
-    for _ in range(MOST_STEPS):
-        low, high = max(0, low - margin), min(costs.shape[1], high + margin)
-        part = costs[:, low:high]
-        before = part.copy()
-        budget.spend(15 + len(edges) * (3 + part.nbytes / 16_000))
-        for edge in edges:
-            first, last = max(low, low - edge.offset), min(high, high - edge.offset)
-            if first >= last:
-                continue
-            here = costs[:, first:last]
-            there = (flipped if edge.flips_parity else costs)[
-                :, first + edge.offset : last + edge.offset
-            ]
-            source, target = (there, here) if backward else (here, there)
-            offers = source + edge.costs[:, first:last]
-            if edge.limit is not None:
-                limit = edge.limit if np.isscalar(edge.limit) else edge.limit[first:last]
-                np.putmask(offers, offers > limit, FAR)
-            np.minimum(target, offers, out=target)
-        changed = part < (before if before.dtype == np.uint16 else before - TOLERANCE)
-        columns = np.flatnonzero(changed if len(changed) == 1 else changed.any(axis=0))
-        if not len(columns):
+    def _price(self, mode: Mode, kind: int, with_length: bool) -> int:
+        rest, footing = divmod(kind, _FOOTINGS)
+        rest, turns = divmod(rest, 3)
+        ledge, odd = divmod(rest, 1 << self.parity_bits)
+        length = self.course.diagonal_feet[odd] if turns else SQUARE_FEET
+        price = price_step(self.course.pace, mode, footing, length, ledge)
+        if price is None or (footing & Footing.BLOCKED and not self._overruled):
             return FAR
-        lowest = float(part[changed].min())
-        if lowest > enough():
-            return lowest
-        low, high = low + int(columns[0]), low + int(columns[-1]) + 1
-    raise SearchTooLongError
+        penalty = OVERRULED_PENALTY if footing & Footing.BLOCKED else 0
+        feet = price.feet - price.climbing_feet + penalty
+        return cost_of(feet) + LENGTHS[turns + 1] * with_length

@@ -64,6 +64,11 @@ class Pace:
     incorporeal: bool = False
     slow_in_rock: bool = False
 
+    def climbing_rate(self, mode: Mode) -> int:
+        """The cost of each foot up or down a face."""
+        unskilled = mode in (Mode.WALK, Mode.SWIM) and Mode.CLIMB not in self.unhindered
+        return 1 + unskilled + self.crawling + self.dragging
+
 
 @dataclass(frozen=True)
 class Price:
@@ -106,7 +111,7 @@ def price_step(pace: Pace, mode: Mode, footing: int, length: Feet, climbed: int)
         Extra.TUNNELLING: footing & Footing.ROCK and pace.slow_in_rock,
     }
     extras = tuple(extra for extra, applies in due.items() if applies and length)
-    face = climbed * (1 + (Mode.CLIMB in unskilled) + pace.crawling + pace.dragging)
+    face = climbed * pace.climbing_rate(mode)
     return Price(length * (1 + sum(e.weight for e in extras)) + face, mode, extras, climbed, face)
 
 

@@ -34,6 +34,11 @@ class Reach:
         (x, y, _, width, _), span = self.body, self.feet // SQUARE_FEET
         return window(x - span, y - span, x + width + span, y + width + span)
 
+    @property
+    def squares_shape(self) -> tuple[int, ...]:
+        """Known without tracing any line."""
+        return self.scene.board.kinds[self.place].shape
+
     @cached_property
     def squares(self) -> Mask:
         """Cut to `place`: those in range that a clear line reaches."""

@@ -1,7 +1,7 @@
 """A whole route: its legs in order, each in the gait that the mover's place and orders call for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +9,13 @@ import numpy as np
 from bot.rules.budget import MOST_STEPS, Budget, SearchTooLongError
 from bot.rules.course import BURROWING, DIVING, FLYING, ON_FOOT, Course, Gait, Obstacle
 from bot.rules.creature import Creature, Mode
-from bot.rules.distance import feet_above
-from bot.rules.footing import GROUND, level_of
-from bot.rules.grids import footprint, gather
+from bot.rules.footing import level_of
+from bot.rules.goal import AtPlace, Goal, InReach
 from bot.rules.ground import Terrain
-from bot.rules.guide import HIGHEST_LEVEL, WHOLE_MAP, Goal, Guide
+from bot.rules.guide import WHOLE_MAP, Guide
 from bot.rules.lattice import Lattice
+from bot.rules.levels import HIGHEST_LEVEL
+from bot.rules.occupancy import may_share
 from bot.rules.reach import Reach
 from bot.rules.search import Search, Way, cheapest, safest
 from bot.rules.square import SQUARE_FEET, Feet, Position, Square
@@ -58,7 +59,7 @@ class Router:
     def __init__(self, course: Course, manner: Manner, budget: Budget) -> None:
         self.course, self.manner, self.budget = course, manner, budget
         self._lattices: dict[tuple[Gait, bool], Lattice] = {}
-        self._searches: dict[tuple[int, Position], Search] = {}
+        self._searches: dict[tuple[int, Position, bool], Search] = {}
         self._leg_costs: list[Feet] = []
 
     def cheapest(self, legs: Sequence[Leg]) -> Way:
@@ -67,7 +68,7 @@ class Router:
         for index in range(len(legs)):
             before, way = way, self._leg(way, legs, index, None)
             self._leg_costs.append(way.spent - before.spent)
-            if len(way.steps) > MOST_STEPS:
+            if way.count > MOST_STEPS:
                 raise SearchTooLongError
         return self._to_height(way)
 
@@ -107,15 +108,17 @@ class Router:
                 way = self._stride(way, leg, remaining if last else None)
             return way
         gait = self.gait(way, self.manner.height or 0)
-        if (index, way.at) not in self._searches:
+        key = (index, way.at, way.odd_diagonal)
+        if key not in self._searches:
             goal = self._goal(way.at, leg, gait, last)
-            self._searches[index, way.at] = self._search(way, goal, gait, overruled=False)
-        search = self._searches[index, way.at]
+            self._searches[key] = self._search(way, goal, gait, overruled=False)
+        search = self._searches[key]
         if reserve is not None:
-            found = safest(search, way, self.course.most(gait) - reserve) or cheapest(search, way)
+            left = self.course.most(gait) - reserve - way.spent
+            found = safest(search, way, left) or cheapest(search, way)
         else:
             found = cheapest(search, way)
-            if not found and (self.course.footings(gait).occupants or self.course.feared):
+            if not found and (self.course.footings(gait).has_blockers or self.course.feared):
                 found = cheapest(self._search(way, search.goal, gait, overruled=True), way)
         if not found:
             end = self._place(way.at, leg, gait, last) if isinstance(leg, Square) else leg
@@ -123,22 +126,12 @@ class Router:
         return found
 
     def _search(self, way: Way, goal: Goal, gait: Gait, *, overruled: bool) -> Search:
-        key = (gait, overruled and gait.on_surface)
-        if key not in self._lattices:
-            self.budget.spend(goal.squares.size / 16)
-            self._lattices[key] = Lattice(
-                self.course,
-                gait,
-                WHOLE_MAP,
-                [GROUND if gait.on_surface else HIGHEST_LEVEL + 1],
-                overruled=overruled,
-                walls_only=not gait.on_surface,
-            )
-        self.budget.spend(goal.squares.size / 200)
-        guide = Guide(
-            self.course, gait, way.at, goal, self._lattices[key], self.budget, overruled=overruled
-        )
-        return Search(self.course, gait, goal, guide, self.budget, overruled)
+        course, key = self.course, (gait, overruled)
+        if gait.on_surface and key not in self._lattices:
+            self._lattices[key] = Lattice(course, gait, WHOLE_MAP, overruled=overruled)
+        start, ground = (way.at, way.odd_diagonal), self._lattices.get(key)
+        guide = Guide(course, gait, start, goal, self.budget, ground, overruled=overruled)
+        return Search(course, gait, goal, guide, self.budget, overruled)
 
     def _place(self, start: Position, square: Square, gait: Gait, last: bool) -> Position:
         """Where on that square a leg ends. Off the ground, the mover stays level unless told."""
@@ -157,36 +150,17 @@ class Router:
         return course.place(square, level)
 
     def _goal(self, start: Position, leg: Square | Creature, gait: Gait, last: bool) -> Goal:
-        course = self.course
-        squares = np.zeros(course.scene.board.shape, bool)
         if isinstance(leg, Square):
-            end = self._place(start, leg, gait, last)
-            squares[leg.y, leg.x] = True
-            on_floor = gait.on_surface and end.z == course.floor(leg)
-            return Goal(
-                squares, leg, None if on_floor else range(level_of(end.z), level_of(end.z) + 1)
-            )
-        # Reach is symmetrical, so where the mover's touches the target is found from the target.
-        target, shape = course.scene.body(leg), course.full_body
-        fighters = [*course.scene.riders_of(course.mover)] or [course.mover]
-        feet = max(fighters[0].reaches, default=SQUARE_FEET)
-        reach, fit = Reach(course.scene, leg, target, feet), course.footings(gait).fit
-        squares[reach.place] = reach.squares
-        widths = course.scene.widths(course.mover)
-        squares = np.any(
-            [gather(squares, footprint(w)) & (fit.widths == w) for w in widths], axis=0
-        )
-        offset = (target.width - shape.width) / 2
-        centre = (target.x + offset, target.y + offset)
-        if gait.on_surface:
-            squares &= feet_above(fit.floor, shape.tall, target) <= feet
-            return Goal(squares, centre, must_be_free=last)
-        lowest = level_of(target.z - shape.tall - feet) + 1
-        levels = range(lowest, level_of(target.z + target.tall + feet))
-        if self.manner.height is not None and last:
-            level = level_of(course.floor(leg.at) + self.manner.height)
-            levels = range(level, level + 1) if level in levels else levels
-        return Goal(squares, centre, levels, must_be_free=last)
+            return AtPlace(self._place(start, leg, gait, last))
+        course, scene = self.course, self.course.scene
+        fighter = next(iter(scene.riders_of(course.mover)), course.mover)
+        closest = 0 if may_share(scene, course.mover, leg) and fighter.reaches else SQUARE_FEET
+        reach = Reach(scene, leg, scene.body(leg), max((closest, *fighter.reaches)))
+        goal = InReach(course, gait, reach, must_be_free=last)
+        if self.manner.height is None or gait.on_surface or not last:
+            return goal
+        level = level_of(course.floor(leg.at)) + level_of(self.manner.height)
+        return replace(goal, level=level) if level in goal.extent[2] else goal
 
     def _stride(self, way: Way, stride: Stride, remaining: int | None) -> Way:
         """One step. On a route's last stride, `remaining` lets a flier climb as it goes."""

@@ -110,6 +110,10 @@ class Scene:
         origin = self.body(followed) if followed else Body(*zone.at, zone.elevation)
         return area_of(self.board, zone, origin, self.options.diagonals)
 
+    @cached_property
+    def obscuring(self) -> list[tuple[Zone, Area]]:
+        return [(zone, self.space_of(zone)) for zone in self.zones if "obscured" in zone.effects]
+
     def area(self, zone: Zone) -> Mask:
         """The squares of the whole map that the zone covers at some height."""
         space = self.space_of(zone)

@@ -4,25 +4,28 @@ import heapq
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from typing import Literal
 
-from bot.rules.budget import Budget
+from bot.rules.budget import MOST_STEPS, Budget, SearchTooLongError
 from bot.rules.course import Course, Gait, Obstacle, Step
 from bot.rules.footing import level_of
-from bot.rules.guide import Goal, Guide
-from bot.rules.lattice import FAR, OVERRULED_PENALTY
-from bot.rules.price import Footing
-from bot.rules.square import DIRECTIONS, SQUARE_FEET, TOLERANCE, Feet, Position, Square
+from bot.rules.goal import Goal
+from bot.rules.guide import Guide, Onward
+from bot.rules.lattice import FAR_FEET, LENGTHS, OVERRULED_PENALTY
+from bot.rules.square import TOLERANCE, Feet, Position
 
-# `hurried` still finds a cheapest route, but spends no time on ties.
+# `hurried` still finds a cheapest route, but spends no time on its risks.
 Preference = Literal["cheapest", "safest", "hurried"]
+Rank = tuple[float, ...]
 
-# The true length of a step along one, two or three axes, for "straightest".
-_LENGTHS = (0, 10, 14, 17)
 # Past this many ways to one place, ways are compared by how many attack and not by who does.
-_DISTINCT_WAYS = 4
-_UNITS_PER_PLACE, _UNITS_PER_STEP = 25, 14
+_DISTINCT_WAYS = 6
+# A safer way is looked for close to the cheapest first, in feet over its price.
+_DETOURS = (10, 30, 90, 300)
+_PATIENCE = 0.3  # the share of the budget left that one search for fewer risks may take
+_UNITS_PER_PLACE, _UNITS_PER_STEP, _UNITS_PER_HOPE = 15, 20, 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,18 +41,23 @@ class Way:
     length: int = 0
     step: Step | None = None
     before: "Way | None" = None
+    count: int = 0  # of its steps
 
-    def then(self, course: Course, step: Step, *, heeding_risks: bool = True) -> "Way":
-        start, end, attackers, hazards = step.start, step.end, self.attackers, self.hazards
-        if heeding_risks:
-            if provoked := course.threats.provoked(start, end, flying=step.flying):
-                attackers |= {attacker.id for attacker in provoked}
-            hazards += len(course.hazards.met(start, end, flying=step.flying))
-        axes = (start.x != end.x) + (start.y != end.y) + (start.z != end.z)
-        penalty = self.penalty + (OVERRULED_PENALTY if step.obstacle else 0)
-        length = self.length + _LENGTHS[axes]
+    def then(self, course: Course, step: Step) -> "Way":
+        start, end, attackers, flying = step.start, step.end, self.attackers, step.flying
+        if provoked := course.threats.provoked(start, end, flying=flying):
+            attackers |= {attacker.id for attacker in provoked}
         return Way(
-            end, step.spent, step.odd_diagonal, attackers, hazards, penalty, length, step, self
+            end,
+            step.spent,
+            step.odd_diagonal,
+            attackers,
+            self.hazards + len(course.hazards.met(start, end, flying=flying)),
+            self.penalty + (OVERRULED_PENALTY if step.obstacle else 0),
+            self.length + LENGTHS[step.axes],
+            step,
+            self,
+            self.count + 1,
         )
 
     @property
@@ -75,95 +83,78 @@ class Search:
     overruled: bool
 
     def best(
-        self, start: Way, prefer: Preference, ceiling: Feet, *, affordable: bool
+        self, start: Way, prefer: Preference, most: Feet, *, affordable: bool, stop_at: float = 0
     ) -> Way | None:
-        """The best way that has spent no more than `ceiling` on arrival."""
-        guide, course, order = self.guide, self.course, count()
-        give_up_at = 0 if prefer == "hurried" else self.budget.left * 0.6
-        heap: list[tuple[tuple[float, ...], int, Way]] = [((), next(order), start)]
+        """The best way that costs no more than `most`, penalties included.
+
+        A step is queued at the least that it could cost, and priced only when its turn comes.
+        """
+        course, order = self.course, count()
+        ceiling = start.spent + start.penalty + most + TOLERANCE
+        heap: list[tuple[Rank, int, Way, Onward | None]] = [((), next(order), start, None)]
         settled: dict[tuple[Position, bool], list[Way]] = {}
         while heap:
-            way = heapq.heappop(heap)[2]
-            rivals = settled.setdefault((way.at, way.odd_diagonal), [])
-            if _is_beaten(way, rivals, prefer):
-                continue
-            rivals.append(way)
-            if self._arrived(way.at):
-                return way
-            priced = 0
-            for end in self._neighbours(way.at):
-                least = (
-                    way.spent + way.penalty + min(guide(end, False), guide(end, course.alternates))
-                )
-                if least + SQUARE_FEET > ceiling + TOLERANCE and end[:2] != way.at[:2]:
+            hoped, _, way, hope = heapq.heappop(heap)
+            if hope:
+                end, odd, feet, _, ahead, rest = hope
+                if _is_beaten(way, feet, settled.get((end, odd), ()), prefer):
                     continue
-                priced += 1
+                self.budget.spend(_UNITS_PER_STEP)
                 step = course.step(way.at, end, self.gait, way.spent, way.odd_diagonal)
                 if isinstance(step, Obstacle) or (affordable and not step.affordable):
                     continue
-                ahead = guide(end, step.odd_diagonal)
-                if (step.obstacle and not self.overruled) or ahead >= FAR:
+                way = way.then(course, step)
+                total = way.spent + way.penalty + ahead
+                if (step.obstacle and not self.overruled) or total > ceiling:
                     continue
-                if step.spent + way.penalty + ahead <= ceiling + TOLERANCE:
-                    after = way.then(course, step, heeding_risks=prefer != "hurried")
-                    heapq.heappush(
-                        heap, (self._rank(start, after, ahead, prefer), next(order), after)
-                    )
-            self.budget.spend(_UNITS_PER_PLACE + _UNITS_PER_STEP * priced)
-            if self.budget.left < give_up_at:
+                rank = (*_rank(way, total, prefer), way.length + rest, *hoped[-2:])
+                if rank > hoped:
+                    heapq.heappush(heap, (rank, next(order), way, None))
+                    continue
+            rivals = settled.setdefault((way.at, way.odd_diagonal), [])
+            if _is_beaten(way, 0, rivals, prefer):
+                continue
+            rivals.append(way)
+            if self.goal.holds(way.at):
+                return way
+            for rank, hope in self._hopes(start, way, ceiling, prefer):
+                heapq.heappush(heap, (rank, next(order), way, hope))
+            if self.budget.left < stop_at:
                 raise OutOfPatienceError
         return None
 
-    def _rank(self, start: Way, way: Way, ahead: Feet, prefer: Preference) -> tuple[float, ...]:
-        total = round(way.spent + way.penalty + ahead, 5)
-        goal_x, goal_y = self.goal.centre
-        dx, dy = abs(goal_x - way.at.x), abs(goal_y - way.at.y)
-        # How far it strays from the straight line, times that line's length.
-        stray = abs(
-            (way.at.x - start.at.x) * (goal_y - start.at.y)
-            - (way.at.y - start.at.y) * (goal_x - start.at.x)
-        )
-        rest = _LENGTHS[1] * max(dx, dy) + (_LENGTHS[2] - _LENGTHS[1]) * min(dx, dy)
-        if prefer == "hurried":
-            return total, ahead, way.length + rest, stray
-        if prefer == "safest":
-            return len(way.attackers), way.hazards, total, way.length + rest, ahead, stray
-        return total, len(way.attackers), way.hazards, way.length + rest, ahead, stray
+    def _hopes(
+        self, start: Way, way: Way, ceiling: Feet, prefer: Preference
+    ) -> Iterator[tuple[Rank, Onward]]:
+        if way.count >= MOST_STEPS:
+            raise SearchTooLongError
+        cost, (x, y, z), rises = way.spent + way.penalty, start.at, not self.gait.on_surface
+        goal_x, goal_y, goal_level = self._centre
+        across, down, up = goal_x - x, goal_y - y, (goal_level - level_of(z)) * rises
+        hopes = list(self.guide.onward(way.at, way.odd_diagonal, ceiling - cost))
+        self.budget.spend(_UNITS_PER_PLACE + _UNITS_PER_HOPE * len(hopes))
+        for hope in hopes:
+            end, _, feet, length, ahead, rest = hope
+            dx, dy, dz = end.x - x, end.y - y, (end.z - z) / 5 * rises
+            # How far it strays from the straight line, times that line's length.
+            stray = math.hypot(dx * down - dy * across, dx * up - dz * across, dy * up - dz * down)
+            rank = _rank(way, cost + feet + ahead, prefer)
+            yield (*rank, way.length + length + rest, -way.count, stray), hope
 
-    def _arrived(self, at: Position) -> bool:
-        goal = self.goal
-        if not goal.squares.item(at.y, at.x):
-            return False
-        if (
-            at.z != self.course.floor(at)
-            if goal.levels is None
-            else level_of(at.z) not in goal.levels
-        ):
-            return False
-        return not (goal.must_be_free and self.course.footing(at, self.gait) & Footing.TAKEN)
-
-    def _neighbours(self, at: Position) -> Iterator[Position]:
-        course, goal = self.course, self.goal
-        open_steps = course.footings(self.gait).fit.steps.item(at.y, at.x)
-        squares = [
-            Square(at.x + dx, at.y + dy)
-            for bit, (dx, dy) in enumerate(DIRECTIONS)
-            if open_steps >> bit & 1
-        ]
-        level = level_of(at.z)
-        levels = [each for each in (level, level + 1, level - 1) if each in self.guide.levels]
-        for square in (*squares, at.square):
-            if not self.gait.on_surface:
-                ends = [course.place(square, each) for each in levels]
-            else:
-                ends = [Position(*square, course.floor(square))]
-                if goal.levels and goal.squares.item(square.y, square.x):
-                    ends.append(course.place(square, goal.levels.start))
-            yield from (end for end in ends if end != at)
+    @cached_property
+    def _centre(self) -> list[float]:
+        return [(side.start + side.stop - 1) / 2 for side in self.goal.extent]
 
 
-def _is_beaten(way: Way, rivals: list[Way], prefer: Preference) -> bool:
-    cost = way.spent + way.penalty
+def _rank(way: Way, total: Feet, prefer: Preference) -> Rank:
+    if prefer == "cheapest":
+        return total, len(way.attackers), way.hazards
+    return (len(way.attackers), way.hazards, total) if prefer == "safest" else (total,)
+
+
+def _is_beaten(way: Way, more: Feet, rivals: "list[Way] | tuple[()]", prefer: Preference) -> bool:
+    """Whether `way`, after `more` feet, is no better than one of the ways that got there first."""
+    cost = way.spent + way.penalty + more
     for rival in rivals:
         saving = cost - rival.spent - rival.penalty
         if saving < -TOLERANCE:
@@ -178,27 +169,41 @@ def _is_beaten(way: Way, rivals: list[Way], prefer: Preference) -> bool:
 
 def cheapest(search: Search, start: Way) -> Way | None:
     """The cheapest way that the mover can pay for, or else the cheapest of all."""
-    least = start.spent + start.penalty + search.guide(start.at, start.odd_diagonal)
-    if least >= FAR:
+    least, left = search.guide.least, search.course.most(search.gait) - start.spent
+    if least >= FAR_FEET:
         return None
-    most = search.course.most(search.gait)
     # The guide is nearly always exact, and a ceiling at its figure keeps the search narrow.
     attempts = [(least, False), (math.inf, False)]
-    if least <= most + TOLERANCE:
-        attempts = [(least, True), (most, True), *attempts]
-    for ceiling, affordable in attempts:
+    if least <= left + TOLERANCE and not search.overruled:
+        attempts = [(least, True), (min(left, least + _DETOURS[-1]), True), *attempts]
+    for most, affordable in attempts:
+        if least < most < math.inf:
+            search.guide.cover(most)
+        stop_at = search.budget.left * (1 - _PATIENCE)
         try:
-            way = search.best(start, "cheapest", ceiling, affordable=affordable)
+            way = search.best(start, "cheapest", most, affordable=affordable, stop_at=stop_at)
         except OutOfPatienceError:
-            way = search.best(start, "hurried", ceiling, affordable=affordable)
+            way = search.best(start, "hurried", most, affordable=affordable)
         if way:
             return way
     return None
 
 
-def safest(search: Search, start: Way, ceiling: Feet) -> Way | None:
-    """The way with fewest opportunity attacks, then fewest hazards, within `ceiling`."""
-    try:
-        return search.best(start, "safest", ceiling, affordable=True)
-    except OutOfPatienceError:
-        return None
+def safest(search: Search, start: Way, left: Feet) -> Way | None:
+    """The way with fewest opportunity attacks, then fewest hazards, that costs at most `left`.
+
+    If that takes too long to find, the safest of the shorter detours.
+    """
+    found, least = None, search.guide.least
+    stop_at = search.budget.left * (1 - _PATIENCE)
+    for detour in _DETOURS if least <= left + TOLERANCE else ():
+        most = min(left, least + detour)
+        search.guide.cover(most)
+        try:
+            found = search.best(start, "safest", most, affordable=True, stop_at=stop_at)
+        except OutOfPatienceError:
+            break
+        unharmed = found and (found.attackers, found.hazards) == (start.attackers, start.hazards)
+        if unharmed or most == left:
+            break
+    return found

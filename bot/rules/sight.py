@@ -1,9 +1,12 @@
 """Clear lines, cover and who sees whom."""
 
+from collections.abc import Iterator
 from enum import IntEnum
+from math import floor
 
 import numpy as np
 
+from bot.rules.area import Area
 from bot.rules.board import Board
 from bot.rules.creature import Creature
 from bot.rules.distance import Body, range_between
@@ -12,6 +15,7 @@ from bot.rules.ground import Mask, Segments, Terrain
 from bot.rules.scene import Scene
 from bot.rules.segments import CENTRE_X, CENTRE_Y, Numbers, cut
 from bot.rules.square import SQUARE_FEET, Position
+from bot.rules.zone import Zone
 
 _INSET = 0.01
 _CORNERS = np.array([(x, y) for y in (_INSET, 1 - _INSET) for x in (_INSET, 1 - _INSET)])
@@ -87,16 +91,16 @@ def is_buried(board: Board, body: Body) -> bool:
     return not board.kinds[body.y, body.x] & Terrain.WATER
 
 
-def _between(one: Body, other: Body, lift: float) -> list[Position]:
+def _between(one: Body, other: Body, lift: float) -> Iterator[Position]:
     """The places along the line between two bodies, taken `lift` of the way up each."""
-    ends = np.array(
-        [(b.x + b.width / 2, b.y + b.width / 2, b.z + b.tall * lift) for b in (one, other)]
+    (x, y, z), end = (
+        (b.x + b.width / 2, b.y + b.width / 2, b.z + b.tall * lift) for b in (one, other)
     )
-    count = 2 * int(np.abs(ends[1, :2] - ends[0, :2]).max()) + 2
-    return [
-        Position(*point)
-        for point in np.floor(np.linspace(ends[0], ends[1], count)).astype(int).tolist()
-    ]
+    dx, dy, dz = end[0] - x, end[1] - y, end[2] - z
+    parts = 2 * int(max(abs(dx), abs(dy))) + 1
+    for part in range(parts + 1):
+        share = part / parts
+        yield Position(floor(x + dx * share), floor(y + dy * share), floor(z + dz * share))
 
 
 def _ground_between(board: Board, viewer: Body, target: Body) -> bool:
@@ -132,7 +136,7 @@ def cover(scene: Scene, viewer: Creature, target: Body) -> Cover:
     lines = _lines(eye, squares, walls)
     flat = lines.reshape(-1, 4)
     by_walls = _COVER_BY_LINES[cut(flat, walls).reshape(lines.shape[:3]).sum(axis=2)]
-    path = _between(eye, target, 0.5)
+    path = list(_between(eye, target, 0.5))
 
     def stands_in_the_way(body: Body) -> bool:
         z = min(path, key=lambda p: (p.x - body.x) ** 2 + (p.y - body.y) ** 2).z
@@ -155,11 +159,20 @@ def perceives(scene: Scene, viewer: Creature, target: Creature | None, body: Bod
         return False
     if target and scene.effect(target).invisible and feet > senses.truesight:
         return False
-    for zone in scene.zones:
-        if "obscured" in zone.effects and not (
-            "darkness" in zone.tags and feet <= senses.truesight
-        ):
-            space = scene.space_of(zone)
-            if any(space.touches(Body(*place)) for place in _between(eye, body, 0)):
-                return False
-    return True
+    squares = max(abs(eye.x - body.x), abs(eye.y - body.y)) + body.width
+    return not any(
+        space.touches(Body(*place))
+        for zone, space in obscuring(scene, eye, squares)
+        if not ("darkness" in zone.tags and feet <= senses.truesight)
+        for place in _between(eye, body, 0)
+    )
+
+
+def obscuring(scene: Scene, eye: Body, squares: int) -> list[tuple[Zone, Area]]:
+    """The zones that block sight, and may lie within so many squares of that body."""
+    return [
+        (zone, space)
+        for zone, space in scene.obscuring
+        if space.place[1].start - eye.width - squares < eye.x < space.place[1].stop + squares
+        and space.place[0].start - eye.width - squares < eye.y < space.place[0].stop + squares
+    ]

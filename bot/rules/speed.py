@@ -3,6 +3,7 @@
 from bot.rules.creature import Creature, Mode
 from bot.rules.effects import condition_effect
 from bot.rules.scene import Scene
+from bot.rules.sight import is_buried
 from bot.rules.size import Size
 from bot.rules.square import Feet
 
@@ -51,7 +52,7 @@ def speeds_here(scene: Scene, creature: Creature) -> dict[Mode, int]:
     body, immune = scene.body(creature), scene.effect(creature).shrugs_off_magic
     slowed = not immune and any(
         "half-speed" in zone.effects
-        and (zone.tall != 0 or scene.height_of(creature) == 0)
+        and (scene.height_of(creature) == 0 if zone.tall == 0 else not is_buried(scene.board, body))
         and scene.space_of(zone).touches(body)
         for zone in scene.zones_affecting(creature)
     )
