@@ -24,7 +24,7 @@ FOOT = round(1 / FINEST_FOOT) << LENGTH_BITS
 FAR_FEET = 100_000  # no way there
 FAR = FAR_FEET * FOOT
 # The true length of a step along none, one, two or three axes, for "straightest".
-LENGTHS = (0, 10, 14, 17)
+LENGTHS = (1, 10, 14, 17)
 # Added to the search's cost, never to the price, so that a ruling covers few steps.
 OVERRULED_PENALTY = 200
 
