@@ -16,6 +16,7 @@ from bot.rules.size import Size
 from bot.rules.spells import SPELLS, spell_zone
 from bot.rules.square import DIRECTIONS, Square
 
+ROWS, COLUMNS = (4, 7), (5, 8)
 SIZES = [*Size, *[Size.MEDIUM] * 7, Size.LARGE, Size.LARGE]
 TRAITS = [
     "aberrant-ground", "air-form", "amorphous", "earth-glide", "flyby", "freedom-of-movement",
@@ -30,7 +31,7 @@ def some(rng, choices, chance):
 
 
 def random_ground(rng, wet):
-    cells = np.zeros((rng.randint(4, 7), rng.randint(5, 8)), CELL)
+    cells = np.zeros((rng.randint(*ROWS), rng.randint(*COLUMNS)), CELL)
     kinds = [*rng.sample(list(Terrain), rng.randint(0, 3)), Terrain.WALL]
     heights = rng.choice([[0], [0], [0, 0, 5, 10], [0, 0, 0, -10, 15], [0, 2, 3, 8, -4, 12]])
     for y, x in np.ndindex(cells.shape):

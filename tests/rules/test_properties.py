@@ -3,13 +3,13 @@ import pytest
 from msgspec.structs import replace
 
 from bot.rules.budget import Budget
-from bot.rules.course import BURROWING, FLYING, Course
+from bot.rules.course import BURROWING, FLYING, ON_FOOT, SKIMMING, Course
 from bot.rules.footing import level_of
 from bot.rules.occupancy import in_the_way, may_share
 from bot.rules.range import range_of
 from bot.rules.reach import Reach
-from bot.rules.route import Manner, NoRouteError, Router
-from bot.rules.square import Square
+from bot.rules.route import Manner, NoRouteError, Router, Stride
+from bot.rules.square import DIRECTIONS, Square
 from tests.rules import reference
 from tests.rules.chance import random_move
 from tests.rules.reference import by_price, by_safety, is_legal
@@ -75,7 +75,9 @@ def test_r32_no_route_is_cheaper_safer_or_straighter_than_the_one_found(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_range_is_exactly_the_squares_that_steps_can_pay_for(seed):
+def test_a_range_is_exactly_the_squares_that_steps_can_pay_for(seed, monkeypatch):
+    # Small boards take the short cut that large ones do.
+    monkeypatch.setattr("bot.rules.spread._WORTH_THINNING", 1 if seed % 3 else 200)
     course, gait, _ = random_move(seed)
     off_ground, mover = None if gait.on_surface else gait, course.mover
     dashing = replace(mover, turn=replace(mover.turn, dashes=mover.turn.dashes + 1))
@@ -92,3 +94,42 @@ def test_a_range_is_exactly_the_squares_that_steps_can_pay_for(seed):
     assert squares(found.now) == now
     assert squares(found.with_dash) == far - now
     assert squares(found.provokes) == (now - safe_now) | (far - now - safe_far)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_any_mix_of_legs_gives_one_unbroken_chain_of_steps(seed):
+    course, gait, rng = random_move(seed)
+    (rows, columns), others = course.scene.board.shape, [*course.scene.creatures.values()][1:]
+    legs = [
+        rng.choice(
+            [
+                Square(rng.randrange(columns), rng.randrange(rows)),
+                Stride(*rng.choice(DIRECTIONS), 0, rng.randint(1, 2)),
+                Stride(0, 0, rng.choice([1, -1]), 1),
+                *others[:1],
+            ]
+        )
+        for _ in range(rng.randint(1, 3))
+    ]
+    manner = Manner(
+        gait=rng.choice([None, gait]),
+        on_the_ground=SKIMMING if gait is SKIMMING else ON_FOOT,
+        climbing=rng.random() < 0.1,
+        height=rng.choice([None, None, None, 0, 10, -5]),
+    )
+    router, ways = Router(course, manner, budget_for(course)), []
+    try:
+        ways.append(router.cheapest(legs))
+    except NoRouteError as refusal:
+        ways.append(refusal.way)
+    else:
+        ways += filter(None, [router.safest(legs)])
+        if manner.height is not None:
+            floor = course.floor(ways[0].at)
+            assert level_of(ways[0].at.z) == level_of(floor + manner.height)
+    for way in ways:
+        at, spent, odd = course.mover.position, course.spent, course.odd_diagonal
+        for step in way.steps:
+            assert step == course.step(at, step.end, step.gait, spent, odd)
+            at, spent, odd = step.end, step.spent, step.odd_diagonal
+        assert (at, spent, len(way.steps)) == (way.at, way.spent, way.count)
