@@ -115,7 +115,6 @@ class Footings:
         self._widths = scene.widths(mover)
         self.fit = fit_of(scene.board, self._widths, self.through)
         self.floor_range = self.fit.floor_range
-        self.is_ragged = self.fit.is_ragged
         self.tall = mover.size.width * SQUARE_FEET
         here = scene.body(mover)
         self.occupants = [
@@ -130,33 +129,48 @@ class Footings:
         self._zone_bits = [bits for _, bits in slowing if bits]
         self._winds = [zone for zone, _ in self.zones if "wind" in zone.effects]
         self._only_entered = scene.options.footprint == "entered" and mover.size.width > 1
-        self._by_direction = self._only_entered or effect.incorporeal
+        self._passes_thin_walls = effect.incorporeal and len(scene.board.thin_walls) > 0
+        self._thin_walls: dict[Direction, Cells] = {}
         self._terrain = self._terrain_marks()
+        self._work: float = 0
         self._layers: dict[tuple[Layer, Direction], Cells] = {}
         self._alike: dict[Hashable, Cells] = {}
 
     def facing(self, direction: Direction) -> Hashable:
         """Equal for directions in which a step finds the same."""
-        if self._by_direction:
+        return direction if self._passes_thin_walls else self._facing_before_walls(direction)
+
+    def _facing_before_walls(self, direction: Direction) -> Hashable:
+        if self._only_entered:
             return direction
         return tuple(_blows_against(wind, direction) for wind in self._winds)
 
     def layer(self, layer: Layer, direction: Direction = (0, 0)) -> Cells:
         """For a step in that direction onto each square."""
-        key = (layer, direction if self._by_direction or self._winds else (0, 0))
+        by_direction = self._only_entered or self._winds or self._passes_thin_walls
+        key = (layer, direction if by_direction else (0, 0))
         if key not in self._layers:
             likeness = self._likeness(*key)
             if likeness not in self._alike:
                 self._alike[likeness] = self._build(*key)
             self._layers[key] = self._alike[likeness]
+        if self._passes_thin_walls and direction != (0, 0):
+            if direction not in self._thin_walls:
+                self._thin_walls[direction] = self._through_thin_walls(direction)
+            return self._layers[key] | self._thin_walls[direction]
         return self._layers[key]
+
+    def take_work(self) -> float:
+        """The units of a Budget that building layers has taken since this was last asked."""
+        work, self._work = self._work, 0
+        return work
 
     def heights(self, layer: Layer) -> Any:
         """The mover's elevation on each square of the layer: one number where all are alike."""
         floor, (lowest, highest) = self.fit.floor, self.floor_range
         if layer is None:
             return lowest if lowest == highest else floor
-        if not level_of(lowest) <= layer <= level_of(highest):
+        if not (self.fit.is_ragged and level_of(lowest) <= layer <= level_of(highest)):
             return layer * SQUARE_FEET
         return lowest if lowest == highest else np.where(level_of(floor) == layer, floor, layer * 5)
 
@@ -165,15 +179,15 @@ class Footings:
         lowest, highest = map(level_of, self.floor_range)
         if layer is None or lowest <= layer <= highest:
             is_level = self.floor_range[0] == self.floor_range[1]
-            return lowest if is_level else layer, self.facing(direction)
+            return lowest if is_level else layer, self._facing_before_walls(direction)
         z = layer * SQUARE_FEET
         zones = [
             zone
             for zone, space in self.zones
             if zone.tall != 0 and space.bottom - self.tall < z < space.top
         ]
-        matters = self._by_direction or any("wind" in zone.effects for zone in zones)
-        facing = self.facing(direction) if matters else None
+        matters = self._only_entered or any("wind" in zone.effects for zone in zones)
+        facing = self._facing_before_walls(direction) if matters else None
         if zones:
             return layer, facing
         met = (o for o in self.occupants if o.body.z - self.tall < z < o.body.z + o.body.tall)
@@ -215,8 +229,6 @@ class Footings:
             free = gather(roomy & (whole & Footing.BLOCKED == 0), covering)
             squeezed[gather(roomy, covering) & ~free] |= Footing.BLOCKED | Footing.CLOGGED
             result = np.where(self.fit.widths == width, squeezed, result)
-        if self.through == "everything":
-            result[self._through_thin_walls(direction)] |= Footing.CLOGGED
         if layer is None:
             return result
         # Mist cannot cross water at any height.
@@ -231,9 +243,12 @@ class Footings:
     def _zone_marks(self, z: Any, direction: Direction) -> Cells:
         marks, level = np.zeros(self.scene.board.shape, np.uint16), isinstance(z, int)
         for (zone, space), bits in zip(self.zones, self._zone_bits, strict=True):
-            here, floor = z if level else z[space.place], self.fit.floor[space.place]
-            if level and not space.bottom - self.tall < z < space.top:
+            low, high = (
+                self.floor_range if zone.tall == 0 else (space.bottom - self.tall, space.top)
+            )
+            if level and not low <= z <= high:
                 continue
+            here, floor = z if level else z[space.place], self.fit.floor[space.place]
             inside = space.holds(here, self.tall)
             if zone.tall == 0:
                 inside = inside & (here == floor)
@@ -245,14 +260,16 @@ class Footings:
         return marks
 
     def _for_width(self, marks: Cells, z: Any, width: int, direction: Direction) -> Cells:
+        self._work += 100 + marks.size * (4 + width**2) / 2000 + 4 * len(self.occupants)
         result = gather(marks, footprint(width)).copy()
         entered = footprint(width, direction) if self._only_entered else None
         if entered:
             lingering = Footing.SQUEEZED | Footing.CLOSED | Footing.SLOWING | Footing.ROCK
             result = result & lingering | gather(marks, entered)
+        lowest, highest = (z, z) if isinstance(z, int) else (int(z.min()), int(z.max()))
         for occupant in self.occupants:
             x, y, bottom, side, tall = occupant.body
-            if isinstance(z, int) and not bottom - self.tall < z < bottom + tall:
+            if highest <= bottom - self.tall or lowest >= bottom + tall:
                 continue
             bits = (
                 Footing.BLOCKED * (occupant.leave is None) | Footing.TAKEN * occupant.bars_stopping
@@ -273,7 +290,7 @@ class Footings:
         return result
 
     def _through_thin_walls(self, direction: Direction) -> Cells:
-        """Where an incorporeal mover's step in that direction would otherwise have been stopped."""
+        """CLOGGED wherever an incorporeal mover's step in that direction crosses a thin wall."""
         board, width = self.scene.board, self._widths[0]
         east, south = board.blocked
         dx, dy = direction
@@ -282,4 +299,4 @@ class Footings:
             crossing |= beside(east, min(-dx, 0), 0)
         if dy:
             crossing |= beside(south, 0, min(-dy, 0))
-        return gather(crossing, footprint(width))
+        return gather(crossing, footprint(width)) * np.uint16(Footing.CLOGGED)

@@ -18,6 +18,7 @@ from bot.rules.lattice import (
     FOOT,
     LENGTH_BITS,
     LENGTHS,
+    MOST_PLACES,
     OVERRULED_PENALTY,
     Lattice,
     cost_of,
@@ -28,8 +29,8 @@ from bot.rules.square import SQUARE_FEET, Feet, Position
 
 WHOLE_MAP = (slice(0, None), slice(0, None))
 _LENGTH_MASK = (1 << LENGTH_BITS) - 1
-_MOST_PLACES = 500_000
-_UNITS_PER_LAYER, _PLACES_PER_UNIT = 150, 60
+# Off the ground, a route that needs a ruling may be this much longer than walls alone demand.
+_OVERRULED_DETOUR = 80
 
 # Where a step leads and the parity there; the least that it costs, and its length; and the least
 # feet, and then length, from there on.
@@ -73,19 +74,22 @@ class Guide:
         here = (at.x, at.y, level_of(at.z))
         gaps = sorted(_gap(*pair) for pair in zip(here, self._goal.extent, strict=True))
         diagonal = sum(course.diagonal_feet) / 2 - SQUARE_FEET
-        feet = self._solve_within(gaps[2] * SQUARE_FEET * 1.15 + gaps[1] * diagonal + 10)
-        if feet >= FAR_FEET:
+        guess = gaps[2] * SQUARE_FEET * 1.15 + gaps[1] * diagonal + 10
+        feet = FAR_FEET if self._overruled else self._solve_within(guess)
+        if feet >= FAR_FEET and (self._overruled or self._covered < math.inf):
             by_walls = self._past_walls()
             if by_walls >= FAR_FEET:
+                self._covered = math.inf
                 return by_walls
-            feet = self._solve_within(max(by_walls * 1.2 + 10, self._covered * 1.5))
-        while feet > self._covered:
+            detour = _OVERRULED_DETOUR if self._overruled else guess / 2
+            feet = self._solve_within(max(by_walls * 1.15, guess) + detour)
+        while feet > self._covered and (feet >= FAR_FEET or not self._overruled):
             feet = self._solve_within(feet if feet < FAR_FEET else self._covered * 2)
         return feet
 
     def _past_walls(self) -> Feet:
         """The least that walls alone allow, which is quick to find for a whole map."""
-        lattice = Lattice(self._course, self._gait, WHOLE_MAP, walls_only=True)
+        lattice = Lattice(self._course, self._gait, WHOLE_MAP, self._budget, walls_only=True)
         (at, odd), (xs, ys, _) = self._start, self._goal.extent
         goals = np.zeros(lattice.shape[1:], bool)
         goals[window(xs.start, ys.start, xs.stop, ys.stop)] = True
@@ -109,32 +113,45 @@ class Guide:
             low, high = _sides(level, wanted, steps, math.inf)
             levels = range(max(low, worth.start), min(high, worth.stop))
             places = course.scene.board.kinds[box].size * len(levels)
-            if places <= _MOST_PLACES:
+            if places <= MOST_PLACES:
                 break
         else:
             raise SearchTooLongError
-        self._budget.spend(_UNITS_PER_LAYER * min(len(levels), 20) + places / _PLACES_PER_UNIT)
-        lattice = Lattice(course, self._gait, box, levels, overruled=self._overruled)
-        if lattice.shape[1:] == (rows, columns) and levels == worth and feet > 5 * (rows + columns):
-            self._covered = math.inf
+        lattice = Lattice(course, self._gait, box, self._budget, levels, overruled=self._overruled)
+        is_whole = lattice.shape[1:] == (rows, columns) and levels == worth
+        self._covered = math.inf if is_whole and steps > rows + columns else feet
+        if self._overruled or self._covered == math.inf:
             return self._solve(lattice, None)
-        self._covered = feet
-        away = [
-            np.abs(np.arange(count) + first) * (SQUARE_FEET * FOOT)
-            for count, first in zip(
-                lattice.shape,
-                (levels.start - level, lattice.top - at.y, lattice.left - at.x),
-                strict=True,
-            )
-        ]
-        spare = [cost_of(feet) - each for each in away]
-        caps = np.minimum(spare[0][:, None, None], np.minimum(spare[1][:, None], spare[2]))
-        return self._solve(lattice, caps.reshape(-1))
+        caps = self._caps(lattice, feet)
+        least = self._solve(lattice, caps)
+        if least >= FAR_FEET and (self._is_shut_in(caps) and isinstance(self._goal, AtPlace)):
+            self._covered = math.inf
+        return least
+
+    def _caps(self, lattice: Lattice, feet: Feet) -> Cells:
+        """For each place, `feet` less the least that getting there from the start can cost."""
+        at, lowest = self._start[0], (lattice.levels or range(0)).start
+        firsts = (lowest - level_of(at.z), lattice.top - at.y, lattice.left - at.x)
+        up, down, across = (
+            cost_of(feet) - np.abs(np.arange(count) + first) * (SQUARE_FEET * FOOT)
+            for count, first in zip(lattice.shape, firsts, strict=True)
+        )
+        caps: Cells = np.minimum(up[:, None, None], np.minimum(down[:, None], across))
+        return caps.reshape(-1)
+
+    def _is_shut_in(self, caps: Cells) -> bool:
+        """Whether all that leads to the goal lies so far within the caps that no more can."""
+        states = np.flatnonzero(self._spread.costs < FAR)
+        spare = caps.take(states >> self._lattice.parity_bits) - self._spread.costs.take(states)
+        return bool((spare > cost_of(3 * SQUARE_FEET)).all())
 
     def _solve(self, lattice: Lattice, caps: Cells | None) -> Feet:
         self._lattice = lattice
         self._spread = spread = Spread(lattice, self._budget, backward=True, caps=caps)
-        self._seed(spread, self._goal.places(lattice))
+        places = self._goal.places(lattice)
+        if not self._overruled:
+            places = places[~lattice.nearer_fear(places, self._start[0])]
+        self._seed(spread, places)
         if self._perch:
             self._seed_below(self._perch)
         at, odd = self._start

@@ -8,9 +8,10 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from bot.rules.budget import Budget
 from bot.rules.course import Course, Gait, Limits
 from bot.rules.creature import Mode
-from bot.rules.distance import FINEST_FOOT, ranges_from
+from bot.rules.distance import FINEST_FOOT, range_between, ranges_from
 from bot.rules.footing import GROUND, level_of
 from bot.rules.ground import Cells, Mask
 from bot.rules.price import Footing, price_step
@@ -32,10 +33,11 @@ Box = tuple[slice, slice]
 
 _LEVEL_MOVES = [(dx, dy, 0) for dx, dy in DIRECTIONS]
 MOVES = _LEVEL_MOVES + [(dx, dy, dz) for dz in (1, -1) for dx, dy in (*DIRECTIONS, (0, 0))]
-# Sets of moves are numbers: bit i, MOVES[i].
+FIRST_UPWARD, FIRST_DOWNWARD = 8, 17
 AXES = [abs(dx) + abs(dy) + abs(dz) for dx, dy, dz in MOVES]
 OPPOSITE = np.array([MOVES.index((-dx, -dy, -dz)) for dx, dy, dz in MOVES])
 _FOOTINGS = Footing.PRICED + 1
+MOST_PLACES, _PLACES_PER_UNIT = 1_000_000, 80
 
 
 def cost_of(feet: Feet) -> int:
@@ -59,6 +61,7 @@ class Lattice:
         course: Course,
         gait: Gait,
         box: Box,
+        budget: Budget,
         levels: range | None = None,
         *,
         overruled: bool = False,
@@ -79,15 +82,16 @@ class Lattice:
         self.modes = [Mode.WALK] if walls_only else [m for m in gait.modes if m in course.modes]
         lowest, highest = self.footings.floor_range
         self._has_ledges = not (levels or walls_only) and highest - lowest > STEP_HEIGHT
-        self._stack_footings()
+        budget.spend(self.places / _PLACES_PER_UNIT * (1 + 2 * len(course.feared)))
+        self._stack_footings(budget)
         self._fears = [] if walls_only else [self._ranges(other.id) for other in course.feared]
         self._tables: dict[tuple[Mode, bool], Cells] = {}
 
     def _exits(self) -> Cells:
-        """For each place, the moves that neither a wall nor a side of the box stops."""
+        """For each place, the moves that no wall or side of the box stops: bit i, MOVES[i]."""
         level = self.footings.fit.steps[self.box].astype(np.uint32)
         if self.shape[0] > 1:
-            level |= (level | 0x100) * np.uint32(1 << 8 | 1 << 17)
+            level |= (level | 0x100) * np.uint32(1 << FIRST_UPWARD | 1 << FIRST_DOWNWARD)
         for axis, side in enumerate((level.T, level)):
             side[0] &= _heading(axis, -1)
             side[-1] &= _heading(axis, 1)
@@ -96,7 +100,7 @@ class Lattice:
         exits[-1] &= _heading(2, 1)
         return exits.reshape(-1)
 
-    def _stack_footings(self) -> None:
+    def _stack_footings(self, budget: Budget) -> None:
         """One stack for each set of directions that find the same, the first for standing still."""
         directions = [(0, 0), *(move[:2] for move in self.moves)]
         facings = [self.footings.facing(direction) for direction in directions]
@@ -108,6 +112,7 @@ class Lattice:
                 direction = directions[facings.index(facing)]
                 for index, layer in enumerate(self.levels or [GROUND]):
                     stack[index] = self.footings.layer(layer, direction)[self.box]
+                    budget.spend(self.footings.take_work())
         if len(distinct) > 1:
             self._stack_of_move = np.array([distinct.index(f) for f in facings[1:]]) * self.places
         self.footing = stacks[0].reshape(-1)
@@ -129,6 +134,15 @@ class Lattice:
         other, body = scene.bodies[source], self.course.full_body
         feet: Cells = ranges_from(other, xs, ys, self.heights, body, scene.options.diagonals)
         return feet.reshape(-1)
+
+    def nearer_fear(self, places: Indices, start: Position) -> Mask:
+        """Which are nearer than `start` to something that it fears, so that no route ends there."""
+        course, nearer = self.course, np.zeros(len(places), bool)
+        body, diagonals = course.full_body.at(start), course.scene.options.diagonals
+        for source, feet in zip(course.feared, self._fears, strict=True):
+            now = range_between(body, course.scene.bodies[source.id], diagonals)
+            nearer |= feet.take(places) + TOLERANCE < now
+        return nearer
 
     def state(self, at: Position, odd_diagonal: bool) -> int | None:
         """None if that is no place on the lattice, as when clinging to a wall."""

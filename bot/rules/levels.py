@@ -24,7 +24,7 @@ def levels_worth_trying(course: Course, gait: Gait, box: Box, low: int, high: in
         for bottom, top in _things(course, gait, box)
     }
     # On uneven ground a level may stand up to 2 ft off its usual height.
-    slack = int(footings.is_ragged)
+    slack = int(footings.fit.is_ragged)
     for under, over in sorted(bands):
         high = max(high, over + slack) if under - slack < high else high
     for under, over in sorted(bands, key=lambda band: -band[1]):

@@ -11,14 +11,11 @@ from bot.rules.exposure import Exposure
 from bot.rules.footing import level_of
 from bot.rules.grids import window
 from bot.rules.ground import Cells, Mask
-from bot.rules.lattice import FAR, Box, Lattice, cost_of
+from bot.rules.lattice import FAR, MOST_PLACES, Box, Lattice, cost_of
 from bot.rules.levels import levels_worth_trying
 from bot.rules.price import Footing
 from bot.rules.spread import Spread
 from bot.rules.square import SQUARE_FEET, TOLERANCE
-
-_MOST_PLACES = 600_000
-_PLACES_PER_UNIT = 60
 
 
 @dataclass(frozen=True)
@@ -46,8 +43,11 @@ def range_of(course: Course, off_ground: Gait | None, budget: Budget, *, may_das
     far, safe_far = _cheapest(stages, dashing)
     near, safe_near, limit = far, safe_far, FAR - 1
     limits = {usual[0][mode] for stage in stages for mode in stage.lattice.modes}
-    if len(limits) == 1 and all(stage.lattice.slowing is None for stage in stages):
-        limit = min(limit, cost_of(limits.pop() + TOLERANCE))
+    only = min(limit, cost_of(max(limits, default=0) + TOLERANCE))
+    # Where one limit holds throughout, the costs found with a Dash serve without it too.
+    starts_slowed = course.footing(course.mover.position, gaits[0]) & Footing.SLOWING
+    if len(limits) == 1 and not starts_slowed and all(s.slowed_from >= only for s in stages):
+        limit = only
     elif usual != dashing:
         near, safe_near = _cheapest(stages, usual)
     masks, now = np.zeros((3, *shape), bool), near <= limit
@@ -73,10 +73,9 @@ def _lattice(
         worth = levels_worth_trying(course, gait, box, min(ends), max(ends))
         levels = range(max(worth.start, level - steps), min(worth.stop, level + steps + 1))
     places = course.scene.board.kinds[box].size * len(levels or [0])
-    if places > _MOST_PLACES:
+    if places > MOST_PLACES:
         raise SearchTooLongError
-    budget.spend(places / _PLACES_PER_UNIT)
-    return Lattice(course, gait, box, levels)
+    return Lattice(course, gait, box, budget, levels)
 
 
 def _cheapest(stages: list["_Stage"], limits: Limits) -> list[Cells]:
@@ -97,21 +96,25 @@ class _Stage:
     def __init__(self, lattice: Lattice, budget: Budget) -> None:
         self.lattice, self._budget = lattice, budget
         self._exposure = Exposure(lattice, budget)
+        self.slowed_from = FAR  # the least spent, in the last run, on reaching a slowing zone
 
     def run(
         self, limits: Limits, landed: Cells | None, landed_safely: Cells | None
     ) -> tuple[Cells, Cells]:
         """The cost of each state by any route, and by a safe one. The first improves the second."""
         lattice, exposure = self.lattice, self._exposure
-        barred = exposure.provoking if exposure.threatened.any() else None
-        spread = Spread(lattice, self._budget, limits=limits, barred=barred)
+        wary = exposure if exposure.threatened.any() else None
+        spread = Spread(lattice, self._budget, limits=limits, exposure=wary)
         self._enter(spread, landed_safely, safely=True)
         spread.run(lambda: FAR)
-        safe, spread.barred = spread.costs.copy(), None
+        safe, spread.exposure = spread.costs.copy(), None
         threatened = np.repeat(exposure.threatened, 1 << lattice.parity_bits)
         spread.reopen(np.flatnonzero(threatened & (safe < FAR)))
         self._enter(spread, landed, safely=False)
         spread.run(lambda: FAR)
+        if lattice.slowing is not None:
+            slowed = spread.costs.reshape(lattice.places, -1)[lattice.slowing]
+            self.slowed_from = int(slowed.min())
         return spread.costs, safe
 
     def _enter(self, spread: Spread, landed: Cells | None, *, safely: bool) -> None:

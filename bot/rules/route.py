@@ -128,7 +128,7 @@ class Router:
     def _search(self, way: Way, goal: Goal, gait: Gait, *, overruled: bool) -> Search:
         course, key = self.course, (gait, overruled)
         if gait.on_surface and key not in self._lattices:
-            self._lattices[key] = Lattice(course, gait, WHOLE_MAP, overruled=overruled)
+            self._lattices[key] = Lattice(course, gait, WHOLE_MAP, self.budget, overruled=overruled)
         start, ground = (way.at, way.odd_diagonal), self._lattices.get(key)
         guide = Guide(course, gait, start, goal, self.budget, ground, overruled=overruled)
         return Search(course, gait, goal, guide, self.budget, overruled)

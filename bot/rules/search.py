@@ -99,7 +99,7 @@ class Search:
                 end, odd, feet, _, ahead, rest = hope
                 if _is_beaten(way, feet, settled.get((end, odd), ()), prefer):
                     continue
-                self.budget.spend(_UNITS_PER_STEP)
+                self.budget.spend(_UNITS_PER_STEP * (1 + len(course.feared)))
                 step = course.step(way.at, end, self.gait, way.spent, way.odd_diagonal)
                 if isinstance(step, Obstacle) or (affordable and not step.affordable):
                     continue
