@@ -58,7 +58,7 @@ class Game:
         return exchange
 
     def told(self) -> int:
-        return sum("Aria moves" in post.text for post in self.channel.public)
+        return sum("**Aria** moves" in post.text for post in self.channel.public)
 
 
 class Bench:
