@@ -141,6 +141,7 @@ def _token(entry: Entry, fixed: _FixedToken, ground: Ground) -> Entry:
     detailed = [held for held in fixed.condition_details if held.get("name") in names]
     plain = [name for name in names if all(held["name"] != name for held in detailed)]
     floor = int(ground.cells["height"][at.y, at.x])
+    turn = fixed.turn | {"spent": fixed.movement_spent}
     words = {key: str(entry[key]).strip().lower() for key in ("size", "side") if entry.get(key)}
     return {
         "elevation": floor,
@@ -150,7 +151,7 @@ def _token(entry: Entry, fixed: _FixedToken, ground: Ground) -> Entry:
         "at": at,
         "conditions": detailed + [{"name": n, "level": int(n == "exhaustion")} for n in plain],
         "traits": [key_of(trait) for trait in fixed.traits],
-        "turn": fixed.turn | {"spent": fixed.movement_spent},
+        "turn": {key: value for key, value in turn.items() if value},
     }
 
 

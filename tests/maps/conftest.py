@@ -1,0 +1,79 @@
+import itertools
+import json
+import logging
+from dataclasses import dataclass
+
+import pytest
+
+from bot.commands import dispatch, registry
+from bot.commands.context import Context
+from bot.game.play import Actor
+from bot.service import Call, Service
+from tests.maps.files import as_bytes
+
+USERS = {"dm": Actor(1), "ann": Actor(2), "admin": Actor(3, manages_channel=True)}
+
+
+@dataclass
+class Attachment:
+    filename: str
+    data: bytes
+
+    @property
+    def size(self):
+        return len(self.data)
+
+    async def read(self):
+        return self.data
+
+
+class Answer:
+    def __init__(self, reply):
+        self.messages = reply.messages
+        self.text = "\n".join(message.text for message in self.messages)
+        self.public = "\n".join(m.text for m in self.messages if not m.private)
+        self.labels = [b.label for m in self.messages for row in m.rows for b in row]
+
+
+class Table:
+    """The real commands and database, without Discord."""
+
+    def __init__(self, service):
+        self.service = service
+        self.channel = 1
+        self._calls = itertools.count(1)
+
+    def _call(self, who):
+        return Call(next(self._calls), 9, self.channel, USERS[who])
+
+    async def run(self, who, command, /, **options):
+        context = Context(self.service, self._call(who))
+        return Answer(await dispatch.run(context, command, options))
+
+    async def click(self, who, answer, label):
+        message = next(message for message in answer.messages if message.rows)
+        index = [button.label for row in message.rows for button in row].index(label)
+        return Answer(await dispatch.run_offer(self.service, self._call(who), message.id, index))
+
+    async def upload(self, content, filename="map", who="dm", **options):
+        file = Attachment(filename, as_bytes(content))
+        return await self.run(who, "encounter start", map=file, **options)
+
+    async def state(self):
+        return await self.service.look(self.channel)
+
+    async def export(self):
+        (file,) = (await self.run("dm", "encounter export")).messages[0].files
+        return json.loads(file.data)
+
+    async def tokens(self):
+        return {token["name"]: token for token in (await self.export())["tokens"]}
+
+
+@pytest.fixture
+async def table(tmp_path, caplog):
+    registry.load()
+    service = await Service.open(f"sqlite+aiosqlite:///{tmp_path / 'bot.db'}")
+    yield Table(service)
+    await service.close()
+    assert [r.message for r in caplog.get_records("call") if r.levelno >= logging.ERROR] == []

@@ -1,0 +1,144 @@
+"""Avrae's initiative summary, and what syncing makes of it."""
+
+import pytest
+
+from bot.game.refusal import RefusedError
+from bot.maps.avrae import read_summary
+
+
+def summary(*entries, round_=2, title="Current initiative"):
+    header = f"{title}: 14 (round {round_})"
+    return "\n".join(["```md", header, "=" * len(header), *entries]) + "```"
+
+
+DUMMY = "  20: DM <None> (map)"
+MIRA = "  17: Mira Vale <18/24 HP, 5 temp> (AC 15, Bless [9 rounds], Location: C4 | Color: #36F)"
+ONE = "# 14: GO1 <Bloodied> (Prone, Location: E5)"
+TWO = "   7: GO2 <Healthy> "
+FIGHT = summary(DUMMY, MIRA, ONE, TWO)
+
+
+async def sync(table, text):
+    asked = await table.run("dm", "Sync from Avrae", text=text)
+    assert not asked.public
+    return await table.click("dm", asked, "Confirm")
+
+
+async def is_up(table):
+    state = await table.state()
+    return state.turns.round, [state.tokens[key].name for key in state.turns.up]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [FIGHT, FIGHT.replace("\n", "\r\n"), FIGHT[5:-3].strip(), " ".join(FIGHT[5:-3].split())],
+)
+def test_a_summary_however_it_was_pasted(text):
+    assert [
+        (each.name, each.initiative, each.is_up, each.at and str(each.at), each.conditions)
+        for each in read_summary(text).combatants
+    ] == [
+        ("Mira Vale", 17, False, "C4", {}),
+        ("GO1", 14, True, "E5", {"prone": 0}),
+        ("GO2", 7, False, None, {}),
+    ]
+
+
+def test_groups_and_awkward_names():
+    roster = read_summary(
+        summary(
+            "# 12: Raiders",
+            "     - OR1 <Dead> (Location: AA12)",
+            "     - OG1 <Healthy> (Size: L (Large) | Note: prone, (sort\nof) | Location: f2)",
+            "  12: Rats (9 combatants)",
+            "  -1: Tobb (the Bold) <0/31 HP> (AC 18)",
+            title="Ford: dusk",
+        )
+    )
+    orc, ogre, tobb = roster.combatants
+    assert (roster.name, roster.folded[0].name) == ("Ford: dusk", "Rats")
+    assert (orc.is_up, orc.conditions) == (True, {"dead": 0})
+    assert (ogre.size, str(ogre.at), ogre.conditions) == ("large", "F2", {})
+    assert (tobb.name, tobb.conditions) == ("Tobb (the Bold)", {"unconscious": 0})
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Roll for initiative!", "not Avrae's initiative summary"),
+        ("```Awaiting combatants...```", "no combatants yet"),
+        (f"{FIGHT} ```-----COMBAT ENDED-----```", "has ended"),
+    ],
+)
+def test_other_messages_are_refused(text, cause):
+    with pytest.raises(RefusedError, match=cause):
+        read_summary(text)
+
+
+async def test_a_fight_is_taken_over_in_an_empty_channel_and_a_second_sync_finds_nothing(table):
+    await sync(table, FIGHT)
+
+    tokens = await table.tokens()
+    assert {name: (t["at"], t["side"], t["conditions"]) for name, t in tokens.items()} == {
+        "Mira Vale": ("C4", "party", []),
+        "GO1": ("E5", "enemies", ["prone"]),
+        "GO2": ("A1", "enemies", []),
+    }
+    assert await is_up(table) == (2, ["GO1"])
+    assert "already agrees" in (await table.run("dm", "Sync from Avrae", text=FIGHT)).text
+    assert "Only a DM" in (await table.run("ann", "Sync from Avrae", text=FIGHT)).text
+    await table.run("dm", "turns next")
+    assert await is_up(table) == (2, ["GO2"])
+
+
+async def test_movement_is_kept_while_a_turn_goes_on_and_is_fresh_after_it(table):
+    await sync(table, FIGHT)
+    await table.run("dm", "move", to="1e", token="GO1")
+
+    await sync(table, summary(MIRA, "# 14: GO1 <Bloodied> ", "   7: GO2 <Dead> "))
+    tokens = await table.tokens()
+    assert (tokens["GO1"]["at"], tokens["GO1"]["movement_spent"]) == ("F5", 20)
+    assert "dead" in tokens["GO2"]["conditions"]
+
+    await sync(table, summary(f"#{MIRA[1:]}", "  14: GO1 <Bloodied> ", TWO, round_=3))
+    tokens = await table.tokens()
+    assert (tokens["GO1"]["movement_spent"], tokens["GO2"]["conditions"]) == (0, [])
+    assert await is_up(table) == (3, ["Mira Vale"])
+
+
+async def test_tokens_are_matched_by_label_and_first_name_and_the_hidden_stay_hidden(table):
+    await table.run("dm", "encounter start")
+    await table.run("ann", "place", name="Mira", at="A1")
+    await table.run("dm", "place", name="Goblin", at="H1", count=1)
+    await table.run("dm", "place", name="Goblin", at="H8", count=1, hidden=True)
+
+    synced = await sync(table, summary(MIRA, "# 15: GO2 <Healthy> (Location: J9)", f" {ONE[1:]}"))
+
+    places = [(str(token.at), token.hidden) for token in (await table.state()).tokens.values()]
+    assert places == [("C4", False), ("E5", False), ("J9", True)]
+    assert await is_up(table) == (2, ["Goblin"])
+    assert not any(secret in synced.public for secret in ("J9", "GO2", "15"))
+
+
+async def test_a_tie_keeps_avraes_order(table):
+    await table.run("dm", "encounter start")
+    for name, at in (("Ash", "A1"), ("Birch", "C1"), ("Cedar", "E1")):
+        await table.run("dm", "place", name=name, at=at)
+    await sync(table, summary("#  9: Cedar <None> ", "   9: Ash <None> ", "   9: Birch <None> "))
+    turns = []
+    for _ in range(4):
+        turns.append(await is_up(table))
+        await table.run("dm", "turns next")
+    assert turns == [(2, ["Cedar"]), (2, ["Ash"]), (2, ["Birch"]), (3, ["Cedar"])]
+
+
+async def test_a_location_in_a_wall_or_off_the_map_and_a_height_without_wings_are_left_out(table):
+    await table.upload("..#\n...")
+    await table.run("dm", "place", name="Ash", at="A1")
+    entries = ("# 9: Ash <None> (Location: C1)", "  8: Elm <None> (Location: Z9 | Height: 20)")
+
+    synced = await sync(table, summary(*entries))
+
+    tokens = await table.tokens()
+    assert (tokens["Ash"]["at"], tokens["Elm"]["elevation"]) == ("A1", 0)
+    assert all(words in synced.text for words in ("no room at C1", "no room at Z9", "cannot fly"))
