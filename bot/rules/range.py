@@ -12,10 +12,12 @@ from bot.rules.footing import level_of
 from bot.rules.grids import window
 from bot.rules.ground import Cells, Mask
 from bot.rules.lattice import FAR, MOST_PLACES, Box, Lattice, cost_of
-from bot.rules.levels import levels_worth_trying
+from bot.rules.levels import levels_worth_trying, needlessly_high
 from bot.rules.price import Footing
 from bot.rules.spread import Spread
 from bot.rules.square import SQUARE_FEET, TOLERANCE
+
+_SHUT = -1  # a cost that no step can lower
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ class _Stage:
 
     def __init__(self, lattice: Lattice, budget: Budget) -> None:
         self.lattice, self._budget = lattice, budget
-        self._exposure = Exposure(lattice, budget)
+        self._exposure, self._needless = Exposure(lattice, budget), needlessly_high(lattice)
         self.slowed_from = FAR  # the least spent, in the last run, on reaching a slowing zone
 
     def run(
@@ -105,13 +107,17 @@ class _Stage:
         lattice, exposure = self.lattice, self._exposure
         wary = exposure if exposure.threatened.any() else None
         spread = Spread(lattice, self._budget, limits=limits, exposure=wary)
+        if self._needless is not None:
+            spread.costs[self._needless] = _SHUT
         self._enter(spread, landed_safely, safely=True)
         spread.run(lambda: FAR)
         safe, spread.exposure = spread.costs.copy(), None
         threatened = np.repeat(exposure.threatened, 1 << lattice.parity_bits)
-        spread.reopen(np.flatnonzero(threatened & (safe < FAR)))
+        spread.reopen(np.flatnonzero(threatened & (safe < FAR) & (safe != _SHUT)))
         self._enter(spread, landed, safely=False)
         spread.run(lambda: FAR)
+        if self._needless is not None:
+            spread.costs[self._needless] = safe[self._needless] = FAR
         if lattice.slowing is not None:
             slowed = spread.costs.reshape(lattice.places, -1)[lattice.slowing]
             self.slowed_from = int(slowed.min())
@@ -141,17 +147,17 @@ class _Stage:
             if (state := lattice.state(end, then_odd)) is not None:
                 spread.offer(np.array([state]), np.array([cost_of(spent)]))
 
-    def _by_place(self, costs: Cells, barring: int) -> Cells:
-        """Indexed [layer, row, column, parity], with FAR wherever the footing has those bits."""
-        costs = costs.reshape(self.lattice.places, -1).copy()
-        costs[self.lattice.footing & barring != 0] = FAR
-        return costs.reshape(*self.lattice.shape, -1)
+    def _least(self, costs: Cells, barring: int) -> Cells:
+        """Over all layers, but for places with those footing bits: [row, column, parity]."""
+        lattice = self.lattice
+        allowed = (lattice.footing & barring == 0).reshape(*lattice.shape, 1)
+        least: Cells = costs.reshape(*lattice.shape, -1).min(axis=0, where=allowed, initial=FAR)
+        return least
 
     def stops(self, costs: Cells) -> Cells:
-        by_parity = self._by_place(costs, Footing.TAKEN).min(axis=0)
+        by_parity = self._least(costs, Footing.TAKEN)
         return np.asarray(np.minimum(by_parity[..., 0], by_parity[..., -1]))
 
     def landings(self, costs: Cells) -> Cells:
         """As the states of a lattice on the ground."""
-        on_floor: Cells = self._by_place(costs, Footing.ABOVE | Footing.BELOW).min(axis=0)
-        return on_floor.reshape(-1)
+        return self._least(costs, Footing.ABOVE | Footing.BELOW).reshape(-1)

@@ -4,7 +4,6 @@ No step costs under 5 ft, so all the places within 5 ft of the cheapest open one
 """
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 
@@ -15,11 +14,8 @@ from bot.rules.ground import Cells, Mask
 from bot.rules.lattice import (
     AXES,
     FAR,
-    FIRST_DOWNWARD,
-    FIRST_UPWARD,
     FOOT,
     LENGTH_BITS,
-    MOVES,
     OPPOSITE,
     Lattice,
 )
@@ -27,11 +23,7 @@ from bot.rules.segments import Indices
 from bot.rules.square import SQUARE_FEET
 
 _STEP = SQUARE_FEET * FOOT
-_WORTH_THINNING = 200  # states in a wave
 _UNITS_PER_WAVE, _MOVES_PER_UNIT, _STEPS_PER_UNIT, _STATES_PER_UNIT = 45, 170, 40, 200
-
-# For each step: the state spread from, the move, the state spread to, and the cost so far.
-Steps = tuple[Indices, Indices, Indices, Cells]
 
 
 class Spread:
@@ -62,15 +54,6 @@ class Spread:
         self._offsets = np.array(lattice.offsets)[:, None] << lattice.parity_bits
         self._flips = (np.array(AXES[:count]) > 1).astype(np.intp)[:, None]
         self._bits = np.uint32(1) << np.arange(count, dtype=np.uint32)[:, None]
-
-    @cached_property
-    def _plain(self) -> Mask | None:
-        """The places from which a step's price depends only on where it leads, if that helps."""
-        lattice = self.lattice
-        if self._backward or lattice.shape[0] == 1 or lattice.parity_bits or lattice.course.feared:
-            return None
-        plain = np.ones(lattice.places, bool) if lattice.slowing is None else ~lattice.slowing
-        return plain & ~self.exposure.threatened if self.exposure else plain
 
     def offer(self, states: Indices, costs: Cells) -> None:
         """Lower those states to those costs, where that is lower."""
@@ -106,16 +89,20 @@ class Spread:
         if self._caps is not None:
             useful = costs >> LENGTH_BITS <= self._caps.take(states >> shift) >> LENGTH_BITS
             states, costs = states[useful], costs[useful]
-        exits = lattice.exits.take(states >> shift)
-        if self._plain is None or len(states) < _WORTH_THINNING:
-            here, moves, there, spent = self._steps(states, costs, exits, 0, len(lattice.moves))
-        else:
-            here, moves, there, spent = self._thinned_steps(states, costs, exits, self._plain)
-        work = _UNITS_PER_WAVE + len(moves) / _STEPS_PER_UNIT
+        others = states + self._offsets
+        if shift:
+            others ^= self._flips
+        hopeful = self.costs.take(others, mode="clip") > costs + _STEP
+        hopeful &= (lattice.exits.take(states >> shift) & self._bits) != 0
+        chosen = hopeful.reshape(-1).nonzero()[0]
         checks = len(lattice.modes) + len(lattice.course.feared) + bool(self.exposure)
-        self._budget.spend(work * (3 + checks) / 4)
-        if not len(moves):
+        pricing = (_UNITS_PER_WAVE + len(chosen) / _STEPS_PER_UNIT) * (3 + checks) / 4
+        self._budget.spend(pricing + others.size / _MOVES_PER_UNIT)
+        if not len(chosen):
             return
+        moves = chosen // len(states)
+        origins = chosen - moves * len(states)
+        here, there, spent = states.take(origins), others.take(chosen), costs.take(origins)
         if self._backward:
             after = lattice.costs(there, OPPOSITE.take(moves), here, spent, None, with_length=True)
         else:
@@ -123,34 +110,3 @@ class Spread:
             if self.exposure:
                 after[self.exposure.provoking(here >> shift, there >> shift)] = FAR
         self.offer(there, after)
-
-    def _steps(self, states: Indices, costs: Cells, exits: Cells, first: int, stop: int) -> Steps:
-        """Those of the moves from `first` to `stop` that are open and might lower a cost."""
-        self._budget.spend(len(states) * (stop - first) / _MOVES_PER_UNIT)
-        others = states + self._offsets[first:stop]
-        if self.lattice.parity_bits:
-            others ^= self._flips[first:stop]
-        hopeful = self.costs.take(others, mode="clip") > costs + _STEP
-        hopeful &= (exits & self._bits[first:stop]) != 0
-        chosen = hopeful.reshape(-1).nonzero()[0]
-        moves = chosen // max(1, len(states))
-        origins = chosen - moves * len(states)
-        return states.take(origins), moves + first, others.take(chosen), costs.take(origins)
-
-    def _thinned_steps(self, states: Indices, costs: Cells, exits: Cells, plain: Mask) -> Steps:
-        """No need to rise or sink where the place above or below is as cheap and can go level."""
-        layer = self.lattice.places // self.lattice.shape[0]
-        parts = [self._steps(states, costs, exits, 0, FIRST_UPWARD)]
-        for offset, first, stop in (
-            (layer, FIRST_UPWARD, FIRST_DOWNWARD),
-            (-layer, FIRST_DOWNWARD, len(MOVES)),
-        ):
-            beyond = states + offset
-            served = self.costs.take(beyond, mode="clip") <= costs
-            served &= plain.take(beyond, mode="clip")
-            needy = (~served & (exits & self._bits[stop - 1] != 0)).nonzero()[0]
-            parts.append(
-                self._steps(states.take(needy), costs.take(needy), exits.take(needy), first, stop)
-            )
-        here, moves, there, spent = (np.concatenate(each) for each in zip(*parts, strict=True))
-        return here, moves, there, spent

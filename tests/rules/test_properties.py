@@ -75,9 +75,7 @@ def test_r32_no_route_is_cheaper_safer_or_straighter_than_the_one_found(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_range_is_exactly_the_squares_that_steps_can_pay_for(seed, monkeypatch):
-    # Small boards take the short cut that large ones do.
-    monkeypatch.setattr("bot.rules.spread._WORTH_THINNING", 1 if seed % 3 else 200)
+def test_a_range_is_exactly_the_squares_that_steps_can_pay_for(seed):
     course, gait, _ = random_move(seed)
     off_ground, mover = None if gait.on_surface else gait, course.mover
     dashing = replace(mover, turn=replace(mover.turn, dashes=mover.turn.dashes + 1))
