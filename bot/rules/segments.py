@@ -76,13 +76,13 @@ def outline(solid: Mask) -> Segments:
     return np.vstack([level_stretches(solid), level_stretches(solid.T)[:, _SWAP_AXES]])
 
 
-def pieces(segments: Segments) -> Segments:
-    """The same walls, cut so that no piece is longer than a square along either axis."""
+def pieces(segments: Segments) -> tuple[Segments, Indices]:
+    """The walls cut so that no piece spans more than a square, and which wall each came from."""
     span = segments[:, 2:] - segments[:, :2]
     counts = np.maximum(1, np.ceil(np.abs(span).max(axis=1, initial=0) - 1e-4)).astype(np.intp)
     owner, number = runs(np.zeros_like(counts), counts)
     start, stride = segments[owner, :2], (span / counts[:, None])[owner]
-    return np.hstack([start + stride * number[:, None], start + stride * (number + 1)[:, None]])
+    return np.hstack([start + stride * number[:, None], start + stride * (number + 1)[:, None]]), owner
 
 
 def bounds_of(segments: Segments) -> Numbers:
