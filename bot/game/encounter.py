@@ -14,6 +14,7 @@ from bot.rules.square import Feet, Position
 from bot.rules.zone import Zone
 
 TurnMode = Literal["free", "initiative", "sides", "explore"]
+ORDERED = ("initiative", "sides")
 MoveMode = Literal["walk", "crawl", "climb", "swim", "fly", "burrow"]
 
 
@@ -55,6 +56,7 @@ class Footfall(Struct, frozen=True, array_like=True):
     odd_diagonal: bool = False
     flying: bool = False
     dragged: tuple[tuple[int, Position], ...] = ()
+    hazards_met: tuple[int, ...] = ()
 
 
 class Trail(Struct, frozen=True, kw_only=True):
@@ -77,6 +79,7 @@ class Token(Creature, frozen=True, kw_only=True, omit_defaults=True):
     initiative: float | None = None
     acted_in: int = 0  # the last round in which it ended a turn
     turn_number: int = 0  # changes with each turn, so that old buttons can tell
+    reactions_renewed: int = 0  # how often, so that a late `Take it` spends no newer reaction
     trail: Trail | None = None
 
 

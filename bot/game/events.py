@@ -4,12 +4,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bot.rules.square import Feet, Position
+from bot.rules.square import Feet, Position, Square
 
 
 class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     secret: bool = False  # for DMs only
     tokens: tuple[int, ...] = ()  # whom it is about
+    squares: tuple[Square, ...] = ()  # what else its map must show
 
 
 class Note(_Event, frozen=True, tag="note"):
@@ -46,12 +47,22 @@ class Provoked(_Event, frozen=True, tag="provoked"):
     attacker: str
     mover: str
     leaving: Position
-    owner: int | None = None
+    answerers: tuple[int, ...] = ()
+    pings: tuple[int, ...] = ()
 
 
 class Said(_Event, frozen=True, tag="said"):
     name: str
     text: str
+
+
+class Displaced(_Event, frozen=True, tag="displaced"):
+    """Put out of a shared space; `others` are the squares that are just as near."""
+
+    name: str
+    sharer: str
+    to: Square
+    others: tuple[Square, ...] = ()
 
 
 class TurnBegan(_Event, frozen=True, tag="turn"):
@@ -61,4 +72,4 @@ class TurnBegan(_Event, frozen=True, tag="turn"):
     pings: tuple[int, ...]
 
 
-Event = Note | Moved | Provoked | Said | TurnBegan
+Event = Note | Moved | Provoked | Said | Displaced | TurnBegan

@@ -13,6 +13,8 @@ TOKENS_AT_ONCE = 50
 ZONES = 100
 FOG_VIEWERS = 30
 RULINGS = 50
+OPEN_ATTACKS = 100  # older ones lose their buttons
+ORDERS = 50
 
 FEET = 1_000  # speed, allowance, push, zone size
 REACH = 100

@@ -16,3 +16,4 @@ class Offer(Struct, frozen=True, omit_defaults=True):
     arguments: dict[str, Any] = {}
     user: int | None = None
     single_use: bool = False
+    encounter: int = 0  # the Header.id that it was made for, if any

@@ -1,9 +1,24 @@
 """One action in progress: a working copy of the encounter, and the events so far."""
 
+import copy
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
-from bot.game.encounter import Encounter
-from bot.game.events import Event
+from msgspec.structs import replace
+
+from bot.game import fog
+from bot.game.encounter import Encounter, Token
+from bot.game.events import Event, Note
+from bot.game.known import Known, known
+from bot.game.refusal import RefusedError, listed
+from bot.rules.board import board_of
+from bot.rules.creature import Creature
+from bot.rules.scene import Scene
+from bot.rules.square import Square
+
+_IDS_PER_CHANGE = 1_000
 
 
 @dataclass(frozen=True)
@@ -16,6 +31,43 @@ class Actor:
 CLOCK = Actor(0)
 
 
+class Views:
+    """The ways to look at one state of an encounter, each worked out when first asked for."""
+
+    def __init__(self, encounter: Encounter) -> None:
+        self.encounter = encounter
+
+    @cached_property
+    def table(self) -> Known:
+        return known(self.encounter, for_dm=False)
+
+    @cached_property
+    def dm(self) -> Known:
+        return known(self.encounter, for_dm=True)
+
+    @cached_property
+    def truth(self) -> Scene:
+        e = self.encounter
+        board = board_of(e.ground, e.doors.values())
+        return Scene(board, e.settings, e.tokens, tuple(e.zones.values()))
+
+    @cached_property
+    def in_the_open(self) -> Scene:
+        """All that is not hidden, whether or not the party sees it."""
+        e = self.encounter
+        tokens = {key: token for key, token in e.tokens.items() if not token.hidden}
+        zones = [z for z in e.zones.values() if not z.hidden and z.follows in (None, *tokens)]
+        return Scene(fog.table_board(e), e.settings, tokens, zones)
+
+    @cached_property
+    def in_public(self) -> Scene:
+        """What the table sees, on the true ground."""
+        e = self.encounter
+        if e.settings.fog == "off":
+            return self.in_the_open
+        return Scene(fog.table_board(e), e.settings, self.table.tokens, self.table.zones)
+
+
 class Play:
     """`version` counts the channel's changes, and keeps new ids apart from all earlier ones."""
 
@@ -26,3 +78,134 @@ class Play:
         self.version = version
         self.events: list[Event] = []
         self.revealed = False  # the table has learnt something that an undo cannot take back
+        self._views = self.views_before = Views(state) if state else None
+        self._last_id = 0
+
+    @property
+    def running(self) -> bool:
+        return self.state is not None and not self.state.header.ended
+
+    @property
+    def is_dm(self) -> bool:
+        return self.state is not None and self.actor.id in self.state.header.dms
+
+    @property
+    def encounter(self) -> Encounter:
+        """The running encounter, or a refusal if the actor has none to play in."""
+        if self.state is None or self.state.header.ended:
+            raise RefusedError(
+                "No encounter is running here. Start one with /encounter start, or just /place "
+                "a token."
+            )
+        if not (self.state.header.shown or self.is_dm):
+            raise RefusedError("The DM is still preparing this encounter, and will show it soon.")
+        return self.state
+
+    @property
+    def views(self) -> Views:
+        encounter = self.encounter
+        if self._views is None or self._views.encounter is not encounter:
+            self._views = Views(encounter)
+        return self._views
+
+    @property
+    def view(self) -> Known:
+        """What the actor knows."""
+        return self.views.dm if self.is_dm else self.views.table
+
+    def is_seen(self, token: Creature | int) -> bool:
+        encounter, key = self.encounter, token if isinstance(token, int) else token.id
+        found = encounter.tokens.get(key)
+        if found is None or found.hidden:
+            return False
+        if encounter.settings.fog == "off" or fog.is_ours(encounter, found):
+            return True
+        return key in self.views.table.tokens
+
+    def scene_for(self, token: Creature) -> Scene:
+        """Where things happen to it. What the table sees is never swayed by what it does not."""
+        return self.views.in_public if self.is_seen(token) else self.views.truth
+
+    def require_dm(self, deed: str) -> Encounter:
+        encounter = self.encounter
+        if self.is_dm:
+            return encounter
+        dms = listed((f"<@{dm}>" for dm in encounter.header.dms), "or")
+        cure = f"Ask {dms}." if dms else "A channel's manager can name one with /encounter dm."
+        raise RefusedError(f"Only a DM can {deed}. {cure}")
+
+    def token(self, token: Creature | int) -> Token:
+        """That token as it is now."""
+        return self.encounter.tokens[token if isinstance(token, int) else token.id]
+
+    def change(self, **fields: Any) -> None:
+        self.state = replace(self.encounter, **fields)
+
+    def store(self, field: str, *records: Any) -> None:
+        """Add or replace records, by their ids, in one of the encounter's dictionaries."""
+        merged = getattr(self.encounter, field) | {record.id: record for record in records}
+        self.change(**{field: dict(sorted(merged.items()))})
+
+    def discard(self, field: str, *keys: int) -> None:
+        records = getattr(self.encounter, field)
+        self.change(**{field: {key: value for key, value in records.items() if key not in keys}})
+
+    def put(self, token: Creature | int, **fields: Any) -> Token:
+        now = self.token(token)
+        changed = replace(now, **fields)
+        if changed != now:
+            self.change(tokens=self.encounter.tokens | {now.id: changed})
+        return changed
+
+    def put_turn(self, token: Creature | int, **fields: Any) -> Token:
+        return self.put(token, turn=replace(self.token(token).turn, **fields))
+
+    def new_id(self) -> int:
+        if not self._last_id:
+            e = self.state
+            lists = (e.tokens, e.doors, e.zones, e.rulings, e.attacks) if e else ()
+            self._last_id = max([self.version * _IDS_PER_CHANGE, *(max(k) for k in lists if k)])
+        self._last_id += 1
+        return self._last_id
+
+    def emit(self, event: Event) -> None:
+        """An event about a token that the table does not see is for DMs only."""
+        shown = self.encounter.header.shown and all(map(self.is_seen, event.tokens))
+        self.events.append(event if shown else replace(event, secret=True))
+
+    def tell(
+        self,
+        text: str,
+        *about: Creature,
+        secret: bool = False,
+        pings: Iterable[int] = (),
+        shows_map: bool = False,
+        squares: Iterable[Square] = (),
+    ) -> None:
+        self.emit(
+            Note(
+                text=text,
+                tokens=tuple(token.id for token in about),
+                squares=tuple(squares),
+                secret=secret,
+                pings=tuple(pings),
+                shows_map=shows_map,
+            )
+        )
+
+    def tell_of_each(self, tokens: Iterable[Creature], one: str, several: str) -> None:
+        """One line, `Names one` or `Names several`, for those seen, and one for the rest."""
+        tokens = list(tokens)
+        for seen in (True, False):
+            if some := [token for token in tokens if self.is_seen(token) == seen]:
+                names = listed(token.name for token in some)
+                self.tell(f"{names} {one if len(some) == 1 else several}", *some)
+
+    def fork(self) -> "Play":
+        """A copy to try something on. `adopt` keeps what was done to it."""
+        trial = copy.copy(self)
+        trial.events = list(self.events)
+        return trial
+
+    def adopt(self, trial: "Play") -> None:
+        vars(self).update(vars(trial.fork()))

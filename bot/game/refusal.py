@@ -29,3 +29,10 @@ def unknown(kind: str, text: str, choices: Iterable[str], otherwise: str) -> Ref
     keys += [key for key in by_key if typed and typed in key and key not in keys][:3]
     advice = f"Did you mean {listed((by_key[k] for k in keys), 'or')}?" if keys else otherwise
     return RefusedError(f"There is no {kind} called {quoted(text)}. {advice}")
+
+
+def within(value: int, least: int, most: int, what: str, unit: str = "") -> int:
+    """The value, or a refusal that gives its bounds."""
+    if not least <= value <= most:
+        raise RefusedError(f"{what} must be from {least:,} to {most:,}{unit}, not {value:,}.")
+    return value

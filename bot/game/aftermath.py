@@ -1,0 +1,158 @@
+"""What any change of place brings with it: riders, hazards, attacks and falls."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from bot.game import limits
+from bot.game.conditions import afflict
+from bot.game.encounter import Attack, Token, Trail
+from bot.game.events import Provoked
+from bot.game.play import Play
+from bot.game.refusal import listed
+from bot.rules.area import area_of
+from bot.rules.creature import Condition, Creature
+from bot.rules.distance import Body
+from bot.rules.hazards import Due, Hazards
+from bot.rules.scene import Scene
+from bot.rules.square import Position
+from bot.rules.support import Fall
+from bot.rules.zone import Zone
+
+_MOST_SWEPT_PLACES = 60
+
+
+def relocate(play: Play, token: Creature, at: Position, *, flying: bool = False) -> Token:
+    """Its riders go with it."""
+    for rider in play.encounter.tokens.values():
+        if rider.mount == token.id:
+            play.put(rider, at=at.square, elevation=at.z)
+    return play.put(token, at=at.square, elevation=at.z, flying=flying)
+
+
+def is_known(play: Play, zone: Zone) -> bool:
+    """Whether the table knows of a zone, or of a creature's aura."""
+    if zone.id == zone.follows:
+        return play.is_seen(zone.id)
+    return any(other.id == zone.id for other in play.views.table.zones)
+
+
+def due_line(due: Due, name: str, when: str = "") -> str:
+    squares = listed(dict.fromkeys(place.square for place in due.places), most=6)
+    return f"{due.zone.name}, for {name} {when or f'at {squares}'}: {due.text.rstrip('.')}."
+
+
+def tell_dues(play: Play, token: Creature, dues: Iterable[Due], when: str = "") -> None:
+    for due in dues:
+        play.tell(due_line(due, token.name, when), token, secret=not is_known(play, due.zone))
+        met = play.token(token).turn.hazards_met
+        if due.zone.hazard and not when and due.zone.id not in met:
+            play.put_turn(token, hazards_met=(*met, due.zone.id))
+
+
+def cross_hazards(
+    play: Play, scene: Scene, token: Creature, path: Sequence[Position], flying: Sequence[bool]
+) -> None:
+    """For it and its riders, along a path; `flying` is for each step."""
+    steps = list(zip(path, path[1:], flying, strict=False))
+    for creature in (token, *scene.riders_of(token)):
+        dues = Hazards(scene, creature).along((*step,) for step in steps if step[0] != step[1])
+        # A rider's feet are off the ground.
+        tell_dues(play, creature, (d for d in dues if creature is token or d.zone.tall != 0))
+        for zone in scene.zones:
+            if zone.follows == creature.id:
+                places = path[:: 1 + len(path) // _MOST_SWEPT_PLACES]
+                sweep(play, scene, zone, [scene.body(token, at) for at in (*places, path[-1])])
+    if effects := scene.effect(token).on_entering:
+        _enter_creatures(play, scene, token, path, "; ".join(effects))
+
+
+def sweep(play: Play, scene: Scene, zone: Zone, origins: Sequence[Body]) -> None:
+    """Tell whom a zone comes over, as its origin goes from the first of these to the last."""
+    if not zone.hazard or "arrive" not in zone.hazard.triggers:
+        return
+    first, *later = (area_of(scene.board, zone, at, scene.options.diagonals) for at in origins)
+    for creature in scene.creatures.values():
+        body = scene.bodies[creature.id]
+        if first.touches(body) or not any(area.touches(body) for area in later):
+            continue
+        spared = scene.effect(creature).dead or zone.id in creature.turn.hazards_met
+        if not spared and zone in scene.zones_affecting(creature):
+            tell_dues(play, creature, [Due(zone, (creature.position,))])
+
+
+def _enter_creatures(
+    play: Play, scene: Scene, token: Creature, path: Sequence[Position], effect: str
+) -> None:
+    bodies = [scene.body(token, at) for at in path]
+    for other in scene.creatures.values():
+        body, met = scene.bodies[other.id], play.token(token).turn.hazards_met
+        inside = [each.overlaps(body) for each in bodies]
+        enters = any(now and not before for before, now in pairwise(inside))
+        if enters and other.id not in (token.id, *met) and not scene.effect(other).dead:
+            play.tell(f"{token.name} enters the space of {other.name}: {effect}.", token, other)
+            play.put_turn(token, hazards_met=(*met, other.id))
+
+
+def provoke(
+    play: Play, mover: Token, trail: Trail, step: int, attacker: Creature, *, seen: bool
+) -> None:
+    """An attack that the table sees gets buttons. The DM keeps count of any other."""
+    attacker, leaving = play.token(attacker), trail.footfalls[step].at
+    if not seen:
+        kind = "Hidden, so no opportunity attack" if attacker.hidden else "Opportunity attack"
+        text = f"{kind}: {attacker.name}, as {mover.name} leaves {leaving.square}."
+        play.tell(text, attacker, mover, secret=True)
+        return
+    attack = Attack(
+        id=play.new_id(),
+        attacker=attacker.id,
+        attacker_turn=attacker.reactions_renewed,
+        mover=mover.id,
+        trail=trail.id,
+        step=step,
+    )
+    play.discard("attacks", *list(play.encounter.attacks)[: 1 - limits.OPEN_ATTACKS])
+    play.store("attacks", attack)
+    answerers = play.view.runners(attacker)
+    # Not through `emit`: the mover was in sight here, even if it no longer is.
+    play.events.append(
+        Provoked(
+            secret=not play.encounter.header.shown,
+            tokens=(attacker.id, mover.id),
+            attack=attack.id,
+            attacker=attacker.name,
+            mover=mover.name,
+            leaving=leaving,
+            answerers=answerers,
+            pings=tuple(user for user in answerers if user != play.actor.id),
+        )
+    )
+
+
+def land(play: Play, token: Creature, fall: Fall) -> None:
+    """It comes down, with its riders, and is Prone if there are dice."""
+    scene = play.scene_for(token)
+    relocate(play, token, Position(*token.at, fall.lands_at))
+    text = f"falls {fall.feet} ft" + (" into water" if fall.into_water else f" at {token.at}")
+    text += f": {fall.dice}d6 Bludgeoning" if fall.dice else ", too short a fall to hurt"
+    if fall.dice and fall.into_water and scene.book.water_landing:
+        text += f" ({scene.book.water_landing})"
+    for creature in (token, *scene.riders_of(token)):
+        play.tell(f"{creature.name} {text}.", creature, shows_map=True)
+        if fall.dice:
+            afflict(play, play.token(creature), Condition("prone"))
+    start, end = token.position, Position(*token.at, fall.lands_at)
+    tell_dues(play, token, Hazards(play.views.truth, token).along([(start, end, False)]))
+
+
+def note_secrets_met(play: Play, token: Creature, path: Sequence[Position]) -> None:
+    """For the DM's log, when something other than a walk passes what the table does not see."""
+    if not play.is_seen(token):
+        return
+    truth, token = play.views.truth, play.token(token)
+    steps = [(start, end, token.flying) for start, end in pairwise(path)]
+    dues = Hazards(truth, token).along(steps)
+    tell_dues(play, token, [due for due in dues if not is_known(play, due.zone)])
+    for other in truth.creatures.values():
+        if not play.is_seen(other) and truth.bodies[other.id].overlaps(truth.body(token)):
+            play.tell(f"{token.name} is in the space of {other.name}.", token, other)

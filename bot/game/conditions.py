@@ -1,0 +1,180 @@
+"""Putting conditions and passing effects on tokens, and taking them off."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from bot.game.describe import condition_line, speed_now
+from bot.game.encounter import Token
+from bot.game.play import Play
+from bot.game.refusal import RefusedError, listed, unknown, within
+from bot.rules.creature import Condition
+from bot.rules.editions import STAY_MOUNTED
+from bot.rules.effects import (
+    AS_CONDITION,
+    DEADLY_EXHAUSTION,
+    condition_effect,
+    key_of,
+    title_of,
+)
+from bot.rules.speed import speeds_here
+
+_MOST_ROUNDS = 1_000
+_MOST_HELD = 40
+_SPELLINGS = {
+    "exhausted": "exhaustion",
+    "hasted": "haste",
+    "paralysed": "paralyzed",
+    "slowed": "slow",
+}
+# One may be under several of these at once, each from another source.
+_BY_SOURCE = ("charmed", "frightened", "grappled")
+
+
+def condition_key(text: str) -> str:
+    key = _SPELLINGS.get(key_of(text), key_of(text))
+    if key not in AS_CONDITION:
+        names = map(title_of, AS_CONDITION)
+        raise unknown("condition", text, names, "/rule topic:conditions lists them all.")
+    return key
+
+
+def add_condition(
+    play: Play,
+    tokens: Sequence[Token],
+    text: str,
+    source: Token | None = None,
+    level: int | None = None,
+    rounds: int | None = None,
+) -> None:
+    """Of several tokens, those that cannot take it are passed over."""
+    name, title = condition_key(text), title_of(condition_key(text))
+    if level is not None and name != "exhaustion":
+        raise RefusedError(f"Only Exhaustion has levels. Leave level out for {title}.")
+    if level is not None:
+        within(level, 1, DEADLY_EXHAUSTION, "Exhaustion's level")
+    if rounds is not None:
+        within(rounds, 1, _MOST_ROUNDS, "rounds")
+    immune = [token for token in tokens if name in token.immunities]
+    if len(immune) == len(tokens):
+        raise RefusedError(f"{_are(immune)} immune to {title}, as the stat block says.")
+    before = play.state
+    for token in tokens:
+        if source and source.id == token.id:
+            raise RefusedError(f"{token.name} cannot be its own source. Name another token.")
+        if token not in immune:
+            worse = min(DEADLY_EXHAUSTION, _exhaustion(token) + 1) if name == "exhaustion" else 0
+            afflict(
+                play, token, Condition(name, source.id if source else None, level or worse, rounds)
+            )
+    if play.state is before:
+        raise RefusedError(f"{_are(tokens)} already {title}. /condition remove takes it off.")
+    play.tell_of_each(immune, f"is immune to {title}.", f"are immune to {title}.")
+
+
+def afflict(play: Play, token: Token, held: Condition, why: str = "") -> None:
+    """Give it the condition, unless it is immune, along with what follows from that."""
+    token = play.token(token)
+    if held.name in token.immunities or held in token.conditions:
+        return
+    kept = [
+        other
+        for other in token.conditions
+        if other.name != held.name or (held.name in _BY_SOURCE and other.source != held.source)
+    ]
+    if len(kept) >= _MOST_HELD:
+        raise RefusedError(f"{token.name} has {_MOST_HELD} conditions, the limit. Remove one.")
+    scene = play.scene_for(token)
+    now = play.put(token, conditions=(*kept, held))
+    view = play.views.table if play.is_seen(token) else play.views.dm
+    text = f"{token.name} {_verb(held.name)} {condition_line(view, held)}{why}."
+    if held.name != "dead" and speeds_here(scene, now) != speeds_here(scene, token):
+        text += f" {speed_now(scene, now).partition(' (')[0]}."
+    if held.name == "frightened" and held.source is None:
+        text += " With no source named, its steps are not checked."
+    play.tell(text, token)
+    if held.name == "prone":
+        _unseat(play, now)
+    if held.level >= DEADLY_EXHAUSTION:
+        afflict(play, now, Condition("dead"))
+    if condition_effect(held.name, held.level, scene.options.rules).goes_limp:
+        afflict(play, now, Condition("prone"))
+
+
+def _unseat(play: Play, token: Token) -> None:
+    scene = play.scene_for(token)
+    if token.mount is not None:
+        play.tell(f"Due from {token.name}, in the saddle: {STAY_MOUNTED}.", token)
+    for rider in scene.riders_of(token):
+        play.tell(f"Due from {rider.name}, in the saddle: {scene.book.thrown_rider}.", rider, token)
+
+
+def remove_condition(
+    play: Play,
+    tokens: Sequence[Token],
+    text: str,
+    source: Token | None = None,
+    level: int | None = None,
+) -> None:
+    """With a `level`, Exhaustion goes down by that many."""
+    name, before = condition_key(text), play.state
+    if level is not None:
+        within(level, 1, DEADLY_EXHAUSTION, "Exhaustion's level")
+    for token in tokens:
+        found = [
+            held
+            for held in token.conditions
+            if held.name == name and (source is None or held.source == source.id)
+        ]
+        if found and level and found[0].level > level:
+            afflict(play, token, replace(found[0], level=found[0].level - level))
+        elif found:
+            relieve(play, token, found)
+    if play.state is before:
+        has = list(dict.fromkeys(title_of(held.name) for t in tokens for held in t.conditions))
+        wanted = title_of(name) + (f" from {source.name}" if source else "")
+        raise RefusedError(
+            f"{listed(token.name for token in tokens)} {'has' if len(tokens) == 1 else 'have'} "
+            f"no {wanted} to remove" + (f", only {listed(has)}." if has else ".")
+        )
+
+
+def relieve(play: Play, token: Token, ending: Iterable[Condition], why: str = "") -> None:
+    token, ending = play.token(token), list(ending)
+    now = play.put(token, conditions=tuple(c for c in token.conditions if c not in ending))
+    for name in dict.fromkeys(held.name for held in ending):
+        if now.has(name):
+            play.tell(f"{token.name} is still {title_of(name)}, by one source fewer.", token)
+            continue
+        verb = "is no longer" if _verb(name) == "is" else "no longer has"
+        play.tell(f"{token.name} {verb} {title_of(name)}{why}.", token)
+        for after in condition_effect(name, 0, play.encounter.settings.rules).leaves_behind:
+            in_its_turn = token.id in play.encounter.turns.up
+            afflict(play, token, Condition(after, rounds=1 + in_its_turn))
+
+
+def count_down(play: Play, token: Token) -> None:
+    """One of its turns has passed."""
+    conditions = play.token(token).conditions
+    ending = [held for held in conditions if held.rounds == 1]
+    lasting = [
+        held if held.rounds in (None, 1) else replace(held, rounds=(held.rounds or 0) - 1)
+        for held in conditions
+    ]
+    play.put(token, conditions=tuple(lasting))
+    if ending:
+        relieve(play, token, ending)
+
+
+def _exhaustion(token: Token) -> int:
+    return max((held.level for held in token.conditions if held.name == "exhaustion"), default=0)
+
+
+def _verb(name: str) -> str:
+    """`is Prone`, but `has Haste`."""
+    adjective = name in ("dead", "invisible", "lethargic", "prone", "unconscious")
+    return "is" if adjective or name.endswith("ed") else "has"
+
+
+def _are(tokens: Sequence[Token]) -> str:
+    return f"{listed(token.name for token in tokens)} {'is' if len(tokens) == 1 else 'are'}"

@@ -1,0 +1,75 @@
+"""Why there is no way at all, in words."""
+
+from bot.game.encounter import Order
+from bot.game.refusal import RefusedError
+from bot.rules.course import BURROWING, FLYING, Course, Obstacle
+from bot.rules.creature import Creature, Mode
+from bot.rules.ground import Terrain
+from bot.rules.price import Footing
+from bot.rules.route import NoRouteError
+from bot.rules.square import Position
+
+
+class DeadEndError(RefusedError):
+    """No ruling helps, though a door or wings might."""
+
+
+def dead_end(course: Course, error: NoRouteError, order: Order) -> DeadEndError:
+    mover, start, end = course.mover, error.way.at, error.end
+    if isinstance(end, Creature):
+        text = f"{mover.name} has no way to a free square that reaches {end.name}."
+    elif error.obstacle is Obstacle.EDGE:
+        where = "off the map" if start.square != end.square else "past the limit of 1,000 ft"
+        text = f"That would take {mover.name} {where}, from {start.square}. Try a shorter step."
+    else:
+        text = _at_the_end(course, error, end) or _on_the_way(course, error, start, end, order)
+    return DeadEndError(text)
+
+
+def _at_the_end(course: Course, error: NoRouteError, end: Position) -> str:
+    """What is wrong with the place itself."""
+    mover, board, footings = course.mover, course.scene.board, course.footings(error.gait)
+    if not footings.fit.widths[end.y, end.x]:
+        if board.solid[end.y, end.x]:
+            what = "a wall" if board.rock[end.y, end.x] else "a closed door"
+            return f"{end.square} is {what}, which stops {mover.name}. Choose an open square."
+        return (
+            f"{mover.name} is {mover.size.title()}, and does not fit at {end.square} even by "
+            "squeezing. A big token is named by its top-left square."
+        )
+    if course.footing(end, error.gait) & Footing.CLOSED:
+        return (
+            f"The opening at {end.square} is too narrow for {mover.name}, who is "
+            f"{mover.size.title()} and can squeeze through one made for one size smaller."
+        )
+    height, wet = end.z - course.floor(end), board.kinds[end.y, end.x] & Terrain.WATER
+    if height < 0 and error.gait is FLYING:
+        return f"The ground at {end.square} is in the way. Fly higher, or land with height:0."
+    if height < 0 and not wet and Mode.BURROW not in course.modes:
+        return f"{mover.name} has no Burrow Speed, and cannot go below the ground at {end.square}."
+    if height > 0 and error.gait is BURROWING:
+        return f"Burrowing ends at the surface of {end.square}. Leave mode out to go on from there."
+    if height > 0 and error.gait.on_surface:
+        wings = "Use mode:fly." if Mode.FLY in course.modes else "/jump leaves the ground briefly."
+        lack = "is not flying" if Mode.FLY in course.modes else "has no Fly Speed"
+        return f"{mover.name} {lack}, and finds nothing to climb at {end.square}. {wings}"
+    return ""
+
+
+def _on_the_way(
+    course: Course, error: NoRouteError, start: Position, end: Position, order: Order
+) -> str:
+    name = course.mover.name
+    if not error.exact:
+        how = f" by mode:{order.mode}" if order.mode else ""
+        return (
+            f"{name} has no way from {start.square} to {end.square}{how}: walls, or ground that it "
+            "cannot cross, lie between. /range shows where it can go."
+        )
+    if error.obstacle is Obstacle.WALL:
+        diagonal = start.x != end.x and start.y != end.y
+        rule = "A diagonal cannot cut the corner of a wall" if diagonal else "A wall is in the way"
+        return f"{rule}, from {start.square} to {end.square}. Give just the square to go round."
+    speeds = " or ".join(mode.value.title() for mode in error.gait.modes if mode in course.modes)
+    by = f"with a {speeds} Speed" if speeds else "with any speed that it has"
+    return f"{name} cannot go from {start.square} to {end.square} {by}."

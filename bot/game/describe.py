@@ -1,0 +1,75 @@
+"""Short phrases about a token, for the lines that actions report."""
+
+from bot.game.encounter import Token
+from bot.game.known import Known
+from bot.game.refusal import listed
+from bot.rules.creature import Condition, Creature, Mode, Speeds
+from bot.rules.effects import title_of
+from bot.rules.scene import Scene
+from bot.rules.speed import burdens, feet_left, main_mode, speeds_here, stopped_by
+from bot.rules.square import format_feet
+
+
+def speed_line(speeds: Speeds) -> str:
+    """As a stat block has it: `30 ft, Fly 60 ft (hover)`."""
+    parts = [format_feet(speeds.walk)]
+    for mode in list(Mode)[1:]:
+        if feet := getattr(speeds, mode.value):
+            hover = " (hover)" * (mode is Mode.FLY and speeds.hover)
+            parts.append(f"{mode.value.title()} {format_feet(feet)}{hover}")
+    return ", ".join(parts)
+
+
+def reach_line(token: Creature) -> str:
+    return f"reach {listed(token.reaches)} ft" if token.reaches else "no melee attack"
+
+
+def stat_line(token: Token) -> str:
+    parts = [token.size.title(), f"Speed {speed_line(token.speeds)}", reach_line(token)]
+    parts += [f"side {token.side}", *map(title_of, token.traits)]
+    return ", ".join(parts)
+
+
+def left_line(scene: Scene, token: Creature, mode: Mode | None = None) -> str:
+    """`10 ft left`, in the mode last used, with any other speed that has more."""
+    left = feet_left(scene, token)
+    if mode is None and token.flying:
+        mode = Mode.FLY
+    mode = mode if mode in left else main_mode(scene, token)
+    feet = left.get(mode, 0)
+    others = [f"{m.value} {format_feet(more)}" for m, more in left.items() if more != feet]
+    used = f" to {mode.value}" if others and mode is not Mode.WALK else ""
+    return f"{format_feet(feet)} left{used}" + (f" ({', '.join(others)})" if others else "")
+
+
+def slowed_by(scene: Scene, token: Creature) -> list[str]:
+    """All that keeps its Speed below the usual."""
+    causes = [title_of(name) for name in stopped_by(scene, token)]
+    if scene.book.dragging_halves_speed:
+        causes += [f"dragging {held.name}" for held in burdens(scene, token)]
+    zones = [zone for zone in scene.zones_affecting(token) if "half-speed" in zone.effects]
+    return causes + [z.name for z in zones if scene.space_of(z).touches(scene.body(token))]
+
+
+def speed_now(scene: Scene, token: Creature) -> str:
+    feet = speeds_here(scene, token).get(main_mode(scene, token), 0)
+    causes = slowed_by(scene, token)
+    return f"Speed {format_feet(feet)}" + (f" ({listed(causes)})" if causes else "")
+
+
+def condition_line(view: Known, held: Condition) -> str:
+    text = title_of(held.name) + (f" {held.level}" if held.level else "")
+    if held.source is not None and held.source in view.tokens:
+        text += f" {'of' if held.name == 'frightened' else 'by'} {view.tokens[held.source].name}"
+    if held.rounds is not None:
+        text += f" for {held.rounds} turn{'s' * (held.rounds > 1)}"
+    return text
+
+
+def altitude(feet: int) -> str:
+    """`, 10 ft up`, or nothing on the ground."""
+    return f", {abs(feet)} ft {'up' if feet > 0 else 'down'}" if feet else ""
+
+
+def users(ids: tuple[int, ...] | list[int]) -> str:
+    return listed((f"<@{user}>" for user in ids), most=25)

@@ -1,0 +1,111 @@
+"""Several tokens in one command: a list of orders, or the party in marching order."""
+
+import re
+
+from msgspec.structs import replace
+
+from bot.game import actions, limits
+from bot.game.encounter import Order, Token
+from bot.game.lookup import check_runs, exactly, find_token, is_own, the_one
+from bot.game.moving import carry_out, check_plan, plan_or_refuse
+from bot.game.planning import Planner, new_budget
+from bot.game.play import Play
+from bot.game.refusal import RefusedError, quoted
+from bot.game.route_text import Unit, UnitUnknownError, read_route
+from bot.game.turns import check_turn, end_turns
+from bot.rules.budget import Budget
+from bot.rules.creature import PARTY, Creature
+from bot.rules.room import room_for
+from bot.rules.route import Stride
+from bot.rules.square import Square
+
+_EXAMPLE = "Part the orders with semicolons, each a token and then its route: GO1 D4; GO2 Aria."
+
+
+def move_several(play: Play, text: str, unit: Unit | None, *, end: bool) -> None:
+    """All or none, since a refusal stores nothing."""
+    orders = [order.strip() for order in re.split(r"[;\n]", text) if order.strip()]
+    if not 1 <= len(orders) <= limits.ORDERS:
+        raise RefusedError(f"Give from 1 to {limits.ORDERS} orders. {_EXAMPLE}")
+    budget, moved = new_budget(play), {}
+    for typed in orders:
+        try:
+            token, route = _split(play, typed)
+            check_turn(play, check_runs(play, token), in_a_row=True)
+            _go(play, token, Order(to=route, unit=unit, route="cheapest"), budget)
+        except UnitUnknownError:
+            raise
+        except RefusedError as error:
+            raise RefusedError(f"Nobody has moved. In {quoted(typed)}: {error}") from None
+        moved[token.id] = token
+    if end:
+        end_turns(play, [play.token(key) for key in moved], in_a_row=True)
+
+
+def _split(play: Play, typed: str) -> tuple[Token, str]:
+    """The token is the longest run of first words that names one."""
+    words = re.sub(r":\s|\s(?:to|->|>|→)\s", " ", typed, count=1).split()
+    if len(words) < 2:
+        raise RefusedError(_EXAMPLE)
+    for count in range(min(len(words) - 1, limits.NAME), 0, -1):
+        name = " ".join(words[:count])
+        if found := exactly(play.view.tokens.values(), name):
+            return the_one(found, name), " ".join(words[count:])
+    return find_token(play.view, words[0]), " ".join(words[1:])
+
+
+def _go(play: Play, token: Token, order: Order, budget: Budget) -> None:
+    planner = Planner(play, token, budget)
+    plan = plan_or_refuse(planner, order)
+    check_plan(planner, plan)
+    carry_out(play, plan)
+
+
+def march(play: Play, order: Order) -> None:
+    """Whoever is nearest the goal leads, and the rest fall in along the way that it took."""
+    if not actions.is_exploring(play):
+        raise RefusedError(
+            "The party moves as one only while exploring: /turns start mode:explore. Until then, "
+            "name one token, or use /moves."
+        )
+    view, budget = play.view, new_budget(play)
+    party = [t for t in play.views.table.tokens.values() if t.side == PARTY and not t.has("dead")]
+    if not party or not (
+        play.is_dm or view.settings.control == "anyone" or any(is_own(play, t) for t in party)
+    ):
+        raise RefusedError("The party moves for a DM, or for a player with a token in it.")
+    goal = _goal(party[0].at, [part.leg for part in read_route(view, order.to, order.unit)])
+    walkers = list(
+        {carrier.id: carrier for t in party for carrier in [actions.carrier(play, t)]}.values()
+    )
+    leader, *followers = sorted(
+        walkers, key=lambda t: (t.at.x - goal.x) ** 2 + (t.at.y - goal.y) ** 2
+    )
+    _go(play, leader, replace(order, route=order.route or "safest"), budget)
+    trail = play.token(leader).trail if play.token(leader).at != leader.at else None
+    walked = [footfall.at.square for footfall in trail.footfalls] if trail else [leader.at]
+    line = [*reversed(walked), *(follower.at for follower in followers)]
+    for follower in followers:
+        room = room_for(play.scene_for(follower), play.token(follower), free=True)
+        square = next((s for s in line if room[s.y, s.x] or s == follower.at), follower.at)
+        if square == follower.at:
+            continue
+        trial = play.fork()
+        try:
+            _go(trial, play.token(follower), Order(to=str(square), route="safest"), budget)
+            play.adopt(trial)
+        except RefusedError as error:
+            play.tell(f"{follower.name} stays behind. {error}", follower)
+
+
+def _goal(start: Square, legs: list[Square | Stride | Creature]) -> Square:
+    """Where the route ends. Bare directions count far, so that the one most that way leads."""
+    goal, scale = start, limits.MAP_SIDE
+    for leg in legs:
+        if isinstance(leg, Stride):
+            goal = Square(
+                goal.x + leg.dx * leg.squares * scale, goal.y + leg.dy * leg.squares * scale
+            )
+        else:
+            goal, scale = (leg if isinstance(leg, Square) else leg.at), 1
+    return goal

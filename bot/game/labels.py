@@ -1,0 +1,60 @@
+"""Final names and map labels, given when the table first sees a token.
+
+Only tokens that the table has met count as taken, so that no number betrays one that it has not.
+"""
+
+import itertools
+import re
+
+from bot.game import limits
+from bot.game.encounter import Token
+from bot.game.play import Play
+
+_NUMBERED = re.compile(r"(.*?\D)\s*(\d{1,4})")
+
+
+def introduce(play: Play) -> None:
+    """Name and label whoever has come into sight, and label the rest for the DM."""
+    strangers = [token for token in play.encounter.tokens.values() if not token.introduced]
+    if not strangers:
+        return
+    seen = {token.id for token in strangers if play.is_seen(token)}
+    met = [token for token in play.encounter.tokens.values() if token.introduced]
+    names, labels = {t.name.casefold() for t in met}, {t.label.casefold() for t in met}
+    secret_labels = {token.label for token in strangers}
+    spare = (label for n in itertools.count(1) if (label := f"?{n}") not in secret_labels)
+    for token in strangers:
+        if token.id in seen:
+            name = _free_name(token, names)
+            label = free_label(name, labels | names, bare=token.owner is not None)
+            names.add(name.casefold())
+            labels.add(label.casefold())
+            play.put(token, name=name, label=label, introduced=True, numbered=False)
+        elif not token.label:
+            play.put(token, label=next(spare))
+
+
+def relabel(play: Play, token: Token) -> None:
+    """After a change of name."""
+    play.put(token, introduced=False, numbered=False, label="" if token.introduced else token.label)
+    introduce(play)
+
+
+def _free_name(token: Token, taken: set[str]) -> str:
+    if not token.numbered and token.name.casefold() not in taken:
+        return token.name
+    parts = None if token.numbered else _NUMBERED.fullmatch(token.name)
+    stem = (parts[1] if parts else token.name)[: limits.NAME - 4].strip()
+    names = (f"{stem} {number}" for number in itertools.count(1 + (stem.casefold() in taken)))
+    return next(name for name in names if name.casefold() not in taken)
+
+
+def free_label(name: str, taken: set[str], *, bare: bool) -> str:
+    """Two capitals or the initials, and a number: GO2, GB1. A player's token may do without."""
+    parts = _NUMBERED.fullmatch(name)
+    words = re.findall(r"[^\W\d_]+", re.sub(r"['’]", "", name)) or ["T"]
+    words = [word for word in words if word not in ("of", "the")] or words
+    stem = (words[0][:2] if len(words) == 1 else words[0][0] + words[1][0]).upper()[:2]
+    first = [f"{stem}{int(parts[2])}"] if parts else [stem] * bare
+    numbered = (f"{stem}{n}" for n in itertools.count(1 + (stem.casefold() in taken)))
+    return next(each for each in itertools.chain(first, numbered) if each.casefold() not in taken)

@@ -1,0 +1,265 @@
+"""Jumps and teleports."""
+
+from itertools import pairwise
+
+from bot.game import actions, limits
+from bot.game.aftermath import cross_hazards, land, note_secrets_met, provoke, relocate, tell_dues
+from bot.game.encounter import Footfall, Order, Token, Trail
+from bot.game.events import Item, Moved
+from bot.game.itemise import itemise, rounded
+from bot.game.lookup import find_square
+from bot.game.placing import check_room
+from bot.game.planning import course_for
+from bot.game.play import Play
+from bot.game.refusal import RefusedError, listed, within
+from bot.game.turns import check_turn
+from bot.rules.course import ON_FOOT, Course, Step
+from bot.rules.dragging import dragged_paths
+from bot.rules.hazards import Hazards
+from bot.rules.jump import LEAP_COST, LEAP_FEET, RUN_UP_STEPS, line, spring_of
+from bot.rules.occupancy import in_the_way
+from bot.rules.price import Extra, Footing
+from bot.rules.room import nearest_free
+from bot.rules.square import DIRECTIONS, SQUARE_FEET, Feet, Position, Square, format_feet
+from bot.rules.support import STEP_HEIGHT, can_stay_flying, drop
+
+
+def _square_in_view(play: Play, text: str, deed: str) -> Square:
+    square, explored = find_square(play.view, text), play.view.explored
+    if not play.is_dm and explored is not None and not explored[square.y, square.x]:
+        raise RefusedError(
+            f"The party has not seen {square}, so only a DM can {deed} a token there."
+        )
+    return square
+
+
+def jump(play: Play, token: Token, to: str, height: int | None) -> None:
+    check_turn(play, token)
+    square, mover = _square_in_view(play, to, "jump"), actions.carrier(play, token)
+    scene, rise = play.scene_for(mover), within(height or 0, 0, limits.HEIGHT, "height", " ft")
+    if mover.has("prone") or scene.height_of(mover):
+        cause = "is Prone: /stand first" if mover.has("prone") else "is not on the ground"
+        raise RefusedError(f"{mover.name} cannot jump, as it {cause}.")
+    if square == mover.at and not rise:
+        raise RefusedError(
+            f"{mover.name} is at {square} already. Give a height to jump straight up."
+        )
+    course = course_for(play, scene, token, Order(to=to))
+    path = _flight(course, square, rise)
+    items, odd, landing = _price(course, path, rise)
+    feet = sum(item.feet for item in items)
+    actions.check_can_pay(play, mover, feet, "make that jump")
+    _make_jump(play, course, path, items)
+    if course.allowance is None:
+        play.put_turn(mover, odd_diagonal=odd)
+    if landing and Extra.DIFFICULT in landing.price.extras:
+        play.tell(
+            f"{mover.name} lands in Difficult Terrain: DC 10 Acrobatics, or Prone.",
+            mover,
+        )
+    if landing and path[-1].z < path[0].z - STEP_HEIGHT:
+        falling = relocate(play, mover, Position(*square, path[0].z))
+        land(play, falling, drop(scene, falling))
+
+
+def _flight(course: Course, square: Square, rise: int) -> list[Position]:
+    """Level with its start until it lands. Refused if anything is in the way."""
+    mover, fit = course.mover, course.footings(ON_FOOT).fit
+    squares, z = line(mover.at, square), mover.elevation
+    path = [Position(*each, z) for each in squares[:-1]] + [Position(*square, course.floor(square))]
+    for start, end in pairwise(path):
+        direction = (end.x - start.x, end.y - start.y)
+        shut = not fit.steps.item(start.y, start.x) >> DIRECTIONS.index(direction) & 1
+        if shut or course.footing(end, ON_FOOT) & Footing.CLOSED:
+            raise RefusedError(
+                f"A wall or a narrow opening is in the way of that jump, at {end.square}."
+            )
+        if (step_up := course.floor(end) - z) > max(rise, STEP_HEIGHT):
+            raise RefusedError(
+                f"The ground at {end.square} is {step_up} ft higher. Jump with height:{step_up}, "
+                "or /move to climb."
+            )
+        body = course.body(Position(end.x, end.y, z + rise))
+        for other in course.footings(ON_FOOT).occupants if end != path[-1] else ():
+            if other.leave is None and body.overlaps(other.body):
+                raise RefusedError(
+                    f"{other.creature.name} is in the way at {end.square}. Clearing it takes "
+                    f"a jump {other.body.z + other.body.tall - z} ft high."
+                )
+        if feared := course.nears(start, end):
+            raise RefusedError(
+                f"{mover.name} is Frightened of {feared[0].name}, and cannot come closer."
+            )
+    if others := in_the_way(course.scene, mover, path[-1]) if len(path) > 1 else []:
+        names = listed(other.name for other in others)
+        raise RefusedError(f"{square} is taken by {names}. A jump must land on a free square.")
+    return path
+
+
+def _price(course: Course, path: list[Position], rise: int) -> tuple[list[Item], bool, Step | None]:
+    """The items, the count of diagonals after them, and the step that lands."""
+    mover, odd, gap = course.mover, course.odd_diagonal, 0.0
+    for start, end in pairwise(path[:-1]):
+        diagonal = start.x != end.x and start.y != end.y
+        gap += course.diagonal_feet[odd] if diagonal else SQUARE_FEET
+        odd ^= diagonal and course.alternates
+    landing = None
+    if len(path) > 1:
+        level = Position(*path[-2].square, path[-1].z)
+        landing = _landing(course, level, path[-1], odd)
+        odd = landing.odd_diagonal
+    running = mover.turn.run_up >= RUN_UP_STEPS
+    spring, needed = (
+        spring_of(course.scene, mover, running=running),
+        SQUARE_FEET * max(0, len(path) - 2),
+    )
+    kind = "with a run-up" if running else "from standing"
+    last = itemise(course, [landing]) if landing else ()
+    items = [
+        Item(gap, _span(path[1:-1]), (f"a long jump {kind}, of up to {spring.long} ft",))
+    ] * bool(gap)
+    items += [Item(item.feet, item.where, ("the landing", *item.reasons)) for item in last]
+    if rise >= sum(item.feet for item in items):
+        items = [
+            Item(rise, str(path[-1].square), (f"a high jump {kind}, of up to {spring.high} ft",))
+        ]
+    plain = needed <= spring.long and rise <= spring.high
+    may_leap = course.scene.effect(mover).leaps and not mover.turn.leapt
+    may_leap &= max(SQUARE_FEET * (len(path) - 1), rise) <= LEAP_FEET
+    if may_leap and (not plain or sum(item.feet for item in items) > LEAP_COST):
+        return [Item(LEAP_COST, _span(path[1:] or path), (_LEAP,))], odd, landing
+    if not plain:
+        raise RefusedError(_too_weak(course, needed, rise, running))
+    return items, odd, landing
+
+
+_LEAP = f"a leap of up to {LEAP_FEET} ft, once a turn"
+
+
+def _landing(course: Course, start: Position, end: Position, odd: bool) -> Step:
+    """Priced as a level step onto that square, from wherever in the air it comes."""
+    diagonal = start.x != end.x and start.y != end.y
+    footing = course.footing(end, ON_FOOT, (end.x - start.x, end.y - start.y))
+    length = course.diagonal_feet[odd] if diagonal else SQUARE_FEET
+    prices = course.prices(ON_FOOT, footing, length, 0)
+    if not prices:
+        raise RefusedError(f"{course.mover.name} has no speed with which to land on {end.square}.")
+    odd ^= diagonal and course.alternates
+    return Step(start, end, ON_FOOT, prices[0], footing, 0, odd, True)
+
+
+def _span(places: list[Position]) -> str:
+    return "–".join(dict.fromkeys(str(place.square) for place in places[:1] + places[-1:]))
+
+
+def _too_weak(course: Course, needed: int, rise: int, running: bool) -> str:
+    mover = course.mover
+    now, best = (spring_of(course.scene, mover, running=each) for each in (running, True))
+    if needed > now.long:
+        text, enough = (
+            f"The gap is {needed} ft, and {mover.name} clears {now.long} ft",
+            needed <= best.long,
+        )
+    else:
+        text, enough = (
+            f"That is {rise} ft high, and {mover.name} jumps {now.high} ft",
+            rise <= best.high,
+        )
+    text += f" {'with a run-up' if running else 'from standing'}, with Strength {mover.strength}."
+    return text + " A run-up would do it: move 10 ft on foot just before." * (
+        enough and not running
+    )
+
+
+def _make_jump(play: Play, course: Course, path: list[Position], items: list[Item]) -> None:
+    scene, mover, steps = course.scene, play.token(course.mover), len(path) - 1
+    feet = sum(item.feet for item in items)
+    running: list[Feet] = [min(feet, SQUARE_FEET * n) for n in range(steps)] + [feet]
+    dragged, was_seen = dragged_paths(scene, mover, path), play.is_seen(mover)
+    trail = Trail(
+        id=play.new_id(),
+        turn_number=mover.turn_number,
+        charged=course.allowance is None,
+        footfalls=tuple(map(Footfall, path, running)),
+    )
+    relocate(play, mover, path[-1])
+    for key, places in dragged.items():
+        relocate(play, play.token(key), places[-1])
+    play.put(actions.charge(play, mover, feet), trail=trail)
+    play.put_turn(mover, run_up=0, leapt=mover.turn.leapt or _LEAP in items[0].reasons)
+    play.emit(
+        Moved(
+            tokens=(mover.id,),
+            secret=not was_seen,
+            name=mover.name,
+            how="jumps",
+            path=tuple(path),
+            running=tuple(running),
+            items=rounded(items),
+            left=actions.left_text(play, mover),
+            width=mover.size.width,
+        )
+    )
+    attacks: dict[int, int] = {}
+    for index, (start, end) in enumerate(pairwise(path)):
+        for attacker in course.threats.provoked(start, end, flying=False):
+            attacks.setdefault(attacker.id, index)
+    for key, index in attacks.items():
+        seen = play.is_seen(mover) and play.is_seen(key) and mover.introduced
+        provoke(play, mover, trail, index, play.token(key), seen=seen)
+    cross_hazards(play, scene, mover, path, [True] * (steps - 1) + [False])
+    note_secrets_met(play, mover, path[-2:])
+
+
+def teleport(play: Play, token: Token, to: str) -> None:
+    """A rider leaves the saddle; a mount takes its riders along."""
+    square, scene, start = (
+        _square_in_view(play, to, "teleport"),
+        play.scene_for(token),
+        token.position,
+    )
+    if square == token.at:
+        raise RefusedError(f"{token.name} is at {square} already.")
+    asked, was_seen = square, play.is_seen(token)
+    try:
+        check_room(scene, token, square)
+    except RefusedError:
+        free = (
+            nearest_free(scene, token, square, token.at) if scene.book.teleport_finds_room else []
+        )
+        explored = None if play.is_dm else play.view.explored
+        free = [s for s in free if s != token.at and (explored is None or explored[s.y, s.x])]
+        if not free:
+            raise
+        square = free[0]
+    feet = scene.effect(token).teleport_cost
+    if feet:
+        actions.check_can_pay(play, token, feet, "step between trees")
+        actions.charge(play, token, feet)
+    token = play.put(token, mount=None)
+    aloft = token.flying and can_stay_flying(scene, token)
+    height = scene.height_of(token) if aloft else 0
+    end = Position(*square, scene.floor_under(token, square) + height)
+    relocate(play, token, end, flying=aloft)
+    play.put_turn(token, run_up=0)
+    cost = f"It costs {format_feet(feet)}. {actions.left_text(play, token)}" if feet else "No cost."
+    away = scene.range_between(token, play.token(token))
+    play.emit(
+        Moved(
+            tokens=(token.id,),
+            secret=not was_seen,
+            name=token.name,
+            how="teleports",
+            path=(start, end),
+            left=f"{format_feet(away + (token.size.width - 1) * SQUARE_FEET)} away. {cost}",
+            width=token.size.width,
+            above_ground=height,
+        )
+    )
+    if square != asked:
+        play.tell(
+            f"There is no room at {asked}, so {token.name} arrives in the nearest free space.",
+            token,
+        )
+    tell_dues(play, token, Hazards(play.views.truth, token).on_arrival(start, end, flying=aloft))
+    note_secrets_met(play, token, [end])

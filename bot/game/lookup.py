@@ -1,0 +1,164 @@
+"""From what was typed to a token, and who may run it."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from bot.game.encounter import Token
+from bot.game.known import Known
+from bot.game.play import Play
+from bot.game.refusal import RefusedError, listed, quoted, unknown
+from bot.rules.square import Square, parse_square
+
+
+class AmbiguousError(RefusedError):
+    """What was typed has more than one reading."""
+
+
+class WhichTokenError(RefusedError):
+    """The command named no token, and the caller has several that it could mean."""
+
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        super().__init__("Which token?")
+        self.tokens = tokens
+
+
+def titled(token: Token) -> str:
+    return f"{token.name} ({token.label})"
+
+
+def _key(text: str) -> str:
+    return " ".join(text.casefold().replace("’", "'").split())
+
+
+def exactly(tokens: Iterable[Token], text: str) -> list[Token]:
+    """Those with that name, or else that label. A label without a number also answers to 1."""
+    key, tokens = _key(text), list(tokens)
+    spellings: tuple[Callable[[Token], str], ...] = (
+        lambda token: token.name,
+        lambda token: token.label,
+        titled,
+        lambda token: token.name.replace(" ", ""),
+        lambda token: token.label if token.label[-1:].isdigit() else f"{token.label}1",
+    )
+    for spelling in spellings:
+        if found := [token for token in tokens if _key(spelling(token)) == key]:
+            return found
+    return []
+
+
+def starting_with(tokens: Iterable[Token], text: str) -> list[Token]:
+    key = _key(text)
+    return [t for t in tokens if _key(t.name).startswith(key) or _key(t.label).startswith(key)]
+
+
+def matching(tokens: Iterable[Token], text: str) -> list[Token]:
+    tokens = list(tokens)
+    return (exactly(tokens, text) or starting_with(tokens, text)) if text.strip() else []
+
+
+def the_one(found: Sequence[Token], text: str) -> Token:
+    if len(found) > 1:
+        choices = listed(map(titled, found), "or")
+        raise AmbiguousError(f"{quoted(text)} could be {choices}. Type more of it, or its label.")
+    return found[0]
+
+
+def find_token(view: Known, text: str) -> Token:
+    tokens = view.tokens.values()
+    if found := matching(tokens, text):
+        return the_one(found, text)
+    names = [token.name for token in tokens]
+    advice = f"There is {listed(names, most=8)}." if names else "Put one down with /place."
+    raise unknown("token", text, names, advice)
+
+
+def find_tokens(view: Known, text: str) -> list[Token]:
+    """Also several: `GO1,GO2`, `GO*`, or a side."""
+    tokens = view.tokens.values()
+    found: dict[int, Token] = {}
+    parts = [part.strip() for part in text.split(",") if part.strip()]
+    for part in [text] if exactly(tokens, text) or not parts else parts:
+        side = [token for token in tokens if token.side == _key(part)]
+        if part.endswith("*"):
+            group = starting_with(tokens, part.rstrip("*")) or [find_token(view, part)]
+        else:
+            group = side if side and not exactly(tokens, part) else [find_token(view, part)]
+        found |= {token.id: token for token in group}
+    return list(found.values())
+
+
+def find_place(view: Known, text: str) -> Square | Token:
+    """A square on the map wins over a token's name."""
+    square = parse_square(text)
+    if square and (view.ground.holds(square) or not matching(view.tokens.values(), text)):
+        return find_square(view, text)
+    return find_token(view, text)
+
+
+def find_square(view: Known, text: str) -> Square:
+    square = parse_square(text)
+    if square is None:
+        raise RefusedError(f"{quoted(text)} is not a square. Give a column and a row, such as C3.")
+    if not view.ground.holds(square):
+        last = Square(view.ground.width - 1, view.ground.height - 1)
+        raise RefusedError(f"{square} is off the map, which runs from A1 to {last}.")
+    return square
+
+
+def still_there(view: Known, key: int) -> Token:
+    """The token that a button was made for."""
+    if key not in view.tokens:
+        raise RefusedError("That token is no longer on the map. /token list shows who is.")
+    return view.tokens[key]
+
+
+def is_own(play: Play, token: Token) -> bool:
+    return play.actor.id in (token.owner, *play.view.runners(token))
+
+
+def may_run(play: Play, token: Token) -> bool:
+    view = play.view
+    if play.is_dm or view.settings.control == "anyone" or is_own(play, token):
+        return True
+    return any(is_own(play, rider) for rider in view.tokens.values() if rider.mount == token.id)
+
+
+def check_runs(play: Play, token: Token) -> Token:
+    if not may_run(play, token):
+        whose = "the DM's" if token.owner is None else f"<@{token.owner}>'s"
+        mine = [other.name for other in play.view.tokens.values() if is_own(play, other)]
+        advice = f"You run {listed(mine)}." if mine else "Put your own down with /place."
+        raise RefusedError(f"{token.name} is {whose} token. {advice}")
+    return token
+
+
+def usual_token(play: Play, among: Iterable[Token] | None = None) -> Token:
+    """The caller's token whose turn it is, else their only one, else the question."""
+    view = play.view
+    tokens = list(view.tokens.values() if among is None else among)
+    mine = [t for t in tokens if is_own(play, t)] or [t for t in tokens if may_run(play, t)]
+    if not mine:
+        raise RefusedError(
+            "You have no token on this map. Put one down with /place, such as /place Aria C3."
+        )
+    ridden = {token.mount for token in mine}
+    mine = [token for token in mine if token.id not in ridden]
+    mine = [t for t in mine if t.id in view.up] or [t for t in mine if not t.has("dead")] or mine
+    if len(mine) > 1:
+        raise WhichTokenError(mine)
+    return mine[0]
+
+
+def any_token(play: Play, text: str | None) -> Token:
+    return usual_token(play) if text is None else find_token(play.view, text)
+
+
+def any_tokens(play: Play, text: str | None) -> list[Token]:
+    return [usual_token(play)] if text is None else find_tokens(play.view, text)
+
+
+def own_token(play: Play, text: str | None) -> Token:
+    return check_runs(play, any_token(play, text))
+
+
+def own_tokens(play: Play, text: str | None) -> list[Token]:
+    return [check_runs(play, token) for token in any_tokens(play, text)]

@@ -1,0 +1,164 @@
+"""A move from its order to its end: planned, questioned or refused, or else made."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.game import actions, limits
+from bot.game.dead_ends import DeadEndError
+from bot.game.describe import users
+from bot.game.encounter import Order, Token
+from bot.game.events import Said
+from bot.game.names import check_text
+from bot.game.objections import objection
+from bot.game.plan import Plan, Problem, Terms
+from bot.game.planning import Planner, new_budget
+from bot.game.play import Play
+from bot.game.refusal import RefusedError
+from bot.game.remedies import Remedy, by_air, remedies, sound
+from bot.game.turns import check_turn, is_its_turn
+from bot.game.walking import walk
+from bot.rules.square import format_feet
+
+
+class MoveRefusedError(RefusedError):
+    """`plan` is the move that a DM could let through, if there is one."""
+
+    def __init__(self, text: str, plan: Plan | None, offered: list[Remedy]) -> None:
+        super().__init__(text)
+        self.plan, self.remedies = plan, offered
+
+
+class RouteQuestionError(RefusedError):
+    """The cheapest way has risks that another avoids."""
+
+    def __init__(self, plan: Plan, offered: list[Remedy]) -> None:
+        super().__init__("The cheapest way has a risk, and a safer one fits. Choose a route.")
+        self.plan, self.remedies = plan, offered
+
+
+@dataclass(frozen=True)
+class Pressed:
+    """A move that comes from a button."""
+
+    terms: Terms
+    overrules: bool = False
+
+
+def move(play: Play, token: Token, order: Order, pressed: Pressed | None = None) -> None:
+    if pressed and pressed.overrules:
+        play.require_dm("let a move through")
+    planner = Planner(play, token, new_budget(play))
+    plan = fresh_plan(planner, order, pressed.terms if pressed else None)
+    if pressed and pressed.overrules:
+        carry_out(play, plan, f"Ruling: {users([play.actor.id])} lets it go ahead")
+        return
+    check_plan(planner, plan)
+    if plan.safer:
+        raise RouteQuestionError(plan, choices(planner, plan))
+    carry_out(play, plan)
+
+
+def preview(play: Play, token: Token, order: Order) -> tuple[Plan, list[Remedy]]:
+    """The plan, and the other routes if there is a choice."""
+    planner = Planner(play, token, new_budget(play))
+    plan = fresh_plan(planner, order, None)
+    check_plan(planner, plan)
+    return plan, choices(planner, plan) if plan.safer else []
+
+
+def fresh_plan(planner: Planner, order: Order, promised: Terms | None) -> Plan:
+    """The plan as things stand, which must keep to the terms that a button promised."""
+    if promised:
+        _check_place_and_turn(planner.token, promised)
+    _check_may_move(planner.play, planner.token, order)
+    plan = plan_or_refuse(planner, order)
+    if promised and plan.terms != promised:
+        change = "its route or its risks are not the same"
+        if plan.terms.feet != promised.feet:
+            change = f"it now costs {format_feet(plan.feet)}, not {format_feet(promised.feet)}"
+        raise RefusedError(
+            f"That button is out of date: {change}. Nothing was done. Use /move again."
+        )
+    return plan
+
+
+def _check_place_and_turn(token: Token, terms: Terms) -> None:
+    if token.position != terms.at:
+        change = f"{token.name} has moved since, to {token.at}"
+    elif token.turn_number != terms.turn:
+        change = f"that turn of {token.name} has ended"
+    else:
+        return
+    raise RefusedError(f"That button is out of date: {change}. Nothing was done. Use /move again.")
+
+
+def _check_may_move(play: Play, token: Token, order: Order) -> None:
+    """Out of turn, only a readied or granted move, which spends the reaction."""
+    check_text(order.say, "narration", limits.NARRATION)
+    if order.allowance is None:
+        check_turn(play, token, "A readied or granted move takes allowance.")
+    elif not is_its_turn(play, token):
+        actions.spend_reaction(play, token, "move out of turn")
+        play.tell(f"{token.name} spends the reaction to move out of turn.", token)
+
+
+def plan_or_refuse(planner: Planner, order: Order) -> Plan:
+    try:
+        return planner.plan(order)
+    except DeadEndError as error:
+        if through := planner.through_doors(order):
+            raise _door_refusal(planner, through) from None
+        raise MoveRefusedError(str(error), None, by_air(planner, order)) from None
+
+
+def check_plan(planner: Planner, plan: Plan) -> None:
+    """Refuse a plan with a problem, unless the table only wants to be warned of it."""
+    warns = planner.play.encounter.settings.enforce == "warn"
+    if plan.problem is None or (warns and not plan.crowd):
+        return
+    offered = remedies(planner, plan)
+    through = None if plan.problem is Problem.OCCUPIED else planner.through_doors(plan.order)
+    if through and not through.problem:
+        offered.insert(0, Remedy("Open the door", through))
+    raise MoveRefusedError(objection(plan, through), plan, offered)
+
+
+def _door_refusal(planner: Planner, through: Plan) -> MoveRefusedError:
+    text = objection(None, through)
+    if not through.problem:
+        return MoveRefusedError(text, None, [Remedy("Open the door", through)])
+    offered = remedies(planner, through)
+    for index, remedy in enumerate(offered):
+        # Going as far as the movement lasts is the same thing, once that is past the door.
+        if remedy.plan.order.stop_after and remedy.plan.openings:
+            offered.insert(index, Remedy("Open the door", remedy.plan))
+            break
+    return MoveRefusedError(f"{text} With it open: {objection(through)}", through, offered)
+
+
+def choices(planner: Planner, plan: Plan) -> list[Remedy]:
+    assert plan.safer
+    order = plan.order
+    offered = [
+        Remedy("Safest", plan.safer.ordered(replace(order, route="safest"))),
+        Remedy("Cheapest", plan.ordered(replace(order, route="cheapest"))),
+    ]
+    if plan.attacks:
+        disengaged = replace(order, disengage=True, route="cheapest")
+        offered += sound(planner, "Disengage and move", disengaged)
+    return offered
+
+
+def carry_out(play: Play, plan: Plan, ruling: str = "Warning only") -> None:
+    """`ruling` tells the table why a plan with a problem went ahead."""
+    walk(play, plan)
+    token = play.token(plan.token)
+    if plan.problem:
+        play.tell(f"{ruling}. {objection(plan)}", token)
+    narrate(play, token, plan.order.say)
+
+
+def narrate(play: Play, token: Token, text: str) -> None:
+    if line := check_text(text, "narration", limits.NARRATION):
+        play.emit(Said(tokens=(token.id,), name=token.name, text=line))

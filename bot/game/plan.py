@@ -1,0 +1,154 @@
+"""A move that has been worked out and not yet made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+from itertools import accumulate
+
+from msgspec import Struct
+
+from bot.game.doors import doors_crossed
+from bot.game.encounter import Order, Token
+from bot.game.events import Item
+from bot.game.itemise import itemise
+from bot.game.play import Play
+from bot.game.route_text import Part
+from bot.rules.course import Course, Obstacle, Step
+from bot.rules.creature import Creature
+from bot.rules.ground import Door
+from bot.rules.hazards import Due
+from bot.rules.occupancy import in_the_way
+from bot.rules.square import Feet, Position
+
+
+class Problem(Enum):
+    """What a DM may overrule. The first that applies is the one that is named."""
+
+    BLOCKED = auto()
+    FEAR = auto()
+    OCCUPIED = auto()
+    TOO_FAR = auto()
+
+
+class Terms(Struct, frozen=True, array_like=True):
+    """What a button promised. It is stale once a fresh plan has other terms."""
+
+    at: Position
+    turn: int
+    feet: Feet
+    attackers: tuple[int, ...]
+    hazards: tuple[int, ...]
+    end: Position
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    token: Token  # as it was named, and before anything was done
+    order: Order
+    parts: Sequence[Part]
+    prepared: Play  # with the Dash taken, the mover on its feet, and so on
+    first: tuple[Item, ...]  # what that has cost
+    course: Course
+    steps: Sequence[Step]
+    shut_doors: Sequence[Door] = ()  # those that the course takes to be open
+    safer: "Plan | None" = None
+
+    @property
+    def mover(self) -> Creature:
+        return self.course.mover
+
+    @property
+    def path(self) -> tuple[Position, ...]:
+        return (self.mover.position, *(step.end for step in self.steps))
+
+    @property
+    def running(self) -> tuple[Feet, ...]:
+        before = sum(item.feet for item in self.first)
+        return tuple(accumulate((step.price.feet for step in self.steps), initial=before))
+
+    @property
+    def feet(self) -> Feet:
+        return self.running[-1]
+
+    @cached_property
+    def items(self) -> tuple[Item, ...]:
+        return itemise(self.course, self.steps, self.first)
+
+    @cached_property
+    def attacks(self) -> list[tuple[int, Creature]]:
+        """Each attacker once, with the number of the step that provokes it."""
+        found: dict[int, tuple[int, Creature]] = {}
+        for index, step in enumerate(self.steps):
+            for attacker in self.course.threats.provoked(step.start, step.end, flying=step.flying):
+                found.setdefault(attacker.id, (index, attacker))
+        return list(found.values())
+
+    @cached_property
+    def dues(self) -> list[Due]:
+        return self.course.hazards.along((s.start, s.end, s.flying) for s in self.steps)
+
+    @cached_property
+    def openings(self) -> dict[int, list[Door]]:
+        """The doors to open before each step that has any."""
+        return doors_crossed(self.shut_doors, [self.course.body(at) for at in self.path])
+
+    @cached_property
+    def crowd(self) -> list[Creature]:
+        """Those in whose space it would end."""
+        return in_the_way(self.course.scene, self.mover, self.path[-1])
+
+    def blockers(self, step: Step) -> list[Creature]:
+        body, others = self.course.body(step.end), self.course.footings(step.gait).occupants
+        found = [o.creature for o in others if o.leave is None and body.overlaps(o.body)]
+        if found or step.obstacle is not Obstacle.CREATURE:
+            return found
+        # It would have to squeeze past them.
+        around = body._replace(x=body.x - 1, y=body.y - 1, width=body.width + 2)
+        return [o.creature for o in others if o.leave is None and around.overlaps(o.body)]
+
+    @cached_property
+    def bad_step(self) -> Step | None:
+        """The first that a creature or fear forbids, short of the space that it would end in."""
+        ending_in = {creature.id for creature in self.crowd}
+        for step in self.steps:
+            if step.obstacle is Obstacle.FEAR:
+                return step
+            if step.obstacle and not {c.id for c in self.blockers(step)} <= ending_in:
+                return step
+        return None
+
+    @property
+    def too_far(self) -> bool:
+        return not all(step.affordable for step in self.steps)
+
+    @cached_property
+    def problem(self) -> Problem | None:
+        if self.bad_step:
+            return Problem.FEAR if self.bad_step.obstacle is Obstacle.FEAR else Problem.BLOCKED
+        if self.crowd:
+            return Problem.OCCUPIED
+        return Problem.TOO_FAR if self.too_far else None
+
+    @property
+    def possible_steps(self) -> int:
+        """How many it can take before the first that it may not."""
+        bad = (i for i, step in enumerate(self.steps) if step.obstacle or not step.affordable)
+        return next(bad, len(self.steps))
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(
+            self.token.position,
+            self.token.turn_number,
+            round(self.feet, 4),
+            tuple(sorted(attacker.id for _, attacker in self.attacks)),
+            tuple(sorted(due.zone.id for due in self.dues for _ in due.places)),
+            self.path[-1],
+        )
+
+    def cut(self, count: int) -> "Plan":
+        return replace(self, steps=self.steps[:count], safer=None)
+
+    def ordered(self, order: Order) -> "Plan":
+        return replace(self, order=order)

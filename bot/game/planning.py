@@ -1,0 +1,218 @@
+"""Working out a move from what its author knows. Nothing here changes the table."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.game import actions, limits
+from bot.game.dead_ends import DeadEndError, dead_end
+from bot.game.encounter import Order, Token
+from bot.game.events import Item
+from bot.game.plan import Plan
+from bot.game.play import Play
+from bot.game.refusal import RefusedError, within
+from bot.game.route_text import Part, read_route
+from bot.game.turns import end_turns
+from bot.rules.board import board_of
+from bot.rules.budget import MOST_STEPS, Budget, SearchTooLongError
+from bot.rules.course import BURROWING, FLYING, ON_FOOT, SKIMMING, WALKING, Course, Step
+from bot.rules.creature import Creature, Mode
+from bot.rules.ground import Door
+from bot.rules.price import Footing
+from bot.rules.route import Manner, NoRouteError, Router
+from bot.rules.scene import Scene
+from bot.rules.speed import half_speed, own_speeds, speeds_here
+from bot.rules.square import SQUARE_FEET, Feet
+
+_ESCAPE_FEET = 5
+
+
+def new_budget(play: Play) -> Budget:
+    ground = play.encounter.ground
+    return Budget(ground.width * ground.height)
+
+
+@dataclasses.dataclass(frozen=True)
+class Planner:
+    """Plans as a player would, unless the actor is a DM and not `for_a_player`."""
+
+    play: Play
+    token: Token
+    budget: Budget
+    for_a_player: bool = False
+
+    def plan(self, order: Order, target: Token | None = None) -> Plan:
+        """The cheapest way, with its problem if it has one, or a safer way beside it.
+
+        A `target` stands in for the order's route.
+        """
+        view = self.play.views.table if self.for_a_player else self.play.view
+        parts = [Part(target, order.to)] if target else read_route(view, order.to, order.unit)
+        trial = self.play.fork()
+        first = prepare(trial, self.token, order)
+        scene, doors = self.scene(trial), self._shut_doors(trial) if order.open_doors else []
+        if doors:
+            scene = self._with_open(trial, scene, doors)
+        course = course_for(trial, scene, self.token, order, first)
+        router = Router(course, manner_for(course, order), self.budget)
+        legs = [part.leg for part in parts]
+        try:
+            steps = router.cheapest(legs).steps
+        except NoRouteError as error:
+            raise dead_end(course, error, order) from None
+        except SearchTooLongError:
+            raise RefusedError(
+                f"That route is too long to work out: the limit is {MOST_STEPS:,} steps, and less "
+                "through a maze. Move in stages, or give waypoints."
+            ) from None
+        _check_steps(course, steps, order, parts)
+        plan = Plan(self.token, order, parts, trial, first, course, steps, doors)
+        if order.stop_after is not None:
+            return plan.cut(order.stop_after)
+        if plan.problem or order.route == "cheapest" or not (plan.attacks or plan.dues):
+            return plan
+        way = router.safest(legs)
+        safer = way and dataclasses.replace(plan, steps=way.steps)
+        if not safer or safer.problem or _risk(safer) >= _risk(plan):
+            return plan
+        return safer if order.route == "safest" else dataclasses.replace(plan, safer=safer)
+
+    def attempt(self, order: Order) -> Plan | None:
+        """The plan, if there is one at all."""
+        try:
+            return self.plan(order)
+        except RefusedError:
+            return None
+
+    def through_doors(self, order: Order) -> Plan | None:
+        """The plan that opens doors, if it would open any."""
+        if order.open_doors or not self._shut_doors(self.play):
+            return None
+        plan = self.attempt(replace(order, open_doors=True))
+        return plan if plan and plan.openings else None
+
+    def scene(self, play: Play) -> Scene:
+        """What the table sees move is routed without regard to what is hidden from it."""
+        if not play.is_seen(self.token):
+            return play.views.truth
+        knows_all = play.is_dm and not self.for_a_player
+        fog = play.encounter.settings.fog == "on"
+        return play.views.table.scene if fog and not knows_all else play.views.in_the_open
+
+    def _doors(self, play: Play) -> Sequence[Door]:
+        if play.is_dm and not self.for_a_player:
+            doors = play.encounter.doors.values()
+            seen = play.is_seen(self.token)
+            return [replace(door, open=False) if door.secret and seen else door for door in doors]
+        if play.encounter.settings.fog == "on":
+            return play.views.table.doors
+        return [replace(d, open=False) if d.secret else d for d in play.encounter.doors.values()]
+
+    def _shut_doors(self, play: Play) -> list[Door]:
+        return [door for door in self._doors(play) if not door.open and not door.secret]
+
+    def _with_open(self, play: Play, scene: Scene, opened: list[Door]) -> Scene:
+        keys = {door.id for door in opened}
+        doors = [door for door in self._doors(play) if door.id not in keys]
+        return dataclasses.replace(scene, board=board_of(scene.board.ground, doors))
+
+
+def _risk(plan: Plan) -> tuple[int, int]:
+    return len(plan.attacks), sum(len(due.places) for due in plan.dues)
+
+
+def prepare(play: Play, token: Token, order: Order) -> tuple[Item, ...]:
+    """Do all that comes before the first step, and return what it costs."""
+    _check_order(order)
+    if order.new_turn:
+        if play.encounter.turns.mode != "free":
+            raise RefusedError("There is a turn order now, so a new turn has to come by itself.")
+        end_turns(play, [token])
+    mover = actions.carrier(play, token)
+    if mover.has("dead"):
+        raise RefusedError(f"{mover.name} is dead. /push moves a body; /condition remove revives.")
+    if order.dash and not mover.turn.dashes and not actions.is_exploring(play):
+        mover = actions.take_dash(play, mover)
+        play.tell(f"{mover.name} takes the Dash.", mover)
+    if order.disengage and order.allowance is None and not mover.turn.disengaged:
+        actions.take_disengage(play, mover)
+    items, scene = [], play.scene_for(mover)
+    if scene.effect(mover).shrugs_off_magic and (mover.has("grappled") or mover.has("restrained")):
+        mover = actions.without(play, mover, "grappled", "restrained")
+        items.append(Item(_ESCAPE_FEET, "", ("slips free, by Freedom of Movement",)))
+    if order.mode == "crawl" and not mover.has("prone"):
+        if mover.flying:
+            raise RefusedError(f"{mover.name} is flying, and cannot crawl. Land first: height:0.")
+        actions.drop_prone(play, mover)
+    elif order.mode != "crawl" and mover.has("prone") and any(speeds_here(scene, mover).values()):
+        reason = "stands up for half the Speed: no longer Prone"
+        items.append(Item(half_speed(scene, mover), "", (reason,)))
+        actions.without(play, mover, "prone")
+    if items and order.allowance is None:
+        actions.charge(play, mover, sum(item.feet for item in items))
+    return tuple(items)
+
+
+def _check_order(order: Order) -> None:
+    if order.height is not None:
+        within(order.height, -limits.HEIGHT, limits.HEIGHT, "height", " ft")
+        if order.height % SQUARE_FEET:
+            raise RefusedError(f"Heights go in steps of 5 ft, and {order.height} is not one.")
+    if order.allowance is not None:
+        within(order.allowance, 1, limits.FEET, "An allowance", " ft")
+        if order.dash:
+            raise RefusedError("A Dash adds nothing to an allowance. Leave one of the two out.")
+
+
+def course_for(
+    play: Play, scene: Scene, token: Token, order: Order, first: Sequence[Item] = ()
+) -> Course:
+    mover = actions.carrier(play, token)
+    if riders := scene.riders_of(mover):
+        mover = replace(mover, side=riders[0].side)
+    # Nobody strikes at what is hidden from them.
+    if order.disengage or mover.hidden:
+        mover = replace(mover, turn=replace(mover.turn, disengaged=True))
+    allowance: Feet | None = math.inf if actions.is_exploring(play) else None
+    if order.allowance is not None:
+        allowance = order.allowance - sum(item.feet for item in first)
+    return Course(scene, mover, allowance)
+
+
+def manner_for(course: Course, order: Order) -> Manner:
+    scene, mover, mode = course.scene, course.mover, order.mode
+    own, height = own_speeds(scene, mover), scene.height_of(mover)
+    if not own:
+        raise RefusedError(f"{mover.name} has no speed at all. /token edit speed: gives it one.")
+    if mode in ("fly", "burrow") and Mode(mode) not in own:
+        raise RefusedError(
+            f"{mover.name} has no {mode.title()} Speed, and cannot {mode} without one. "
+            f"/token edit speed: gives it one, as in 30 ft., {mode.title()} 30 ft."
+        )
+    if mode in ("walk", "climb") and (height < 0 or (height > 0 and mover.flying)):
+        place = "in the air" if height > 0 else "under the surface"
+        raise RefusedError(f"{mover.name} is {place}, and cannot {mode} there. Use height:0 first.")
+    gaits = {"walk": WALKING, "climb": ON_FOOT, "fly": FLYING, "burrow": BURROWING}
+    # What can barely walk, such as a bird or a ghost, keeps to its wings even on the ground.
+    grounded = Mode.FLY not in own or own.get(Mode.WALK, 0) > SQUARE_FEET or mode is not None
+    return Manner(
+        gait=gaits.get(mode or ""),
+        on_the_ground=ON_FOOT if grounded else SKIMMING,
+        climbing=mode == "climb",
+        height=order.height,
+    )
+
+
+def _check_steps(course: Course, steps: Sequence[Step], order: Order, parts: list[Part]) -> None:
+    mover, goal = course.mover, parts[-1].leg
+    if not steps:
+        there = f"within reach of {goal.name}" if isinstance(goal, Creature) else f"at {mover.at}"
+        raise RefusedError(f"{mover.name} is {there} already.")
+    wanted = {"swim": Footing.WATER, "climb": Footing.STEEP | Footing.ABOVE}.get(order.mode or "")
+    if wanted and not any(step.footing & wanted or step.price.climbed for step in steps):
+        lack = "no deep water" if order.mode == "swim" else "nothing to climb"
+        raise DeadEndError(
+            f"There is {lack} on that route. Leave mode out to go as the ground allows."
+        )

@@ -1,0 +1,95 @@
+"""For a move that will not do, the nearest moves that would."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from msgspec.structs import replace
+
+from bot.game.encounter import Order
+from bot.game.plan import Plan
+from bot.game.planning import Planner
+from bot.rules.creature import Mode
+from bot.rules.occupancy import in_the_way
+from bot.rules.room import nearest_free
+from bot.rules.square import TOLERANCE
+
+_MOST_STOPS = 3
+
+
+@dataclass(frozen=True)
+class Remedy:
+    label: str
+    plan: Plan
+
+
+def remedies(planner: Planner, plan: Plan) -> list[Remedy]:
+    found: list[Remedy] = []
+    if plan.crowd and not plan.bad_step:
+        found += islice(_stops(planner, plan), _MOST_STOPS)
+    elif not plan.bad_step:
+        found += _other_ways(planner, plan)
+    if not (plan.crowd and found) and (short := _as_far_as_it_can(plan)):
+        found.insert(bool(found), Remedy(f"Go as far as {short.path[-1].square}", short))
+    return found
+
+
+def sound(planner: Planner, label: str, order: Order) -> list[Remedy]:
+    plan = planner.attempt(order)
+    return [Remedy(label, plan)] if plan and not plan.problem else []
+
+
+def by_air(planner: Planner, order: Order) -> list[Remedy]:
+    mover = planner.play.token(planner.token.mount or planner.token.id)
+    has_wings = mover.speeds.fly or planner.scene(planner.play).effect(mover).fly_speed
+    if order.mode or mover.flying or not has_wings:
+        return []
+    return sound(planner, "Fly", replace(order, mode="fly"))
+
+
+def _other_ways(planner: Planner, plan: Plan) -> Iterator[Remedy]:
+    order, course, mover = plan.order, plan.course, plan.mover
+    if order.allowance is not None:
+        return
+
+    def might_fit(spent: float, dashes: int) -> bool:
+        return spent <= max(course.limits(dashes)[0].values()) + TOLERANCE
+
+    spent, dashes = plan.steps[-1].spent, mover.turn.dashes
+    if not dashes and might_fit(spent, 1):
+        yield from sound(planner, "Dash and move", replace(order, dash=True))
+    if plan.first and order.mode is None and might_fit(spent - plan.running[0], dashes):
+        yield from sound(planner, "Crawl", replace(order, mode="crawl"))
+    if Mode.FLY in course.modes:
+        yield from by_air(planner, order)
+    has_moved = spent > plan.feet + TOLERANCE and not order.new_turn
+    if (
+        planner.play.encounter.turns.mode == "free"
+        and has_moved
+        and might_fit(plan.feet, order.dash)
+    ):
+        yield from sound(planner, "New turn and move", replace(order, new_turn=True))
+
+
+def _as_far_as_it_can(plan: Plan) -> Plan | None:
+    for count in range(min(plan.possible_steps, len(plan.steps) - 1), 0, -1):
+        end = plan.steps[count - 1].end
+        if not in_the_way(plan.course.scene, plan.mover, end):
+            order = replace(plan.order, stop_after=count)
+            return plan.cut(count).ordered(order) if end != plan.path[0] else None
+    return None
+
+
+def _stops(planner: Planner, plan: Plan) -> Iterator[Remedy]:
+    """The free squares next to where it wanted to be: on its way first."""
+    scene, end = plan.course.scene, plan.path[-1]
+    short = None if plan.too_far else _as_far_as_it_can(plan)
+    if short:
+        yield Remedy(f"Stop at {short.path[-1].square}", short)
+    z = None if end.z == plan.course.floor(end) else end.z
+    taken = (plan.mover.at, short and short.path[-1].square)
+    earlier = [part.text for part in plan.parts[:-1]]
+    for square in nearest_free(scene, plan.mover, end.square, plan.mover.at, z)[: _MOST_STOPS + 1]:
+        if square not in taken:
+            order = replace(plan.order, to=" ".join([*earlier, str(square)]))
+            yield from sound(planner, f"Stop at {square}", order)

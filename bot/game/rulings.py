@@ -1,0 +1,84 @@
+"""Moves that wait for a DM's word."""
+
+from bot.game import actions, limits
+from bot.game.describe import users
+from bot.game.encounter import Order, Ruling, Token
+from bot.game.moving import carry_out, fresh_plan
+from bot.game.objections import objection
+from bot.game.plan import Plan, Terms
+from bot.game.planning import Planner, new_budget
+from bot.game.play import Play
+from bot.game.refusal import RefusedError
+from bot.game.turns import is_its_turn
+from bot.rules.square import format_feet
+
+
+def ask(play: Play, token: Token, order: Order, terms: Terms) -> tuple[Ruling, Plan]:
+    encounter = play.encounter
+    plan = fresh_plan(
+        Planner(play.fork(), token, new_budget(play), for_a_player=True), order, terms
+    )
+    if plan.problem is None:
+        raise RefusedError("That move needs no ruling any more. Give the /move again.")
+    if any(r.token == token.id and r.path == plan.path for r in encounter.rulings.values()):
+        raise RefusedError("The DM has been asked about that move already, and has yet to answer.")
+    if len(encounter.rulings) >= limits.RULINGS:
+        raise RefusedError(
+            f"{limits.RULINGS} requests are waiting, the limit. The DM must answer some."
+        )
+    way = f"{plan.path[0].square} → {plan.path[-1].square}"
+    summary = f"{token.name}, {way} for {format_feet(plan.feet)}. {objection(plan)}"
+    ruling = Ruling(
+        id=play.new_id(),
+        token=token.id,
+        asker=play.actor.id,
+        order=order,
+        path=plan.path,
+        summary=summary,
+    )
+    play.store("rulings", ruling)
+    dms = encounter.header.dms
+    whom = users(dms) or "the DM, whose seat is empty,"
+    play.tell(f"{users([ruling.asker])} asks {whom} to allow a move: {summary}", token, pings=dms)
+    return ruling, plan
+
+
+def _waiting(play: Play, key: int) -> Ruling:
+    ruling = play.require_dm("rule on a move").rulings.get(key)
+    if ruling is None:
+        raise RefusedError("That request is settled already. /rulings lists those that wait.")
+    play.discard("rulings", key)
+    return ruling
+
+
+def allow(play: Play, key: int) -> None:
+    """At its full price, on the table as it is now."""
+    ruling = _waiting(play, key)
+    token, cure = play.token(ruling.token), "Deny it, or use /fix."
+    if actions.carrier(play, token).position != ruling.path[0]:
+        raise RefusedError(
+            f"That can no longer be allowed: {token.name} has moved to {token.at}. {cure}"
+        )
+    asked = f"{users([ruling.asker])}, your move is allowed."
+    play.tell(asked, token, pings=[ruling.asker])
+    if ruling.order.allowance is not None and not is_its_turn(play, token):
+        play.put(token, reactions_spent=max(1, token.reactions_spent))
+    planner = Planner(play, token, new_budget(play), for_a_player=play.is_seen(token))
+    try:
+        plan = planner.plan(ruling.order)
+    except RefusedError as error:
+        raise RefusedError(f"That can no longer be allowed. {error} {cure}") from None
+    if plan.path != ruling.path:
+        raise RefusedError(
+            f"That can no longer be allowed: the route is not the one asked for. {cure}"
+        )
+    carry_out(play, plan, f"Ruling: {users([play.actor.id])} lets it go ahead")
+
+
+def deny(play: Play, key: int) -> None:
+    ruling = _waiting(play, key)
+    token = play.token(ruling.token)
+    text = (
+        f"{users([ruling.asker])}, the move of {token.name} to {ruling.path[-1].square} is denied."
+    )
+    play.tell(f"Ruling by {users([play.actor.id])}: {text}", token, pings=[ruling.asker])

@@ -1,0 +1,98 @@
+"""Painting the ground."""
+
+import numpy as np
+
+from bot.game import fog, limits
+from bot.game.aftermath import land, relocate
+from bot.game.areas import Patch, find_area
+from bot.game.play import Play
+from bot.game.refusal import RefusedError, within
+from bot.rules.grids import grown
+from bot.rules.ground import PIT_DEPTH, Cells, Ground, Mask, Terrain
+from bot.rules.scene import Scene
+from bot.rules.size import Size
+from bot.rules.square import Position
+from bot.rules.support import STEP_HEIGHT, drop
+
+_USUAL_SIZES = {Terrain.FURNITURE: Size.MEDIUM, Terrain.NARROW: Size.SMALL}
+_MEANINGS = {
+    "clear": "clear ground",
+    "difficult": "Difficult Terrain",
+    "water": "deep water, to be swum",
+    "climb": "a surface to be climbed",
+    "wall": "solid wall",
+}
+
+
+def paint(play: Play, kind: str, area: str, size: Size | None, height: int | None) -> None:
+    encounter, before = play.require_dm("change the ground"), play.views.truth
+    patch, ground = find_area(play.view, area), encounter.ground
+    flag = Terrain(0) if kind == "clear" else Terrain[kind.upper()]
+    if size and flag not in _USUAL_SIZES:
+        raise RefusedError(f"size goes with furniture and narrow only. Leave it out for {kind}.")
+    cells, squares = ground.cells.copy(), patch.squares
+    text = _MEANINGS.get(kind, f"{kind}: Difficult Terrain")
+    if kind == "clear":
+        cells[squares] = 0
+    if flag in _USUAL_SIZES:
+        size = size or _USUAL_SIZES[flag]
+        cells[kind][squares] = size.rank
+        thing = "furniture" if flag is Terrain.FURNITURE else "an opening"
+        text = f"{thing} made for {size.title()} creatures"
+    if height is not None:
+        within(height, -limits.HEIGHT, limits.HEIGHT, "height", " ft")
+    if flag is Terrain.PIT:
+        depth = within(
+            abs(PIT_DEPTH if height is None else height), 1, limits.HEIGHT, "A pit's depth", " ft"
+        )
+        cells["height"][squares] = np.maximum(-limits.HEIGHT, _rim(cells, squares) - depth)
+        text = f"a pit {depth} ft deep"
+    elif height is not None:
+        cells["height"][squares] = height
+        cells["kinds"][squares] &= ~np.uint16(Terrain.PIT)
+        text += f", at a height of {height} ft"
+    cells["kinds"][squares] |= flag.value
+    if flag is Terrain.WALL:
+        _check_clear_of_tokens(before, squares)
+        doors = encounter.doors.values()
+        play.discard("doors", *(d.id for d in doors if d.square and squares[d.square[::-1]]))
+    play.change(ground=Ground.of(cells, ground.walls, ground.windows))
+    tell_of_map(play, patch, f"{patch.name}: {text}.")
+    _follow_the_floor(play, before, falling=flag is Terrain.PIT)
+
+
+def _rim(cells: Cells, squares: Mask) -> Cells:
+    """The height that each square is dug from. For one that is dug already, that around it."""
+    dug = cells["kinds"] & Terrain.PIT.value != 0
+    around = cells["height"][grown(squares) & ~dug]
+    return np.where(dug[squares], around.max() if len(around) else 0, cells["height"][squares])
+
+
+def _check_clear_of_tokens(scene: Scene, squares: Mask) -> None:
+    for token in scene.creatures.values():
+        if squares[fog.squares_under(scene.bodies[token.id])].any():
+            raise RefusedError(
+                f"{token.name} is at {token.at}, and a wall cannot go under a token. Move it "
+                "first, or leave its squares out."
+            )
+
+
+def _follow_the_floor(play: Play, before: Scene, *, falling: bool) -> None:
+    """Tokens rise and sink with the ground, but fall into a pit that opens under them."""
+    after = play.views.truth
+    for token in after.creatures.values():
+        floor, height = after.floor_under(token), before.height_of(token)
+        if token.mount is not None or floor == before.floor_under(token):
+            continue
+        if falling and not height and floor < token.elevation - STEP_HEIGHT:
+            land(play, token, drop(after, token))
+        else:
+            z = max(floor, token.elevation) if height > 0 else floor + height
+            relocate(play, token, Position(*token.at, z), flying=token.flying and z > floor)
+
+
+def tell_of_map(play: Play, patch: Patch, text: str, *, secret: bool = False) -> None:
+    """Under fog, a change to ground that the party has not seen is the DM's to know."""
+    explored = play.views.table.explored
+    unseen = explored is not None and bool((patch.squares & ~explored).any())
+    play.tell(text, secret=secret or unseen, squares=patch.corners)

@@ -1,0 +1,80 @@
+"""What happens to one token as its turn begins and as it ends."""
+
+from msgspec.structs import replace
+
+from bot.game.aftermath import tell_dues
+from bot.game.conditions import afflict, count_down
+from bot.game.encounter import ORDERED, Token
+from bot.game.fog import squares_under
+from bot.game.play import Play
+from bot.game.refusal import listed
+from bot.game.zones import end_zone
+from bot.rules.creature import Condition, TurnState
+from bot.rules.hazards import due_when
+from bot.rules.occupancy import felled_by
+
+
+def renew_reactions(play: Play, token: Token) -> None:
+    play.put(token, reactions_spent=0, reactions_renewed=play.token(token).reactions_renewed + 1)
+
+
+def begin_turn(play: Play, token: Token) -> None:
+    renew_reactions(play, token)
+    truth = play.views.truth
+    tell_dues(play, token, due_when(truth, play.token(token), "start"), "as the next turn starts")
+
+
+def finish_turn(play: Play, token: Token, *, skipped: bool = False) -> None:
+    """The shared-space check and what else is due, then fresh movement."""
+    token = play.token(token)
+    if not skipped:
+        _check_shared_spaces(play, token)
+        truth = play.views.truth
+        tell_dues(play, token, due_when(truth, token, "end"), "as the turn ends")
+        walled = truth.board.solid[squares_under(truth.body(token))].any()
+        if walled and truth.effect(token).incorporeal:
+            play.tell(f"{token.name} ends the turn inside a wall: 1d10 Force.", token)
+        if play.is_seen(token):
+            _pass_the_moment(play, token)
+    count_down(play, token)
+    count_zones_down(play, token)
+    play.put(token, turn=TurnState(), turn_number=token.turn_number + 1)
+
+
+def _pass_the_moment(play: Play, token: Token) -> None:
+    """What holds once a turn, on anybody's turn, starts afresh."""
+    truth, ordered = play.views.truth, play.encounter.turns.mode in ORDERED
+    for other in play.encounter.tokens.values():
+        if other.reactions_spent and truth.effect(other).reacts_every_turn:
+            renew_reactions(play, other)
+        # Without an order, one that has moved is in the middle of a turn of its own.
+        if other.turn.hazards_met and (ordered or not other.turn.spent):
+            play.put_turn(other, hazards_met=())
+
+
+def _check_shared_spaces(play: Play, token: Token) -> None:
+    scene, sharing = play.scene_for(token), play.encounter.settings.sharing
+    if token.hidden:
+        return
+    if sharing == "everyone" and play.is_seen(token):
+        checked = list(scene.creatures.values())
+    elif sharing == "everyone" or (sharing == "rules" and scene.book.shared_space_fells):
+        checked = [token]
+    else:
+        return
+    for creature in checked:
+        if others := [
+            other for other in felled_by(scene, creature) if not play.token(other).hidden
+        ]:
+            why = f": the turn ended in a space shared with {listed(o.name for o in others)}"
+            afflict(play, play.token(creature), Condition("prone"), why)
+
+
+def count_zones_down(play: Play, bearer: Token | None) -> None:
+    """A zone's rounds pass with the turns of the token that it follows, or else with the round."""
+    for zone in play.encounter.zones.values():
+        if zone.rounds is not None and zone.follows == (bearer and bearer.id):
+            if zone.rounds > 1:
+                play.store("zones", replace(zone, rounds=zone.rounds - 1))
+            else:
+                end_zone(play, zone)

@@ -1,0 +1,246 @@
+"""The turn order: who is up, who comes next, and when a round ends.
+
+Tokens that the table does not see are not in the order. The DM moves them at any time, and their
+movement comes back with each round.
+"""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from bot.game.encounter import ORDERED, Encounter, EndedTurn, PastTurn, Token, TurnMode, Turns
+from bot.game.events import TurnBegan
+from bot.game.known import Known
+from bot.game.play import Play
+from bot.game.refusal import RefusedError, listed
+from bot.game.turn_ends import begin_turn, count_zones_down, finish_turn, renew_reactions
+from bot.rules.creature import ENEMIES, NEUTRAL, PARTY, TurnState
+
+_TURNS_KEPT = 20
+_MODES: dict[TurnMode, str] = {
+    "free": "Turns are free: each token's lasts until its /endturn.",
+    "initiative": "Turns go by initiative.",
+    "sides": "Turns go by sides, the party first.",
+    "explore": "Exploring: routes are checked but not charged. /move token:party moves all.",
+}
+
+
+def waiting_key(encounter: Encounter) -> str | None:
+    """Names the wait for whoever is up, so that reminders can tell when it has ended."""
+    header, turns = encounter.header, encounter.turns
+    if header.ended or not header.shown or turns.mode not in ORDERED or not turns.up:
+        return None
+    first = encounter.tokens[turns.up[0]]
+    return f"{header.id}:{turns.round}:{first.side if turns.mode == 'sides' else first.id}"
+
+
+def in_order(table: Known) -> list[Token]:
+    """Everyone with a place in the order. A ridden mount shares its rider's."""
+    ridden = {token.mount for token in table.tokens.values() if not token.has("dead")}
+    tokens = [token for token in table.tokens.values() if token.id not in ridden]
+    if table.mode != "sides":
+        return sorted(tokens, key=lambda token: -(token.initiative or 0))
+    others = (token.side for token in tokens if token.side != NEUTRAL)
+    sides = list(dict.fromkeys([PARTY, ENEMIES, *others, NEUTRAL]))
+    return sorted(tokens, key=lambda token: sides.index(token.side))
+
+
+def is_skipped(table: Known, token: Token) -> bool:
+    absence = None if token.owner is None else table.absences.get(token.owner)
+    return token.has("dead") or (absence is not None and absence.borrower is None)
+
+
+def awaited(table: Known) -> tuple[int, ...]:
+    up = (table.tokens[key] for key in table.up if key in table.tokens)
+    return tuple(dict.fromkeys(user for token in up for user in table.runners(token)))
+
+
+def riding_party(play: Play, token: Token) -> list[Token]:
+    """A mount and its riders share a turn."""
+    mount = token.id if token.mount is None else token.mount
+    return [t for t in play.encounter.tokens.values() if mount in (t.id, t.mount)]
+
+
+def is_its_turn(play: Play, token: Token, *, in_a_row: bool = False) -> bool:
+    """With `in_a_row`, one person's turns that follow each other count as one."""
+    turns = play.encounter.turns
+    if turns.mode not in ORDERED or not play.is_seen(token):
+        return True
+    up, table = set(turns.up), play.views.table
+    if in_a_row and turns.mode == "initiative":
+        for other in in_order(table):
+            if other.acted_in < turns.round and other.id not in up and not is_skipped(table, other):
+                if table.runners(other) != awaited(table):
+                    break
+                up.add(other.id)
+    return any(each.id in up for each in riding_party(play, token))
+
+
+def check_turn(play: Play, token: Token, advice: str = "", *, in_a_row: bool = False) -> None:
+    if is_its_turn(play, token, in_a_row=in_a_row):
+        return
+    names = [play.token(key).name for key in play.encounter.turns.up]
+    up = f"{listed(names)} {'is' if len(names) == 1 else 'are'} up" if names else "nobody is up"
+    advice += " /turns next passes the turn on." if play.is_dm else ""
+    raise RefusedError(f"It is not {token.name}'s turn: {up}. {advice}".strip())
+
+
+def start_turns(play: Play, mode: TurnMode) -> None:
+    """From round 1, with fresh movement for all."""
+    encounter = play.require_dm("start a turn order")
+    play.change(turns=Turns(mode=mode))
+    for token in encounter.tokens.values():
+        play.put(token, acted_in=0, turn=TurnState(), turn_number=token.turn_number + 1)
+        renew_reactions(play, token)
+    play.tell(_MODES[mode])
+
+
+def end_turns(play: Play, tokens: Sequence[Token], *, in_a_row: bool = False) -> None:
+    for token in tokens:
+        check_turn(play, token, in_a_row=in_a_row or len(tokens) > 1)
+    _end(play, tokens)
+
+
+def next_turn(play: Play) -> None:
+    """End the turn of whoever is up, or with no order everyone's, and the round."""
+    encounter = play.encounter
+    if encounter.turns.mode in ORDERED:
+        if not encounter.turns.up:
+            raise RefusedError("Nobody is up: every token is dead, away or unseen. /place one.")
+        _end(play, [encounter.tokens[key] for key in encounter.turns.up])
+        return
+    _end(play, list(play.views.table.tokens.values()), quietly=True)
+    _next_round(play)
+    play.tell(f"Round {play.encounter.turns.round}. Everyone has fresh movement.")
+
+
+def _end(play: Play, tokens: Sequence[Token], *, quietly: bool = False) -> None:
+    ending = list({t.id: t for token in tokens for t in riding_party(play, token)}.values())
+    turns, seen = play.encounter.turns, [token for token in ending if play.is_seen(token)]
+    if quietly or (seen and turns.mode in ORDERED):
+        ended = tuple(
+            EndedTurn(t.id, t.turn, tuple(c for c in t.conditions if c.rounds is not None))
+            for t in seen
+        )
+        past = (*turns.past[1 - _TURNS_KEPT :], PastTurn(turns.round, turns.up, ended))
+        up = tuple(key for key in turns.up if all(key != token.id for token in seen))
+        play.change(turns=replace(turns, up=up, past=past))
+    if not quietly:
+        play.tell_of_each(ending, "ends the turn.", "end their turns.")
+    for token in ending:
+        finish_turn(play, token)
+        if turns.mode not in ORDERED:
+            begin_turn(play, token)
+        elif token in seen:
+            play.put(token, acted_in=turns.round)
+        else:
+            renew_reactions(play, token)
+
+
+def previous_turn(play: Play) -> None:
+    turns = play.require_dm("turn the order back").turns
+    if not turns.past:
+        raise RefusedError(
+            f"There is no turn to go back to: the last {_TURNS_KEPT} since /turns start are kept."
+        )
+    last = turns.past[-1]
+    ended = [each for each in last.ended if each.token in play.encounter.tokens]
+    for token in play.encounter.tokens.values():
+        if token.acted_in > last.round or token.id in (*last.up, *(e.token for e in ended)):
+            play.put(token, acted_in=last.round - (token.acted_in <= last.round))
+    for each in ended:
+        token, timed = play.token(each.token), {held.name for held in each.timed}
+        later = [c for c in token.conditions if c.name not in timed and c.name != "lethargic"]
+        conditions = (*later, *each.timed)
+        number = token.turn_number - 1
+        play.put(token, turn=each.state, conditions=conditions, turn_number=number)
+    play.change(turns=replace(turns, round=last.round, up=last.up, past=turns.past[:-1]))
+    play.tell(f"The turn goes back, in round {last.round}, with its movement as it was.")
+    if up := [key for key in last.up if play.is_seen(key)]:
+        announce(play, up, ())
+
+
+def keep_order(play: Play, d20: Callable[[], int]) -> None:
+    """After any change: roll for newcomers, and see that the right tokens are up."""
+    if play.encounter.turns.mode not in ORDERED:
+        return
+    if play.encounter.turns.mode == "initiative":
+        _roll_for_newcomers(play, d20)
+    table, turns = play.views.table, play.encounter.turns
+    ready = [token for token in in_order(table) if not is_skipped(table, token)]
+    # Whoever mounts the one that is up, or is already up and mounts, goes on with that turn.
+    up = [
+        t for t in ready if t.id in turns.up or (t.mount in turns.up and t.acted_in < turns.round)
+    ]
+    for key in turns.up:
+        if key in play.encounter.tokens and key not in table.tokens:
+            play.put(key, acted_in=turns.round)
+    if up and turns.mode == "sides":
+        up = [t for t in ready if t.side == up[0].side and t.acted_in < turns.round]
+    begins = not up
+    if begins and ready:
+        up = _next_up(play)
+        if not up:
+            _next_round(play)
+            up = _next_up(play)
+    keys = tuple(token.id for token in up)
+    if keys != play.encounter.turns.up:
+        play.change(turns=replace(play.encounter.turns, up=keys))
+    if begins and up:
+        before = play.views_before
+        continues = before and before.encounter.header.id == play.encounter.header.id
+        announce(play, keys, awaited(before.table) if before and continues else ())
+        for token in up:
+            for each in riding_party(play, token):
+                begin_turn(play, each)
+
+
+def _roll_for_newcomers(play: Play, d20: Callable[[], int]) -> None:
+    rolled = [
+        play.put(token, initiative=d20() + token.initiative_modifier)
+        for token in play.views.table.tokens.values()
+        if token.initiative is None
+    ]
+    if rolled:
+        scores = listed((f"{token.name} {token.initiative:g}" for token in rolled), most=30)
+        play.tell(f"Initiative is rolled: {scores}.", *rolled)
+
+
+def _next_up(play: Play) -> list[Token]:
+    """Those who are skipped lose their turn as the order passes them."""
+    table = play.views.table
+    waiting = [token for token in in_order(table) if token.acted_in < table.round]
+    for token in waiting:
+        if not is_skipped(table, token):
+            side = [t for t in waiting if t.side == token.side and not is_skipped(table, t)]
+            return side if table.mode == "sides" else [token]
+        if not token.has("dead"):
+            play.tell(f"{token.name} is away, and is skipped.", token)
+        for each in riding_party(play, token):
+            renew_reactions(play, each)
+            finish_turn(play, each, skipped=True)
+            play.put(each, acted_in=table.round)
+    return []
+
+
+def _next_round(play: Play) -> None:
+    for token in play.encounter.tokens.values():
+        if not play.is_seen(token):
+            renew_reactions(play, token)
+            finish_turn(play, token, skipped=True)
+    count_zones_down(play, None)
+    turns = play.encounter.turns
+    play.change(turns=replace(turns, round=turns.round + 1))
+
+
+def announce(play: Play, up: Sequence[int], just_played: tuple[int, ...]) -> None:
+    users = awaited(play.views.table)
+    play.emit(
+        TurnBegan(
+            tokens=tuple(up),
+            round=play.encounter.turns.round,
+            names=tuple(play.token(key).name for key in up),
+            awaited=users,
+            pings=tuple(user for user in users if user not in just_played),
+        )
+    )

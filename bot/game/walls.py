@@ -1,0 +1,163 @@
+"""Thin walls, windows and doors on the edges of squares."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from bot.game import limits
+from bot.game.areas import DIRECTION_NAMES, Patch, find_area
+from bot.game.play import Play
+from bot.game.refusal import RefusedError
+from bot.game.terrain import tell_of_map
+from bot.rules.ground import Door, Ground, Mask, Segments, Terrain
+from bot.rules.segments import pieces
+from bot.rules.square import COMPASS, Square
+
+Edge = Literal["n", "e", "s", "w", "around"]
+Kind = Literal["wall", "door", "secret-door", "window"]
+
+
+@dataclass(frozen=True)
+class _Edges:
+    """`level[y, x]` is the north edge of a square and `upright[y, x]` its west edge."""
+
+    level: Mask
+    upright: Mask
+
+    @classmethod
+    def of(cls, squares: Mask, edge: Edge | None) -> "_Edges":
+        """With no `edge`, all four of every square."""
+        north, south = (np.pad(squares, (rows, (0, 0))) for rows in ((0, 1), (1, 0)))
+        west, east = (np.pad(squares, ((0, 0), columns)) for columns in ((0, 1), (1, 0)))
+        if edge in ("around", None):
+            join = np.logical_xor if edge else np.logical_or
+            return cls(join(north, south), join(west, east))
+        level = {"n": north, "s": south}.get(str(edge), np.zeros_like(north))
+        return cls(level, {"w": west, "e": east}.get(str(edge), np.zeros_like(west)))
+
+    def segments(self) -> Segments:
+        (ys, xs), (rows, columns) = np.nonzero(self.level), np.nonzero(self.upright)
+        level = np.column_stack([xs, ys, xs + 1, ys])
+        return np.vstack([level, np.column_stack([columns, rows, columns, rows + 1])]).astype(float)
+
+    def hold(self, short: Segments) -> Mask:
+        """Which short segments lie along one of these edges, or nearer to it than to any other."""
+        x, y = ((short[:, :2] + short[:, 2:]) / 2).T
+        dx, dy = np.abs(short[:, 2:] - short[:, :2]).T
+
+        def at(mask: Mask, ys: Segments, xs: Segments) -> Mask:
+            rows, columns = (
+                np.floor(v).astype(int).clip(0, n - 1)
+                for v, n in zip((ys, xs), mask.shape, strict=True)
+            )
+            return np.asarray(mask[rows, columns])
+
+        return np.where(dx >= dy, at(self.level, y + 0.5, x), at(self.upright, y, x + 0.5))
+
+    def cut_from(self, walls: Segments) -> Segments:
+        short, owner = pieces(walls)
+        gone = self.hold(short)
+        broken = np.isin(np.arange(len(walls)), owner[gone])
+        return np.vstack([walls[~broken], short[broken[owner] & ~gone]])
+
+
+def add_wall(play: Play, area: str, edge: Edge | None, kind: Kind) -> None:
+    """Whatever was on those edges gives way. A door with no edge fills its square."""
+    play.require_dm("change the walls")
+    patch, before = find_area(play.view, area), play.views.truth
+    is_door, secret = kind in ("door", "secret-door"), kind == "secret-door"
+    if is_door and edge is None:
+        _fill_with_doors(play, patch, secret=secret)
+    else:
+        edges = _Edges.of(patch.squares, edge or "around")
+        new = edges.segments()
+        _check_count(play, len(new))
+        _clear(play, edges, None)
+        if is_door:
+            doors = [Door(id=play.new_id(), segment=tuple(s), secret=secret) for s in new.tolist()]
+            play.store("doors", *doors)
+        else:
+            ground = play.encounter.ground
+            walls = np.vstack([ground.walls, new[: None if kind == "wall" else 0]])
+            windows = np.vstack([ground.windows, new[: None if kind == "window" else 0]])
+            play.change(ground=Ground.of(ground.cells, walls, windows))
+    after = play.views.truth
+    for token in after.creatures.values():
+        walled_in = after.board.solid[token.at[::-1]] and not before.board.solid[token.at[::-1]]
+        if walled_in or after.width_of(token) < before.width_of(token):
+            raise RefusedError(
+                f"That would cut through {token.name}, at {token.at}. Move it first."
+            )
+    where = _where(patch, edge) if edge or not is_door else f"in {patch.name}"
+    tell_of_map(play, patch, f"A {kind.replace('-', ' ')} {where}.", secret=secret)
+
+
+def _fill_with_doors(play: Play, patch: Patch, *, secret: bool) -> None:
+    squares = [Square(x, y) for y, x in np.argwhere(patch.squares).tolist()]
+    _check_count(play, len(squares))
+    ground, doors = play.encounter.ground, play.encounter.doors.values()
+    play.discard(
+        "doors", *(door.id for door in doors if door.square and patch.squares[door.square[::-1]])
+    )
+    cells = ground.cells.copy()
+    cells["kinds"][patch.squares] &= ~np.uint16(Terrain.WALL)
+    play.change(ground=Ground.of(cells, ground.walls, ground.windows))
+    new = (
+        Door(id=play.new_id(), segment=(x, y, x + 1, y + 1), square=Square(x, y), secret=secret)
+        for x, y in squares
+    )
+    play.store("doors", *new)
+
+
+def _check_count(play: Play, more: int) -> None:
+    encounter = play.encounter
+    walls = np.vstack([encounter.ground.walls, encounter.ground.windows])
+    length = np.hypot(*(walls[:, 2:] - walls[:, :2]).T).sum() + len(encounter.doors)
+    if (
+        len(walls) + len(encounter.doors) + more > limits.WALLS
+        or length + more > limits.WALL_LENGTH
+    ):
+        raise RefusedError(
+            f"A map holds {limits.WALLS:,} walls and doors, {limits.WALL_LENGTH:,} squares long in "
+            "all. For solid rock, /terrain kind:wall has no such limit."
+        )
+
+
+def _kind_of(door: Door) -> Kind:
+    return "secret-door" if door.secret else "door"
+
+
+def _clear(play: Play, edges: _Edges, kind: Kind | None) -> None:
+    ground = play.encounter.ground
+    walls = edges.cut_from(ground.walls) if kind in (None, "wall") else ground.walls
+    windows = edges.cut_from(ground.windows) if kind in (None, "window") else ground.windows
+    play.change(ground=Ground.of(ground.cells, walls, windows))
+    doors = [
+        d for d in play.encounter.doors.values() if not d.square and kind in (None, _kind_of(d))
+    ]
+    short, owner = pieces(np.array([door.segment for door in doors]).reshape(-1, 4))
+    play.discard("doors", *(doors[index].id for index in owner[edges.hold(short)]))
+
+
+def remove_wall(play: Play, area: str, edge: Edge | None, kind: Kind | None) -> None:
+    """With no edge: all in and around the area, doors that fill its squares too."""
+    before = play.require_dm("change the walls")
+    patch = find_area(play.view, area)
+    _clear(play, _Edges.of(patch.squares, edge), kind)
+    filling = (d for d in before.doors.values() if d.square and patch.squares[d.square[::-1]])
+    play.discard("doors", *(d.id for d in filling if not edge and kind in (None, _kind_of(d))))
+    what = (kind or "wall").replace("-", " ")
+    where = _where(patch, edge) if edge else f"at {patch.name}"
+    if play.encounter == before:
+        raise RefusedError(
+            f"There is no thin {what} {where}. /terrain kind:clear removes solid walls."
+        )
+    # To the table, a secret door was a wall.
+    tell_of_map(play, patch, f"The {'wall' if kind == 'secret-door' else what} {where} is gone.")
+
+
+def _where(patch: Patch, edge: Edge | None) -> str:
+    if edge in COMPASS:
+        return f"on the {DIRECTION_NAMES[COMPASS[str(edge)]]} edge of {patch.name}"
+    return f"around {patch.name}"

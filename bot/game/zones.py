@@ -1,0 +1,180 @@
+"""Adding, moving and removing spell areas and hazards."""
+
+import itertools
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.game import limits
+from bot.game.aftermath import is_known, sweep, tell_dues
+from bot.game.areas import DIRECTION_NAMES, find_direction
+from bot.game.known import Known
+from bot.game.lookup import AmbiguousError, find_place, find_token, find_tokens, usual_token
+from bot.game.names import check_name, check_text
+from bot.game.play import Play
+from bot.game.refusal import RefusedError, listed, quoted, unknown, within
+from bot.rules.creature import ENEMIES, NEUTRAL, PARTY
+from bot.rules.distance import Body
+from bot.rules.effects import key_of
+from bot.rules.hazards import due_when
+from bot.rules.spells import SPELLS, spell_zone
+from bot.rules.square import SQUARE_FEET, Square
+from bot.rules.zone import Shape, Zone, ZoneEffect
+
+_MOST_ROUNDS = 1_000
+_EFFECTS: dict[ZoneEffect, str] = {
+    "difficult": "Difficult Terrain",
+    "half-speed": "Speed is halved",
+    "obscured": "it blocks sight",
+    "thick": "4 ft of movement a foot",
+    "wind": "2 ft of movement a foot against it",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ZoneOptions:
+    """None is not given."""
+
+    at: str | None = None
+    shape: Shape | None = None
+    size: int | None = None
+    direction: str | None = None
+    follows: str | None = None
+    effect: ZoneEffect | None = None
+    note: str | None = None
+    exempt: str | None = None
+    rounds: int | None = None
+
+
+def zone_line(view: Known, zone: Zone) -> str:
+    """`Web: a 20-ft cube at C3; Difficult Terrain`"""
+    followed = None if zone.follows is None else view.tokens.get(zone.follows)
+    text = f"{zone.name}: a {zone.size}-ft {zone.shape} "
+    text += f"around {followed.name}" if followed else f"from the top-left corner of {zone.at}"
+    text += f", {DIRECTION_NAMES[zone.direction]}" if zone.shape in ("cone", "line") else ""
+    parts = [text, *(_EFFECTS[effect] for effect in zone.effects)]
+    spared = [*zone.exempt_sides, *(view.tokens[k].name for k in zone.exempt if k in view.tokens)]
+    parts += [f"spares {listed(spared)}"] if spared else []
+    parts += [f"lasts {zone.rounds} round{'s' * (zone.rounds > 1)}"] if zone.rounds else []
+    return "; ".join(parts) + "."
+
+
+def add_zone(play: Play, name: str, options: ZoneOptions, *, hidden: bool = False) -> None:
+    view, name = play.view, check_name(name)
+    if hidden:
+        play.require_dm("hide a zone")
+    if len(view.zones) >= limits.ZONES:
+        raise RefusedError(f"There are {limits.ZONES} zones, the limit. /zone remove one first.")
+    spell = SPELLS.get(key_of(name))
+    if spell:
+        zone = spell_zone(spell, view.settings.rules)
+    elif options.shape or options.size is not None or options.effect or options.note:
+        round_a_token = options.follows is not None
+        shape: Shape = "emanation" if round_a_token else "sphere" if options.size else "cube"
+        zone = Zone(id=0, name=name, shape=shape, size=SQUARE_FEET)
+    else:
+        advice = "For a zone of your own, give its shape and size, and an effect or a note."
+        raise unknown("known spell", name, (each.zone.name for each in SPELLS.values()), advice)
+    zone = replace(zone, id=play.new_id(), hidden=hidden, **_fields(play, zone, options))
+    if options.at is None and options.follows is None:
+        if zone.shape != "emanation":
+            raise RefusedError(f"Say where {zone.name} is: at:C3, or follows: and a token.")
+        zone = replace(zone, follows=usual_token(play).id)
+    if spell and spell.spares_own_side and options.exempt is None and zone.follows is not None:
+        zone = replace(zone, exempt_sides=(play.token(zone.follows).side,))
+    play.store("zones", zone)
+    show_zone(play, zone)
+    truth = play.views.truth
+    for token in play.encounter.tokens.values():
+        dues = [due for due in due_when(truth, token, "cast") if due.zone.id == zone.id]
+        tell_dues(play, token, dues)
+
+
+def show_zone(play: Play, zone: Zone) -> None:
+    """Announce it, under a name that no other zone has for those who know of it."""
+    known = is_known(play, zone)
+    view = play.views.table if known else play.views.dm
+    taken = {other.name.casefold() for other in view.zones if other.id != zone.id}
+    stem = zone.name[: limits.NAME - 4]
+    names = itertools.chain([zone.name], (f"{stem} {number}" for number in itertools.count(2)))
+    zone = replace(zone, name=next(name for name in names if name.casefold() not in taken))
+    play.store("zones", zone)
+    middle = zone.at if zone.follows is None else play.token(zone.follows).at
+    play.tell(zone_line(view, zone), secret=not known, shows_map=True, squares=[middle])
+
+
+def _fields(play: Play, zone: Zone, options: ZoneOptions) -> dict[str, Any]:
+    view = play.view
+    fields: dict[str, Any] = {}
+    if options.shape:
+        fields["shape"] = options.shape
+    if options.size is not None:
+        fields["size"] = within(options.size, SQUARE_FEET, limits.FEET, "A zone's size", " ft")
+    if options.direction is not None:
+        fields["direction"] = find_direction(options.direction)
+    if options.effect:
+        fields["effects"] = () if options.effect == "none" else (options.effect,)
+    if options.note is not None:
+        fields["note"] = check_text(options.note, "note", limits.NOTE)
+    if options.rounds is not None:
+        fields["rounds"] = within(options.rounds, 1, _MOST_ROUNDS, "rounds")
+    if options.exempt is not None:
+        fields |= _exemptions(view, options.exempt)
+    if options.follows is not None:
+        fields["follows"] = find_token(view, options.follows).id
+    elif options.at is not None:
+        place = find_place(view, options.at)
+        square = place if isinstance(place, Square) else place.at
+        there = [t.id for t in play.views.table.tokens.values() if t.at == square]
+        # An emanation from a creature's square is that creature's.
+        emanates = fields.get("shape", zone.shape) == "emanation" and there
+        floor = int(play.views.truth.board.heights[square.y, square.x])
+        fields |= {"at": square, "elevation": floor, "follows": there[0] if emanates else None}
+    return fields
+
+
+def _exemptions(view: Known, text: str) -> dict[str, Any]:
+    sides = {PARTY, ENEMIES, NEUTRAL, *(token.side for token in view.tokens.values())}
+    parts = [part.strip().casefold() for part in text.split(",") if part.strip()]
+    names = [part for part in parts if part not in (*sides, "none", "nobody")]
+    tokens = [token.id for name in names for token in find_tokens(view, name)]
+    return {"exempt_sides": tuple(part for part in parts if part in sides), "exempt": tuple(tokens)}
+
+
+def matching_zones(zones: tuple[Zone, ...] | list[Zone], text: str) -> list[Zone]:
+    key = key_of(text)
+    exact = [zone for zone in zones if key_of(zone.name) == key]
+    # Only a hidden zone can share a name with another, and the one in the open goes first.
+    exact.sort(key=lambda zone: zone.hidden)
+    return exact[:1] or [zone for zone in zones if key and key_of(zone.name).startswith(key)]
+
+
+def find_zone(view: Known, text: str) -> Zone:
+    found, names = matching_zones(view.zones, text), [zone.name for zone in view.zones]
+    if len(found) > 1:
+        raise AmbiguousError(f"{quoted(text)} could be {listed((z.name for z in found), 'or')}.")
+    if not found:
+        advice = f"There is {listed(names)}." if names else "There are none: /zone add makes one."
+        raise unknown("zone", text, names, advice)
+    return found[0]
+
+
+def move_zone(play: Play, name: str, options: ZoneOptions) -> None:
+    zone, before = find_zone(play.view, name), play.views.truth
+    moved = replace(zone, **_fields(play, zone, options))
+    if moved == zone:
+        raise RefusedError(f"Say where {zone.name} goes: another at, follows or direction.")
+    play.store("zones", moved)
+    show_zone(play, moved)
+    moved = play.encounter.zones[zone.id]
+    origins = [
+        Body(*each.at, each.elevation) if each.follows is None else before.bodies[each.follows]
+        for each in (zone, moved)
+    ]
+    sweep(play, play.views.truth, moved, origins)
+
+
+def end_zone(play: Play, zone: Zone) -> None:
+    play.tell(f"{zone.name} ends.", secret=not is_known(play, zone))
+    play.discard("zones", zone.id)
