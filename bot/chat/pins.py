@@ -92,7 +92,7 @@ class Pins:
     async def _update(self, request: _Request) -> None:
         channel, answer = request.call.channel, request.answer
         pin, encounter = await self._pin(channel), await self._service.look(channel)
-        wanted = encounter and await asyncio.to_thread(clock.pin, encounter, pin is not None)
+        wanted = await asyncio.to_thread(clock.pin, encounter, bool(pin)) if encounter else None
         if not wanted:
             if pin:
                 await self._take_down(channel, pin)

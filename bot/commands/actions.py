@@ -1,0 +1,175 @@
+"""What else a creature does, or has done to it: stand, Dash, jump, push, grapple, ride."""
+
+from bot.commands import completion
+from bot.commands.context import Context
+from bot.commands.registry import command
+from bot.game import actions, holds, leaps, pushing
+from bot.game.encounter import Token
+from bot.game.lookup import find_token, own_token, usual_token
+from bot.game.play import Play
+from bot.views.reply import Reply
+
+_OWN = {"token": completion.own_tokens}
+_OWN_AND_TARGET = _OWN | {"target": completion.tokens}
+
+
+@command("stand", complete=_OWN)
+async def stand(ctx: Context, token: str | None = None) -> Reply:
+    """Stand up from Prone, for half your Speed.
+
+    Args:
+        token: Who stands, if not your only token
+    """
+    return await ctx.act(lambda play: actions.stand(play, own_token(play, token)))
+
+
+@command("prone", complete=_OWN)
+async def prone(ctx: Context, token: str | None = None) -> Reply:
+    """Drop Prone, at no cost.
+
+    Args:
+        token: Who drops, if not your only token
+    """
+    return await ctx.act(lambda play: actions.prone(play, own_token(play, token)))
+
+
+@command("dash", complete=_OWN)
+async def dash(ctx: Context, token: str | None = None) -> Reply:
+    """Add your Speed to this turn's movement once more.
+
+    Args:
+        token: Who Dashes, if not your only token
+    """
+    return await ctx.act(lambda play: actions.dash(play, own_token(play, token)))
+
+
+@command("disengage", complete=_OWN)
+async def disengage(ctx: Context, token: str | None = None) -> Reply:
+    """Provoke no opportunity attacks for the rest of this turn.
+
+    Args:
+        token: Who Disengages, if not your only token
+    """
+    return await ctx.act(lambda play: actions.disengage(play, own_token(play, token)))
+
+
+@command("reaction", complete=_OWN)
+async def reaction(ctx: Context, token: str | None = None, used: bool = True) -> Reply:
+    """Mark a reaction as spent, or give it back.
+
+    Args:
+        token: Whose reaction, if not your only token's
+        used: False gives it back
+    """
+    return await ctx.act(lambda play: actions.mark_reaction(play, own_token(play, token), used))
+
+
+@command("jump", complete=_OWN)
+async def jump(ctx: Context, to: str, token: str | None = None, height: int | None = None) -> Reply:
+    """Make a long or a high jump. A run-up is 10 ft on foot just before it.
+
+    Args:
+        to: The square to land on
+        token: Who jumps, if not your only token
+        height: Feet to jump up
+    """
+    return await ctx.act(lambda play: leaps.jump(play, own_token(play, token), to, height))
+
+
+@command("teleport", complete=_OWN)
+async def teleport(ctx: Context, to: str, token: str | None = None) -> Reply:
+    """Teleport, at no cost and with no opportunity attacks.
+
+    Args:
+        to: The square to arrive on
+        token: Who teleports, if not your only token
+    """
+    return await ctx.act(lambda play: leaps.teleport(play, own_token(play, token), to))
+
+
+@command(
+    "push",
+    complete=dict.fromkeys(("token", "away", "toward"), completion.tokens)
+    | {"direction": completion.directions},
+)
+async def push(
+    ctx: Context,
+    token: str,
+    distance: int,
+    away: str | None = None,
+    toward: str | None = None,
+    direction: str | None = None,
+) -> Reply:
+    """Push or pull a token in a straight line.
+
+    Args:
+        token: Who is moved
+        distance: How many feet
+        away: The token or square that it is pushed from
+        toward: The token or square that it is pulled to
+        direction: Or a compass direction: n, ne, e, se, s, sw, w, nw
+    """
+    return await ctx.act(
+        lambda play: pushing.push(
+            play, find_token(play.view, token), distance, away, toward, direction
+        )
+    )
+
+
+@command("grapple", complete=_OWN_AND_TARGET)
+async def grapple(ctx: Context, target: str, token: str | None = None) -> Reply:
+    """Record a grapple that has succeeded. The grappler then drags its target.
+
+    Args:
+        target: Who is grappled
+        token: Who grapples, if not your only token
+    """
+
+    def action(play: Play) -> None:
+        held = find_token(play.view, target)
+        holds.grapple(play, _other_than(play, token, held), held)
+
+    return await ctx.act(action)
+
+
+@command("release", complete=_OWN_AND_TARGET)
+async def release(ctx: Context, target: str, token: str | None = None) -> Reply:
+    """End a grapple: let go, or record an escape.
+
+    Args:
+        target: Who is held, or who holds you
+        token: Your token in that grapple, if there is more than one
+    """
+    return await ctx.act(lambda play: holds.release(play, find_token(play.view, target), token))
+
+
+@command("mount", complete=_OWN_AND_TARGET)
+async def mount(ctx: Context, target: str, token: str | None = None) -> Reply:
+    """Mount a willing, larger creature within 5 ft, for half your Speed.
+
+    Args:
+        target: The mount
+        token: The rider, if not your only other token
+    """
+
+    def action(play: Play) -> None:
+        steed = find_token(play.view, target)
+        holds.mount(play, _other_than(play, token, steed), steed)
+
+    return await ctx.act(action)
+
+
+@command("dismount", complete=_OWN)
+async def dismount(ctx: Context, to: str, token: str | None = None) -> Reply:
+    """Get down within 5 ft of your mount, for half your Speed. A Prone rider falls off free.
+
+    Args:
+        to: The square to get down on
+        token: The rider, if not your only one
+    """
+    return await ctx.act(lambda play: holds.dismount(play, own_token(play, token), to))
+
+
+def _other_than(play: Play, text: str | None, target: Token) -> Token:
+    others = [token for token in play.view.tokens.values() if token.id != target.id]
+    return usual_token(play, others) if text is None else own_token(play, text)

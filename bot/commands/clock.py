@@ -1,0 +1,92 @@
+"""What the bot does unasked: the reminder, the skip, and the pinned board."""
+
+import hashlib
+
+import msgspec
+
+from bot.commands.context import Context
+from bot.commands.registry import press
+from bot.commands.report import turn_buttons
+from bot.game import turns
+from bot.game.describe import users
+from bot.game.encounter import ORDERED, Encounter
+from bot.game.known import Known, known
+from bot.game.play import Play
+from bot.game.refusal import RefusedError, listed
+from bot.views.map_view import MapView
+from bot.views.markdown import bold
+from bot.views.reply import Message, Reply
+from bot.views.tokens import status_line
+
+
+def _still_waiting(play: Play, key: str) -> Known:
+    if turns.waiting_key(play.encounter) != key:
+        raise RefusedError("That turn has ended.")
+    return play.views.table
+
+
+@press("remind")
+async def remind(ctx: Context, key: str) -> Reply:
+    def action(play: Play) -> None:
+        table = _still_waiting(play, key)
+        up, awaited = [table.tokens[each] for each in table.up], turns.awaited(table)
+        names = listed(token.name for token in up)
+        play.tell(
+            f"{users(awaited)} A reminder: the table is waiting for {names}.", *up, pings=awaited
+        )
+
+    def answer(play: Play, _: None) -> Reply:
+        return ctx.report(play, [turn_buttons([play.token(each) for each in play.view.up])])
+
+    return await ctx.act(action, answer)
+
+
+@press("skip")
+async def skip(ctx: Context, key: str) -> Reply:
+    def action(play: Play) -> None:
+        hours = _still_waiting(play, key).settings.skip
+        play.tell(f"The turn is skipped, after {hours:g} hour{'s' * (hours != 1)} of waiting.")
+        turns.next_turn(play)
+
+    return await ctx.act(action)
+
+
+def pin(encounter: Encounter, exists: bool) -> tuple[str, Message] | None:
+    """The board, with a fingerprint of all that it shows. It goes up when an order starts."""
+    header = encounter.header
+    if header.ended or not header.shown or not (exists or encounter.turns.mode in ORDERED):
+        return None
+    table = known(encounter, for_dm=False)
+    text = f"{bold(header.name or 'The board')}\n{status_line(table)}"
+    focus = [table.tokens[key].at for key in table.up if key in table.tokens]
+    message = Message(text, map=MapView(table, table.settings.style, focus))
+    return _fingerprint(table, text), message
+
+
+def _fingerprint(table: Known, text: str) -> str:
+    tokens = [
+        (
+            t.name,
+            t.label,
+            t.position,
+            t.size,
+            t.side,
+            t.art,
+            t.mount,
+            [c.name for c in t.conditions],
+        )
+        for t in table.tokens.values()
+    ]
+    zones = [msgspec.structs.replace(zone, rounds=None) for zone in table.zones]
+    masks = [mask.tobytes() for mask in (table.explored, table.in_sight) if mask is not None]
+    shown = (
+        text,
+        table.settings.style,
+        table.artwork,
+        table.ground,
+        table.doors,
+        tokens,
+        zones,
+        masks,
+    )
+    return hashlib.sha256(msgspec.msgpack.encode(shown)).hexdigest()[:32]

@@ -1,0 +1,128 @@
+"""/map, /range and /distance."""
+
+import re
+from typing import Literal
+
+from bot.commands import completion
+from bot.commands.context import Context
+from bot.commands.registry import command
+from bot.commands.report import messages
+from bot.game.areas import find_area
+from bot.game.describe import left_line
+from bot.game.known import Known
+from bot.game.lookup import any_token, find_place, find_token, matching, usual_token
+from bot.game.objections import objection
+from bot.game.plan import Problem
+from bot.game.play import Play
+from bot.game.surveying import Measure, measure, survey
+from bot.rules.sight import Cover
+from bot.rules.square import Square, format_feet, parse_square
+from bot.views.map_view import MapView, RangeMark
+from bot.views.markdown import bold, escape
+from bot.views.reply import Reply
+from bot.views.tokens import status_line
+
+_COVER = {
+    Cover.NONE: "no cover",
+    Cover.HALF: "half cover (+2 to AC and Dexterity saves)",
+    Cover.THREE_QUARTERS: "three-quarters cover (+5 to AC and Dexterity saves)",
+    Cover.TOTAL: "total cover (it cannot be targeted directly)",
+}
+
+
+@command("map", complete={"focus": completion.tokens})
+async def show_map(
+    ctx: Context,
+    style: Literal["picture", "text"] | None = None,
+    focus: str | None = None,
+    private: bool = False,
+) -> Reply:
+    """Show the map as it is now.
+
+    Args:
+        style: A picture, or text for a slow connection or a screen reader
+        focus: A token, or an area such as C3:F6, to show on a large map
+        private: For your eyes only. A DM's private map shows everything
+    """
+
+    def answer(play: Play) -> Reply:
+        alone = private or not play.encounter.header.shown
+        known = play.view if alone else play.views.table
+        view = MapView(known, style or known.settings.style, _focus(known, focus))
+        title = f"{bold(known.name)} · " if known.name else ""
+        return Reply(messages([title + status_line(known)], private=alone, view=view))
+
+    return await ctx.read(answer)
+
+
+def _focus(known: Known, text: str | None) -> list[Square]:
+    if text is None:
+        return []
+    first = parse_square(re.split(r"[\s,:\-]", text.strip())[0])
+    if first and (known.ground.holds(first) or not matching(known.tokens.values(), text)):
+        return list(find_area(known, text).corners)
+    return [find_token(known, text).at]
+
+
+@command("range", complete={"token": completion.tokens})
+async def show_range(ctx: Context, token: str | None = None) -> Reply:
+    """See every square that a token can still reach, in private.
+
+    Args:
+        token: Whose range, if not your only token's
+    """
+
+    def answer(play: Play) -> Reply:
+        whose = any_token(play, token)
+        found = survey(play, whose)
+        mover, squares = found.course.mover, found.squares
+        now, later, risky = (
+            int(m.sum()) for m in (squares.now, squares.with_dash, squares.provokes)
+        )
+        left = left_line(found.course.scene, mover) + " after standing up" * found.stands_first
+        counts = [f"{now} square{'s' * (now != 1)} in range"]
+        counts += [f"{later} more with a Dash"] if later else []
+        counts += [f"{risky} of them only by provoking an opportunity attack"] if risky else []
+        lines = [f"{bold(whose.name)}, at {whose.at}: {escape(left)}.", f"{'; '.join(counts)}."]
+        mark = RangeMark(mover.id, squares.now, squares.with_dash, squares.provokes)
+        view = MapView(play.view, play.view.settings.style, [mover.at], range=mark)
+        return Reply(messages(lines, private=True, view=view))
+
+    return await ctx.read(answer)
+
+
+@command("distance", complete={"to": completion.tokens, "token": completion.tokens})
+async def distance(ctx: Context, to: str, token: str | None = None) -> Reply:
+    """How far it is, with reach, line of sight, cover and the cost to walk there, in private.
+
+    Args:
+        to: A token or a square
+        token: From whom, if not your only token
+    """
+
+    def answer(play: Play) -> Reply:
+        view, target = play.view, find_place(play.view, to)
+        others = [each for each in view.tokens.values() if each != target]
+        whose = usual_token(play, others) if token is None else find_token(view, token)
+        found = measure(play, whose, target)
+        name = str(target) if isinstance(target, Square) else target.name
+        first = f"{bold(whose.name)} to {bold(name)}: {bold(format_feet(found.feet))}"
+        first += f", {'within' if found.in_reach else 'out of'} reach."
+        return Reply(messages([first, *map(escape, _sight_and_walk(found))], private=True))
+
+    return await ctx.read(answer)
+
+
+def _sight_and_walk(found: Measure) -> list[str]:
+    sight = "In line of sight" if found.perceived else "A clear line, but it cannot be seen"
+    sight = "No line of sight" if found.cover is Cover.TOTAL else sight
+    plan = found.walk
+    if isinstance(plan, str):
+        walk = plan
+    else:
+        walk = f"Walking to {plan.path[-1].square} costs {format_feet(plan.feet)}."
+        if plan.problem is Problem.TOO_FAR:
+            walk += " That is more than is left this turn."
+        elif plan.problem:
+            walk += f" {objection(plan)}"
+    return [f"{sight}: {_COVER[found.cover]}.", walk]

@@ -1,0 +1,123 @@
+"""The private pad of arrows, on which a whole turn can be played by tapping."""
+
+import dataclasses
+from itertools import groupby
+
+from bot.commands.context import Context
+from bot.commands.moving import pressed_token, route_offer
+from bot.commands.registry import press
+from bot.commands.report import end_turn_button, messages
+from bot.game.actions import carrier, left_text
+from bot.game.encounter import Order, Token
+from bot.game.lookup import find_token, is_own, may_run, usual_token
+from bot.game.objections import objection
+from bot.game.offer import Offer
+from bot.game.plan import Plan
+from bot.game.planning import Planner, new_budget
+from bot.game.play import Play
+from bot.game.refusal import RefusedError, listed
+from bot.game.turns import check_turn, is_its_turn
+from bot.rules.creature import Mode
+from bot.rules.speed import own_speeds
+from bot.views.map_view import MapView
+from bot.views.markdown import bold, escape
+from bot.views.plans import headline, plan_lines, plan_map
+from bot.views.reply import Button, Reply
+
+_ARROWS = (("nw", "n", "ne"), ("w", None, "e"), ("sw", "s", "se"))
+
+
+@dataclasses.dataclass(frozen=True)
+class _Pad:
+    token: int
+    start: list[int]  # where the token stood, and in which turn, when the first step was tapped
+    steps: list[str] = dataclasses.field(default_factory=list)
+    dash: bool = False
+    disengage: bool = False
+
+    @property
+    def order(self) -> Order:
+        runs = (f"{len(list(run))}sq {way}" for way, run in groupby(self.steps))
+        return Order(to=" ".join(runs), dash=self.dash, disengage=self.disengage, open_doors=True)
+
+
+def _start_of(token: Token) -> list[int]:
+    return [*token.position, token.turn_number]
+
+
+@press("open-pad")
+async def open_pad(ctx: Context, tokens: list[int], token: str | None = None) -> Reply:
+    def answer(play: Play) -> Reply:
+        view = play.view
+        named = [view.tokens[key] for key in tokens if key in view.tokens]
+        mine = [each for each in named if may_run(play, each)]
+        if not mine:
+            names = listed(each.name for each in named) or "a token that is gone"
+            raise RefusedError(
+                f"That button is for whoever runs {names}. /turns show has the order."
+            )
+        ready = [each for each in mine if is_its_turn(play, each)] or mine[:1]
+        own = [each for each in ready if is_own(play, each)] or ready
+        chosen = find_token(view, token) if token else usual_token(play, own)
+        return _draw(play, _Pad(chosen.id, _start_of(chosen)), replaces=False)
+
+    return await ctx.read(answer)
+
+
+@press("tap-pad")
+async def tap_pad(
+    ctx: Context, token: int, start: list[int], steps: list[str], dash: bool, disengage: bool
+) -> Reply:
+    pad = _Pad(token, start, steps, dash, disengage)
+    return await ctx.read(lambda play: _draw(play, pad, replaces=True))
+
+
+def _draw(play: Play, pad: _Pad, *, replaces: bool) -> Reply:
+    token, notes = pressed_token(play, pad.token), []
+    check_turn(play, token)
+    if pad.start != _start_of(token):
+        # The steps before this tap have been walked, or no longer start where the token is.
+        pad = _Pad(token.id, _start_of(token), pad.steps[-1:])
+    plan = None
+    while pad.steps and plan is None:
+        try:
+            plan = Planner(play, token, new_budget(play)).plan(pad.order)
+        except RefusedError as error:
+            notes.append(escape(str(error)))
+            pad = dataclasses.replace(pad, steps=pad.steps[:-1])
+    if plan:
+        lines = [headline(plan), *plan_lines(plan)]
+        lines += [escape(objection(plan))] if plan.problem else []
+        lines += ["A closed door is on the way, and will be opened."] if plan.openings else []
+        view = plan_map(play.view, [plan])
+    else:
+        left = left_text(play, carrier(play, token))
+        lines = [f"{bold(token.name)} is at {token.at}. {left} Tap the way, then Confirm."]
+        view = MapView(play.view, play.view.settings.style, [token.at])
+    rows = _buttons(play, token, pad, plan)
+    first, *_ = messages([*notes[:1], *lines], private=True, rows=rows, view=view)[::-1]
+    return Reply([dataclasses.replace(first, replaces=replaces)])
+
+
+def _buttons(play: Play, token: Token, pad: _Pad, plan: Plan | None) -> list[list[Button]]:
+    def tap(**changes: object) -> Offer:
+        return Offer("tap-pad", dataclasses.asdict(pad) | changes, play.actor.id)
+
+    def arrow(way: str | None) -> Button:
+        if way is None:
+            return Button("Back", tap(steps=pad.steps[:-1]), disabled=not pad.steps)
+        return Button(way.upper(), tap(steps=[*pad.steps, way]), "primary")
+
+    def switch(name: str, on: bool) -> Button:
+        return Button(name.title(), tap(**{name: not on}), "success" if on else "secondary")
+
+    mover = carrier(play, token)
+    leaves_the_ground = {Mode.FLY, Mode.BURROW} & own_speeds(play.view.scene, mover).keys()
+    more = [switch("dash", pad.dash), switch("disengage", pad.disengage)]
+    more += [arrow("up"), arrow("down")] if leaves_the_ground else []
+    confirm = Button("Confirm", route_offer(plan) if plan else tap(), "success", disabled=not plan)
+    return [
+        *([arrow(way) for way in row] for row in _ARROWS),
+        more,
+        [confirm, end_turn_button([token])],
+    ]

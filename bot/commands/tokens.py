@@ -1,0 +1,236 @@
+"""/place and /token."""
+
+from typing import Any, Literal
+
+from bot.commands import completion
+from bot.commands.context import Context
+from bot.commands.paging import paged
+from bot.commands.registry import Upload, UserId, command, group, press
+from bot.commands.uploads import token_art
+from bot.game import placing, setup
+from bot.game.encounter import Token
+from bot.game.lookup import any_tokens, find_tokens, own_tokens, still_there
+from bot.game.offer import Offer
+from bot.game.play import Play
+from bot.game.refusal import RefusedError
+from bot.game.stats import Stats
+from bot.rules.creature import ENEMIES, PARTY
+from bot.views.reply import Button, Reply
+from bot.views.tokens import info_lines, list_lines, token_line
+
+SizeName = Literal["tiny", "small", "medium", "large", "huge", "gargantuan"]
+_STATS = {"side": completion.sides, "traits": completion.traits, "monster": completion.monsters}
+_SEVERAL = {"token": completion.several_tokens}
+
+group("token", "Change, remove or look up tokens")
+
+
+@command("place", complete=_STATS | {"name": completion.names_to_place})
+async def place(
+    ctx: Context,
+    name: str,
+    at: str,
+    size: SizeName | None = None,
+    speed: str | None = None,
+    reach: str | None = None,
+    side: str | None = None,
+    owner: UserId | None = None,
+    traits: str | None = None,
+    strength: int | None = None,
+    monster: str | None = None,
+    count: int | None = None,
+    hidden: bool = False,
+    force: bool = False,
+    dexterity: int | None = None,
+) -> Reply:
+    """Put a token on the map. An SRD monster or a saved character is known by its name.
+
+    Args:
+        name: What it is called
+        at: Its square, such as C3; the top-left one, for a big token
+        size: Medium if left out
+        speed: Feet, or a stat block's line: 40 ft., Climb 40 ft., Fly 80 ft. (hover)
+        reach: Feet; 5 if left out. Several: 5, 10
+        side: party, enemies, neutral, or any other word for a further faction
+        owner: Who plays it. Left out: you, unless you are a DM
+        traits: Lasting features, such as halfling-nimbleness, flyby
+        strength: The score, for jumps
+        monster: An SRD monster whose facts it takes
+        count: How many, numbered and spread over free squares
+        hidden: DM: keep it from the table until /reveal
+        force: DM: put it there even if the space is taken
+        dexterity: The score, for initiative and for features that jump by it
+    """
+    stats = Stats(
+        size=size,
+        speed=speed,
+        reach=reach,
+        side=side,
+        traits=traits,
+        strength=strength,
+        dexterity=dexterity,
+        monster=monster,
+    )
+    saved = None if monster else await ctx.service.character(ctx.user, name.strip())
+    wanted = placing.Placing(
+        name=name,
+        at=at,
+        stats=stats,
+        owner=owner,
+        count=count,
+        hidden=hidden,
+        force=force,
+        character=saved,
+    )
+
+    def answer(play: Play, tokens: list[Token]) -> Reply:
+        keys, other = [token.id for token in tokens], ENEMIES if tokens[0].side == PARTY else PARTY
+        row = [Button("Switch sides", Offer("switch-sides", {"tokens": keys, "side": other}))]
+        if play.before is None or play.before.header.ended:
+            row.insert(0, Button("I'm a player", Offer("be-a-player", {"tokens": keys}, ctx.user)))
+        seen = play.is_seen(tokens[0]) or play.before is not None
+        return ctx.report(play, [row] if seen else [])
+
+    return await ctx.act(lambda play: placing.place(play, wanted), answer)
+
+
+def _pressed(play: Play, keys: list[int]) -> list[Token]:
+    view = play.view
+    return [view.tokens[key] for key in keys if key in view.tokens] or [still_there(view, keys[0])]
+
+
+@press("switch-sides")
+async def switch_sides(ctx: Context, tokens: list[int], side: str) -> Reply:
+    def action(play: Play) -> None:
+        found = _pressed(play, tokens)
+        back = ENEMIES if side == PARTY else PARTY
+        placing.switch_sides(play, found, back if found[0].side == side else side)
+
+    return await ctx.act(action)
+
+
+@press("be-a-player")
+async def be_a_player(ctx: Context, tokens: list[int]) -> Reply:
+    return await ctx.act(
+        lambda play: setup.become_player(play, _pressed(play, tokens)),
+        lambda play, _: ctx.report(play, [[Button("I'm the DM", Offer("be-the-dm"), "primary")]]),
+    )
+
+
+@press("be-the-dm")
+async def be_the_dm(ctx: Context) -> Reply:
+    return await ctx.act(setup.become_dm)
+
+
+@command("token edit", complete=_STATS | _SEVERAL)
+async def edit(
+    ctx: Context,
+    token: str,
+    rename: str | None = None,
+    art: Upload | None = None,
+    size: SizeName | None = None,
+    speed: str | None = None,
+    reach: str | None = None,
+    side: str | None = None,
+    owner: UserId | None = None,
+    traits: str | None = None,
+    strength: int | None = None,
+    monster: str | None = None,
+    hidden: bool | None = None,
+    dexterity: int | None = None,
+) -> Reply:
+    """Change a token. An owner may change their own.
+
+    Args:
+        token: Which one; or several: GO1,GO2 or GO* or a side
+        rename: Its new name
+        art: A picture for it: PNG, JPEG or WebP
+        size: Its new size
+        speed: Feet, or a stat block's line: 40 ft., Climb 40 ft., Fly 80 ft. (hover)
+        reach: Feet. Several: 5, 10
+        side: party, enemies, neutral, or any other word for a further faction
+        owner: Who plays it
+        traits: All its lasting features, such as halfling-nimbleness, flyby; or none
+        strength: The score, for jumps
+        monster: An SRD monster whose facts it takes
+        hidden: DM: keep it from the table, or show it
+        dexterity: The score, for initiative and for features that jump by it
+    """
+    stats = Stats(
+        size=size,
+        speed=speed,
+        reach=reach,
+        side=side,
+        traits=traits,
+        strength=strength,
+        dexterity=dexterity,
+        monster=monster,
+    )
+    given: dict[str, Any] = {"name": rename, "owner": owner, "hidden": hidden}
+    pictures = {}
+    if art:
+        await ctx.read(lambda play: own_tokens(play, token))  # before the work of reading it
+        given["art"], picture = await token_art(art)
+        pictures = {given["art"]: picture}
+    changes = {field: value for field, value in given.items() if value is not None}
+
+    def action(play: Play) -> None:
+        tokens = find_tokens(play.view, token)
+        if rename is not None and len(tokens) > 1:
+            raise RefusedError("Rename one token at a time.")
+        placing.edit_all(play, tokens, stats, changes)
+
+    return await ctx.act(action, pictures=pictures)
+
+
+@command("token remove", complete=_SEVERAL)
+async def remove(ctx: Context, token: str | None = None) -> Reply:
+    """Take a token off the map.
+
+    Args:
+        token: Which one; or several: GO1,GO2 or GO* or a side
+    """
+    return await ctx.act(lambda play: placing.remove(play, any_tokens(play, token)))
+
+
+@command("token info", complete=_SEVERAL)
+async def info(ctx: Context, token: str | None = None) -> Reply:
+    """Look up a token's speeds, reach, conditions and movement left, in private.
+
+    Args:
+        token: Which one; or several: GO1,GO2 or GO* or a side
+    """
+    return await info_page(ctx, token)
+
+
+@press("token-info-page")
+async def info_page(ctx: Context, token: str | None, page: int | None = None) -> Reply:
+    def answer(play: Play) -> Reply:
+        lines = ["\n".join(info_lines(play.view, each)) for each in any_tokens(play, token)]
+        return paged(lines, "token-info-page", page, token=token)
+
+    return await ctx.read(answer)
+
+
+@command("token list", complete=_SEVERAL)
+async def list_tokens(ctx: Context, token: str | None = None) -> Reply:
+    """List the tokens and zones on the map, in private.
+
+    Args:
+        token: Only these: GO1,GO2 or GO* or a side
+    """
+    return await list_page(ctx, token)
+
+
+@press("token-list-page")
+async def list_page(ctx: Context, token: str | None, page: int | None = None) -> Reply:
+    def answer(play: Play) -> Reply:
+        view = play.view
+        lines = (
+            list_lines(view)
+            if token is None
+            else [token_line(view, t) for t in find_tokens(view, token)]
+        )
+        return paged(lines, "token-list-page", page, token=token)
+
+    return await ctx.read(answer)

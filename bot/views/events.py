@@ -1,0 +1,90 @@
+"""Events as lines of markdown, and as marks on the map."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from bot.game.describe import altitude, users
+from bot.game.events import Displaced, Event, Item, Moved, Note, Provoked, Said, TurnBegan
+from bot.game.refusal import listed
+from bot.rules.square import format_feet
+from bot.views.map_view import RouteMark
+from bot.views.markdown import bold, escape
+
+_KINDS: dict[str, Literal["walk", "jump", "teleport", "push"]] = {
+    "moves": "walk",
+    "jumps": "jump",
+    "teleports": "teleport",
+    "is put": "teleport",
+    "is pushed": "push",
+    "is pulled": "push",
+}
+
+
+def event_lines(event: Event, *, brief: bool = False) -> list[str]:
+    """A `brief` move has no items."""
+    match event:
+        case Note():
+            return [escape(event.text)]
+        case Said():
+            return [f"> {bold(event.name)}: {escape(event.text)}"]
+        case Moved():
+            return [_headline(event), *(() if brief else item_lines(event.items))]
+        case Provoked():
+            text = f"{event.attacker}, as {event.mover} leaves {event.leaving.square}."
+            called = f" {users(event.pings)}" if event.pings and not brief else ""
+            return [f"**Opportunity attack**: {escape(text)}{called}"]
+        case Displaced():
+            text = f"{event.name} cannot stay in the space of {event.sharer}"
+            return [escape(f"{text}, and goes to {event.to}.")]
+        case TurnBegan():
+            verb = "is" if len(event.names) == 1 else "are"
+            who = f" {users(event.awaited)}" if event.awaited else ""
+            return [f"Round {event.round}: {bold(listed(event.names))} {verb} up.{who}"]
+
+
+def _headline(move: Moved) -> str:
+    way = f"{move.path[0].square} → {move.path[-1].square}{altitude(move.above_ground)}"
+    price = (
+        f"{',' * bool(move.above_ground)} for {bold(format_feet(move.running[-1]))}"
+        if move.running
+        else ""
+    )
+    return f"{bold(move.name)} {move.how} {way}{price}. {escape(move.left)}".rstrip()
+
+
+def item_lines(items: Sequence[Item]) -> list[str]:
+    """The feet stand in code spans of one width, so that they line up in any font."""
+    prices = [format_feet(item.feet) for item in items]
+    width = max(map(len, prices), default=0)
+    return [
+        f"`{price:>{width}}` "
+        + escape(" · ".join(filter(None, (item.where, "; ".join(item.reasons)))))
+        for price, item in zip(prices, items, strict=True)
+    ]
+
+
+def route_marks(events: Iterable[Event]) -> list[RouteMark]:
+    events = list(events)
+    return [
+        RouteMark(
+            path=move.path,
+            running=move.running,
+            width=move.width,
+            kind=_KINDS[move.how],
+            attacks=[
+                each.leaving
+                for each in events
+                if isinstance(each, Provoked) and each.tokens[1] in move.tokens
+            ],
+        )
+        for move in events
+        if isinstance(move, Moved) and len(move.path) > 1
+    ]
+
+
+def shows_map(event: Event) -> bool:
+    return event.shows_map if isinstance(event, Note) else not isinstance(event, Said | Provoked)
+
+
+def pinged_by(event: Event) -> tuple[int, ...]:
+    return event.pings if isinstance(event, Note | Provoked | TurnBegan) else ()

@@ -1,0 +1,66 @@
+"""A move that has not been made, in words and on the map."""
+
+from collections.abc import Sequence
+
+from bot.game.aftermath import due_line
+from bot.game.describe import altitude
+from bot.game.known import Known
+from bot.game.plan import Plan
+from bot.game.refusal import listed
+from bot.rules.square import format_feet
+from bot.views.events import item_lines
+from bot.views.map_view import MapView, RouteMark
+from bot.views.markdown import bold, escape
+
+
+def plan_lines(plan: Plan) -> list[str]:
+    """Its items, and what it would set off."""
+    name = plan.token.name
+    attacks = [
+        f"Would provoke an opportunity attack: {attacker.name}, as {name} leaves "
+        f"{plan.steps[step].start.square}."
+        for step, attacker in plan.attacks
+    ]
+    dues = [due_line(due, name) for due in plan.dues]
+    return [*item_lines(plan.items), *map(escape, attacks + dues)]
+
+
+def headline(plan: Plan) -> str:
+    start, end = plan.path[0], plan.path[-1]
+    height = altitude(end.z - plan.course.floor(end))
+    extras = ["a Dash"] * plan.order.dash + ["Disengage"] * plan.order.disengage
+    way = f"{start.square} → {end.square}{height}{',' * bool(height)}"
+    text = f"{bold(plan.token.name)} would move {way}"
+    text += f" for {bold(format_feet(plan.feet))}" + (f", with {listed(extras)}" if extras else "")
+    if plan.course.allowance is None and plan.steps and not plan.too_far:
+        last = plan.steps[-1]
+        most = plan.course.limits(plan.mover.turn.dashes)[0][last.price.mode]
+        text += f", leaving {format_feet(max(0, most - last.spent))}"
+    return f"{text}."
+
+
+def risk_line(label: str, plan: Plan) -> str:
+    """`Safest: 30 ft, no risk.`"""
+    risks = (
+        [f"provokes {listed(attacker.name for _, attacker in plan.attacks)}"]
+        if plan.attacks
+        else []
+    )
+    risks += [f"crosses {due.zone.name} ({due.text})" for due in plan.dues]
+    return f"{bold(label)}: {format_feet(plan.feet)}, {escape(listed(risks) or 'no risk')}."
+
+
+def plan_map(known: Known, plans: Sequence[Plan]) -> MapView:
+    marks = [
+        RouteMark(
+            path=plan.path,
+            running=plan.running,
+            width=plan.mover.size.width,
+            planned=True,
+            affordable=plan.possible_steps if plan.problem else None,
+            attacks=[plan.steps[step].start for step, _ in plan.attacks],
+        )
+        for plan in plans
+        if plan.steps
+    ]
+    return MapView(known, known.settings.style, [plans[0].mover.at], marks)
