@@ -147,17 +147,20 @@ class Footings:
 
     def layer(self, layer: Layer, direction: Direction = (0, 0)) -> Cells:
         """For a step in that direction onto each square."""
-        by_direction = self._only_entered or self._winds or self._passes_thin_walls
-        key = (layer, direction if by_direction else (0, 0))
+        found = self._layer_before_walls(layer, direction)
+        if not self._passes_thin_walls or direction == (0, 0):
+            return found
+        if direction not in self._thin_walls:
+            self._thin_walls[direction] = self._through_thin_walls(direction)
+        return found | self._thin_walls[direction]
+
+    def _layer_before_walls(self, layer: Layer, direction: Direction) -> Cells:
+        key = (layer, direction if self._only_entered or self._winds else (0, 0))
         if key not in self._layers:
             likeness = self._likeness(*key)
             if likeness not in self._alike:
                 self._alike[likeness] = self._build(*key)
             self._layers[key] = self._alike[likeness]
-        if self._passes_thin_walls and direction != (0, 0):
-            if direction not in self._thin_walls:
-                self._thin_walls[direction] = self._through_thin_walls(direction)
-            return self._layers[key] | self._thin_walls[direction]
         return self._layers[key]
 
     def take_work(self) -> float:
@@ -238,6 +241,9 @@ class Footings:
             return airborne
         sunk = result & np.uint16(~_ON_TOP & 0xFFFF) | Footing.BELOW
         rise = layer - level_of(self.fit.floor)
+        if self.floor_range[0] != self.floor_range[1]:
+            # A big mover's squares lie at different heights, so only the ground layer is true.
+            result = self._layer_before_walls(GROUND, direction)
         return np.where(rise > 0, airborne, np.where(rise < 0, sunk, result))
 
     def _zone_marks(self, z: Any, direction: Direction) -> Cells:

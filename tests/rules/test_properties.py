@@ -14,7 +14,9 @@ from tests.rules import reference
 from tests.rules.chance import random_move
 from tests.rules.reference import by_price, by_safety, is_legal
 
-SEEDS = [*range(25), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(25, 400))]
+# The last two have a big mover leave uneven ground.
+SEEDS = [*range(40), 20231, 20606]
+SEEDS += [pytest.param(seed, marks=pytest.mark.slow) for seed in range(40, 400)]
 
 
 def budget_for(course):
