@@ -46,6 +46,10 @@ def megabytes(process: int | str, kind: str) -> float:
     return 0
 
 
+def children_of(process: int) -> list[str]:
+    return Path(f"/proc/{process}/task/{process}/children").read_text().split()
+
+
 class Bench:
     def __init__(self, discord: Loopback, bot: BotProcess) -> None:
         self.discord = discord
@@ -58,8 +62,7 @@ class Bench:
     async def weigh(self, name: str, data: bytes, most: tuple[int, int], **options: str) -> None:
         before, exchange, peak = megabytes(self.pid, "RSS"), self.start(data, **options), 0.0
         while not exchange.answered.is_set() and exchange.age < 60:
-            workers = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
-            held = sum(megabytes(worker, "HWM") for worker in workers)
+            held = sum(megabytes(worker, "HWM") for worker in children_of(self.pid))
             peak = max(peak, held + megabytes(self.pid, "RSS") - before)
             await asyncio.sleep(0.01)
         assert exchange.original.button("Show the table"), exchange.text

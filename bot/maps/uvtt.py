@@ -1,10 +1,9 @@
 """Universal VTT, as Dungeondraft, Arkenforge and DungeonFog write it."""
 
 from itertools import pairwise
-from typing import Annotated
 
 import numpy as np
-from msgspec import Meta, Raw, Struct
+from msgspec import Raw, Struct
 
 from bot.maps.document import Document, typed, unbase64
 from bot.maps.plain import PlainMap, left_out, open_floor
@@ -33,7 +32,7 @@ class _Resolution(Struct):
 
 
 class _Portal(Struct):
-    bounds: Annotated[list[_Point], Meta(min_length=2)]
+    bounds: list[_Point] | None = None
 
 
 class _File(Struct):
@@ -56,7 +55,8 @@ def read_uvtt(document: Document) -> PlainMap:
     check_coordinates((origin.x, origin.y))
     outlines = (file.line_of_sight or []) + (file.objects_line_of_sight or [])
     walls = walls_within(_segments(outlines, origin), width, height)
-    ends = [[portal.bounds[0], portal.bounds[-1]] for portal in file.portals or ()]
+    bounds = [portal.bounds or [] for portal in file.portals or ()]
+    ends = [[points[0], points[-1]] for points in bounds if len(points) > 1]
     portals, inside = clip(_segments(ends, origin), width, height)
     check_wall_count(len(walls) + int(inside.sum()))
     leaves = [as_segment(row) for row in portals[inside]]
@@ -67,6 +67,7 @@ def read_uvtt(document: Document) -> PlainMap:
     ]
     picture = unbase64(document.get("image"))
     notes = left_out(len(ends) - len(doors), "door", "outside the map")
+    notes += left_out(len(bounds) - len(ends), "door", "with no place given")
     notes += left_out(len(file.lights or ()), "light")
     if doors:
         notes.append("Doors start closed. This format lists windows as doors.")

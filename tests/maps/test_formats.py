@@ -34,6 +34,12 @@ def test_a_cropped_export_loses_the_doors_outside_it():
     assert "Left out: 1 door outside the map." in imported.notes
 
 
+def test_a_portal_without_bounds_costs_only_itself():
+    imported = read(uvtt(portals=[{"bounds": []}, {}, *uvtt()["portals"]]))
+    assert len(imported.encounter.doors) == 1
+    assert "Left out: 2 doors with no place given." in imported.notes
+
+
 def test_portals_that_outline_one_door_are_one_group():
     sides = [(2.9, 1, 3.1, 1), (3.1, 1, 3.1, 2), (3.1, 2, 2.9, 2), (2.9, 2, 2.9, 1), (5, 0, 5, 1)]
     doors = read(uvtt(portals=[{"bounds": line(*side)} for side in sides])).encounter.doors
