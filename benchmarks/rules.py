@@ -53,7 +53,7 @@ class Field:
         """Scattered rubble, pillars and thin walls, with the last square but one sealed off."""
         cells = np.zeros((self.height, self.width), CELL)
         kinds = (0, Terrain.RUBBLE, Terrain.WALL)
-        cells["kinds"].flat = rng.choices(kinds, (90, 7, 3), k=cells.size)
+        cells["kinds"] = np.reshape(rng.choices(kinds, (90, 7, 3), k=cells.size), cells.shape)
         cells["kinds"][-3:, -3:] = Terrain.WALL
         cells["kinds"][-2, -2] = 0
         corners = (self.square(rng) for _ in range(self.walls))

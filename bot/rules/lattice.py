@@ -185,7 +185,7 @@ class Lattice:
             climbed = np.abs(self.heights.take(ends) - self.heights.take(starts)).astype(np.int64)
             climbed *= climbed > STEP_HEIGHT
             kinds += (climbed > 0) * (3 * _FOOTINGS << self.parity_bits)
-        best = np.full(len(kinds), FAR) if not self.modes else None
+        best = np.full(len(kinds), FAR)
         for mode in self.modes:
             after = self._prices(mode, kinds, with_length)
             after += spent
@@ -193,8 +193,7 @@ class Lattice:
                 after += climbed * (self.course.pace.climbing_rate(mode) * FOOT)
             if limits:
                 after[after > self._limit(limits, mode, starts)] = FAR
-            best = after if best is None else np.minimum(best, after)
-        assert best is not None
+            np.minimum(best, after, out=best)
         if self._fears:
             closer: Mask = np.any(
                 [feet.take(ends) + TOLERANCE < feet.take(starts) for feet in self._fears], axis=0

@@ -21,8 +21,10 @@ def levels_worth_trying(course: Course, gait: Gait, box: Box, low: int, high: in
     floor = footings.fit.floor[box]
     lowest, highest = level_of(int(floor.min())), level_of(int(floor.max()))
     given = low, high
-    # Just below the ground, nothing that lies on it is in the way.
-    low, high = (low, max(high, highest)) if gait is FLYING else (min(low, lowest - 1), high)
+    if gait is FLYING:
+        high = max(high, highest + _skimming_hinders(course))
+    else:
+        low = min(low, lowest - 1)  # where nothing that lies on the ground is in the way
     bands = {(under, over) for under, over, _ in _things(course, gait, box)}
     for under, over in sorted(bands):
         high = max(high, over) if under < high else high
@@ -42,8 +44,7 @@ def needlessly_high(lattice: Lattice) -> Mask | None:
     is_free = course.scene.options.diagonals == "standard" and not course.feared
     if not (levels and lattice.gait is FLYING and is_free):
         return None
-    tops = level_of(lattice.footings.fit.floor)
-    tops += any(z.tall == 0 and "half-speed" in z.effects for z, _ in lattice.footings.zones)
+    tops = level_of(lattice.footings.fit.floor) + _skimming_hinders(course)
     (x, y, z), things = course.mover.position, _things(course, FLYING, lattice.box)
     for _, over, squares in (*things, (0, level_of(z), window(x - 1, y - 1, x + 2, y + 2))):
         np.maximum(tops[squares], over, out=tops[squares])
@@ -54,6 +55,13 @@ def needlessly_high(lattice: Lattice) -> Mask | None:
         useful[layer] = grown(useful[layer + 1]) | (tops >= levels[layer])
     useful[0] = True
     return ~useful.reshape(-1)
+
+
+def _skimming_hinders(course: Course) -> bool:
+    """Whether a flier might do better just above the ground than on it, whatever it has cleared."""
+    straddles = course.mover.size.width > 1 and not course.scene.board.is_flat
+    zones = course.footings(FLYING).zones
+    return straddles or any(zone.tall == 0 and "half-speed" in zone.effects for zone, _ in zones)
 
 
 def _things(course: Course, gait: Gait, box: Box) -> Iterator[tuple[int, int, Box]]:

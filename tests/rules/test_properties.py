@@ -14,8 +14,8 @@ from tests.rules import reference
 from tests.rules.chance import random_move
 from tests.rules.reference import by_price, by_safety, is_legal
 
-# The last two have a big mover leave uneven ground.
-SEEDS = [*range(40), 20231, 20606]
+# The last three have a big mover leave uneven ground.
+SEEDS = [*range(40), 20231, 20606, 50402]
 SEEDS += [pytest.param(seed, marks=pytest.mark.slow) for seed in range(40, 400)]
 
 

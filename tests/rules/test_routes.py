@@ -95,6 +95,12 @@ def test_there_is_no_safest_way_to_a_square_that_is_too_far():
     assert go_safely(draw(SENTRY, a=who(walk=10)), "E1") is None
 
 
+def test_a_search_that_runs_out_of_patience_still_finds_a_cheapest_way(monkeypatch):
+    monkeypatch.setattr("bot.rules.search._PATIENCE", 0)
+    way = go_safely(draw(SENTRY, a=who(walk=40)), "E1")
+    assert (way.spent, way.attackers) == (20, {ord("b")})
+
+
 def test_a_dearer_way_that_it_can_pay_for_beats_a_cheaper_one_that_it_cannot():
     scene = draw(
         """
