@@ -3,7 +3,7 @@
 from bot.commands import completion
 from bot.commands.context import Context
 from bot.commands.registry import command
-from bot.game import actions, holds, leaps, pushing
+from bot.game import actions, holds, jumping, pushing, teleporting
 from bot.game.encounter import Token
 from bot.game.lookup import find_token, own_token, usual_token
 from bot.game.play import Play
@@ -73,7 +73,7 @@ async def jump(ctx: Context, to: str, token: str | None = None, height: int | No
         token: Who jumps, if not your only token
         height: Feet to jump up
     """
-    return await ctx.act(lambda play: leaps.jump(play, own_token(play, token), to, height))
+    return await ctx.act(lambda play: jumping.jump(play, own_token(play, token), to, height))
 
 
 @command("teleport", complete=_OWN)
@@ -84,7 +84,7 @@ async def teleport(ctx: Context, to: str, token: str | None = None) -> Reply:
         to: The square to arrive on
         token: Who teleports, if not your only token
     """
-    return await ctx.act(lambda play: leaps.teleport(play, own_token(play, token), to))
+    return await ctx.act(lambda play: teleporting.teleport(play, own_token(play, token), to))
 
 
 @command(

@@ -6,7 +6,7 @@ import msgspec
 
 from bot.commands.context import Context
 from bot.commands.registry import press
-from bot.commands.report import turn_buttons
+from bot.commands.report import messages, turn_buttons
 from bot.game import turns
 from bot.game.describe import users
 from bot.game.encounter import ORDERED, Encounter
@@ -27,18 +27,16 @@ def _still_waiting(play: Play, key: str) -> Known:
 
 @press("remind")
 async def remind(ctx: Context, key: str) -> Reply:
-    def action(play: Play) -> None:
+    """It changes nothing, so it neither blocks a player's undo nor shows in the log."""
+
+    def answer(play: Play) -> Reply:
         table = _still_waiting(play, key)
         up, awaited = [table.tokens[each] for each in table.up], turns.awaited(table)
-        names = listed(token.name for token in up)
-        play.tell(
-            f"{users(awaited)} A reminder: the table is waiting for {names}.", *up, pings=awaited
-        )
+        names = bold(listed(token.name for token in up))
+        line = f"{users(awaited)} A reminder: the table is waiting for {names}."
+        return Reply(messages([line], private=False, rows=[turn_buttons(up)], pings=awaited))
 
-    def answer(play: Play, _: None) -> Reply:
-        return ctx.report(play, [turn_buttons([play.token(each) for each in play.view.up])])
-
-    return await ctx.act(action, answer)
+    return await ctx.read(answer)
 
 
 @press("skip")

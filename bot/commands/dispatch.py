@@ -10,8 +10,9 @@ from bot.commands.report import private
 from bot.game.lookup import WhichTokenError, titled
 from bot.game.offer import Offer
 from bot.game.refusal import RefusedError
+from bot.game.spaces import NoRoomError
 from bot.service import AlreadyDoneError, Call, Service, StoreError
-from bot.views.reply import Choice, Menu, Message, Reply
+from bot.views.reply import Button, Choice, Menu, Message, Reply
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +30,8 @@ async def run(ctx: Context, name: str, arguments: dict[str, Any]) -> Reply:
             reply = await registry.handler(name)(ctx, **arguments)
         except WhichTokenError as question:
             reply = _which_token(ctx, question, name, arguments)
+        except NoRoomError as refusal:
+            reply = _elsewhere(ctx, refusal, name, arguments)
         reply = stamped(reply, ctx.met)
         await ctx.service.keep(ctx.call, reply)
     except Exception as error:
@@ -66,6 +69,17 @@ def _answer_to(error: Exception, doing: str) -> Reply:
     # Its text stays out of the channel: it could name something hidden.
     log.error("Unexpected fault in %s.", doing, exc_info=error)
     return private(FAULT)
+
+
+def _elsewhere(ctx: Context, refusal: NoRoomError, name: str, arguments: dict[str, Any]) -> Reply:
+    """The same command on each square that has room, if it was a square that was typed."""
+    buttons = [
+        Button(f"Use {square}", Offer(name, arguments | {option: str(square)}, ctx.user, True))
+        for option in ("at", "to")
+        if isinstance(arguments.get(option), str)
+        for square in refusal.nearest
+    ]
+    return private(str(refusal), [buttons])
 
 
 def _which_token(

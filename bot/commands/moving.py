@@ -14,7 +14,7 @@ from bot.commands.report import in_rows, messages, private
 from bot.game import moving
 from bot.game.corrections import force_move
 from bot.game.encounter import MoveMode, Order, Token
-from bot.game.group_moves import march, move_several
+from bot.game.group_moves import march, march_on, move_several
 from bot.game.lookup import check_runs, exactly, own_token, still_there
 from bot.game.moving import MoveRefusedError, Pressed, RouteQuestionError
 from bot.game.offer import Offer
@@ -146,7 +146,11 @@ async def take_route(
     pressed = Pressed(msgspec.convert(terms, Terms), overrules)
 
     def action(play: Play) -> None:
-        moving.move(play, pressed_token(play, token), msgspec.convert(order, Order), pressed)
+        wanted = msgspec.convert(order, Order)
+        if wanted.with_party:
+            march_on(play, still_there(play.view, token), wanted, pressed)
+        else:
+            moving.move(play, pressed_token(play, token), wanted, pressed)
 
     return await answered(ctx.act(action))
 

@@ -6,13 +6,13 @@ from itertools import groupby
 from bot.commands.context import Context
 from bot.commands.moving import pressed_token, route_offer
 from bot.commands.registry import press
-from bot.commands.report import end_turn_button, messages
+from bot.commands.report import end_turn_button
 from bot.game.actions import carrier, left_text
 from bot.game.encounter import Order, Token
 from bot.game.lookup import find_token, is_own, may_run, usual_token
 from bot.game.objections import objection
 from bot.game.offer import Offer
-from bot.game.plan import Plan
+from bot.game.plan import Plan, Problem
 from bot.game.planning import Planner, new_budget
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed
@@ -20,9 +20,9 @@ from bot.game.turns import check_turn, is_its_turn
 from bot.rules.creature import Mode
 from bot.rules.speed import own_speeds
 from bot.views.map_view import MapView
-from bot.views.markdown import bold, escape
+from bot.views.markdown import bold, escape, pages
 from bot.views.plans import headline, plan_lines, plan_map
-from bot.views.reply import Button, Reply
+from bot.views.reply import Button, Message, Reply
 
 _ARROWS = (("nw", "n", "ne"), ("w", None, "e"), ("sw", "s", "se"))
 
@@ -66,18 +66,27 @@ async def open_pad(ctx: Context, tokens: list[int], token: str | None = None) ->
 
 @press("tap-pad")
 async def tap_pad(
-    ctx: Context, token: int, start: list[int], steps: list[str], dash: bool, disengage: bool
+    ctx: Context,
+    token: int,
+    start: list[int],
+    steps: list[str],
+    dash: bool,
+    disengage: bool,
+    step: str | None = None,
 ) -> Reply:
-    pad = _Pad(token, start, steps, dash, disengage)
-    return await ctx.read(lambda play: _draw(play, pad, replaces=True))
+    def answer(play: Play) -> Reply:
+        pad, now = _Pad(token, start, steps, dash, disengage), _start_of(pressed_token(play, token))
+        if start != now:  # the earlier steps have been walked, or no longer start where it is
+            pad = _Pad(token, now)
+        tapped = dataclasses.replace(pad, steps=[*pad.steps, step] if step else pad.steps)
+        return _draw(play, tapped, replaces=True)
+
+    return await ctx.read(answer)
 
 
 def _draw(play: Play, pad: _Pad, *, replaces: bool) -> Reply:
     token, notes = pressed_token(play, pad.token), []
     check_turn(play, token)
-    if pad.start != _start_of(token):
-        # The steps before this tap have been walked, or no longer start where the token is.
-        pad = _Pad(token.id, _start_of(token), pad.steps[-1:])
     plan = None
     while pad.steps and plan is None:
         try:
@@ -87,7 +96,9 @@ def _draw(play: Play, pad: _Pad, *, replaces: bool) -> Reply:
             pad = dataclasses.replace(pad, steps=pad.steps[:-1])
     if plan:
         lines = [headline(plan), *plan_lines(plan)]
-        lines += [escape(objection(plan))] if plan.problem else []
+        passing = plan.problem is Problem.OCCUPIED and not (plan.too_far or plan.steps[-1].obstacle)
+        if plan.problem:
+            lines.append("That space is taken: go on." if passing else escape(objection(plan)))
         lines += ["A closed door is on the way, and will be opened."] if plan.openings else []
         view = plan_map(play.view, [plan])
     else:
@@ -95,8 +106,8 @@ def _draw(play: Play, pad: _Pad, *, replaces: bool) -> Reply:
         lines = [f"{bold(token.name)} is at {token.at}. {left} Tap the way, then Confirm."]
         view = MapView(play.view, play.view.settings.style, [token.at])
     rows = _buttons(play, token, pad, plan)
-    first, *_ = messages([*notes[:1], *lines], private=True, rows=rows, view=view)[::-1]
-    return Reply([dataclasses.replace(first, replaces=replaces)])
+    text = pages([*notes[:1], *lines])[0]
+    return Reply([Message(text, private=True, map=view, rows=rows, replaces=replaces)])
 
 
 def _buttons(play: Play, token: Token, pad: _Pad, plan: Plan | None) -> list[list[Button]]:
@@ -106,7 +117,7 @@ def _buttons(play: Play, token: Token, pad: _Pad, plan: Plan | None) -> list[lis
     def arrow(way: str | None) -> Button:
         if way is None:
             return Button("Back", tap(steps=pad.steps[:-1]), disabled=not pad.steps)
-        return Button(way.upper(), tap(steps=[*pad.steps, way]), "primary")
+        return Button(way.upper(), tap(step=way), "primary")
 
     def switch(name: str, on: bool) -> Button:
         return Button(name.title(), tap(**{name: not on}), "success" if on else "secondary")

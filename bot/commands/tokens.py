@@ -7,7 +7,7 @@ from bot.commands.context import Context
 from bot.commands.paging import paged
 from bot.commands.registry import Upload, UserId, command, group, press
 from bot.commands.uploads import token_art
-from bot.game import placing, setup
+from bot.game import editing, placing, setup
 from bot.game.encounter import Token
 from bot.game.lookup import any_tokens, find_tokens, own_tokens, still_there
 from bot.game.offer import Offer
@@ -87,9 +87,10 @@ async def place(
         keys, other = [token.id for token in tokens], ENEMIES if tokens[0].side == PARTY else PARTY
         row = [Button("Switch sides", Offer("switch-sides", {"tokens": keys, "side": other}))]
         if play.before is None or play.before.header.ended:
+            if not play.is_seen(tokens[0]):
+                return ctx.report(play)
             row.insert(0, Button("I'm a player", Offer("be-a-player", {"tokens": keys}, ctx.user)))
-        seen = play.is_seen(tokens[0]) or play.before is not None
-        return ctx.report(play, [row] if seen else [])
+        return ctx.report(play, [row])
 
     return await ctx.act(lambda play: placing.place(play, wanted), answer)
 
@@ -104,7 +105,7 @@ async def switch_sides(ctx: Context, tokens: list[int], side: str) -> Reply:
     def action(play: Play) -> None:
         found = _pressed(play, tokens)
         back = ENEMIES if side == PARTY else PARTY
-        placing.switch_sides(play, found, back if found[0].side == side else side)
+        editing.switch_sides(play, found, back if found[0].side == side else side)
 
     return await ctx.act(action)
 
@@ -178,7 +179,7 @@ async def edit(
         tokens = find_tokens(play.view, token)
         if rename is not None and len(tokens) > 1:
             raise RefusedError("Rename one token at a time.")
-        placing.edit_all(play, tokens, stats, changes)
+        editing.edit_all(play, tokens, stats, changes)
 
     return await ctx.act(action, pictures=pictures)
 
@@ -190,7 +191,7 @@ async def remove(ctx: Context, token: str | None = None) -> Reply:
     Args:
         token: Which one; or several: GO1,GO2 or GO* or a side
     """
-    return await ctx.act(lambda play: placing.remove(play, any_tokens(play, token)))
+    return await ctx.act(lambda play: editing.remove(play, any_tokens(play, token)))
 
 
 @command("token info", complete=_SEVERAL)

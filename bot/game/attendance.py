@@ -14,7 +14,7 @@ def set_initiative(play: Play, scores: Mapping[int, tuple[float, str]]) -> None:
         tokens = [
             play.put(k, initiative=s) for k, (s, _) in scores.items() if play.is_seen(k) == seen
         ]
-        said = (f"{t.name} {t.initiative:g}{scores[t.id][1]}" for t in tokens)
+        said = (f"{t.initiative:g}{scores[t.id][1]} for {t.name}" for t in tokens)
         if tokens:
             play.tell(f"Initiative: {listed(said, most=30)}.", *tokens)
 

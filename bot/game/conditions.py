@@ -95,6 +95,8 @@ def afflict(play: Play, token: Token, held: Condition, why: str = "") -> None:
     play.tell(text, token)
     if held.name == "prone":
         _unseat(play, now)
+    if held.name == "dead":
+        _part_from_the_saddle(play, now)
     if held.level >= DEADLY_EXHAUSTION:
         afflict(play, now, Condition("dead"))
     if condition_effect(held.name, held.level, scene.options.rules).goes_limp:
@@ -107,6 +109,14 @@ def _unseat(play: Play, token: Token) -> None:
         play.tell(f"Due from {token.name}, in the saddle: {STAY_MOUNTED}.", token)
     for rider in scene.riders_of(token):
         play.tell(f"Due from {rider.name}, in the saddle: {scene.book.thrown_rider}.", rider, token)
+
+
+def _part_from_the_saddle(play: Play, dead: Token) -> None:
+    for rider in play.encounter.tokens.values():
+        if rider.mount is not None and dead.id in (rider.id, rider.mount):
+            play.put(rider, mount=None)
+            due = "" if rider.id == dead.id else f" Due: {play.views.truth.book.thrown_rider}."
+            play.tell(f"{rider.name} is no longer mounted.{due}", rider)
 
 
 def remove_condition(

@@ -12,10 +12,10 @@ from bot.game.events import Moved
 from bot.game.lookup import check_runs, find_square, still_there
 from bot.game.moving import narrate
 from bot.game.names import check_text
-from bot.game.placing import check_room
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed, within
 from bot.game.route_text import read_route
+from bot.game.spaces import check_room
 from bot.rules.creature import Mode
 from bot.rules.jump import RUN_UP_STEPS
 from bot.rules.room import nearest_free
@@ -53,7 +53,7 @@ def _put(play: Play, mover: Token, square: Square, height: int) -> None:
     # It may be put wherever it could have walked, and so into a squeeze.
     narrowest = scene.board.passage(scene.widths(mover)[-1]).fits[square.y, square.x]
     if not (narrowest or scene.effect(mover).incorporeal):
-        check_room(scene, mover, square, free=False)
+        check_room(play, scene, mover, square, free=False)
     end = Position(*square, scene.floor_under(mover, square) + height)
     if end == mover.position:
         raise RefusedError(f"{mover.name} is at {square} already.")
@@ -184,5 +184,5 @@ def displace(play: Play, token: Token, was: Square, square: Square) -> None:
         raise RefusedError(f"{token.name} has moved since, to {token.at}. Nothing was done.")
     scene = play.scene_for(token)
     if not token.flying:
-        check_room(scene, token, square)
+        check_room(play, scene, token, square)
     _put(play, token, square, scene.height_of(token))

@@ -126,6 +126,7 @@ class Order(Struct, frozen=True, kw_only=True, omit_defaults=True):
     unit: Literal["feet", "squares"] | None = None  # what a bare `5n` means
     new_turn: bool = False
     open_doors: bool = False
+    with_party: bool = False  # the rest follow, in marching order
     stop_after: int | None = None  # take only this many steps of the route
 
 

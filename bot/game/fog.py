@@ -20,6 +20,7 @@ from bot.rules.vision import in_line_from
 # Squares are seen from centre to centre. Within this range a creature is also seen round a corner,
 # by the same lines as cover, so that nobody is attacked by something that the map leaves out.
 _PEEKING_FEET = 100
+_MOST_PEEKS = 16
 _UNLIMITED = 10_000
 # How far to each side of a wall a seen square may lie for the wall to be known.
 _SIDE_STEPS = (-0.9, -0.45, 0.45, 0.9)
@@ -84,13 +85,16 @@ class Lookout:
         covered = self._covered.copy()
         covered[window(eye.x - 1, eye.y - 1, eye.x + eye.width + 1, eye.y + eye.width + 1)] = False
         seen = seen & ~covered
-        found = []
+        found, near = [], []
         for token in self.strangers:
             body = self.scene.bodies[token.id]
-            place = squares_under(body)
-            if seen[place].any() or (not covered[place].all() and self._peeks(eye, body, feet)):
+            away = range_between(eye, body, diagonals)
+            if seen[squares_under(body)].any():
                 found.append(token)
-        return seen, found
+            elif away <= min(feet, _PEEKING_FEET) and not covered[squares_under(body)].all():
+                near.append((away, token.id, token))
+        nearest = (token for *_, token in sorted(near)[:_MOST_PEEKS])
+        return seen, found + [t for t in nearest if self._peeks(eye, self.scene.bodies[t.id])]
 
     def _squares_seen(self, eye: Body, feet: int) -> Mask:
         board, spread = self.scene.board, (eye.width - 1) / 2
@@ -105,10 +109,8 @@ class Lookout:
         seen[squares_under(eye)] = True
         return seen
 
-    def _peeks(self, eye: Body, body: Body, feet: int) -> bool:
+    def _peeks(self, eye: Body, body: Body) -> bool:
         board = self.scene.board
-        if range_between(eye, body, self.scene.options.diagonals) > min(feet, _PEEKING_FEET):
-            return False
         question = ("peek", eye.x, eye.y, eye.width, body.x, body.y, body.width)
         return board.remember(question, lambda: has_clear_line(board, eye, body, windows=False))
 

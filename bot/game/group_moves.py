@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from bot.game import actions, limits
 from bot.game.encounter import Order, Token
-from bot.game.lookup import check_runs, exactly, find_token, is_own, the_one
-from bot.game.moving import carry_out, check_plan, plan_or_refuse
+from bot.game.lookup import check_runs, exactly, find_token, may_run, the_one
+from bot.game.moving import Pressed, carry_out, check_plan, move, plan_or_refuse
 from bot.game.planning import Planner, new_budget
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, quoted
@@ -63,31 +63,46 @@ def _go(play: Play, token: Token, order: Order, budget: Budget) -> None:
 
 def march(play: Play, order: Order) -> None:
     """Whoever is nearest the goal leads, and the rest fall in along the way that it took."""
+    walkers, budget = _marchers(play), new_budget(play)
+    goal = _goal(walkers[0].at, [part.leg for part in read_route(play.view, order.to, order.unit)])
+    leader = _nearest_first(walkers, goal)[0]
+    _go(play, leader, replace(order, route=order.route or "safest", with_party=True), budget)
+    _follow(play, leader, budget)
+
+
+def march_on(play: Play, leader: Token, order: Order, pressed: Pressed) -> None:
+    """By a button on the leader's refusal, such as `Open the door`."""
+    _marchers(play)
+    move(play, leader, order, pressed)
+    _follow(play, leader, new_budget(play))
+
+
+def _marchers(play: Play) -> list[Token]:
     if not actions.is_exploring(play):
         raise RefusedError(
             "The party moves as one only while exploring: /turns start mode:explore. Until then, "
             "name one token, or use /moves."
         )
-    view, budget = play.view, new_budget(play)
     party = [t for t in play.views.table.tokens.values() if t.side == PARTY and not t.has("dead")]
-    if not party or not (
-        play.is_dm or view.settings.control == "anyone" or any(is_own(play, t) for t in party)
-    ):
+    if not any(may_run(play, token) for token in party):
         raise RefusedError("The party moves for a DM, or for a player with a token in it.")
-    goal = _goal(party[0].at, [part.leg for part in read_route(view, order.to, order.unit)])
-    walkers = list(
-        {carrier.id: carrier for t in party for carrier in [actions.carrier(play, t)]}.values()
-    )
-    leader, *followers = sorted(
-        walkers, key=lambda t: (t.at.x - goal.x) ** 2 + (t.at.y - goal.y) ** 2
-    )
-    _go(play, leader, replace(order, route=order.route or "safest"), budget)
-    trail = play.token(leader).trail if play.token(leader).at != leader.at else None
-    walked = [footfall.at.square for footfall in trail.footfalls] if trail else [leader.at]
-    line = [*reversed(walked), *(follower.at for follower in followers)]
+    return list({each.id: each for each in (actions.carrier(play, t) for t in party)}.values())
+
+
+def _nearest_first(tokens: list[Token], square: Square) -> list[Token]:
+    return sorted(tokens, key=lambda t: (t.at.x - square.x) ** 2 + (t.at.y - square.y) ** 2)
+
+
+def _follow(play: Play, leader: Token, budget: Budget) -> None:
+    """`leader` is as it was before it moved."""
+    trail = play.token(leader).trail
+    if trail is None or trail == leader.trail:
+        return
+    followers = _nearest_first([t for t in _marchers(play) if t.id != leader.id], leader.at)
+    line = [*(each.at.square for each in reversed(trail.footfalls)), *(t.at for t in followers)]
     for follower in followers:
         room = room_for(play.scene_for(follower), play.token(follower), free=True)
-        square = next((s for s in line if room[s.y, s.x] or s == follower.at), follower.at)
+        square = next(s for s in line if room[s.y, s.x] or s == follower.at)
         if square == follower.at:
             continue
         trial = play.fork()

@@ -5,9 +5,9 @@ from bot.game.aftermath import note_secrets_met, relocate, tell_dues
 from bot.game.conditions import afflict, relieve
 from bot.game.encounter import Token
 from bot.game.lookup import check_runs, find_square, find_token, may_run
-from bot.game.placing import check_room
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed
+from bot.game.spaces import NoRoomError, check_room
 from bot.game.turns import check_turn
 from bot.rules.creature import Condition
 from bot.rules.hazards import Hazards
@@ -114,15 +114,13 @@ def dismount(play: Play, rider: Token, to: str) -> None:
         text = f"falls from the saddle to {square}."
     rider = play.put(rider, mount=None)
     scene = play.scene_for(rider)
-    ground = check_room(scene, rider, square)
+    ground = check_room(play, scene, rider, square)
     end = ground._replace(
         z=max(ground.z, steed.elevation) if scene.height_of(steed) > 0 else ground.z
     )
     if not Reach(scene, steed, scene.body(steed), SQUARE_FEET).touches(scene.body(rider, end)):
-        free = listed(nearest_free(scene, rider, steed.at, square)[:3], "or")
-        raise RefusedError(
-            f"{square} is not within 5 ft of {steed.name}." + (f" Try {free}." if free else "")
-        )
+        free = nearest_free(scene, rider, steed.at, square)
+        raise NoRoomError(f"{square} is not within 5 ft of {steed.name}.", free)
     relocate(play, rider, end)
     play.tell(f"{rider.name} {text} {actions.left_text(play, rider)}", rider, shows_map=True)
     tell_dues(play, rider, Hazards(play.views.truth, rider).along([(start, end, False)]))

@@ -78,7 +78,7 @@ def known(encounter: Encounter, for_dm: bool) -> Known:
         zones=zones,
         mode=encounter.turns.mode,
         round=encounter.turns.round,
-        up=encounter.turns.up,
+        up=tuple(key for key in encounter.turns.up if key in seen),
         dms=encounter.header.dms,
         absences=encounter.absences,
         explored=sighting.explored if sighting else None,

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from bot.game import fog
 from bot.game.areas import find_area
 from bot.game.doors import door_name, doors_by, sides_of, swing
+from bot.game.editing import set_hidden
 from bot.game.encounter import Fog
 from bot.game.lookup import find_tokens, matching
-from bot.game.placing import set_hidden
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed, quoted
 from bot.game.zones import matching_zones, show_zone

@@ -24,13 +24,20 @@ def settle(play: Play, d20: Callable[[], int]) -> None:
     """`d20` rolls initiative for those who join a running order."""
     if not play.running or (play.state is play.before and not play.events):
         return
+    assert play.state
+    if not (play.state.header.shown or play.is_dm):
+        return  # all that such an actor can have changed is who the DMs are
     _check_viewers(play)
-    _look_around(play)
-    keep_order(play, d20)
+    introduce(play)
     _let_go_and_fall(play)
     _make_room(play)
     _look_around(play)
     _tell_of_sightings(play)
+    before = play.state
+    keep_order(play, d20)
+    if play.state is not before:  # a skipped turn can end a spell
+        _let_go_and_fall(play)
+        _look_around(play)
 
 
 def _check_viewers(play: Play) -> None:

@@ -9,6 +9,7 @@ from bot.game.encounter import Encounter, Header, Token
 from bot.game.events import Note
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed, within
+from bot.rules.creature import PARTY
 from bot.rules.ground import Ground
 
 USUAL_SIDE = 20
@@ -76,7 +77,8 @@ def become_player(play: Play, tokens: list[Token]) -> None:
     if not play.is_dm:
         raise RefusedError("You are a player already.")
     for token in tokens:
-        play.put(token, owner=play.actor.id)
+        # A name such as Scout is a monster's too, and was taken for an enemy's.
+        play.put(token, owner=play.actor.id, side=PARTY if token.monster else token.side)
     header = play.encounter.header
     names = listed(token.name for token in tokens)
     play.tell(f"<@{play.actor.id}> plays {names}. Whoever runs the game: press I'm the DM.")

@@ -77,7 +77,9 @@ def read_speeds(text: str) -> Speeds:
     feet: dict[str, int] = {}
     while found := _SPEED.match(rest):
         mode = found["before"] or found["after"] or Mode.WALK.value
-        feet.setdefault(mode, within(int(found["feet"]), 0, limits.FEET, "A speed", " ft"))
+        if mode in feet:
+            break
+        feet[mode] = within(int(found["feet"]), 0, limits.FEET, "A speed", " ft")
         rest = rest[found.end() :]
     if rest or not feet:
         raise RefusedError(

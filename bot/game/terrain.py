@@ -18,8 +18,8 @@ _USUAL_SIZES = {Terrain.FURNITURE: Size.MEDIUM, Terrain.NARROW: Size.SMALL}
 _MEANINGS = {
     "clear": "clear ground",
     "difficult": "Difficult Terrain",
-    "water": "deep water, to be swum",
-    "climb": "a surface to be climbed",
+    "water": "deep water",
+    "climb": "a surface to climb",
     "wall": "solid wall",
 }
 
@@ -31,7 +31,7 @@ def paint(play: Play, kind: str, area: str, size: Size | None, height: int | Non
     if size and flag not in _USUAL_SIZES:
         raise RefusedError(f"size goes with furniture and narrow only. Leave it out for {kind}.")
     cells, squares = ground.cells.copy(), patch.squares
-    text = _MEANINGS.get(kind, f"{kind}: Difficult Terrain")
+    text = _MEANINGS.get(kind, f"{kind} (Difficult Terrain)")
     if kind == "clear":
         cells[squares] = 0
     if flag in _USUAL_SIZES:
@@ -50,14 +50,14 @@ def paint(play: Play, kind: str, area: str, size: Size | None, height: int | Non
     elif height is not None:
         cells["height"][squares] = height
         cells["kinds"][squares] &= ~np.uint16(Terrain.PIT)
-        text += f", at a height of {height} ft"
+        text += f", {abs(height)} ft {'high' if height >= 0 else 'down'},"
     cells["kinds"][squares] |= flag.value
     if flag is Terrain.WALL:
         _check_clear_of_tokens(before, squares)
         doors = encounter.doors.values()
         play.discard("doors", *(d.id for d in doors if d.square and squares[d.square[::-1]]))
     play.change(ground=Ground.of(cells, ground.walls, ground.windows))
-    tell_of_map(play, patch, f"{patch.name}: {text}.")
+    tell_of_map(play, patch, f"{text[0].upper()}{text[1:]} at {patch.name}.")
     _follow_the_floor(play, before, falling=flag is Terrain.PIT)
 
 

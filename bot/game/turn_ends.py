@@ -20,8 +20,9 @@ def renew_reactions(play: Play, token: Token) -> None:
 
 def begin_turn(play: Play, token: Token) -> None:
     renew_reactions(play, token)
-    truth = play.views.truth
-    tell_dues(play, token, due_when(truth, play.token(token), "start"), "as the next turn starts")
+    dues = due_when(play.views.truth, play.token(token), "start")
+    which = "the" if play.encounter.turns.mode in ORDERED else "the next"
+    tell_dues(play, token, dues, f"as {which} turn starts")
 
 
 def finish_turn(play: Play, token: Token, *, skipped: bool = False) -> None:

@@ -30,8 +30,9 @@ def waiting_key(encounter: Encounter) -> str | None:
     header, turns = encounter.header, encounter.turns
     if header.ended or not header.shown or turns.mode not in ORDERED or not turns.up:
         return None
-    first = encounter.tokens[turns.up[0]]
-    return f"{header.id}:{turns.round}:{first.side if turns.mode == 'sides' else first.id}"
+    first = encounter.tokens.get(turns.up[0])
+    who = first.side if first and turns.mode == "sides" else turns.up[0]
+    return f"{header.id}:{turns.round}:{who}"
 
 
 def in_order(table: Known) -> list[Token]:
@@ -176,7 +177,10 @@ def keep_order(play: Play, d20: Callable[[], int]) -> None:
         if key in play.encounter.tokens and key not in table.tokens:
             play.put(key, acted_in=turns.round)
     if up and turns.mode == "sides":
-        up = [t for t in ready if t.side == up[0].side and t.acted_in < turns.round]
+        side = (
+            (play.before or play.encounter).tokens.get(up[0].id, up[0]).side
+        )  # it may have turned
+        up = [t for t in ready if t.side == side and t.acted_in < turns.round]
     begins = not up
     if begins and ready:
         up = _next_up(play)
@@ -188,7 +192,7 @@ def keep_order(play: Play, d20: Callable[[], int]) -> None:
         play.change(turns=replace(play.encounter.turns, up=keys))
     if begins and up:
         before = play.views_before
-        continues = before and before.encounter.header.id == play.encounter.header.id
+        continues = turns.past and before and before.encounter.header.id == play.encounter.header.id
         announce(play, keys, awaited(before.table) if before and continues else ())
         for token in up:
             for each in riding_party(play, token):
@@ -202,7 +206,7 @@ def _roll_for_newcomers(play: Play, d20: Callable[[], int]) -> None:
         if token.initiative is None
     ]
     if rolled:
-        scores = listed((f"{token.name} {token.initiative:g}" for token in rolled), most=30)
+        scores = listed((f"{token.initiative:g} for {token.name}" for token in rolled), most=30)
         play.tell(f"Initiative is rolled: {scores}.", *rolled)
 
 

@@ -10,6 +10,8 @@ from bot.rules.price import Footing
 from bot.rules.scene import Scene
 from bot.rules.square import DIRECTIONS, Square
 
+_MOST_SEARCHED = 5_000  # squares
+
 
 def room_for(scene: Scene, creature: Creature, *, free: bool, z: int | None = None) -> Mask:
     """The top-left squares where it fits unsqueezed; if `free`, also where it may stop."""
@@ -25,7 +27,7 @@ def rings(board: Board, start: Square) -> Iterator[list[Square]]:
     """The squares 0, 1, 2… steps from `start`, never through a wall unless it lies in one."""
     steps = board.passage(1, "everything" if board.solid[start.y, start.x] else "nothing").steps
     ring, seen = [start], {start}
-    while ring:
+    while ring and len(seen) < _MOST_SEARCHED:
         yield ring
         around = (
             Square(x + dx, y + dy)

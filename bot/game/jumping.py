@@ -1,41 +1,29 @@
-"""Jumps and teleports."""
+"""Long and high jumps."""
 
 from itertools import pairwise
 
 from bot.game import actions, limits
-from bot.game.aftermath import cross_hazards, land, note_secrets_met, provoke, relocate, tell_dues
+from bot.game.aftermath import cross_hazards, land, note_secrets_met, provoke, relocate
 from bot.game.encounter import Footfall, Order, Token, Trail
 from bot.game.events import Item, Moved
 from bot.game.itemise import itemise, rounded
-from bot.game.lookup import find_square
-from bot.game.placing import check_room
 from bot.game.planning import course_for
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed, within
+from bot.game.spaces import square_in_view
 from bot.game.turns import check_turn
 from bot.rules.course import ON_FOOT, Course, Step
 from bot.rules.dragging import dragged_paths
-from bot.rules.hazards import Hazards
 from bot.rules.jump import LEAP_COST, LEAP_FEET, RUN_UP_STEPS, line, spring_of
 from bot.rules.occupancy import in_the_way
 from bot.rules.price import Extra, Footing
-from bot.rules.room import nearest_free
-from bot.rules.square import DIRECTIONS, SQUARE_FEET, Feet, Position, Square, format_feet
-from bot.rules.support import STEP_HEIGHT, can_stay_flying, drop
-
-
-def _square_in_view(play: Play, text: str, deed: str) -> Square:
-    square, explored = find_square(play.view, text), play.view.explored
-    if not play.is_dm and explored is not None and not explored[square.y, square.x]:
-        raise RefusedError(
-            f"The party has not seen {square}, so only a DM can {deed} a token there."
-        )
-    return square
+from bot.rules.square import DIRECTIONS, SQUARE_FEET, Feet, Position, Square
+from bot.rules.support import STEP_HEIGHT, drop
 
 
 def jump(play: Play, token: Token, to: str, height: int | None) -> None:
     check_turn(play, token)
-    square, mover = _square_in_view(play, to, "jump"), actions.carrier(play, token)
+    square, mover = square_in_view(play, to, "jump"), actions.carrier(play, token)
     scene, rise = play.scene_for(mover), within(height or 0, 0, limits.HEIGHT, "height", " ft")
     if mover.has("prone") or scene.height_of(mover):
         cause = "is Prone: /stand first" if mover.has("prone") else "is not on the ground"
@@ -209,57 +197,3 @@ def _make_jump(play: Play, course: Course, path: list[Position], items: list[Ite
         provoke(play, mover, trail, index, play.token(key), seen=seen)
     cross_hazards(play, scene, mover, path, [True] * (steps - 1) + [False])
     note_secrets_met(play, mover, path[-2:])
-
-
-def teleport(play: Play, token: Token, to: str) -> None:
-    """A rider leaves the saddle; a mount takes its riders along."""
-    square, scene, start = (
-        _square_in_view(play, to, "teleport"),
-        play.scene_for(token),
-        token.position,
-    )
-    if square == token.at:
-        raise RefusedError(f"{token.name} is at {square} already.")
-    asked, was_seen = square, play.is_seen(token)
-    try:
-        check_room(scene, token, square)
-    except RefusedError:
-        free = (
-            nearest_free(scene, token, square, token.at) if scene.book.teleport_finds_room else []
-        )
-        explored = None if play.is_dm else play.view.explored
-        free = [s for s in free if s != token.at and (explored is None or explored[s.y, s.x])]
-        if not free:
-            raise
-        square = free[0]
-    feet = scene.effect(token).teleport_cost
-    if feet:
-        actions.check_can_pay(play, token, feet, "step between trees")
-        actions.charge(play, token, feet)
-    token = play.put(token, mount=None)
-    aloft = token.flying and can_stay_flying(scene, token)
-    height = scene.height_of(token) if aloft else 0
-    end = Position(*square, scene.floor_under(token, square) + height)
-    relocate(play, token, end, flying=aloft)
-    play.put_turn(token, run_up=0)
-    cost = f"It costs {format_feet(feet)}. {actions.left_text(play, token)}" if feet else "No cost."
-    away = scene.range_between(token, play.token(token))
-    play.emit(
-        Moved(
-            tokens=(token.id,),
-            secret=not was_seen,
-            name=token.name,
-            how="teleports",
-            path=(start, end),
-            left=f"{format_feet(away + (token.size.width - 1) * SQUARE_FEET)} away. {cost}",
-            width=token.size.width,
-            above_ground=height,
-        )
-    )
-    if square != asked:
-        play.tell(
-            f"There is no room at {asked}, so {token.name} arrives in the nearest free space.",
-            token,
-        )
-    tell_dues(play, token, Hazards(play.views.truth, token).on_arrival(start, end, flying=aloft))
-    note_secrets_met(play, token, [end])

@@ -1,0 +1,23 @@
+import asyncio
+
+import pytest
+
+from bot.commands import registry
+from bot.service import Service
+from tests.game.table import Table
+
+
+@pytest.fixture(scope="session")
+def new_table(tmp_path_factory):
+    """Makes a table in a fresh channel."""
+    registry.load()
+    path = tmp_path_factory.mktemp("game") / "bot.db"
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        service = runner.run(Service.open(f"sqlite+aiosqlite:///{path}"))
+        yield lambda: Table(runner, service)
+        runner.run(service.close())
+
+
+@pytest.fixture
+def table(new_table):
+    return new_table()

@@ -1,0 +1,223 @@
+"""Seeded games of random commands, and what must hold throughout any of them."""
+
+import os
+import random
+import re
+
+import pytest
+
+from bot.game.events import Moved
+from bot.rules.square import Square
+from bot.views.render import draw_picture, draw_text
+
+GAMES = range(int(os.environ.get("GAMES", "4")))  # set it higher for a longer search
+WIDTH, HEIGHT = 9, 7
+CAST = (
+    "Aria owner:ann speed:30, fly 40 strength:16",
+    "Bram owner:bob size:small traits:halfling-nimbleness",
+    "Mule owner:bob size:large speed:40",
+    "Orc",
+    "Ogre",
+    "Specter",
+    "Rat",
+)
+NAMES = [entry.split()[0] for entry in CAST]
+SETTINGS = {
+    "rules": ("2024", "2014"),
+    "diagonals": ("standard", "alternating", "exact", "double"),
+    "sharing": ("rules", "everyone", "displace"),
+    "footprint": ("any", "entered"),
+    "pushes": ("enter", "stop"),
+    "enforce": ("refuse", "refuse", "warn"),
+}
+CONDITIONS = ("prone", "prone", "haste", "restrained", "dead", "unconscious", "fly", "blinded")
+SPELLS = ("Web", "Spike Growth", "Spirit Guardians", "Gust of Wind", "Grease", "Fog Cloud")
+WAYS = ("n", "ne", "e", "se", "s", "sw", "w", "nw")
+
+
+def any_square(chance):
+    return Square(chance.randrange(WIDTH), chance.randrange(HEIGHT))
+
+
+def set_up(table, chance, more=""):
+    rows = [
+        " ".join(chance.choices(".#:~_^+", (40, 5, 5, 2, 2, 1, 1), k=WIDTH)) for _ in range(HEIGHT)
+    ]
+    settings = " ".join(f"{name}:{chance.choice(values)}" for name, values in SETTINGS.items())
+    table.draw("\n".join(rows), f"{settings} {more}")
+    for kind in ("wall", "door", "window"):
+        table.dm(f"/wall add {any_square(chance)} edge:{chance.choice('nesw')} kind:{kind}")
+    for entry in CAST * 3:
+        table.dm(f"/place at:{any_square(chance)} name:{entry}")
+    table.dm(f"/turns start {chance.choice(('free', 'free', 'initiative', 'sides', 'explore'))}")
+
+
+def player_line(chance, own):
+    square, other, way = any_square(chance), chance.choice(NAMES), chance.choice(WAYS)
+    extra = chance.choice(
+        ("", "", "", "dash:true", "preview:true", "mode:crawl", "height:10", "allowance:15")
+    )
+    route = chance.choice((square, square, other, f"2{way}", f"1{way} {square}", "1up", "1down"))
+    mine = [
+        *[f"/move {route} {extra}"] * 8,
+        *["/endturn"] * 3,
+        *("/stand", "/prone", "/dash", "/disengage", "/range", "/token info", "/reaction"),
+        *(f"/jump {square}", f"/teleport {square}", f"/dismount {square}", f"/distance {other}"),
+        *(f"/grapple {other}", f"/release {other}", "/mount Mule", f"/door open {square}"),
+        f"/door close {square}",
+    ]
+    anyones = [
+        f"/push {other} 10 away:{own}",
+        f"/condition add {chance.choice(CONDITIONS)} token:{other} rounds:2",
+        f"/condition add frightened token:{own} source:{other} rounds:1",
+        f"/condition remove {chance.choice(CONDITIONS)} token:{other}",
+        f"/zone add {chance.choice(SPELLS)} {chance.choice((f'at:{square}', f'follows:{own}'))}",
+        f"/zone remove {chance.choice(SPELLS)}",
+        f"/place Goblin {square} count:2",
+        f"/place Lurker {square}",
+        f"/move {square} token:party",
+        *("/map", "/map style:text private:true", "/log", "/turns show", "/token list", "/help"),
+        *("/token info Lurk", "/token info ?1", "/zone remove Trap", "/undo", "/redo", "/back"),
+    ]
+    return chance.choice([f"{line} token:{own}" for line in mine] + anyones)
+
+
+def dm_line(chance):
+    square, token = any_square(chance), chance.choice(NAMES)
+    kind = chance.choice(("rubble", "pit", "wall", "narrow", "water", "clear"))
+    return chance.choice(
+        [
+            *[player_line(chance, token)] * 12,
+            f"/terrain {kind} {square} {chance.choice(('', 'height:10'))}",
+            f"/wall {chance.choice(('add', 'remove'))} {square} edge:e",
+            f"/move {square} token:{token} force:true",
+            f"/moves Orc {square}; Rat Aria end:true",
+            f"/fix {token} at:{square} left:5",
+            f"/interrupt {square}",
+            f"/token edit {token} size:{chance.choice(('tiny', 'medium', 'large'))}",
+            f"/token edit {token} hidden:{chance.choice(('true', 'false', 'false'))}",
+            f"/token remove {token}",
+            f"/fog {chance.choice(('reveal', 'hide'))} {square}:{any_square(chance)}",
+            *("/turns next", "/turns next", "/turns back", "/rulings", "/reveal enemies"),
+        ]
+    )
+
+
+def next_line(chance, last, *, with_dm):
+    """Who types what: often a button of the last answer."""
+    who = chance.choice(("ann", "bob", "dm") if with_dm else ("ann", "bob"))
+    if last and last[1].buttons and chance.random() < 0.6:
+        presser = last[0] if not last[1].public or chance.random() < 0.6 else who
+        buttons = (b for m in last[1].messages for row in m.rows for b in row)
+        return presser, f"click {chance.choice([b.label for b in buttons if not b.disabled])}"
+    if who == "dm":
+        return who, dm_line(chance)
+    return who, player_line(chance, "Aria" if who == "ann" else chance.choice(("Bram", "Mule")))
+
+
+@pytest.mark.parametrize("seed", GAMES)
+def test_items_add_up_a_refusal_changes_nothing_and_undo_restores_exactly(table, seed):
+    chance, last, changes = random.Random(seed), None, 0
+    set_up(table, chance, "fog:on sight:20" * (seed % 3 == 0))
+    for _ in range(70):
+        who, line = next_line(chance, last, with_dm=True)
+        before = table.state
+        answer = table.type(who, line, last and last[1])
+        after, last = table.state, (who, answer)
+        assert all(len(message.text) <= 2000 for message in answer.messages)
+        if who != "dm" and not answer.public:
+            assert after == before, line
+        if after == before or answer.text.startswith(("Undone", "Redone")):
+            continue
+        changes += 1
+        (entry,) = table.run(
+            table.service.log(table.channel, after.header.id, for_dm=True, count=1)
+        )
+        for move in (e for e in entry.events if isinstance(e, Moved) and e.running):
+            assert sum(item.feet for item in move.items) == pytest.approx(
+                round(move.running[-1], 2)
+            )
+        table.dm("/undo")
+        assert table.state == before, line
+        table.dm("/redo")
+        assert table.state == after, line
+    assert changes
+
+
+def as_shown(answer):
+    """All of an answer that reaches the player, but for the time of day."""
+    return [
+        (
+            re.sub(r"<t:\d+:R>", "", message.text),
+            message.private,
+            message.pings,
+            [[(b.label, b.style, b.disabled) for b in row] for row in message.rows],
+            message.menu and [(c.label, c.description) for c in message.menu.choices],
+            message.map and (draw_text(message.map), draw_picture(message.map, {})),
+        )
+        for message in answer.messages
+    ]
+
+
+def secret_line(chance):
+    square = any_square(chance)
+    return chance.choice(
+        [
+            f"/place Lurker {square} side:enemies hidden:true",
+            f"/place Goblin {square} count:2 hidden:true",
+            f"/place Gibbering Mouther {square} hidden:true",
+            f"/zone add Trap at:{square} effect:difficult note:Snap hidden:true",
+            f"/zone add Web at:{square} size:5 hidden:true",
+            "/zone add Spirit Guardians follows:?1 size:5",
+            f"/move {square} token:?1",
+            f"/teleport {square} token:?2",
+            "/initiative 25 token:?1",
+            "/endturn token:?1",
+            "/condition add haste token:?1 rounds:1",
+            "/token remove ?2",
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", GAMES)
+def test_a_player_is_answered_alike_whatever_is_hidden_until_a_walk_meets_it(new_table, seed):
+    plain, secretive = tables = new_table(), new_table()
+    for table in tables:
+        set_up(table, random.Random(seed), "fog:on sight:25" * (seed % 2))
+    secretive.does("dm", "/zone add Snare at:A1 note:Snap hidden:true")
+    chance, lasts = random.Random(-seed), [None, None]
+    for turn in range(30):
+        if turn % 3 == 0:
+            assert secretive.dm(secret_line(chance)).public == ""
+        who, line = next_line(chance, lasts[0], with_dm=False)
+        answers = [
+            t.type(who, line, last and last[1]) for t, last in zip(tables, lasts, strict=True)
+        ]
+        if "/log says what" in answers[1]:
+            break
+        assert as_shown(answers[0]) == as_shown(answers[1]), line
+        for name, option in (("push", "token"), ("reveal", "what"), ("zone move", "name")):
+            assert plain.suggest(who, name, option) == secretive.suggest(who, name, option)
+        lasts = [(who, answer) for answer in answers]
+
+
+def test_a_secret_door_is_answered_as_a_wall_and_unseen_ground_as_any_other(new_table):
+    plain, secretive = tables = new_table(), new_table()
+    plain.draw("a . # . . . .\n. . # . . . .", "fog:on")
+    secretive.draw("a . # . . . .\n. . # . . . .", "fog:on")
+    for table in tables:
+        table.does("dm", "/wall add A2 edge:n")
+    for line in (
+        "/wall add C1 kind:secret-door",
+        "/wall add A2 edge:n kind:secret-door",
+        "/terrain rubble E1:F2",
+        "/wall add E1 edge:e kind:door",
+        "/place Ogre E1",
+        "/zone add Grease at:F1",
+    ):
+        assert secretive.dm(line).public == ""
+    for line in (
+        *("/map", "/range", "/move G1", "/move 1s", "/move B2", "/door open B1", "/door open E1"),
+        *("/distance F1", "/teleport E1", "/jump D1", "/log", "/token list", "/undo"),
+    ):
+        assert as_shown(plain.ann(line)) == as_shown(secretive.ann(line)), line

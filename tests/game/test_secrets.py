@@ -1,0 +1,104 @@
+"""Hidden things and fog, case by case. `test_properties.py` has the general proof."""
+
+LURKER = "Lurker side:enemies hidden:true"
+
+
+def test_a_walk_stops_before_a_hidden_token_and_only_the_dm_learns_why(table):
+    answer = table.draw("a . . l . .", l=LURKER).does("ann", "/move F1")
+    assert (table.at("Aria"), table.spent("Aria"), answer.pings) == ("C1", 10, {"dm"})
+    assert "Lurker" not in answer.text + table.ann("/log").text
+    assert "the hidden Lurker" in table.dm("/log")
+    assert "revealed something" in table.refused("ann", "/undo")
+
+
+def test_a_walk_stops_before_a_hidden_zone_which_acts_once_revealed(table):
+    table.draw("a . . .").does("dm", "/zone add Trap at:C1 note:Click hidden:true")
+    assert "Trap" not in table.does("ann", "/move D1")
+    assert table.at("Aria") == "B1"
+    assert "Trap" in table.does("dm", "/reveal trap").public
+    assert "Click" in table.does("ann", "/move D1")
+
+
+def test_a_hidden_token_makes_no_attack_and_the_dms_log_shows_the_chance(table):
+    table.draw("l a . .", l=LURKER)
+    assert "pportunity" not in table.does("ann", "/move D1")
+    assert "no opportunity attack: Lurker, as Aria leaves B1" in table.dm("/log")
+
+
+def test_a_hidden_token_takes_its_number_when_revealed(table):
+    table.draw(". . . . . .").does("dm", "/place Goblin A1 count:2 hidden:true")
+    table.does("dm", "/place Goblin E1 count:2")
+    assert "Goblin 3 (GO3) at B1" in table.does("dm", "/reveal ?2").public
+
+
+def test_anyone_may_take_a_hidden_tokens_square_and_name(table):
+    table.draw("l .", l=LURKER).does("ann", "/place Lurker A1", "/endturn")
+    assert "Lurker (?1) or Lurker (LU)" in table.refused("dm", "/token info Lurker")
+    assert "Lurker 2" in table.does("dm", "/reveal Lurker").public
+
+
+def test_a_hidden_token_moves_at_any_time_with_fresh_movement_each_round(table):
+    table.draw("a . . . . . . . l", l=LURKER).order("Aria")
+    assert table.does("dm", "/move 6w token:Lurker").public == ""
+    table.refused("dm", "/move 1e token:Lurker")
+    table.does("ann", "/endturn")
+    table.does("dm", "/move 6e token:Lurker")
+
+
+def test_a_dms_visible_monster_passes_its_hidden_friend_without_a_trace(table):
+    table.draw("o l . a", "rules:2014", l=LURKER)
+    assert table.does("dm", "/move C1 token:Orc").public.splitlines()[1:] == ["10 ft B1–C1"]
+
+
+def test_under_fog_the_party_remembers_ground_and_not_tokens(table):
+    table.draw("a / : o", "fog:on").does("ann", "/door close B1")
+    known = table.ann("/map").messages[0].map.known
+    assert known.explored.tolist() == [[True] * 4]
+    assert known.in_sight.tolist() == [[True, True, False, False]]
+    assert [token.name for token in known.tokens.values()] == ["Aria"]
+
+
+def test_under_fog_unseen_ground_is_planned_as_open_and_the_walk_stops_at_the_truth(table):
+    table.draw("a . . . # . .", "fog:on sight:10")
+    assert "for 30 ft" in table.refused("ann", "/move G1 preview:true")
+    table.does("ann", "click Confirm")
+    assert (table.at("Aria"), table.spent("Aria")) == ("D1", 15)
+
+
+def test_a_door_that_opens_on_an_enemy_stops_the_walk_there(table):
+    table.draw("a . + . . o", "fog:on").refused("ann", "/move D1")
+    assert "Now in sight: Orc" in table.does("ann", "click Open the door")
+    assert table.at("Aria") == "B1"
+
+
+def test_a_monster_that_runs_out_of_sight_provokes_and_its_route_stays_secret(table):
+    table.draw("a o . . . . .", "fog:on sight:10")
+    answer = table.does("dm", "/move G1 token:Orc")
+    assert "Opportunity attack: Aria, as Orc leaves B1" in answer.public
+    assert "No longer in sight: Orc" in answer.public
+    assert "G1" not in answer.public
+    assert not answer.messages[0].map.routes
+
+
+def test_the_dm_lifts_and_lowers_the_fog_by_hand(table):
+    table.draw("a . . # o", "fog:on")
+    assert "Orc (OR1) at E1" in table.does("dm", "/fog reveal E1").public
+    table.does("dm", "/fog hide B1:E1")
+    known = table.ann("/map").messages[0].map.known
+    assert known.explored.tolist() == [[True, True, False, False, False]]
+
+
+def test_r25_a_creature_is_seen_round_a_corner_as_for_cover(table):
+    table.draw(
+        """
+        a # # #
+        . . . o
+        # # # #
+        . . . w
+        """,
+        "fog:on",
+        w="Wolf",
+    )
+    known = table.ann("/map").messages[0].map.known
+    assert [token.name for token in known.tokens.values()] == ["Aria", "Orc"]
+    assert not known.in_sight[1, 2]
