@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, nullcontext
+from typing import Any
 
 import discord
 
@@ -50,8 +51,7 @@ class Desk:
             work = asyncio.create_task(self._prepare(call, decide, slow, answer, until_sent))
             until_sent.callback(work.cancel)
             try:
-                await asyncio.wait([work], timeout=self._patience(interaction))
-                if not work.done():
+                if not await self._done_in_time(work, interaction):
                     await answer.defer()
                 reply, parcels = await work
                 if reply.form:
@@ -80,9 +80,9 @@ class Desk:
                 parcels = [await self._courier.wrap(m, pictures=pictures) for m in reply.messages]
         return reply, parcels
 
-    def _patience(self, interaction: discord.Interaction) -> float:
-        if self._gate.loaded:
-            return PATIENCE_UNDER_LOAD
+    async def _done_in_time(self, work: asyncio.Task[Any], asked: discord.Interaction) -> bool:
         # The time on the way counts too, within reason: this machine's clock may be wrong.
-        age = (discord.utils.utcnow() - interaction.created_at).total_seconds()
-        return max(PATIENCE_UNDER_LOAD, PATIENCE - max(age, 0))
+        age = (discord.utils.utcnow() - asked.created_at).total_seconds()
+        patience = 0 if self._gate.loaded else PATIENCE - max(age, 0)
+        await asyncio.wait([work], timeout=max(PATIENCE_UNDER_LOAD, patience))
+        return work.done()

@@ -13,6 +13,7 @@ from discord.app_commands import Parameter
 from bot.commands import registry
 from bot.commands.registry import SlashCommand
 from bot.game.refusal import RefusedError, listed, quoted, unknown
+from bot.rules.square import parse_square
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 # An area such as C3:F6 has a digit before its colon, and an address has slashes after it.
@@ -46,6 +47,8 @@ def find_command(line: str) -> tuple[SlashCommand, str]:
     first = "".join(line.split()[:1]).lower()
     if family := [f"/{name}" for name in commands if name.startswith(f"{first} ")]:
         raise RefusedError(f"Say which: {listed(family, 'or')}.")
+    if parse_square(first):
+        raise RefusedError(f"To go there, type /move {first.upper()}.")
     raise unknown("command", f"/{first}", (f"/{name}" for name in commands), "Try /help.")
 
 

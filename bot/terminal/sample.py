@@ -7,10 +7,11 @@ LINES = (
     "/terrain water A7:D8",
     "/place Aria B4 owner:dm side:party",
     "/place Bram C4 owner:bob speed:25",
-    "/place Ogre I3",
-    "/place Goblin H6",
+    "/place Ogre I3 owner:eve side:enemies",
+    "/place Goblin H6 owner:eve side:enemies",
 )
 WELCOME = (
     "This is a sample encounter. You are its DM, and play Aria too: try /move G5, or "
-    "/move Ogre. /encounter start begins one of your own."
+    "/move Ogre. Bob and Eve run the others, but a DM may move anyone: /move Aria token:Goblin. "
+    "/encounter start begins one of your own."
 )

@@ -1,29 +1,47 @@
+import asyncio
 import logging
 
 import pytest
 import simcord
 
-from bot.chat import desk
+from bot.chat import chores
+from bot.chat.desk import Desk
 from tests.chat.table import Table
 
 
 @pytest.fixture
 async def table(tmp_path, caplog, monkeypatch):
     """Aria (ann's) on A1 and Bram (bob's) on A3. Nothing may be logged as a bug."""
-    monkeypatch.setattr(desk, "PATIENCE_UNDER_LOAD", 2.9)  # a busy machine is not under test
+    monkeypatch.setattr(chores, "ALARM_SECONDS", 3600)  # simcord would wait out a short sleep
     table = Table(f"sqlite+aiosqlite:///{tmp_path / 'bot.db'}")
-    try:
+    started, finished = asyncio.get_running_loop().create_future(), asyncio.Event()
+
+    async def host():
+        """simcord must begin and end in one context, which a fixture's two halves are not."""
         async with simcord.run(await table.new_bot(), settle_timeout=30) as env:
-            await table.sit_down(env)
-            await table.set_up()
-            yield table
+            started.set_result(env)
+            await finished.wait()
+
+    hosting = asyncio.create_task(host())
+    try:
+        await asyncio.wait([started, hosting], return_when=asyncio.FIRST_COMPLETED)
+        await table.sit_down(started.result())
+        await table.set_up()
+        yield table
     finally:
-        await table.service.close()
+        finished.set()
+        try:
+            await hosting
+        finally:
+            await table.service.close()
     assert [r.message for r in caplog.get_records("call") if r.levelno >= logging.ERROR] == []
 
 
 @pytest.fixture
 def impatient(table, monkeypatch):
     """Every command from now on takes too long for a direct answer."""
-    monkeypatch.setattr(desk, "PATIENCE", 0)
-    monkeypatch.setattr(desk, "PATIENCE_UNDER_LOAD", 0)
+
+    async def never(*_):
+        return False
+
+    monkeypatch.setattr(Desk, "_done_in_time", never)

@@ -68,7 +68,7 @@ async def test_an_attachment_is_read_as_a_map(table):
 
 async def test_suggestions_stop_at_discords_limit(table):
     await table.run(table.dm, "encounter settings", style="text")
-    await table.run(table.dm, "place", name="Rat", at="E1", count=30)
+    await table.run(table.dm, "place", name="Rat", at="E1", count=26)
 
     assert len(await table.dm.autocomplete(table.channel, "move", "token", "")) == 25
     (choice,) = await table.ann.autocomplete(table.channel, "move", "token", "ar")

@@ -25,7 +25,7 @@ async def test_a_late_refusal_stays_private(table, impatient):
 
     refused = await table.run(table.ann, "move", to="J1")
 
-    assert refused.deferred
+    assert table.requests("PATCH", "/@original")
     assert refused.response.ephemeral
     assert "45 ft" in refused.response.content
     assert len(table.posts()) == before

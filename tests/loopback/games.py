@@ -14,4 +14,4 @@ async def corridor(discord, player, *, shard=0, length=20):
 
 
 def moves_told(channel):
-    return [post for post in channel.public if "Aria moves" in post.text]
+    return [post for post in channel.public if "**Aria** moves" in post.text]

@@ -61,6 +61,7 @@ def test_a_line_is_read_by_the_commands_own_options(line, name, arguments):
     ("line", "cause"),
     [
         ("/move", "needs to"),
+        ("g7", "type /move G7"),
         ("/move G7 dsh:true", "Did you mean dash"),
         ("/move G7 dash:maybe", "true or false"),
         ("/move G7 mode:hop", "walk, crawl"),

@@ -1,0 +1,169 @@
+"""`python -m benchmarks.moves`: whole commands on large, foggy and long games. Linux only.
+
+A time runs from the command leaving a loopback Discord to its answer arriving there from the real
+bot process, so it has the rules, the commit and the picture in it.
+"""
+
+import argparse
+import asyncio
+import io
+import itertools
+import random
+import statistics
+import tempfile
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from PIL import Image, ImageDraw
+
+from benchmarks.load import ROUND_TRIP, SCENE, report
+from bot.rules.square import Square
+from tests.loopback.records import Channel, Exchange
+from tests.loopback.server import ANN, DM, Loopback, Upload, User
+from tests.maps import files
+
+ARIA = {"name": "Aria", "speed": "1000", "owner": User(ANN)}
+
+
+class Table:
+    def __init__(self, discord: Loopback) -> None:
+        self.discord = discord
+        self.channel: Channel = discord.add_channel()
+        self.told = ""  # of the latest move
+
+    async def run(self, user: int, command: str, /, **options: object) -> Exchange:
+        self.channel.posts.clear()
+        self.discord.rest.exchanges.clear()
+        return await self.discord.slash(user, self.channel, command, **options)
+
+    async def change(self, user: int, command: str, /, **options: object) -> float:
+        """The milliseconds that it took."""
+        exchange = await self.run(user, command, **options)
+        assert self.channel.public, exchange.text
+        return exchange.age * 1000 if exchange.deferred else exchange.first_response * 1000
+
+    async def move(self, to: object) -> float:
+        """A whole turn's move, with its picture."""
+        milliseconds = await self.change(ANN, "move", to=str(to), route="cheapest")
+        assert self.channel.public[0].files, self.channel.public[0].text
+        self.told = self.channel.public[0].text
+        await self.change(ANN, "endturn")
+        return milliseconds
+
+
+async def small_table(discord: Loopback) -> Table:
+    table = Table(discord)
+    for command, options in (*SCENE, ("place", ARIA | {"at": ROUND_TRIP[1]})):
+        await table.change(DM, command, **options)
+    return table
+
+
+async def small(discord: Loopback) -> None:
+    table, times, floors = await small_table(discord), [], []
+    for to in ("H9", "K11", "N8", "J5", "E3", "D7") * 25:
+        times.append(await table.move(to))
+        floors.append(bare_grid())
+    floor = statistics.median(floors)
+    report("Pillow: a bare 1280×880 grid as an RGB PNG", floor, "ms")
+    summarise("/move, 30×20, 12 tokens", times, floor)
+
+
+def bare_grid() -> float:
+    started = time.perf_counter()
+    picture = Image.new("RGB", (1280, 880), "white")
+    pen = ImageDraw.Draw(picture)
+    for x in range(40, 1241, 40):
+        pen.line((x, 40, x, 840), "grey")
+    for y in range(40, 841, 40):
+        pen.line((40, y, 1240, y), "grey")
+    picture.save(io.BytesIO(), "PNG")
+    return (time.perf_counter() - started) * 1000
+
+
+async def large(discord: Loopback) -> None:
+    """Aria crosses the map between two ranks of enemies; a sealed room lies in the far corner."""
+    table = Table(discord)
+    await table.change(DM, "encounter start", width=200, height=200)
+    await table.change(DM, "terrain", kind="rubble", area="A100:GR102")
+    await table.change(DM, "terrain", kind="wall", area="GA180:GE180 GA184:GE184 GA181:GA183")
+    await table.change(DM, "terrain", kind="wall", area="GE181:GE183")
+    await table.change(DM, "place", **ARIA, at="C101")
+    for number in range(199):
+        square = Square(number, (96, 104, 60, 150)[number % 4])
+        await table.change(DM, "place", name=f"Orc {number}", at=str(square))
+    there = [Square(x, 100 + x % 3 - 1) for x in range(8, 200, 7)]
+    times = [await table.move(to) for to in (*there, *reversed(there[:-1]))]
+    summarise("/move, 200×200, 200 tokens", times, 75)
+    refusals = []
+    for to in there[1:]:
+        await table.move(to)
+        exchange = await table.run(ANN, "move", to="GC182")
+        assert "no way" in exchange.text.lower(), exchange.text
+        refusals.append(exchange.first_response * 1000)
+    summarise("  an unreachable square refused", refusals, 50)
+
+
+async def fog(discord: Loopback) -> None:
+    """Short walls at all angles, but for lanes along which no square is walked to twice."""
+    chance, lanes, walls = random.Random(1), (20, 50, 80), []
+    while len(walls) < 2000:
+        x, y = chance.uniform(1, 99), chance.uniform(1, 99)
+        if all(abs(y - lane - 0.5) > 2 for lane in lanes):
+            walls.append(files.line(x, y, x + chance.uniform(-1, 1), y + chance.uniform(-1, 1)))
+    document = files.as_bytes(files.uvtt(100, 100, line_of_sight=walls, portals=[]))
+    table, times = Table(discord), []
+    started = await table.run(DM, "encounter start", map=Upload("map.uvtt", document), fog="on")
+    await discord.click(DM, started.original, "Show the table")
+    await table.change(DM, "place", **ARIA, at="A21")
+    for number, (x, lane) in zip(range(5), itertools.product((30, 70), lanes), strict=False):
+        scout = {"name": f"Scout {number}", "at": str(Square(x, lane + 1)), "side": "party"}
+        await table.change(DM, "place", **scout)
+    for lane in lanes:
+        await table.change(DM, "fix", token="Aria", at=str(Square(1, lane)))
+        for x in range(13, 100, 12):
+            times.append(await table.move(Square(x, lane)))
+            assert "for **60 ft**" in table.told, table.told
+    summarise("60-ft /move, fog, 2,000 walls, six viewers", times, 150)
+
+
+async def journal(discord: Loopback) -> None:
+    """The two games take turns, so that both meet the same machine."""
+    short, long = await small_table(discord), await small_table(discord)
+    for _ in range(10_000):
+        await long.change(ANN, "endturn")
+    times: dict[tuple[str, str], list[float]] = {}
+    for sample in range(200):
+        if sample % 2 == 0:  # six entries, and at most four more
+            short = await small_table(discord)
+        for table, name in ((short, "short"), (long, "long"))[:: 1 if sample % 4 < 2 else -1]:
+            moved = await table.change(ANN, "move", to=ROUND_TRIP[0])
+            times.setdefault(("/move", name), []).append(moved)
+            times.setdefault(("/undo", name), []).append(await table.change(ANN, "undo"))
+    for command in ("/move", "/undo"):
+        few, many = (statistics.median(times[command, name]) for name in ("short", "long"))
+        report(f"{command}, ten journal entries", few, "ms")
+        report(f"{command}, 10,000 journal entries", many, "ms", 1.2 * few)
+
+
+def summarise(name: str, times: list[float], target: float) -> None:
+    report(name, statistics.median(times), "ms", target)
+    report("    p95", statistics.quantiles(times, n=20, method="inclusive")[-1], "ms")
+
+
+PARTS = {part.__name__: part for part in (small, large, fog, journal)}
+
+
+async def main(parts: Iterable[str]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        async with Loopback(Path(folder)) as discord:
+            bot = await discord.start_bot()
+            for part in parts:
+                await PARTS[part](discord)
+            assert "Traceback" not in bot.log, bot.log
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    asyncio.run(main(parser.parse_args().only))
