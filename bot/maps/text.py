@@ -52,7 +52,8 @@ class _Row(NamedTuple):
 
 
 def read_text_map(text: str) -> PlainMap:
-    if len(text) > TEXT_LENGTH or len(lines := lines_of(text)) > TEXT_LINES:
+    crowded = sum(map(text.count, _SYMBOLS)) > 2 * limits.MAP_SQUARES
+    if crowded or len(text) > TEXT_LENGTH or len(lines := lines_of(text)) > TEXT_LINES:
         raise RefusedError(
             f"That is too much text for a map. The limit is {limits.MAP_SIDE} squares a side "
             f"and {limits.MAP_SQUARES:,} in all."
