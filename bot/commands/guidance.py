@@ -1,6 +1,6 @@
 """/rule and /help."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from msgspec.structs import replace
@@ -56,7 +56,8 @@ async def rule(ctx: Context, topic: str) -> Reply:
             text = f"There is no topic called {quoted(topic)}. {advice}"
             return private(text, _topic_buttons([*near, "Topics"]))
         text = as_played(found, play.encounter.settings if _is_open(play) else Settings())
-        return Reply(messages([text], private=True, rows=_topic_buttons(found.see)))
+        related = _topic_buttons(title for title in found.see if title != found.title)
+        return Reply(messages([text], private=True, rows=related))
 
     return await ctx.read(answer)
 
@@ -111,10 +112,10 @@ def _for_a_dm(play: Play) -> Advice:
             (monster, "adds an SRD monster; hidden:true keeps it secret"),
             ("/encounter show", "shows the table"),
         ]
-    state = f"You are the DM. {_who_is_up(view)}"
+    state = f"You are the DM.{_who_is_up(view)}"
     if waiting := len(encounter.rulings):
         state += f" {waiting} request{' waits' if waiting == 1 else 's wait'} for you."
-    return state.strip(), _dm_steps(play, monster)
+    return state, _dm_steps(play, monster)
 
 
 def _dm_steps(play: Play, monster: str) -> Iterator[Step]:
@@ -161,7 +162,7 @@ def _for_a_player(play: Play) -> Advice:
             ("/move", "then moves it to the square that you give"),
         ]
     ready = [token for token in living if is_its_turn(play, token)]
-    state = f"You run {listed((token.name for token in living), most=4)}. {_who_is_up(view)}"
+    state = f"You run {listed((token.name for token in living), most=4)}.{_who_is_up(view)}"
     if any(ruling.asker == play.actor.id for ruling in play.encounter.rulings.values()):
         state += " Your request waits for the DM."
     if not ready:
@@ -171,7 +172,7 @@ def _for_a_player(play: Play) -> Advice:
             (f"/range{named}", "shows where you could go, to plan ahead"),
             ("/away", "has your turns skipped; to: lends your tokens instead"),
         ]
-    return state.strip(), _turn_steps(play, ready[0], named=len(living) > 1)
+    return state, _turn_steps(play, ready[0], named=len(living) > 1)
 
 
 def _turn_steps(play: Play, token: Token, *, named: bool) -> Iterator[Step]:
@@ -200,13 +201,13 @@ def _marching(view: Known) -> Iterator[Step]:
 def _who_is_up(view: Known) -> str:
     names = [view.tokens[key].name for key in view.up if key in view.tokens]
     if not names:
-        return "The party is exploring." * (view.mode == "explore")
-    return f"Round {view.round}: {listed(names, most=4)} {'is' if len(names) == 1 else 'are'} up."
+        return " The party is exploring." * (view.mode == "explore")
+    return f" Round {view.round}: {listed(names, most=4)} {'is' if len(names) == 1 else 'are'} up."
 
 
 def _free_square(view: Known, mover: Token | None = None) -> Square:
     """For an example that works: one beside the mover, or else by the party or mid-map."""
-    party: Sequence[Token] = [token for token in view.tokens.values() if token.side == PARTY]
+    party = [token for token in view.tokens.values() if token.side == PARTY]
     middle = Square(view.ground.width // 2, view.ground.height // 2)
     twin = mover or Token(id=0, name="", at=party[0].at if party else middle)
     free = nearest_free(view.scene, replace(twin, id=0), twin.at, twin.at)

@@ -23,6 +23,7 @@ _CONDITION_SECTIONS: dict[Edition, str] = {"2024": "Rules Glossary", "2014": "Co
 _TRAIT_SECTIONS: dict[Edition, str] = dict.fromkeys(BOOK_TITLES, "Monster stat blocks")
 _FILLER = {"a", "an", "the", "of", "and", "rule", "rules", "for", "condition", "trait", "setting"}
 _LONGEST_TYPED = 100
+_SHORTEST_START = 4
 _MOST_NEAR = 4
 
 
@@ -39,7 +40,7 @@ def chapters() -> tuple[Chapter, ...]:
         "Spells": ("spell", spell_topics()),
         "Traits": ("trait", effect_topics(TRAITS, _TRAIT_SECTIONS, editing)),
     }
-    taken = {key: t for chapter in written for t in chapter.topics for key in _keys(t)}
+    taken = {_key(name) for c in written for t in c.topics for name in (t.title, *t.also)}
     tabled = []
     for title, (kind, rows) in tables.items():
         topics = []
@@ -47,7 +48,7 @@ def chapters() -> tuple[Chapter, ...]:
             # Flying keeps the word `fly`, so the spell is `Fly (spell)`.
             namesake = _key(row.title) in taken
             topics.append(replace(row, title=f"{row.title} ({kind})") if namesake else row)
-            taken[_key(topics[-1].title)] = topics[-1]
+            taken.add(_key(row.title))
         tabled.append(Chapter(title, tuple(topics), _index(title, topics)))
     return (*written, *tabled)
 
@@ -77,50 +78,60 @@ def _key(text: str) -> str:
     return "".join(re.sub(r"(?<=\w\w)(es|s|e)$", "", word.replace("ies", "y")) for word in kept)
 
 
-def _keys(topic: Topic) -> list[str]:
-    return [_key(name) for name in (topic.title, *topic.also)]
+@cache
+def _by_title() -> dict[str, Topic]:
+    return {"".join(_words(topic.title)): topic for topic in all_topics()}
 
 
 @cache
 def _by_key() -> dict[str, Topic]:
-    return {key: topic for topic in reversed(all_topics()) for key in _keys(topic)}
+    """Titles come before other words. Of two topics with one key, the first keeps it."""
+    names = [(topic.title, topic) for topic in all_topics()]
+    names += [(word, topic) for topic in all_topics() for word in topic.also]
+    found: dict[str, Topic] = {}
+    for name, topic in names:
+        found.setdefault(_key(name), topic)
+    return found
+
+
+def _starting_with(key: str) -> list[Topic]:
+    return _distinct(topic for each, topic in _by_key().items() if each.startswith(key))
 
 
 def find_topic(text: str) -> Topic | None:
     """By a title, another word for it, or a start that only one topic has."""
-    spelt = _words(text)
-    exact = next((topic for topic in all_topics() if _words(topic.title) == spelt), None)
-    keys = [_key(text), _key(re.sub(r"(?i)\bspell\b", "", text))]
-    if found := exact or next(filter(None, map(_by_key().get, keys)), None):
+    words, key, known = _words(text), _key(text), _by_key()
+    unlabelled = _key(" ".join(word for word in words if word != "spell"))
+    if found := _by_title().get("".join(words)) or known.get(key) or known.get(unlabelled):
         return found
-    started = _distinct(t for key, t in _by_key().items() if keys[0] and key.startswith(keys[0]))
-    return started[0] if len(started) == 1 and len(keys[0]) > 3 else None
+    started = _starting_with(key)
+    return started[0] if len(started) == 1 and len(key) >= _SHORTEST_START else None
 
 
 def suggestions(typed: str) -> list[Topic]:
-    """What it names, then titles and other words that start with it, then any that hold it."""
-    key, topics = _key(typed), all_topics()
-    found = _distinct(
-        [
-            *filter(None, [find_topic(typed)]),
-            *(t for t in topics if _key(t.title).startswith(key)),
-            *(t for t in topics if any(each.startswith(key) for each in _keys(t))),
-            *(t for t in topics if any(key in each for each in _keys(t))),
-        ]
-    )
-    return found or nearest(typed)
+    """What it names, then those with a name that starts with it, then any that hold it."""
+    key, spelt = _key(typed), "".join(_words(typed))
+    found = [
+        *filter(None, [find_topic(typed)]),
+        *(topic for title, topic in _by_title().items() if title.startswith(spelt)),
+        *_starting_with(key),
+        *(topic for each, topic in _by_key().items() if key in each),
+    ]
+    return _distinct(found) or nearest(typed)
 
 
 def nearest(text: str) -> list[Topic]:
-    """For a slip of the thumb, the start of several topics, or a question with a topic in it."""
+    """For a slip of the thumb, a question with a topic in it, or the start of several topics."""
     key, known, words = _key(text), _by_key(), _words(text)
-    runs = (" ".join(words[at : at + size]) for size in (3, 2, 1) for at in range(len(words)))
-    keys = [
-        *difflib.get_close_matches(key, known, _MOST_NEAR, cutoff=0.8),
-        *(each for each in map(_key, runs) if each in known),
-        *(each for each in reversed(known) if len(key) > 1 and each.startswith(key)),
-    ] or difflib.get_close_matches(key, known, _MOST_NEAR, cutoff=0.6)
-    return _distinct(known[each] for each in keys)[:_MOST_NEAR]
+
+    def alike(cutoff: float) -> list[Topic]:
+        return [known[each] for each in difflib.get_close_matches(key, known, _MOST_NEAR, cutoff)]
+
+    spans = ((at, at + size) for size in (3, 2, 1) for at in range(len(words) - size + 1))
+    runs = (" ".join(words[start:end]) for start, end in spans)
+    named = [known[each] for each in map(_key, runs) if each in known]
+    found = [*alike(0.82), *named, *(_starting_with(key) if key else ())]
+    return _distinct(found or alike(0.6))[:_MOST_NEAR]
 
 
 def _distinct(topics: Iterable[Topic]) -> list[Topic]:
