@@ -94,6 +94,10 @@ def add_zone(play: Play, name: str, options: ZoneOptions, *, hidden: bool = Fals
 def show_zone(play: Play, zone: Zone) -> None:
     """Announce it, under a name that no other zone has for those who know of it."""
     known = is_known(play, zone)
+    if not (known or play.is_dm):
+        raise RefusedError(
+            f"The party sees none of that area, so only a DM can put {zone.name} there."
+        )
     view = play.views.table if known else play.views.dm
     taken = {other.name.casefold() for other in view.zones if other.id != zone.id}
     stem = zone.name[: limits.NAME - 4]

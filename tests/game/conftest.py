@@ -1,4 +1,5 @@
 import asyncio
+import random
 
 import pytest
 
@@ -21,3 +22,8 @@ def new_table(tmp_path_factory):
 @pytest.fixture
 def table(new_table):
     return new_table()
+
+
+@pytest.fixture(autouse=True)
+def loaded_dice(monkeypatch):
+    monkeypatch.setattr(random.SystemRandom, "randint", lambda *_: 10)

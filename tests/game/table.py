@@ -5,7 +5,6 @@ it as /place would, `a` is Aria (ann's), `b` is Bram (bob's), and `o` is an Orc 
 """
 
 import itertools
-import random
 from functools import partial
 
 from bot.commands import dispatch
@@ -43,7 +42,7 @@ def _plain(messages):
 class Table:
     def __init__(self, runner, service):
         self.run, self.service = runner.run, service
-        self.channel, self.dice = next(_ids), random.Random(5)
+        self.channel = next(_ids)
         self.shown = []  # each message, with the user who alone saw it if it was private
         for name in USERS:
             setattr(self, name, partial(self.type, name))
@@ -75,7 +74,7 @@ class Table:
         return self.command(who, command.qualified_name, read_arguments(command, text, USERS.get))
 
     def command(self, who, name, arguments):
-        context = Context(self.service, self.call(who), dice=self.dice)
+        context = Context(self.service, self.call(who))
         return self._answer(who, self.run(dispatch.run(context, name, arguments)))
 
     def suggest(self, who, name, option, typed=""):

@@ -159,8 +159,11 @@ def as_shown(answer):
     ]
 
 
-def secret_line(chance):
+def secret_line(chance, state):
     square = any_square(chance)
+    hidden = chance.choice(
+        [token.label for token in state.tokens.values() if token.hidden] or ["?0"]
+    )
     return chance.choice(
         [
             f"/place Lurker {square} side:enemies hidden:true",
@@ -168,13 +171,13 @@ def secret_line(chance):
             f"/place Gibbering Mouther {square} hidden:true",
             f"/zone add Trap at:{square} effect:difficult note:Snap hidden:true",
             f"/zone add Web at:{square} size:5 hidden:true",
-            "/zone add Spirit Guardians follows:?1 size:5",
-            f"/move {square} token:?1",
-            f"/teleport {square} token:?2",
-            "/initiative 25 token:?1",
-            "/endturn token:?1",
-            "/condition add haste token:?1 rounds:1",
-            "/token remove ?2",
+            f"/zone add Spirit Guardians follows:{hidden} size:5",
+            f"/move {square} token:{hidden}",
+            f"/teleport {square} token:{hidden}",
+            f"/initiative 25 token:{hidden}",
+            f"/endturn token:{hidden}",
+            f"/condition add haste token:{hidden} rounds:1",
+            f"/token remove {hidden}",
         ]
     )
 
@@ -188,7 +191,7 @@ def test_a_player_is_answered_alike_whatever_is_hidden_until_a_walk_meets_it(new
     chance, lasts = random.Random(-seed), [None, None]
     for turn in range(30):
         if turn % 3 == 0:
-            assert secretive.dm(secret_line(chance)).public == ""
+            assert secretive.dm(secret_line(chance, secretive.state)).public == ""
         who, line = next_line(chance, lasts[0], with_dm=False)
         answers = [
             t.type(who, line, last and last[1]) for t, last in zip(tables, lasts, strict=True)

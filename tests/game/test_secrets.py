@@ -102,3 +102,8 @@ def test_r25_a_creature_is_seen_round_a_corner_as_for_cover(table):
     known = table.ann("/map").messages[0].map.known
     assert [token.name for token in known.tokens.values()] == ["Aria", "Orc"]
     assert not known.in_sight[1, 2]
+
+
+def test_under_fog_a_player_cannot_put_a_zone_where_nobody_would_see_it(table):
+    table.draw("a # . .", "fog:on")
+    assert "sees none of that area" in table.refused("ann", "/zone add Grease at:C1")
