@@ -33,7 +33,7 @@ ABSURD = {
     "vast room": (lambda: watabou(rects=[{"x": 0, "y": 0, "w": 10**9, "h": 1}]), "400 a side"),
     "vast address": (lambda: "https://otfbm.io/99999x99999", "400 a side"),
     "vast export": (lambda: minimal_export() | {"width": 10**9}, "400 a side"),
-    "vast text": (lambda: ("." * 1000 + "\n") * 1000, "400 a side"),
+    "vast text": (lambda: ("." * 1000 + "\n") * 1000, "400 squares a side"),
     "hexes": (lambda: foundry(grid={"type": 2, "size": 100}), "hex grid"),
     "decompression bomb": (lambda: blank_png(60_000, 60_000, rows=1), "150 megapixels"),
     "bomb as artwork": (lambda: uvtt(picture=blank_png(60_000, 60_000, 1)), "150 megapixels"),
