@@ -63,17 +63,11 @@ async def _picture(service: Service, view: MapView) -> Picture:
     pictures: dict[str, bytes] = {}
     while True:
         try:
-            return await _in_thread(partial(_draw_with, view, pictures))
+            return await _in_thread(partial(render.draw_picture, view, pictures))
         except MissingPictureError as error:
             if not (wanted := set(error.digests) - pictures.keys()):
                 raise
             pictures |= dict.fromkeys(wanted, b"") | await service.pictures(wanted)
-
-
-def _draw_with(view: MapView, pictures: dict[str, bytes]) -> Picture:
-    if missing := render.missing_pictures(view) - pictures.keys():
-        raise MissingPictureError(missing)
-    return render.draw_picture(view, pictures)
 
 
 async def _in_thread(work: Callable[[], _Result]) -> _Result:

@@ -12,7 +12,7 @@ from bot.views.picture.stored import MissingPictureError
 from bot.views.text_map import draw_text
 from bot.views.visible import Visible
 
-__all__ = ["MissingPictureError", "Picture", "draw_picture", "draw_text", "missing_pictures"]
+__all__ = ["MissingPictureError", "Picture", "draw_picture", "draw_text"]
 
 
 @dataclass(frozen=True)
@@ -22,15 +22,10 @@ class Picture:
     alt: str
 
 
-def missing_pictures(view: MapView) -> set[str]:
-    """The digests of the stored pictures that `draw_picture` needs and has not kept."""
-    return compose.missing(Visible(view, picture_crop(view)))
-
-
 def draw_picture(view: MapView, pictures: Mapping[str, bytes]) -> Picture:
-    """Draw the view, given the bytes of its `missing_pictures` by digest.
+    """Draw the view, given the bytes of stored pictures by digest.
 
-    Raises MissingPictureError if one was dropped from the cache in between: add its `digests` and
+    Raises MissingPictureError for those that are neither given nor kept: add its `digests` and
     call again. Bytes that are no picture, such as `b""` for one that is lost, are left out.
     """
     visible = Visible(view, picture_crop(view))

@@ -8,7 +8,7 @@ from PIL import Image
 from bot.game.encounter import Artwork
 from bot.rules.square import Square
 from bot.views.picture.cache import SHELVES
-from bot.views.render import MissingPictureError, draw_picture, missing_pictures
+from bot.views.render import MissingPictureError, draw_picture
 from tests.views.scenes import file_of, ground, known, mask, token, view
 
 
@@ -30,14 +30,12 @@ def painted(width, height, pitch, *tokens, digest="art", left=0, **fields):
 def test_pictures_are_asked_for_until_they_are_kept():
     shown = view(painted(6, 6, 20, token(1, "Aria", "B2", art="face")))
     pictures = {"art": file_of(noise(120, 120), "JPEG"), "face": file_of(noise(40, 60))}
-    assert missing_pictures(shown) == {"art", "face"}
     with pytest.raises(MissingPictureError) as missing:
         draw_picture(shown, {})
     assert missing.value.digests == {"art", "face"}
 
     first = draw_picture(shown, pictures)
 
-    assert missing_pictures(shown) == set()
     assert draw_picture(shown, {}) == first
 
 

@@ -13,7 +13,7 @@ from bot.views.picture.tokens import TokenLayer
 from bot.views.visible import Visible
 
 
-def missing(visible: Visible) -> set[str]:
+def _missing(visible: Visible) -> set[str]:
     digests = {digest for digest in _token_art(visible) if not stored.kept_portrait(digest)}
     artwork, crop = visible.known.artwork, visible.crop
     if artwork and not stored.kept_chunks(artwork, crop, scale_for(crop)):
@@ -86,5 +86,5 @@ def _portraits(visible: Visible, pictures: Mapping[str, bytes]) -> dict[str, byt
 
 def _given(digest: str, visible: Visible, pictures: Mapping[str, bytes]) -> bytes:
     if digest not in pictures:
-        raise MissingPictureError({digest} | (missing(visible) - pictures.keys()))
+        raise MissingPictureError({digest} | (_missing(visible) - pictures.keys()))
     return pictures[digest]

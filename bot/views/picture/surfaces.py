@@ -15,7 +15,7 @@ from PIL import Image
 
 from bot.rules.ground import Mask
 from bot.views.crop import runs
-from bot.views.picture import palette, tiles
+from bot.views.picture import palette, png, tiles
 from bot.views.picture.cache import TILES
 from bot.views.picture.theme import Colour
 from bot.views.picture.tiles import Codes
@@ -63,11 +63,7 @@ class Indexed:
         self._blend(self._blends[palette.index_of(colour)], palette.blend_keys(mask), corner)
 
     def encode(self) -> bytes:
-        image = Image.frombuffer("P", self.size, self._pixels, "raw", "P", 0, 1)
-        image.putpalette(palette.colours())
-        file = BytesIO()
-        image.save(file, "PNG", compress_level=3)
-        return file.getvalue()
+        return png.encode(self._pixels, palette.colours())
 
     def _blend(self, table: NDArray[np.uint8], keys: NDArray[Any], corner: Pixel) -> None:
         left, top = corner
