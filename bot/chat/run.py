@@ -1,6 +1,7 @@
 """The bot's process, from start to a clean stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import AsyncExitStack, suppress
@@ -41,6 +42,7 @@ async def run(settings: Settings) -> None:
 
             health = serving_health(client, settings.health_host, settings.health_port)
             await stack.enter_async_context(health)
+        gc.freeze()  # or each full collection walks all that was imported, and holds up a reply
         await _serve(client, settings.discord_token, stopping)
     log.info("Stopped.")
 

@@ -82,6 +82,8 @@ class Delivery(Part):
 
     async def claim_alarms(self, shards: Shards | None = None) -> list[Alarm]:
         """The reminders and skips that are due. Each is given out once, to one process."""
+        if not await self._database.read(alarms.any_due, self._clock()):
+            return []  # this runs every second, and should not hold up the writer
         due = await self._database.write(alarms.claim, self._clock(), shards)
         return [
             Alarm(kind, key, Call(-1 - secrets.randbits(62), guild, channel, CLOCK))

@@ -98,7 +98,7 @@ class Encounters(Part):
 
     async def _load(self, channel: int) -> Snapshot:
         cached = self._snapshots.get(channel)
-        loaded = await self._database.read(channels.load, channel)
+        loaded = await channels.load(self._database, channel)
         meanwhile = self._snapshots.get(channel)
         if meanwhile and meanwhile.stamp == loaded.stamp:
             return meanwhile

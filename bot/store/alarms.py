@@ -18,6 +18,7 @@ _THIS = (_a.channel == bindparam("place"), _a.kind == bindparam("which"))
 _SET = upsert(alarms)
 _CLEAR = Prepared(delete(alarms).where(*_THIS))
 _MOVE = Prepared(update(alarms).where(*_THIS, _a.due.is_not(None)).values(due=bindparam("due")))
+_ANY_DUE = Prepared(select(_a.due).where(_a.due <= bindparam("now")).limit(1))
 _RING = Prepared(update(alarms).where(*_THIS, _a.due == bindparam("seen")).values(due=None))
 
 
@@ -41,6 +42,10 @@ def _due(snapshot: Snapshot, kind: Kind) -> float | None:
         return None
     hours: float = getattr(snapshot.state.settings, kind)
     return snapshot.wait.since + hours * 3600 if hours > 0 else None
+
+
+async def any_due(link: Link, now: float) -> bool:
+    return bool(await link.rows(_ANY_DUE, now=now))
 
 
 async def claim(link: Link, now: float, shards: Shards | None) -> list[tuple[int, int, Kind, str]]:

@@ -8,6 +8,8 @@ from sqlalchemy import bindparam, delete, exists, select, update
 from bot.game.encounter import Encounter
 from bot.game.history import Latest
 from bot.game.records import patched
+from bot.store.database import Database
+from bot.store.errors import explained
 from bot.store.link import Link, Prepared, scalar
 from bot.store.tables import alarms, channels, journal, messages, picture_uses, records
 
@@ -75,13 +77,14 @@ async def stamp_and_done(link: Link, channel: int, call: int) -> tuple[int | Non
     return found, bool(done)
 
 
-async def load(link: Link, channel: int) -> Snapshot:
-    rows = await link.rows(_LOAD, channel=channel)
+async def load(database: Database, channel: int) -> Snapshot:
+    rows = await database.read(lambda link: link.rows(_LOAD, channel=channel))
     if not rows:
         return Snapshot()
     _, _, version, found, change, visible_change, key, since = rows[0]
     stored = {row[0]: row[1] for row in rows if row[0] is not None}
-    state = await asyncio.to_thread(patched, None, stored)
+    with explained():
+        state = await asyncio.to_thread(patched, None, stored)
     return Snapshot(state, version, found, Latest(change, visible_change), Wait(key, since))
 
 

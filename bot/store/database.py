@@ -1,12 +1,16 @@
-"""An open database. It runs the store's functions: a read as it comes, a write all or nothing."""
+"""An open database. It runs the store's functions: a read as it comes, a write all or nothing.
+
+Those functions await nothing but their link, since on SQLite they run in another thread.
+"""
 
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
+import aiosqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.engine import connected, is_sqlite, make_engine, parse_url
@@ -106,7 +110,10 @@ class _Sqlite(Database):
     """One writer, which commits together all that queued up while it was busy."""
 
     def __init__(
-        self, resources: AsyncExitStack, writer: SqliteLink, readers: list[SqliteLink]
+        self,
+        resources: AsyncExitStack,
+        writer: aiosqlite.Connection,
+        readers: list[aiosqlite.Connection],
     ) -> None:
         super().__init__(resources)
         self._writer = writer
@@ -121,7 +128,7 @@ class _Sqlite(Database):
         # A database in memory exists for one connection only.
         count = 0 if engine.url.database in (None, "", ":memory:") else _SQLITE_READERS
         others = [await stack.enter_async_context(connected(engine)) for _ in range(count)]
-        writer, *readers = [await _link(connection) for connection in (first, *others)]
+        writer, *readers = [await _driver(connection) for connection in (first, *others)]
         return cls(stack.pop_all(), writer, readers)
 
     async def close(self) -> None:
@@ -135,7 +142,7 @@ class _Sqlite(Database):
         reader = min(self._readers, key=self._readers.__getitem__)
         self._readers[reader] += 1
         try:
-            return await work(reader)
+            return await _in_its_thread(reader, work)
         finally:
             self._readers[reader] -= 1
 
@@ -155,19 +162,21 @@ class _Sqlite(Database):
             self._draining = None
 
     async def _commit(self, batch: list[_Write]) -> None:
-        results: list[object] = []
-        under_way = None
-        try:
-            await self._writer.driver.execute_fetchall("BEGIN IMMEDIATE")
-            try:
+        under_way: _Write | None = None
+
+        async def transaction(link: SqliteLink) -> list[object]:
+            nonlocal under_way
+            results = []
+            link.driver.execute("BEGIN IMMEDIATE")
+            with link.driver:
                 for under_way in batch:
-                    result = await under_way.work(self._writer)
+                    result = await under_way.work(link)
                     results.append(result)
                 under_way = None
-                await self._writer.driver.commit()
-            except BaseException:
-                await self._writer.driver.rollback()
-                raise
+            return results
+
+        try:
+            results = await _in_its_thread(self._writer, transaction)
         except Exception as error:
             # A write that fails is answered alone, and the others of its batch go round again.
             failed = [under_way] if under_way else batch
@@ -181,6 +190,24 @@ class _Sqlite(Database):
                     write.outcome.set_result(result)
 
 
-async def _link(connection: AsyncConnection) -> SqliteLink:
-    driver: Any = (await connection.get_raw_connection()).driver_connection
-    return SqliteLink(driver)
+async def _in_its_thread(
+    connection: aiosqlite.Connection, work: Callable[[SqliteLink], Awaitable[T]]
+) -> T:
+    """All of `work` in one trip: each trip waits its turn at the GIL and then at the event loop.
+
+    aiosqlite has no public way to do that, which is one reason why its version is pinned.
+    """
+
+    def to_the_end() -> Any:
+        try:
+            next(work(SqliteLink(connection._conn)).__await__())
+        except StopIteration as finished:
+            return finished.value
+        raise RuntimeError("The store's functions may await nothing but their link.")
+
+    result: T = await connection._execute(to_the_end)  # type: ignore[no-untyped-call]
+    return result
+
+
+async def _driver(connection: AsyncConnection) -> aiosqlite.Connection:
+    return cast(aiosqlite.Connection, (await connection.get_raw_connection()).driver_connection)

@@ -1,10 +1,10 @@
 """How statements reach a database: the same three calls on SQLite and on PostgreSQL."""
 
+import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Protocol
 
-import aiosqlite
 from sqlalchemy import CompoundSelect, Delete, Insert, Select, Table, Update
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -66,27 +66,23 @@ async def scalar(link: Link, statement: Statement | Prepared, /, **values: objec
 
 
 class SqliteLink:
-    """Hands compiled statements straight to aiosqlite.
+    """Runs compiled statements at once, so it is for the connection's own thread."""
 
-    That is one trip to its thread for each. SQLAlchemy's cursor takes three or four, and every
-    trip waits for the GIL while pictures are being drawn.
-    """
-
-    def __init__(self, driver: aiosqlite.Connection) -> None:
+    def __init__(self, driver: sqlite3.Connection) -> None:
         self.driver = driver
 
     async def rows(self, statement: Statement | Prepared, /, **values: object) -> Sequence[Row]:
         sql, fixed = _compiled(statement)
-        return list(await self.driver.execute_fetchall(sql, {**fixed, **values}))
+        return self.driver.execute(sql, {**fixed, **values}).fetchall()
 
     async def run(self, statement: Statement | Prepared, /, **values: object) -> int:
         sql, fixed = _compiled(statement)
-        return (await self.driver.execute(sql, {**fixed, **values})).rowcount
+        return self.driver.execute(sql, {**fixed, **values}).rowcount
 
     async def run_each(self, statement: Prepared, rows: Sequence[Mapping[str, object]]) -> None:
         if rows:
             sql, fixed = statement.for_sqlite
-            await self.driver.executemany(sql, [{**fixed, **row} for row in rows])
+            self.driver.executemany(sql, [{**fixed, **row} for row in rows])
 
 
 def _compiled(statement: Statement | Prepared) -> tuple[str, Mapping[str, Any]]:

@@ -198,11 +198,14 @@ class Rest:
         if request.content_type == "application/json":
             return await request.json(), {}
         body, files = {}, {}
-        async for part in await request.multipart():
-            if part.filename:
-                files[part.filename] = bytes(await part.read())
+        # aiohttp's own reader would add milliseconds to every time that a benchmark takes.
+        boundary = request.headers["Content-Type"].partition("boundary=")[2].encode()
+        for part in (b"\r\n" + await request.read()).split(b"\r\n--" + boundary)[1:-1]:
+            headers, _, data = part.partition(b"\r\n\r\n")
+            if name := re.search(r'filename="(.*?)"', headers.decode()):
+                files[name[1]] = data
             else:
-                body = await part.json()
+                body = json.loads(data)
         return body, files
 
     def _create(self, channel, exchange, body, files):
