@@ -11,12 +11,13 @@ from bot.commands.context import Context
 from bot.commands.dispatch import run as run_command
 from bot.commands.registry import command, press
 from bot.commands.report import in_rows, messages, private
-from bot.game import moving
+from bot.game import limits, moving
 from bot.game.corrections import force_move
 from bot.game.encounter import MoveMode, Order, Token
 from bot.game.group_moves import march, march_on, move_several
 from bot.game.lookup import check_runs, exactly, own_token, still_there
 from bot.game.moving import MoveRefusedError, Pressed, RouteQuestionError
+from bot.game.names import check_text
 from bot.game.offer import Offer
 from bot.game.plan import Plan, Terms
 from bot.game.play import Play
@@ -63,7 +64,7 @@ async def move(
         "to": to,
         "dash": dash,
         "disengage": disengage,
-        "say": say or "",
+        "say": check_text(say or "", "narration", limits.NARRATION),
         "mode": mode,
         "height": height,
         "route": route,

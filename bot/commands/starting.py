@@ -13,6 +13,7 @@ from bot.commands.report import in_rows, private
 from bot.commands.uploads import read_address, read_text, read_upload
 from bot.game import limits, setup
 from bot.game.encounter import Encounter
+from bot.game.labels import close_gaps
 from bot.game.names import check_name
 from bot.game.offer import Offer
 from bot.game.play import Play
@@ -135,6 +136,7 @@ async def show(ctx: Context) -> Reply:
         if header.shown:
             raise RefusedError("The table has been shown this encounter already. See /map.")
         play.change(header=replace(header, shown=True))
+        close_gaps(play)
         _tell_table(play)
 
     return await ctx.act(action, _with_map(ctx))

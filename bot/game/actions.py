@@ -25,15 +25,14 @@ def is_exploring(play: Play) -> bool:
 
 def check_able(play: Play, token: Token, deed: str) -> None:
     edition = play.encounter.settings.rules
-    causes = [
-        title_of(held.name)
-        for held in token.conditions
-        if condition_effect(held.name, held.level, edition).incapacitated
-    ]
+    effects = {c.name: condition_effect(c.name, c.level, edition) for c in token.conditions}
+    causes = [title_of(name) for name, e in effects.items() if e.incapacitated or e.no_actions]
     if causes:
+        dazed = any(effect.incapacitated for effect in effects.values())
+        rule = "and an Incapacitated creature" if dazed else "and so"
         raise RefusedError(
-            f"{token.name} is {listed(causes)}, and an Incapacitated creature cannot {deed}. "
-            "/condition remove takes a condition off."
+            f"{token.name} is {listed(causes)}, {rule} cannot {deed}. /condition remove takes a "
+            "condition off."
         )
 
 

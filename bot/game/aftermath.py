@@ -1,6 +1,6 @@
 """What any change of place brings with it: riders, hazards, attacks and falls."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from bot.game import limits
@@ -55,7 +55,7 @@ def cross_hazards(
     """For it and its riders, along a path; `flying` is for each step."""
     steps = list(zip(path, path[1:], flying, strict=False))
     for creature in (token, *scene.riders_of(token)):
-        dues = Hazards(scene, creature).along((*step,) for step in steps if step[0] != step[1])
+        dues = Hazards(scene, creature).along(step for step in steps if step[0] != step[1])
         # A rider's feet are off the ground.
         tell_dues(play, creature, (d for d in dues if creature is token or d.zone.tall != 0))
         for zone in scene.zones:
@@ -64,6 +64,16 @@ def cross_hazards(
                 sweep(play, scene, zone, [scene.body(token, at) for at in (*places, path[-1])])
     if effects := scene.effect(token).on_entering:
         _enter_creatures(play, scene, token, path, "; ".join(effects))
+
+
+def drag(play: Play, scene: Scene, mover: Creature, paths: Mapping[int, list[Position]]) -> None:
+    """Bring those that it holds along their paths."""
+    for key, places in paths.items():
+        held = scene.creatures[key]
+        if places[-1] != places[0]:
+            relocate(play, held, places[-1])
+            play.tell(f"{held.name} is dragged to {places[-1].square}.", held, mover)
+        cross_hazards(play, scene, held, places, [False] * (len(places) - 1))
 
 
 def sweep(play: Play, scene: Scene, zone: Zone, origins: Sequence[Body]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from bot.game.describe import condition_line, speed_now
+from bot.game.describe import condition_line
 from bot.game.encounter import Token
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed, unknown, within
@@ -17,7 +17,9 @@ from bot.rules.effects import (
     key_of,
     title_of,
 )
-from bot.rules.speed import speeds_here
+from bot.rules.reach import within_reach
+from bot.rules.speed import main_mode, speeds_here
+from bot.rules.square import format_feet
 
 _MOST_ROUNDS = 1_000
 _MOST_HELD = 40
@@ -62,6 +64,10 @@ def add_condition(
     for token in tokens:
         if source and source.id == token.id:
             raise RefusedError(f"{token.name} cannot be its own source. Name another token.")
+        if source and name == "grappled" and not within_reach(play.views.truth, source, token):
+            raise RefusedError(
+                f"{token.name} is out of the reach of {source.name}, so cannot be held by it."
+            )
         if token not in immune:
             worse = min(DEADLY_EXHAUSTION, _exhaustion(token) + 1) if name == "exhaustion" else 0
             afflict(
@@ -88,8 +94,11 @@ def afflict(play: Play, token: Token, held: Condition, why: str = "") -> None:
     now = play.put(token, conditions=(*kept, held))
     view = play.views.table if play.is_seen(token) else play.views.dm
     text = f"{token.name} {_verb(held.name)} {condition_line(view, held)}{why}."
-    if held.name != "dead" and speeds_here(scene, now) != speeds_here(scene, token):
-        text += f" {speed_now(scene, now).partition(' (')[0]}."
+    speed, was = (speeds_here(scene, t).get(main_mode(scene, t), 0) for t in (now, token))
+    if speed != was and held.name != "dead":
+        text += f" Speed {format_feet(speed)}."
+    if held.name in ("paralyzed", "restrained") and scene.effect(now).shrugs_off_magic:
+        text += " If that is by magic, Freedom of Movement prevents it: /undo."
     if held.name == "frightened" and held.source is None:
         text += " With no source named, its steps are not checked."
     play.tell(text, token)

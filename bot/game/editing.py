@@ -111,10 +111,20 @@ def remove(play: Play, tokens: list[Token]) -> None:
     for zone in encounter.zones.values():
         if zone.follows in keys:
             end_zone(play, zone)
-    for rider in encounter.tokens.values():
-        if rider.mount in keys:
-            play.put(rider, mount=None)
+    for other in encounter.tokens.values():
+        _forget(play, other, keys)
     play.discard("rulings", *(r.id for r in encounter.rulings.values() if r.token in keys))
     attacks = encounter.attacks.values()
     play.discard("attacks", *(a.id for a in attacks if a.attacker in keys or a.mover in keys))
     play.discard("tokens", *keys)
+
+
+def _forget(play: Play, token: Token, gone: list[int]) -> None:
+    """Drop what it has to do with those who are gone. A grapple is ended aloud, on settling."""
+    conditions = tuple(
+        replace(held, source=None) if held.source in gone and held.name != "grappled" else held
+        for held in token.conditions
+    )
+    dragged = token.trail and any(key in gone for key, _ in token.trail.footfalls[0].dragged)
+    mount = None if token.mount in gone else token.mount
+    play.put(token, conditions=conditions, mount=mount, trail=None if dragged else token.trail)

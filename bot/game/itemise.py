@@ -88,7 +88,7 @@ def _where(course: Course, steps: list[Step]) -> str:
     text = str(last.square) if first.square == last.square else f"{first.square}–{last.square}"
     rise = last.z - steps[0].start.z
     if rise and (not steps[-1].gait.on_surface or last.z != course.floor(last)):
-        text += f", {abs(rise)} ft {'up' if rise > 0 else 'down'}"
+        text += f", {'rising' if rise > 0 else 'sinking'} {abs(rise)} ft"
     return text
 
 

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from bot.game import actions, limits
-from bot.game.aftermath import cross_hazards, land, note_secrets_met, provoke, relocate
+from bot.game.aftermath import cross_hazards, drag, land, note_secrets_met, provoke, relocate
 from bot.game.encounter import Footfall, Order, Token, Trail
 from bot.game.events import Item, Moved
 from bot.game.itemise import itemise, rounded
@@ -19,6 +19,9 @@ from bot.rules.occupancy import in_the_way
 from bot.rules.price import Extra, Footing
 from bot.rules.square import DIRECTIONS, SQUARE_FEET, Feet, Position, Square
 from bot.rules.support import STEP_HEIGHT, drop
+
+_KINDS = {True: "with a run-up", False: "from standing"}
+_LEAP = f"a leap of up to {LEAP_FEET} ft, once a turn"
 
 
 def jump(play: Play, token: Token, to: str, height: int | None) -> None:
@@ -91,37 +94,32 @@ def _price(course: Course, path: list[Position], rise: int) -> tuple[list[Item],
         diagonal = start.x != end.x and start.y != end.y
         gap += course.diagonal_feet[odd] if diagonal else SQUARE_FEET
         odd ^= diagonal and course.alternates
-    landing = None
-    if len(path) > 1:
-        level = Position(*path[-2].square, path[-1].z)
-        landing = _landing(course, level, path[-1], odd)
-        odd = landing.odd_diagonal
     running = mover.turn.run_up >= RUN_UP_STEPS
-    spring, needed = (
-        spring_of(course.scene, mover, running=running),
-        SQUARE_FEET * max(0, len(path) - 2),
-    )
-    kind = "with a run-up" if running else "from standing"
-    last = itemise(course, [landing]) if landing else ()
-    items = [
-        Item(gap, _span(path[1:-1]), (f"a long jump {kind}, of up to {spring.long} ft",))
-    ] * bool(gap)
-    items += [Item(item.feet, item.where, ("the landing", *item.reasons)) for item in last]
+    spring, kind = spring_of(course.scene, mover, running=running), _KINDS[running]
+    items, landing = [], None
+    if gap:
+        dragging = ("dragging: extra cost",) * course.pace.dragging
+        reasons = (f"a long jump {kind}, of up to {spring.long} ft", *dragging)
+        items.append(Item(gap * len(reasons), _span(path[1:-1]), reasons))
+    if len(path) > 1:
+        landing = _landing(course, Position(*path[-2].square, path[-1].z), path[-1], odd)
+        (last,), odd = itemise(course, [landing]), landing.odd_diagonal
+        items.append(Item(landing.price.feet, last.where, ("the landing", *last.reasons)))
     if rise >= sum(item.feet for item in items):
-        items = [
-            Item(rise, str(path[-1].square), (f"a high jump {kind}, of up to {spring.high} ft",))
-        ]
+        reason = f"a high jump {kind}, of up to {spring.high} ft"
+        items = [Item(rise, str(path[-1].square), (reason,))]
+    needed = SQUARE_FEET * max(0, len(path) - 2)
     plain = needed <= spring.long and rise <= spring.high
     may_leap = course.scene.effect(mover).leaps and not mover.turn.leapt
-    may_leap &= max(SQUARE_FEET * (len(path) - 1), rise) <= LEAP_FEET
+    may_leap &= max(needed, rise) <= LEAP_FEET
     if may_leap and (not plain or sum(item.feet for item in items) > LEAP_COST):
-        return [Item(LEAP_COST, _span(path[1:] or path), (_LEAP,))], odd, landing
+        # The longest leap takes it over the gap only, and then the landing is a step of its own.
+        beyond = items[-1:] if needed == LEAP_FEET else []
+        leap = Item(LEAP_COST, _span(path[1 : len(path) - len(beyond)] or path), (_LEAP,))
+        return [leap, *beyond], odd, landing
     if not plain:
         raise RefusedError(_too_weak(course, needed, rise, running))
     return items, odd, landing
-
-
-_LEAP = f"a leap of up to {LEAP_FEET} ft, once a turn"
 
 
 def _landing(course: Course, start: Position, end: Position, odd: bool) -> Step:
@@ -143,20 +141,13 @@ def _span(places: list[Position]) -> str:
 def _too_weak(course: Course, needed: int, rise: int, running: bool) -> str:
     mover = course.mover
     now, best = (spring_of(course.scene, mover, running=each) for each in (running, True))
+    text = f"That is {rise} ft high, and {mover.name} jumps {now.high} ft"
     if needed > now.long:
-        text, enough = (
-            f"The gap is {needed} ft, and {mover.name} clears {now.long} ft",
-            needed <= best.long,
-        )
-    else:
-        text, enough = (
-            f"That is {rise} ft high, and {mover.name} jumps {now.high} ft",
-            rise <= best.high,
-        )
-    text += f" {'with a run-up' if running else 'from standing'}, with Strength {mover.strength}."
-    return text + " A run-up would do it: move 10 ft on foot just before." * (
-        enough and not running
-    )
+        text = f"The gap is {needed} ft, and {mover.name} clears {now.long} ft"
+    text += f" {_KINDS[running]}, with Strength {mover.strength}."
+    if not running and needed <= best.long and rise <= best.high:
+        text += " A run-up would do it: move 10 ft on foot just before."
+    return text
 
 
 def _make_jump(play: Play, course: Course, path: list[Position], items: list[Item]) -> None:
@@ -171,8 +162,6 @@ def _make_jump(play: Play, course: Course, path: list[Position], items: list[Ite
         footfalls=tuple(map(Footfall, path, running)),
     )
     relocate(play, mover, path[-1])
-    for key, places in dragged.items():
-        relocate(play, play.token(key), places[-1])
     play.put(actions.charge(play, mover, feet), trail=trail)
     play.put_turn(mover, run_up=0, leapt=mover.turn.leapt or _LEAP in items[0].reasons)
     play.emit(
@@ -188,12 +177,9 @@ def _make_jump(play: Play, course: Course, path: list[Position], items: list[Ite
             width=mover.size.width,
         )
     )
-    attacks: dict[int, int] = {}
-    for index, (start, end) in enumerate(pairwise(path)):
-        for attacker in course.threats.provoked(start, end, flying=False):
-            attacks.setdefault(attacker.id, index)
-    for key, index in attacks.items():
-        seen = play.is_seen(mover) and play.is_seen(key) and mover.introduced
-        provoke(play, mover, trail, index, play.token(key), seen=seen)
+    drag(play, scene, mover, dragged)
+    for index, attacker in course.threats.along((*step, False) for step in pairwise(path)):
+        seen = was_seen and play.is_seen(attacker)
+        provoke(play, mover, trail, index, attacker, seen=seen)
     cross_hazards(play, scene, mover, path, [True] * (steps - 1) + [False])
     note_secrets_met(play, mover, path[-2:])

@@ -11,6 +11,9 @@ HEIGHT = 1_000
 TOKENS = 300
 TOKENS_AT_ONCE = 50
 ZONES = 100
+# Those count what the caller knows of, so that a refusal betrays no secret. These count all.
+TOKENS_STORED = 2 * TOKENS
+ZONES_STORED = 2 * ZONES
 FOG_VIEWERS = 30
 RULINGS = 50
 OPEN_ATTACKS = 100  # older ones lose their buttons

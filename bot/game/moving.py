@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.game import actions, limits
+from bot.game import actions
 from bot.game.dead_ends import DeadEndError
 from bot.game.describe import users
 from bot.game.encounter import Order, Token
 from bot.game.events import Said
-from bot.game.names import check_text
 from bot.game.objections import objection
 from bot.game.plan import Plan, Problem, Terms
 from bot.game.planning import Planner, new_budget
@@ -95,7 +94,6 @@ def _check_place_and_turn(token: Token, terms: Terms) -> None:
 
 def _check_may_move(play: Play, token: Token, order: Order) -> None:
     """Out of turn, only a readied or granted move, which spends the reaction."""
-    check_text(order.say, "narration", limits.NARRATION)
     if order.allowance is None:
         check_turn(play, token, "A readied or granted move takes allowance.")
     elif not is_its_turn(play, token):
@@ -160,5 +158,5 @@ def carry_out(play: Play, plan: Plan, ruling: str = "Warning only") -> None:
 
 
 def narrate(play: Play, token: Token, text: str) -> None:
-    if line := check_text(text, "narration", limits.NARRATION):
-        play.emit(Said(tokens=(token.id,), name=token.name, text=line))
+    if text:
+        play.emit(Said(tokens=(token.id,), name=token.name, text=text))

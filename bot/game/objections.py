@@ -81,7 +81,11 @@ def _too_far(plan: Plan) -> str:
     most = (slowed if in_a_zone else usual)[mode]
     causes = slowed_by(course.scene, mover)
     if in_a_zone and index:
-        causes.append(f"Speed is halved from {step.start.square}")
+        return (
+            f"Too far: that costs {cost}. At {step.start.square} a zone halves the Speed of "
+            f"{mover.name}, to {format_feet(most)} for the whole turn, with "
+            f"{format_feet(plan.steps[index - 1].spent)} spent by then."
+        )
     how = "" if mode is Mode.WALK else f" to {mode.value}"
     notes = [f"{format_feet(spent)} of {format_feet(most)} spent"] if spent else []
     notes += ["with the Dash"] if mover.turn.dashes else []

@@ -46,7 +46,8 @@ def place(play: Play, placing: Placing) -> list[Token]:
         play.require_dm("place a hidden token" if placing.hidden else "force a placing")
     count = 1 if placing.count is None else placing.count
     within(count, 1, limits.TOKENS_AT_ONCE, "count")
-    if len(play.view.tokens) + count > limits.TOKENS:
+    known, stored = len(play.view.tokens), len(play.encounter.tokens)
+    if known + count > limits.TOKENS or stored + count > limits.TOKENS_STORED:
         raise RefusedError(f"A map holds {limits.TOKENS} tokens. /token remove some first.")
     first = _new_token(play, placing)
     scene = play.views.truth if first.hidden else play.views.in_public

@@ -78,11 +78,7 @@ class Plan:
     @cached_property
     def attacks(self) -> list[tuple[int, Creature]]:
         """Each attacker once, with the number of the step that provokes it."""
-        found: dict[int, tuple[int, Creature]] = {}
-        for index, step in enumerate(self.steps):
-            for attacker in self.course.threats.provoked(step.start, step.end, flying=step.flying):
-                found.setdefault(attacker.id, (index, attacker))
-        return list(found.values())
+        return self.course.threats.along((s.start, s.end, s.flying) for s in self.steps)
 
     @cached_property
     def dues(self) -> list[Due]:

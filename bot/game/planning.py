@@ -133,6 +133,11 @@ def prepare(play: Play, token: Token, order: Order) -> tuple[Item, ...]:
     mover = actions.carrier(play, token)
     if mover.has("dead"):
         raise RefusedError(f"{mover.name} is dead. /push moves a body; /condition remove revives.")
+    if token.id != mover.id and play.scene_for(token).effect(token).incapacitated:
+        raise RefusedError(
+            f"{token.name} is Incapacitated, and cannot direct a mount. For {mover.name} to go by "
+            "itself, name it in token."
+        )
     if order.dash and not mover.turn.dashes and not actions.is_exploring(play):
         mover = actions.take_dash(play, mover)
         play.tell(f"{mover.name} takes the Dash.", mover)

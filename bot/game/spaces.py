@@ -56,7 +56,8 @@ def check_room(
     # Without fog the two scenes are alike; with it, a player is shown round by what they know.
     known = scene if play.is_dm else play.view.scene
     nearest = nearest_free(known, stranger, square, token.at)
-    raise NoRoomError(cause, [each for each in nearest if is_mapped(play, each)])
+    here = scene.creatures[token.id].at if token.id in scene.creatures else None
+    raise NoRoomError(cause, [each for each in nearest if is_mapped(play, each) and each != here])
 
 
 def spread(scene: Scene, token: Token, count: int) -> list[Square]:

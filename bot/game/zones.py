@@ -64,7 +64,7 @@ def add_zone(play: Play, name: str, options: ZoneOptions, *, hidden: bool = Fals
     view, name = play.view, check_name(name)
     if hidden:
         play.require_dm("hide a zone")
-    if len(view.zones) >= limits.ZONES:
+    if len(view.zones) >= limits.ZONES or len(play.encounter.zones) >= limits.ZONES_STORED:
         raise RefusedError(f"There are {limits.ZONES} zones, the limit. /zone remove one first.")
     spell = SPELLS.get(key_of(name))
     if spell:
@@ -75,7 +75,8 @@ def add_zone(play: Play, name: str, options: ZoneOptions, *, hidden: bool = Fals
         zone = Zone(id=0, name=name, shape=shape, size=SQUARE_FEET)
     else:
         advice = "For a zone of your own, give its shape and size, and an effect or a note."
-        raise unknown("known spell", name, (each.zone.name for each in SPELLS.values()), advice)
+        nearest = unknown("known spell", name, (each.zone.name for each in SPELLS.values()), "")
+        raise RefusedError(f"{str(nearest).strip()} {advice}")
     zone = replace(zone, id=play.new_id(), hidden=hidden, **_fields(play, zone, options))
     if options.at is None and options.follows is None:
         if zone.shape != "emanation":

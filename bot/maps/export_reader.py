@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
+from bot.game import limits
 from bot.game.encounter import Encounter
 from bot.game.refusal import RefusedError, quoted
 from bot.maps.document import Document, damaged, typed, unbase64, untyped
@@ -54,7 +55,9 @@ def read_export(document: Document) -> Imported:
             "Ask the bot's owner to update it."
         )
     fixed = typed(document, _Fixed, KIND)
-    check_token_count(len(fixed.tokens))
+    ids = {entry["id"] for entry in fixed.tokens if isinstance(entry.get("id"), int)}
+    if not len(ids) == len(fixed.tokens) <= limits.TOKENS_STORED:  # as the bot itself writes it
+        check_token_count(len(fixed.tokens))
     ground = _ground(fixed)
     rest = set(Encounter.__struct_fields__) - {"ground", "tokens"}
     parts = {name: untyped(raw, KIND) for name, raw in document.items() if name in rest}

@@ -105,7 +105,7 @@ def _check_table(encounter: Encounter) -> None:
     _within("sight", settings.sight, 0, _MOST_FEET)
     _within("remind", settings.remind, 0, 100_000)
     _within("skip", settings.skip, 0, 100_000)
-    _within("the number of zones", len(encounter.zones), 0, limits.ZONES)
+    _within("the number of zones", len(encounter.zones), 0, limits.ZONES_STORED)
     _within("the number of rulings", len(encounter.rulings), 0, limits.RULINGS)
     _within("the number of absences", len(encounter.absences), 0, _LONGEST_LIST)
     _within("the number of attacks", len(encounter.attacks), 0, _LONGEST_LIST)

@@ -17,6 +17,7 @@ class Effect:
     # Acting
     dead: bool = False
     incapacitated: bool = False
+    no_actions: bool = False
     no_reactions: bool = False
     no_opportunity_attacks: bool = False
     extra_opportunity_attacks: int = 0

@@ -65,7 +65,7 @@ PASSING: dict[str, Row] = {
     "jump": (_LEAP, Effect("Jumps three times as far.", jump_factors=(3,))),
     "lethargic": (
         replace(_STILL, summary="After Haste: Incapacitated, with Speed 0, for a turn."),
-        Effect("After Haste: cannot move for a turn.", immobile=True),
+        Effect("After Haste: cannot move or act for a turn.", immobile=True, no_actions=True),
     ),
     "longstrider": Effect("Speed +10 ft.", speed_bonus=10),
     "ray-of-frost": Effect("Speed −10 ft.", speed_bonus=-10, magical=True),
@@ -81,7 +81,10 @@ PASSING: dict[str, Row] = {
         walks_on_ceilings=True,
     ),
     "step-of-the-wind": Effect("Jumps twice as far.", jump_factors=(2,)),
-    "surprised": (_NO_EFFECT, Effect("Cannot move or react.", immobile=True, no_reactions=True)),
+    "surprised": (
+        _NO_EFFECT,
+        Effect("Cannot move, act or react.", immobile=True, no_actions=True, no_reactions=True),
+    ),
 }
 
 _FLUID = Effect("Fits any gap at no extra cost.", fluid=True)
@@ -209,6 +212,8 @@ TRAITS: dict[str, Row] = {
 AS_CONDITION = TRAITS | PASSING | CONDITIONS
 AS_TRAIT = PASSING | TRAITS
 
+_TITLES = {"lands-stride": "Land’s Stride", "second-story-work": "Second-Story Work"}
+
 DEADLY_EXHAUSTION = 6
 _EXHAUSTION: dict[Edition, list[Effect]] = {
     "2024": [Effect(speed_bonus=-5 * level) for level in range(DEADLY_EXHAUSTION + 1)],
@@ -223,7 +228,8 @@ def key_of(text: str) -> str:
 
 
 def title_of(key: str) -> str:
-    return " ".join(word if word in ("of", "the") else word.title() for word in key.split("-"))
+    words = (word if word in ("of", "the") else word.title() for word in key.split("-"))
+    return _TITLES.get(key) or " ".join(words)
 
 
 def in_edition(row: Row, edition: Edition) -> Effect:

@@ -1,6 +1,6 @@
 """Reach, and the opportunity attacks that leaving it provokes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -163,3 +163,11 @@ class Threats:
             if left >> index & 1
         }
         return [a for a in attackers.values() if perceives(scene, a, self._mover, body)]
+
+    def along(self, steps: Iterable[tuple[Position, Position, bool]]) -> list[tuple[int, Creature]]:
+        """For steps as (start, end, flying): each attacker once, with the step that provokes it."""
+        found: dict[int, tuple[int, Creature]] = {}
+        for index, (start, end, flying) in enumerate(steps):
+            for attacker in self.provoked(start, end, flying=flying):
+                found.setdefault(attacker.id, (index, attacker))
+        return list(found.values())

@@ -82,7 +82,9 @@ def pieces(segments: Segments) -> tuple[Segments, Indices]:
     counts = np.maximum(1, np.ceil(np.abs(span).max(axis=1, initial=0) - 1e-4)).astype(np.intp)
     owner, number = runs(np.zeros_like(counts), counts)
     start, stride = segments[owner, :2], (span / counts[:, None])[owner]
-    return np.hstack([start + stride * number[:, None], start + stride * (number + 1)[:, None]]), owner
+    return np.hstack(
+        [start + stride * number[:, None], start + stride * (number + 1)[:, None]]
+    ), owner
 
 
 def bounds_of(segments: Segments) -> Numbers:

@@ -21,6 +21,10 @@ def _due(text: str, *triggers: Trigger, once_a_turn: bool = False) -> Hazard:
     return Hazard(triggers, text, once_a_turn=once_a_turn)
 
 
+def _lingering(text: str) -> Hazard:
+    return _due(text, "cast", "enter-once", "end", once_a_turn=True)
+
+
 def _spell(
     name: str,
     shape: Shape,
@@ -38,6 +42,11 @@ def _spell(
 
 _GUARDIANS = "Wisdom save, 3d8 Radiant or Necrotic (half on a success)"
 _THORNS = "Dexterity save, 7d8 Slashing (half on a success)"
+_HALF = "(half on a success)"
+_TENTACLES = "save, or 3d6 Bludgeoning and Restrained"
+_HAIL = f"Bludgeoning and 4d6 Cold {_HALF}"
+_LOCUSTS = f"Constitution save, 4d10 Piercing {_HALF}"
+_GUST = "Strength save, or be pushed 15 ft along the line"
 _STUCK, _SLIPS = "Dexterity save or Restrained", "Dexterity save or Prone"
 
 _SPELLS = (
@@ -97,11 +106,51 @@ _SPELLS = (
         hazard=_due(_SLIPS, "enter-once", "start"),
         old={"size": 40, "tall": 20},
     ),
-    _spell("Black Tentacles", "cube", 20, "difficult", tall=0),
-    _spell("Ice Storm", "cylinder", 20, "difficult", tag="ice", tall=0),
-    _spell("Insect Plague", "sphere", 20, "difficult"),
-    _spell("Blade Barrier", "line", 100, "difficult", tall=20),
-    _spell("Gust of Wind", "line", 60, "wind", breadth=10),
+    _spell(
+        "Black Tentacles",
+        "cube",
+        20,
+        "difficult",
+        tall=0,
+        hazard=_lingering(f"Strength {_TENTACLES}"),
+        old={"hazard": _due(f"Dexterity {_TENTACLES}", "enter-once", "start")},
+    ),
+    _spell(
+        "Ice Storm",
+        "cylinder",
+        20,
+        "difficult",
+        tag="ice",
+        tall=0,
+        hazard=_due(f"Dexterity save, 2d10 {_HAIL}", "cast"),
+        old={"hazard": _due(f"Dexterity save, 2d8 {_HAIL}", "cast")},
+    ),
+    _spell(
+        "Insect Plague",
+        "sphere",
+        20,
+        "difficult",
+        hazard=_lingering(_LOCUSTS),
+        old={"hazard": _due(_LOCUSTS, "cast", "enter-once", "end")},
+    ),
+    _spell(
+        "Blade Barrier",
+        "line",
+        100,
+        "difficult",
+        tall=20,
+        hazard=_lingering(f"Dexterity save, 6d10 Force {_HALF}"),
+        old={"hazard": _due(f"Dexterity save, 6d10 Slashing {_HALF}", "enter-once", "start")},
+    ),
+    _spell(
+        "Gust of Wind",
+        "line",
+        60,
+        "wind",
+        breadth=10,
+        hazard=_due(_GUST, "cast", "end"),
+        old={"hazard": _due(_GUST, "start")},
+    ),
     _spell("Fog Cloud", "sphere", 20, "obscured"),
     _spell("Darkness", "sphere", 15, "obscured", tag="darkness"),
 )

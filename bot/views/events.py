@@ -1,20 +1,19 @@
 """Events as lines of markdown, and as marks on the map."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal
 
 from bot.game.describe import altitude, users
 from bot.game.events import Displaced, Event, Item, Moved, Note, Provoked, Said, TurnBegan
 from bot.game.refusal import listed
 from bot.rules.square import format_feet
-from bot.views.map_view import RouteMark
+from bot.views.map_view import RouteKind, RouteMark
 from bot.views.markdown import bold, escape
 
-_KINDS: dict[str, Literal["walk", "jump", "teleport", "push"]] = {
+_KINDS: dict[str, RouteKind] = {
     "moves": "walk",
     "jumps": "jump",
     "teleports": "teleport",
-    "is put": "teleport",
+    "is put": "ruling",
     "is pushed": "push",
     "is pulled": "push",
 }

@@ -8,6 +8,8 @@ from bot.game.known import Known
 from bot.rules.ground import Mask
 from bot.rules.square import Feet, Position, Square
 
+RouteKind = Literal["walk", "jump", "teleport", "push", "ruling"]
+
 
 @dataclass(frozen=True)
 class RouteMark:
@@ -16,7 +18,7 @@ class RouteMark:
     path: Sequence[Position]
     running: Sequence[Feet] = ()  # the cost so far at each place; empty if it was free
     width: int = 1
-    kind: Literal["walk", "jump", "teleport", "push"] = "walk"
+    kind: RouteKind = "walk"
     planned: bool = False  # not taken yet: the token still stands at the start
     affordable: int | None = None  # how many steps can be paid for, if not all
     attacks: Sequence[Position] = ()  # where opportunity attacks fire

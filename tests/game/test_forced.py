@@ -142,9 +142,10 @@ def test_a_jump_is_stopped_by_walls_and_enemies_and_provokes(table):
     assert "Opportunity attack: Orc, as Aria leaves B2" in table.does("ann", "/jump B4")
 
 
-def test_the_2024_jump_spell_is_thirty_feet_for_ten_once_a_turn(table):
-    table.draw("a _ _ _ _ _ .").does("ann", "/condition add jump", "/jump G1")
-    assert table.spent("Aria") == 10
+@pytest.mark.parametrize(("end", "feet"), [("G1", 10), ("H1", 15)])
+def test_the_2024_jump_spell_is_thirty_feet_for_ten_once_a_turn(table, end, feet):
+    table.draw("a _ _ _ _ _ . .").does("ann", "/condition add jump", f"/jump {end}")
+    assert table.spent("Aria") == feet
     table.refused("ann", "/jump A1")
 
 
@@ -217,3 +218,17 @@ def test_a_dead_mount_carries_nobody(table):
     table.draw(RIDE, h=HORSE).does("ann", "/mount Dobbin", "/condition add dead token:Dobbin")
     table.does("ann", "/move A1")
     assert table.at("Dobbin") == "B1"
+
+
+def test_a_jump_drags_at_its_price_and_through_hazards(table):
+    table.draw("a . . . . . . .\no . . . . . . .", a="Aria owner:ann strength:20")
+    table.does("ann", "/zone add Spike Growth at:G2", "/grapple Orc")
+    answer = table.does("ann", "/jump C1")
+    assert (table.at("Orc"), table.spent("Aria")) == ("C2", 10 + 15)
+    assert "Spike Growth, for Orc at C2: 2d4" in answer
+
+
+def test_an_unconscious_rider_does_not_steer(table):
+    table.draw(RIDE, h=HORSE).does("ann", "/mount Dobbin", "/condition add unconscious")
+    assert "cannot direct a mount" in table.refused("ann", "/move D1")
+    table.does("dm", "/move D1 token:Dobbin")

@@ -5,8 +5,11 @@ import random
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from bot.game.events import Moved
+from bot.maps.export import write_export
+from bot.maps.reading import read_map
 from bot.rules.square import Square
 from bot.views.render import draw_picture, draw_text
 
@@ -116,7 +119,7 @@ def next_line(chance, last, *, with_dm):
 
 
 @pytest.mark.parametrize("seed", GAMES)
-def test_items_add_up_a_refusal_changes_nothing_and_undo_restores_exactly(table, seed):
+def test_items_add_up_refusals_change_nothing_and_undo_and_export_restore_exactly(table, seed):
     chance, last, changes = random.Random(seed), None, 0
     set_up(table, chance, "fog:on sight:20" * (seed % 3 == 0))
     for _ in range(70):
@@ -142,6 +145,10 @@ def test_items_add_up_a_refusal_changes_nothing_and_undo_restores_exactly(table,
         table.dm("/redo")
         assert table.state == after, line
     assert changes
+    end, opened = table.state, read_map(write_export(table.state, {})).encounter
+    # The turns to go back to may name tokens that are gone, which an import drops.
+    assert replace(opened, header=end.header, turns=end.turns) == end
+    assert replace(opened.turns, past=end.turns.past) == end.turns
 
 
 def as_shown(answer):

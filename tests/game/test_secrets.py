@@ -107,3 +107,12 @@ def test_r25_a_creature_is_seen_round_a_corner_as_for_cover(table):
 def test_under_fog_a_player_cannot_put_a_zone_where_nobody_would_see_it(table):
     table.draw("a # . .", "fog:on")
     assert "sees none of that area" in table.refused("ann", "/zone add Grease at:C1")
+
+
+def test_hiding_one_of_an_imported_group_leaves_no_gap_in_its_numbers(table):
+    table.dm("/encounter start url:https://otfbm.io/5x1/A1-Goblin/B1-Goblin/C1-Goblin")
+    table.does("dm", "/token edit GO2 hidden:true", "click Show the table")
+    assert table.ann("/token list").text.splitlines() == [
+        "Goblin 1 (GO1) A1 · enemies",
+        "Goblin 2 (GO2) C1 · enemies",
+    ]

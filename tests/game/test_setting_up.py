@@ -188,8 +188,10 @@ def test_a_zone_runs_out_and_an_unknown_spell_gets_the_nearest(table):
     assert "Did you mean Spike Growth" in table.refused("ann", "/zone add Spike Grwoth at:A1")
 
 
-def test_haste_leaves_a_turn_of_lethargy_and_exhaustion_kills(table):
-    table.draw("a . .").does("ann", "/condition add haste rounds:1", "/endturn")
+@pytest.mark.parametrize("rules", ["2024", "2014"])
+def test_haste_leaves_a_turn_of_lethargy_and_exhaustion_kills(table, rules):
+    table.draw("a . .", f"rules:{rules}").does("ann", "/condition add haste rounds:1", "/endturn")
     assert "Lethargic" in table.refused("ann", "/move B1")
+    assert "cannot Dash" in table.refused("ann", "/dash")
     table.does("ann", "/endturn", "/move B1", "/condition add exhaustion level:5")
     assert "Aria is Dead" in table.does("ann", "/condition add exhaustion")

@@ -45,7 +45,7 @@ def said(topic, **settings):
         ("spikegrowth", "Spike Growth"),
         ("web spell", "Web"),
         ("spirit guard", "Spirit Guardians"),
-        ("Land’s Stride", "Lands Stride"),
+        ("Land’s Stride", "Land’s Stride"),
         ("allies", "Sides"),
         ("condition", "Conditions"),
         ("traits", "Traits"),

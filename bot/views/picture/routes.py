@@ -17,7 +17,13 @@ from bot.views.picture.theme import Colour
 from bot.views.picture.token_sprites import Look
 from bot.views.visible import Visible
 
-COLOURS = {"walk": theme.ROUTE, "jump": theme.ROUTE, "teleport": theme.TELEPORT, "push": theme.PUSH}
+COLOURS = {
+    "walk": theme.ROUTE,
+    "jump": theme.ROUTE,
+    "teleport": theme.TELEPORT,
+    "push": theme.PUSH,
+    "ruling": theme.TELEPORT,
+}
 _MOST_ITEMISED = 2  # routes; any more show only their totals
 _ARC_PIECES = 10
 
@@ -103,7 +109,7 @@ def _draw_line(canvas: Canvas, route: RouteMark, token_size: int) -> None:
     ]
     if not legs:
         return
-    if route.kind in ("jump", "teleport"):
+    if route.kind in ("jump", "teleport", "ruling"):
         stops = _arc(points[0], points[-1]) if route.kind == "jump" else [points[0], points[-1]]
         legs = [(start, end, legs[-1][2]) for start, end in pairwise(stops)]
     width = max(canvas.squares(0.11), canvas.points(1.8))
@@ -119,7 +125,7 @@ def _draw_line(canvas: Canvas, route: RouteMark, token_size: int) -> None:
     for first, last in [leg[:2] for leg in legs] + [(barb, tip) for barb in barbs]:
         canvas.stroke(first, last, casing, theme.WHITE)
     for first, last, paint in legs:
-        if route.planned or route.kind == "teleport" or paint == theme.DANGER:
+        if route.planned or route.kind in ("teleport", "ruling") or paint == theme.DANGER:
             canvas.dashes(first, last, width, paint, width * 3)
         else:
             canvas.stroke(first, last, width, paint)

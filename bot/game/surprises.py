@@ -1,0 +1,75 @@
+"""Where the truth differs from what a walk was planned on."""
+
+from collections.abc import Sequence
+
+from bot.game.plan import Plan
+from bot.game.play import Play
+from bot.game.refusal import listed
+from bot.rules.course import Course, Obstacle, Step
+from bot.rules.creature import Creature
+from bot.rules.distance import range_between
+from bot.rules.reach import Threats
+from bot.rules.square import TOLERANCE
+
+
+def true_step(course: Course, thought: Course, planned: Step, taken: Sequence[Step]) -> Step | str:
+    """The step as it really is, or else why it is worse than it was thought to be."""
+    if course is thought:
+        return planned
+    last, end = taken[-1] if taken else course, planned.end
+    step = course.step(planned.start, end, planned.gait, last.spent, last.odd_diagonal)
+    if isinstance(step, Obstacle) or course.floor(end) != thought.floor(end):
+        return "the ground there is not as the party thought"
+    zones, body = course.hazards.met(step.start, end, flying=step.flying), course.body(end)
+    unknown = [zone.name for zone in zones if zone not in thought.scene.all_zones]
+    unknown += [
+        other.creature.name
+        for other in course.footings(step.gait).occupants
+        if other.creature.id not in thought.scene.creatures and body.overlaps(other.body)
+    ]
+    if unknown:
+        return f"{listed(unknown)} is there"
+    if step.obstacle not in (None, planned.obstacle):
+        return "it would come closer to what it fears, or squeeze past a creature"
+    if step.price.feet > planned.price.feet + TOLERANCE or planned.affordable > step.affordable:
+        return "it costs more than it seemed to"
+    return step
+
+
+def secrets_met(play: Play, plan: Plan, step: Step) -> list[str]:
+    """The hidden tokens and zones on the step's square, and a hidden source of fear nearer by."""
+    truth, shown, course = play.views.truth, play.views.in_the_open, plan.course
+    if len(truth.creatures) == len(shown.creatures) and len(truth.zones) == len(shown.zones):
+        return []
+    mover, diagonals = play.token(plan.mover), truth.options.diagonals
+    first, before, after = (course.body(at) for at in (plan.path[0], step.start, step.end))
+    # A DM's own creature knows where its hidden friends are, and may pass them.
+    passes = play.is_dm and mover.owner is None and step.end != plan.path[-1]
+    met = []
+    for other in play.encounter.tokens.values():
+        if other.hidden and not other.has("dead"):
+            space = truth.bodies[other.id]
+            bumps = after.overlaps(space) and not first.overlaps(space)
+            nearer = range_between(after, space, diagonals) < range_between(
+                before, space, diagonals
+            )
+            fears = other.id in mover.sources_of("frightened")
+            if (fears and nearer) or (bumps and not (passes and other.is_ally(mover))):
+                met.append(f"{other.name} ({other.label})")
+    aloft = step.flying or step.end.z != course.floor(step.end)
+    for zone in truth.zones_affecting(mover):
+        if zone not in shown.all_zones and not (zone.tall == 0 and aloft):
+            area = truth.space_of(zone)
+            if area.touches(after) and not area.touches(first):
+                met.append(zone.name)
+    return met
+
+
+def hidden_attacks(play: Play, course: Course, steps: Sequence[Step]) -> list[tuple[int, Creature]]:
+    """The opportunity attacks that hidden creatures could have made."""
+    truth, mover = play.views.truth, course.mover
+    if len(truth.creatures) == len(course.scene.creatures):
+        return []
+    threats = Threats(truth, mover, disengaged=mover.turn.disengaged)
+    attacks = threats.along((step.start, step.end, step.flying) for step in steps)
+    return [(step, each) for step, each in attacks if each.id not in course.scene.creatures]

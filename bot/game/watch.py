@@ -1,0 +1,59 @@
+"""What the party sees while a token walks under fog."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.game import fog
+from bot.game.encounter import Token
+from bot.game.play import Play
+from bot.rules.course import Course
+from bot.rules.square import Position
+
+# A very long walk looks round only this many times.
+_MOST_LOOKS = 60
+
+
+class Watch:
+    """What the party sees of a walk under fog, and what it sees along the way."""
+
+    def __init__(self, play: Play, mover: Token, steps: int) -> None:
+        self._play, self._mover = play, mover
+        self._foggy = play.encounter.settings.fog == "on" and play.encounter.header.shown
+        along = [mover, *play.views.truth.riders_of(mover)]
+        self._eyes = [
+            token for token in map(play.token, along) if fog.is_ours(play.encounter, token)
+        ]
+        self._every = 1 + steps // _MOST_LOOKS
+        if self._foggy and self._eyes:
+            self._known = set(play.views.table.tokens)
+            self._explored = fog.unpack(play.encounter.fog.explored, play.encounter.ground)
+            self._lookout = fog.Lookout(play.encounter)
+
+    def sees_an_enemy(self, at: Position, step: int | None) -> bool:
+        """With no `step`, a door has just opened."""
+        if not (self._foggy and self._eyes) or (step or 0) % self._every:
+            return False
+        if step is None:
+            self._lookout = fog.Lookout(self._play.encounter)
+        viewer = self._eyes[-1]
+        squares, tokens = self._lookout.look(viewer, self._lookout.scene.body(viewer, at))
+        self._explored |= squares
+        new = (token for token in tokens if token.id not in self._known)
+        return any(viewer.is_enemy(token) and not token.has("dead") for token in new)
+
+    def remember(self) -> None:
+        if self._foggy and self._eyes:
+            before = self._play.encounter.fog
+            if (explored := fog.pack(self._explored)) != before.explored:
+                self._play.change(fog=replace(before, explored=explored))
+                self._play.revealed = True
+
+    def sighted(self, course: Course, path: Sequence[Position]) -> list[bool]:
+        """For each place, whether the table would see the mover there."""
+        seen = self._play.is_seen(self._mover)
+        in_sight = self._play.views.table.in_sight if self._foggy and not self._eyes else None
+        if in_sight is None or self._mover.hidden:
+            return [seen] * len(path)
+        places = (bool(in_sight[fog.squares_under(course.body(at))].any()) for at in path[1:])
+        return [seen, *places]
