@@ -1,0 +1,36 @@
+"""What the README shows is what the program does."""
+
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def test_its_game_is_answered_as_printed(play):
+    lines = README.split("```console\n")[1].split("```")[0].splitlines()
+    typed = [line.removeprefix("ann> ") for line in lines if line.startswith("ann> ")]
+
+    printed = play("as ann", *typed).splitlines()
+
+    assert [line for line in printed if line in lines] == lines
+
+
+def test_its_first_move_works_in_an_empty_channel(play):
+    typed = re.findall(r"`(/\w+ \w+:[^`]+)`", README)
+
+    printed = play("/encounter end", "click Confirm", *typed)
+
+    assert "Aria moves B2 → E4 for 15 ft" in printed
+
+
+def test_its_test_command_is_the_one_that_ci_runs():
+    (command,) = re.findall(r"^python3 .*pytest$", README, re.MULTILINE)
+
+    assert command in (ROOT / ".ci/run").read_text().replace(" -q ", " ")
+
+
+def test_every_link_between_the_pages_leads_somewhere():
+    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        targets = re.findall(r'(?:\]\(|src=")([\w./-]+)[#)"]', page.read_text(encoding="utf-8"))
+        assert [target for target in targets if not (page.parent / target).exists()] == []
