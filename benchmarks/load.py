@@ -1,7 +1,7 @@
 """`python -m benchmarks.load`: the real bot process, driven through a loopback Discord.
 
-A figure's floor is measured in the same run: encoding the same picture, plus one bare SQLite
-commit. The whole run takes about a quarter of an hour; `--quick` is a tenth of it. Linux only.
+A figure's floor is measured in the same run: Pillow encoding the same picture, plus one bare SQLite
+commit. The whole run takes about ten minutes; `--quick` is a tenth of it. Linux only.
 """
 
 import argparse
@@ -14,13 +14,16 @@ import sqlite3
 import statistics
 import tempfile
 import time
+import timeit
 from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
+from bot.views.picture import png
 from tests.loopback.records import Channel, Exchange
 from tests.loopback.server import BotProcess, Loopback, User
 
@@ -82,7 +85,7 @@ class Bench:
     async def move(self) -> None:
         (game,) = await self._games(1)
         self.discord.rest.keep_pictures = True
-        times, floors = [], []
+        times, floors, refusals = [], [], []
         with closing(Floor(self.discord.folder / "floor.db")) as floor:
             for _ in range(10):
                 await game.move()
@@ -91,10 +94,15 @@ class Bench:
                 times.append(exchange.first_response * 1000)
                 await asyncio.sleep(0.02)  # the bot's tidying up must not slow the floor
                 (picture,) = exchange.original.files.values()
-                floors.append(floor.measure(picture) * 1000)
+                floors.append(floor.measure(picture))
+                refused = await self.discord.slash(game.player, game.channel, "move", to="A99")
+                refusals.append(refused.first_response * 1000)
         self.discord.rest.keep_pictures = False
-        least = statistics.median(floors)
-        report(f"floor: encode {len(picture) // 1000} kB, and commit", least, "ms")
+        pillow, ours, commit = map(statistics.median, zip(*floors, strict=True))
+        least = pillow + commit
+        report(f"floor: Pillow encodes {len(picture) // 1000} kB, and a commit", least, "ms")
+        report("  the same with the bot's own encoder", ours + commit, "ms")
+        report("  a refusal, with no picture and no commit", statistics.median(refusals), "ms")
         report("whole /move, median", statistics.median(times), "ms", 2 * least, least)
         report("whole /move, p95", statistics.quantiles(times, n=20)[-1], "ms", 3 * least, least)
 
@@ -191,22 +199,24 @@ class Bench:
 
 
 class Floor:
-    """What no bot could avoid: the picture's encoding, and one commit that is on disk."""
+    """The picture's encoding, and one commit that is on disk."""
 
     def __init__(self, path: Path) -> None:
-        self._database = sqlite3.connect(path)
+        self._database = sqlite3.connect(path, isolation_level=None)
         self._database.executescript(
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE moves (data)"
         )
 
-    def measure(self, encoded: bytes) -> float:
+    def measure(self, encoded: bytes) -> list[float]:
+        """The milliseconds of Pillow's encoder, of the bot's, and of the commit."""
         picture = Image.open(io.BytesIO(encoded))
-        picture.load()
-        started = time.perf_counter()
-        picture.save(io.BytesIO(), picture.format, compress_level=3)  # as the bot encodes it
-        with self._database:
-            self._database.execute("INSERT INTO moves VALUES (zeroblob(200))")
-        return time.perf_counter() - started
+        pixels, palette = np.asarray(picture), bytes(picture.getpalette())
+        steps = (
+            lambda: picture.save(io.BytesIO(), "PNG", compress_level=3),  # a file of the same size
+            lambda: png.encode(pixels, palette),
+            lambda: self._database.execute("INSERT INTO moves VALUES (zeroblob(200))"),
+        )
+        return [timeit.timeit(step, number=1) * 1000 for step in steps]
 
     def close(self) -> None:
         self._database.close()

@@ -5,6 +5,7 @@ import hashlib
 import json
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from itertools import groupby
 
 from discord import app_commands
@@ -22,7 +23,8 @@ from bot.service import Alarm, Call, Service, Shards, StoreError, Unposted
 log = logging.getLogger(__name__)
 
 ALARM_SECONDS = 1
-OUTBOX_SECONDS = 10
+OUTBOX_SECONDS = 2
+BOARD_SECONDS = 10
 REGISTER_SECONDS = 300
 SWEEP_SECONDS = 3600
 
@@ -48,6 +50,7 @@ class Chores:
                 (REGISTER_SECONDS, lambda: self._register(tree), 0),
                 (ALARM_SECONDS, self.ring_alarms, 0),
                 (OUTBOX_SECONDS, self.empty_outbox, OUTBOX_SECONDS),
+                (BOARD_SECONDS, self.mend_boards, BOARD_SECONDS),
                 (SWEEP_SECONDS, self._service.sweep, 60),
             )
         ]
@@ -63,6 +66,9 @@ class Chores:
 
     async def empty_outbox(self) -> None:
         self._post_late(await self._service.claim_unposted(self._shards))
+
+    async def mend_boards(self) -> None:
+        self._pins.refresh_stale()
 
     async def _every(
         self, seconds: float, chore: Callable[[], Awaitable[None]], first: float
@@ -90,6 +96,8 @@ class Chores:
             reply = await dispatch.run(Context(self._service, call), alarm.kind, {"key": alarm.key})
         public = [message for message in reply.messages if not message.private]
         with self._courier.carrying(public):
+            with suppress(StoreError):  # it has this one chance, then
+                await self._service.keep_until_posted(call, public)
             for message in public:
                 if await self._courier.announce(call.channel, await self._courier.wrap(message)):
                     await self._courier.strike_off(call.channel, message.id)

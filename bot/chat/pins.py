@@ -45,6 +45,7 @@ class Pins:
         self._told: TTLCache[tuple[int, str], None] = TTLCache(1024, ttl=24 * 3600)
         # A channel is here while its board is worked on, with the latest request since.
         self._next: dict[int, _Request | None] = {}
+        self._stale: dict[int, Call] = {}  # by channel: boards that Discord was too unwell to take
 
     def refresh(
         self, call: Call, answer: Answer | None = None, sent: asyncio.Event | None = None
@@ -53,6 +54,11 @@ class Pins:
         if call.channel not in self._next:
             self._gate.start(self._work(call.channel))
         self._next[call.channel] = _Request(call, answer, sent)
+
+    def refresh_stale(self) -> None:
+        for call in self._stale.values():
+            if call.channel not in self._next:
+                self.refresh(call)
 
     def take_down_if_forgotten(self, call: Call) -> None:
         """`/forget` answers privately, and deletes the only stored trace of the pin."""
@@ -78,9 +84,12 @@ class Pins:
             del self._next[channel]
 
     async def _try_update(self, request: _Request) -> None:
+        self._stale.pop(request.call.channel, None)
         try:
             await self._update(request)
         except DISCORD_FAULTS as error:
+            if faults.is_passing(error):
+                self._stale[request.call.channel] = request.call
             in_thread = request.answer is not None and request.answer.in_thread
             cause = faults.explain(error, faults.posting_permissions(in_thread))
             await self._report(request, f"I could not update the board. {cause}", error)

@@ -1,6 +1,7 @@
 """What messages need after they are made: their offers, the outbox, the pin and the alarms."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,7 +16,7 @@ from bot.store.channels import Pin
 from bot.store.shards import Shards
 from bot.views.reply import Message, Reply
 
-GRACE_SECONDS = 30
+GRACE_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,14 @@ class Alarm:
 class Delivery(Part):
     async def keep(self, call: Call, reply: Reply) -> None:
         """Store the offers of a reply before it is sent. Costs nothing if `act` stored them."""
-        new = (m for m in reply.messages if m.offers and m.id not in self._just_stored)
-        rows = [pack(message, to_post=False) for message in new]
-        if rows:
+        await self._add(call, [m for m in reply.messages if m.offers], to_post=False)
+
+    async def keep_until_posted(self, call: Call, public: Sequence[Message]) -> None:
+        """Put messages in the outbox, as `act` does, though they may tell of no change."""
+        await self._add(call, public, to_post=True)
+
+    async def _add(self, call: Call, wanted: Sequence[Message], *, to_post: bool) -> None:
+        if rows := [pack(m, to_post) for m in wanted if m.id not in self._just_stored]:
             now = self._clock()
             await self._database.write(messages.add, call.guild, call.channel, rows, now)
 
@@ -66,9 +72,11 @@ class Delivery(Part):
     ) -> list[Unposted]:
         """Public messages stored over `grace` seconds ago and not `posted`, oldest first.
 
-        Only one process gets each. Call `posted` once it is out: otherwise it comes up again
-        after some minutes, for a day.
+        Only one process gets each. Call `posted` once it is out: otherwise it comes up again,
+        ever more seldom, for a day.
         """
+        if not await self._database.read(messages.any_overdue, self._clock(), grace):
+            return []
         rows = await self._database.write(messages.claim, self._clock(), grace, shards)
         return [Unposted(guild, channel, *unpack(row)) for guild, channel, row in rows]
 

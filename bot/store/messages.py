@@ -8,14 +8,15 @@ from sqlalchemy import bindparam, delete, select, update
 
 from bot.game.offer import Offer
 from bot.game.refusal import RefusedError
-from bot.store.link import Link, Prepared, insert_if_new
+from bot.store.link import Link, Prepared, upsert
 from bot.store.shards import Shards, within
 from bot.store.tables import messages
 
 EXPIRED = "That button has expired. Type the command again for a new one."
 SETTLED = "That has already been settled, so nothing has changed."
 
-CLAIM_SECONDS = 300
+LEAST_CLAIM_SECONDS = 5
+MOST_CLAIM_SECONDS = 300
 GIVE_UP_SECONDS = 24 * 3600
 _CLAIMED_AT_ONCE = 100
 
@@ -28,10 +29,15 @@ class Packed(NamedTuple):
 
 _m = messages.c
 _THIS = (_m.channel == bindparam("place"), _m.id == bindparam("message"))
-_ADD = insert_if_new(messages)
+_ADD = upsert(messages)
 _OFFERS = Prepared(select(_m.offers, _m.settled).where(*_THIS))
 _SETTLE = Prepared(update(messages).where(*_THIS, ~_m.settled).values(settled=True))
 _POSTED = Prepared(update(messages).where(*_THIS).values(claimed_until=None, unposted=None))
+_ANY_OVERDUE = Prepared(
+    select(_m.id)
+    .where(_m.claimed_until <= bindparam("now"), _m.created + 0 <= bindparam("stored_by"))
+    .limit(1)
+)  # `+ 0` keeps it off the index of all messages
 _CLAIM = Prepared(
     update(messages)
     .where(*_THIS, _m.claimed_until == bindparam("seen"))
@@ -66,6 +72,10 @@ async def mark_posted(link: Link, channel: int, ids: Sequence[str]) -> None:
     await link.run_each(_POSTED, [{"place": channel, "message": message} for message in ids])
 
 
+async def any_overdue(link: Link, now: float, grace: float) -> bool:
+    return bool(await link.rows(_ANY_OVERDUE, now=now, stored_by=now - grace))
+
+
 async def claim(
     link: Link, now: float, grace: float, shards: Shards | None
 ) -> list[tuple[int, int, Packed]]:
@@ -80,9 +90,10 @@ async def claim(
     for created, seen, guild, channel, *rest in sorted(waiting, key=lambda row: row[0]):
         message = Packed(*rest)
         this = {"place": channel, "message": message.id}
+        until = now + min(max(now - created, LEAST_CLAIM_SECONDS), MOST_CLAIM_SECONDS)
         if seen - created > GIVE_UP_SECONDS:
             await link.run(_POSTED, **this)
-        elif await link.run(_CLAIM, **this, seen=seen, until=now + CLAIM_SECONDS):
+        elif await link.run(_CLAIM, **this, seen=seen, until=until):
             claimed.append((guild, channel, message))
     return claimed
 

@@ -20,6 +20,22 @@ async def test_a_reminder_pings_once_even_across_a_restart(table):
     assert allowed["users"] == [table.ann.id]
 
 
+async def test_a_reminder_that_discord_drops_pings_within_seconds(table):
+    await table.run(table.dm, "encounter settings", remind=2)
+    await table.start_turns()
+    table.env.inject_error("POST", "/channels/*/messages", status=503, times=2)
+    await table.chore(table.bot.chores.ring_alarms, after=3 * HOUR)
+    await table.chore(table.bot.chores.empty_outbox, after=6)
+    assert table.posts("reminder") == []
+
+    await table.chore(table.bot.chores.empty_outbox, after=10)
+
+    assert len(table.posts("reminder")) == 1
+    assert table.requests("POST", "/messages")[-1].json["allowed_mentions"]["users"] == [
+        table.ann.id
+    ]
+
+
 async def test_a_skipped_turn_is_announced_and_the_board_follows(table):
     await table.run(table.dm, "encounter settings", skip=2)
     await table.start_turns()

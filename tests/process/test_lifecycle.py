@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import resource
 import signal
 import sqlite3
 from contextlib import closing
@@ -114,6 +115,25 @@ async def test_a_database_from_a_newer_version_names_the_cure(discord):
 
     assert await bot.process.wait() == 1
     assert "newer" in bot.log
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+async def test_a_disk_that_takes_no_more_is_explained_and_play_goes_on_once_it_does(discord):
+    bot = await discord.start_bot()
+    channel = await corridor(discord, ANN)
+
+    usual = resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (20_000, usual[1]))
+    refused = await discord.slash(ANN, channel, "move", to="1s")
+    shown = await discord.slash(ANN, channel, "map")
+    resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, usual)
+    await discord.slash(ANN, channel, "move", to="2s")
+
+    assert refused.original.private
+    assert "free some space" in refused.text
+    assert shown.original.files
+    assert (await discord.tokens(channel))["Aria"]["at"] == "A3"
 
 
 @pytest.mark.slow
