@@ -5,21 +5,23 @@ from typing import Literal
 
 from bot.commands import completion
 from bot.commands.context import Context
-from bot.commands.registry import command
+from bot.commands.registry import command, press
 from bot.commands.report import messages
 from bot.game.areas import find_area
 from bot.game.describe import left_line
 from bot.game.known import Known
 from bot.game.lookup import any_token, find_place, find_token, matching, usual_token
 from bot.game.objections import objection
+from bot.game.offer import Offer
 from bot.game.plan import Problem
 from bot.game.play import Play
 from bot.game.surveying import Measure, measure, survey
 from bot.rules.sight import Cover
 from bot.rules.square import Square, format_feet, parse_square
+from bot.views.crop import picture_crop, whole_map
 from bot.views.map_view import MapView, RangeMark
 from bot.views.markdown import bold, escape
-from bot.views.reply import Reply
+from bot.views.reply import Button, Reply
 from bot.views.tokens import status_line
 
 _COVER = {
@@ -50,9 +52,18 @@ async def show_map(
         known = play.view if alone else play.views.table
         view = MapView(known, style or known.settings.style, _focus(known, focus))
         title = f"{bold(known.name)} · " if known.name else ""
-        return Reply(messages([title + status_line(known)], private=alone, view=view))
+        cropped = view.style == "picture" and picture_crop(view) != whole_map(known)
+        row = [Button("Whole map", Offer("whole-map"))] * cropped
+        return Reply(messages([title + status_line(known)], private=alone, rows=[row], view=view))
 
     return await ctx.read(answer)
+
+
+@press("whole-map")
+async def show_whole_map(ctx: Context) -> Reply:
+    """For whoever presses, as they know it."""
+    view = await ctx.read(lambda play: MapView(play.view, "picture", whole=True))
+    return Reply(messages([status_line(view.known)], private=True, view=view))
 
 
 def _focus(known: Known, text: str | None) -> list[Square]:

@@ -116,3 +116,12 @@ def test_hiding_one_of_an_imported_group_leaves_no_gap_in_its_numbers(table):
         "Goblin 1 (GO1) A1 · enemies",
         "Goblin 2 (GO2) C1 · enemies",
     ]
+
+
+def test_a_cropped_map_offers_the_whole_one_as_each_presser_knows_it(table):
+    assert table.draw("a . l", l=LURKER).ann("/map").buttons == []
+    table.dm("/encounter start width:40")
+    table.does("dm", "click Confirm", "/place Orc A1", f"/place at:B1 name:{LURKER}")
+    table.dm("/map")
+    views = [table.refused(who, "click Whole map").messages[0].map for who in ("dm", "ann")]
+    assert [(view.whole, len(view.known.tokens)) for view in views] == [(True, 2), (True, 1)]
