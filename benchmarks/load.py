@@ -8,6 +8,7 @@ import argparse
 import asyncio
 import io
 import itertools
+import random
 import re
 import signal
 import sqlite3
@@ -23,6 +24,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from bot.rules.square import Square
 from bot.views.picture import png
 from tests.loopback.records import Channel, Exchange
 from tests.loopback.server import BotProcess, Loopback, User
@@ -180,7 +182,11 @@ class Bench:
     async def _new_game(self) -> Game:
         channel, dm, player = self.discord.add_channel(), next(self._users), next(self._users)
         aria = {"name": "Aria", "at": ROUND_TRIP[1], "speed": "1000", "owner": User(player)}
-        for command, options in (*SCENE, ("place", aria)):
+        # No two maps are alike, or the games would share what is cached of theirs.
+        chance = random.Random(player)
+        area = " ".join(str(Square(chance.randrange(30), row)) for row in (0, 1, 17, 18, 19))
+        own_ground = ("terrain", {"kind": "undergrowth", "area": area})
+        for command, options in (*SCENE, own_ground, ("place", aria)):
             channel.posts.clear()
             exchange = await self.discord.slash(dm, channel, command, **options)
             assert channel.public, exchange.text
