@@ -29,7 +29,7 @@ from bot.views.picture import png
 from tests.loopback.records import Channel, Exchange
 from tests.loopback.server import BotProcess, Loopback, User
 
-PARTS = ("start", "move", "throughput", "overload", "memory")
+PARTS = ("start", "move", "throughput", "overload", "flood", "memory")
 ROUND_TRIP = ("H9", "D7")
 SCENE = (
     ("encounter start", {"width": 30, "height": 20}),
@@ -145,6 +145,36 @@ class Bench:
         report("  told that it is busy", busy.total(), "")
         report("  first response, slowest", max(e.first_response for e in burst) * 1000, "ms", 3000)
         report("  dropped or doubled", wrong, "", 0)
+
+    async def flood(self) -> None:
+        """One member keeps 40 of the costliest look-ups waiting, in a channel of their own."""
+        (game,) = await self._games(1)
+        member, channel = next(self._users), self.discord.add_channel()
+        await self.discord.slash(member, channel, "encounter start", width=200, height=200)
+        await self.discord.slash(member, channel, "place", name="Roc", at="CV100", speed="fly 300")
+
+        async def pester() -> None:
+            while True:
+                channel.posts.clear()
+                answer = await self.discord.slash(member, channel, "range")
+                assert "in range" in answer.text, answer.text
+
+        calm = await self._paced_moves(game)
+        pesterers = [asyncio.create_task(pester()) for _ in range(40)]
+        await asyncio.sleep(1)
+        flooded = await self._paced_moves(game)
+        assert all(each.cancel() for each in pesterers), "the flood ended early"
+        await self.discord.slash(member, channel, "map")  # it queues behind the last of them
+        report("/move in a quiet bot, median", statistics.median(calm), "ms")
+        report("  while another channel is flooded", statistics.median(flooded), "ms")
+        report("  slowest", max(flooded), "ms", 1000)
+
+    async def _paced_moves(self, game: Game) -> list[float]:
+        times, chance = [], random.Random(1)
+        for _ in range(max(20, self._scaled(100))):
+            await asyncio.sleep(chance.uniform(0.05, 0.25))
+            times.append((await game.move()).first_response * 1000)
+        return times
 
     async def memory(self) -> None:
         few, many = self._scaled(100), self._scaled(1000)

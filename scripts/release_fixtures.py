@@ -15,8 +15,18 @@ from typing import Any
 
 from bot.service import backup
 from bot.views.reply import Reply
-from tests.fixtures import players as fixture
-from tests.fixtures.players import BLANK, GAME, IMPORT, Players, playing
+from tests.fixtures.players import (
+    BACKUP,
+    BLANK,
+    DATABASE,
+    EXPORT,
+    FOLDER,
+    GAME,
+    IMPORT,
+    OUTCOMES,
+    Players,
+    playing,
+)
 from tests.maps import files
 
 # `who> line` must change something or be answered with buttons; `click` presses the latest.
@@ -131,9 +141,8 @@ def _copy_of_the_game() -> str:
     return f"sqlite:///{shutil.copy('game.db', 'copy.db')}"
 
 
-async def make(target: Path) -> None:
-    Path("cellar.jpg").write_bytes(files.saved(files.painting(320, 240, 20)))
-    Path("aria.png").write_bytes(files.saved(files.painting(48, 48), "PNG"))
+async def record() -> tuple[bytes, dict[str, Any]]:
+    """The game's export, and what its buttons and its history do."""
     async with playing("sqlite:///game.db") as players:
         buttons = await play(players)
         export, standing = await players.export(), await players.standing()
@@ -144,17 +153,21 @@ async def make(target: Path) -> None:
             button["outcome"] = await players.outcome(button)
     async with playing(_copy_of_the_game()) as players:
         undone = await players.turn_history("/undo")
-    outcomes = {"standing": standing, "buttons": list(latest.values()), "undone": undone}
-    await backup("sqlite:///game.db", Path(fixture.BACKUP))
-    Path(fixture.DATABASE).write_bytes(gzip.compress(Path("game.db").read_bytes(), mtime=0))
-    Path(fixture.EXPORT).write_bytes(export)
-    Path(fixture.OUTCOMES).write_text(json.dumps(outcomes, indent=1) + "\n")
+    return export, {"standing": standing, "buttons": list(latest.values()), "undone": undone}
+
+
+def make(target: Path) -> None:
+    Path("cellar.jpg").write_bytes(files.saved(files.painting(320, 240, 20)))
+    Path("aria.png").write_bytes(files.saved(files.painting(48, 48), "PNG"))
+    export, outcomes = asyncio.run(record())
     target.mkdir(exist_ok=True)
-    for name in (fixture.DATABASE, fixture.BACKUP, fixture.EXPORT, fixture.OUTCOMES):
-        shutil.copyfile(name, target / name)
+    asyncio.run(backup("sqlite:///game.db", target / BACKUP))
+    (target / DATABASE).write_bytes(gzip.compress(Path("game.db").read_bytes(), mtime=0))
+    (target / EXPORT).write_bytes(export)
+    (target / OUTCOMES).write_text(json.dumps(outcomes, indent=1) + "\n")
 
 
 if __name__ == "__main__":
     project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        asyncio.run(make(fixture.FOLDER / project["version"]))
+        make(FOLDER / project["version"])
