@@ -18,6 +18,8 @@ from bot.views.markdown import bold
 from bot.views.reply import Message, Reply
 from bot.views.tokens import status_line
 
+_IDLE_ROUNDS = 2
+
 
 def _still_waiting(play: Play, key: str) -> Known:
     if turns.waiting_key(play.encounter) != key:
@@ -33,8 +35,10 @@ async def remind(ctx: Context, key: str) -> Reply:
         table = _still_waiting(play, key)
         up, awaited = [table.tokens[each] for each in table.up], turns.awaited(table)
         names = bold(listed(token.name for token in up))
-        line = f"{users(awaited)} A reminder: the table is waiting for {names}."
-        return Reply(messages([line], private=False, rows=[turn_buttons(up)], pings=awaited))
+        line = f"A reminder: the table is waiting for {names}. {users(awaited)}"
+        view = MapView(table, table.settings.style, [token.at for token in up])
+        rows = [turn_buttons(up)]
+        return Reply(messages([line], private=False, rows=rows, view=view, pings=awaited))
 
     return await ctx.read(answer)
 
@@ -42,7 +46,10 @@ async def remind(ctx: Context, key: str) -> Reply:
 @press("skip")
 async def skip(ctx: Context, key: str) -> Reply:
     def action(play: Play) -> None:
-        hours = _still_waiting(play, key).settings.skip
+        table = _still_waiting(play, key)
+        hours = table.settings.skip
+        if play.encounter.turns.skips >= _IDLE_ROUNDS * len(turns.in_order(table)):
+            raise RefusedError("Nobody is playing, so the turn waits.")
         play.tell(f"The turn is skipped, after {hours:g} hour{'s' * (hours != 1)} of waiting.")
         turns.next_turn(play)
 

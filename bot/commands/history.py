@@ -6,11 +6,12 @@ from bot.commands.paging import one_page
 from bot.commands.registry import command, press
 from bot.commands.report import messages, turn_buttons
 from bot.game.describe import users
-from bot.game.events import Event
+from bot.game.events import Event, TurnBegan
 from bot.game.history import Entry, events_for
 from bot.game.lookup import find_token
 from bot.game.offer import Offer
 from bot.game.play import CLOCK, Play
+from bot.game.turns import awaited
 from bot.views.events import event_lines, shows_map
 from bot.views.map_view import MapView
 from bot.views.markdown import pages
@@ -42,11 +43,12 @@ def _turned(play: Play, entry: Entry) -> Reply:
     """The table hears only of what it had been told."""
     secret = not entry.visible
     events = events_for(entry, for_dm=secret)
-    told = [line for event in events for line in event_lines(event, brief=True)]
+    quoted = [event for event in events if not isinstance(event, TurnBegan)] or events
+    told = [line for event in quoted for line in event_lines(event, brief=True)]
     more = ["…"] * (len(told) > _LINES_REPEATED)
     lines = [f"{'Redone' if entry.undone else 'Undone'} by {users([play.actor.id])}:"]
     lines += [f"> {line.removeprefix('> ')}" for line in [*told[:_LINES_REPEATED], *more]]
-    state, view, rows = play.state, None, []
+    state, view, rows, pings = play.state, None, [], []
     if state and not state.header.ended and (state.header.shown or (secret and play.is_dm)):
         known = play.views.dm if secret and play.is_dm else play.views.table
         if any(map(shows_map, events)) or not play.before or play.before.header != state.header:
@@ -54,8 +56,10 @@ def _turned(play: Play, entry: Entry) -> Reply:
             view = MapView(known, known.settings.style, [known.tokens[key].at for key in about])
         if known.up and not secret and (not play.before or play.before.turns != state.turns):
             lines.append(status_line(known))
+            already = awaited(play.views_before.table) if play.views_before else ()
+            pings = [user for user in awaited(known) if user not in (play.actor.id, *already)]
             rows.append(turn_buttons([known.tokens[key] for key in known.up]))
-    reply = Reply(messages(lines, private=secret, rows=rows, view=view))
+    reply = Reply(messages(lines, private=secret, rows=rows, view=view, pings=pings))
     return stamped(reply, state.header.id if state else 0)
 
 

@@ -76,6 +76,8 @@ async def move(
 
         def action(play: Play) -> None:
             if _means_the_party(play, token):
+                if force:
+                    raise RefusedError("force moves one token at a time. Name it in token.")
                 march(play, order)
             elif force:
                 force_move(play, own_token(play, token), order)

@@ -103,7 +103,8 @@ def _draw(play: Play, pad: _Pad, *, replaces: bool) -> Reply:
         view = plan_map(play.view, [plan])
     else:
         left = left_text(play, carrier(play, token))
-        lines = [f"{bold(token.name)} is at {token.at}. {left} Tap the way, then Confirm."]
+        prone = ", Prone, and will stand first" * carrier(play, token).has("prone")
+        lines = [f"{bold(token.name)} is at {token.at}{prone}. {left} Tap the way, then Confirm."]
         view = MapView(play.view, play.view.settings.style, [token.at])
     rows = _buttons(play, token, pad, plan)
     text = pages([*notes[:1], *lines])[0]
@@ -126,9 +127,11 @@ def _buttons(play: Play, token: Token, pad: _Pad, plan: Plan | None) -> list[lis
     leaves_the_ground = {Mode.FLY, Mode.BURROW} & own_speeds(play.view.scene, mover).keys()
     more = [switch("dash", pad.dash), switch("disengage", pad.disengage)]
     more += [arrow("up"), arrow("down")] if leaves_the_ground else []
+    # It sits beside Confirm, where a slip of the thumb would throw the route away.
+    end = dataclasses.replace(end_turn_button([token]), disabled=bool(plan))
     confirm = Button("Confirm", route_offer(plan) if plan else tap(), "success", disabled=not plan)
     return [
         *([arrow(way) for way in row] for row in _ARROWS),
         more,
-        [confirm, end_turn_button([token])],
+        [confirm, end],
     ]

@@ -53,8 +53,12 @@ async def ask_the_dm(ctx: Context, token: int, order: object, terms: object) -> 
 
 
 @press("allow")
-async def allow(ctx: Context, ruling: int) -> Reply:
-    return await ctx.act(lambda play: rulings.allow(play, ruling))
+async def allow(ctx: Context, ruling: int, anyway: bool = False) -> Reply:
+    try:
+        return await ctx.act(lambda play: rulings.allow(play, ruling, anyway=anyway))
+    except rulings.NewObstacleError as change:
+        again = Button("Move anyway", Offer("allow", {"ruling": ruling, "anyway": True}), "danger")
+        return private(str(change), [[again, Button("Deny", Offer("deny", {"ruling": ruling}))]])
 
 
 @press("deny")

@@ -11,7 +11,7 @@ from bot.game.lookup import check_runs, is_own, may_run, own_tokens, still_there
 from bot.game.play import Play
 from bot.game.refusal import RefusedError
 from bot.views.reply import Reply
-from bot.views.tokens import order_lines, status_line
+from bot.views.tokens import order_lines, status_line, unseen_lines
 
 _SEVERAL = {"token": completion.several_tokens}
 
@@ -89,7 +89,8 @@ async def show(ctx: Context) -> Reply:
 async def order_page(ctx: Context, page: int | None = None) -> Reply:
     def answer(play: Play) -> Reply:
         table = play.views.table
-        return paged([status_line(table), *order_lines(table)], "turns-page", page)
+        lines = [status_line(table), *order_lines(table), *unseen_lines(play.view)]
+        return paged(lines, "turns-page", page)
 
     return await ctx.read(answer)
 

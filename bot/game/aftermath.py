@@ -120,6 +120,7 @@ def provoke(
         mover=mover.id,
         trail=trail.id,
         step=step,
+        leaving=leaving.square,
     )
     play.discard("attacks", *list(play.encounter.attacks)[: 1 - limits.OPEN_ATTACKS])
     play.store("attacks", attack)

@@ -23,9 +23,7 @@ def leave(play: Play, borrower: int | None) -> None:
     encounter, me = play.encounter, play.actor.id
     names = listed(token.name for token in play.views.table.tokens.values() if token.owner == me)
     if not names:
-        raise RefusedError(
-            "You own no token here, so nobody waits for you. A DM can name another: /encounter dm."
-        )
+        raise RefusedError("You own no token here, so nobody waits for you.")
     if borrower == me or borrower in encounter.absences:
         who = "you" if borrower == me else "away too"
         raise RefusedError(f"<@{borrower}> is {who}. Name another player, or nobody to be skipped.")

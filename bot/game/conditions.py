@@ -23,6 +23,8 @@ from bot.rules.square import format_feet
 
 _MOST_ROUNDS = 1_000
 _MOST_HELD = 40
+_MOST_LINES = 4
+_VERBS = {"is": "are", "has": "have"}
 _SPELLINGS = {
     "exhausted": "exhaustion",
     "hasted": "haste",
@@ -60,7 +62,7 @@ def add_condition(
     immune = [token for token in tokens if name in token.immunities]
     if len(immune) == len(tokens):
         raise RefusedError(f"{_are(immune)} immune to {title}, as the stat block says.")
-    before = play.state
+    before, start = play.state, len(play.events)
     for token in tokens:
         if source and source.id == token.id:
             raise RefusedError(f"{token.name} cannot be its own source. Name another token.")
@@ -75,6 +77,7 @@ def add_condition(
             )
     if play.state is before:
         raise RefusedError(f"{_are(tokens)} already {title}. /condition remove takes it off.")
+    _sum_up(play, start, tokens, f"{_verb(name)} {title}.", f"{_VERBS[_verb(name)]} {title}.")
     play.tell_of_each(immune, f"is immune to {title}.", f"are immune to {title}.")
 
 
@@ -136,7 +139,7 @@ def remove_condition(
     level: int | None = None,
 ) -> None:
     """With a `level`, Exhaustion goes down by that many."""
-    name, before = condition_key(text), play.state
+    name, before, start = condition_key(text), play.state, len(play.events)
     if level is not None:
         within(level, 1, DEADLY_EXHAUSTION, "Exhaustion's level")
     for token in tokens:
@@ -156,6 +159,18 @@ def remove_condition(
             f"{listed(token.name for token in tokens)} {'has' if len(tokens) == 1 else 'have'} "
             f"no {wanted} to remove" + (f", only {listed(has)}." if has else ".")
         )
+    lost = f"{title_of(name)}{' levels' * bool(level)}."
+    _sum_up(play, start, tokens, f"loses {lost}", f"lose {lost}")
+
+
+def _sum_up(play: Play, start: int, tokens: Sequence[Token], one: str, several: str) -> None:
+    """For a crowd, one line in place of each one's first since event number `start`."""
+    if len(tokens) > _MOST_LINES:
+        firsts = {event.tokens[0]: event for event in reversed(play.events[start:])}
+        rest = [event for event in play.events[start:] if event not in firsts.values()]
+        del play.events[start:]
+        play.tell_of_each((token for token in tokens if token.id in firsts), one, several)
+        play.events += rest
 
 
 def relieve(play: Play, token: Token, ending: Iterable[Condition], why: str = "") -> None:

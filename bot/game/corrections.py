@@ -9,7 +9,7 @@ from bot.game.aftermath import note_secrets_met, relocate
 from bot.game.describe import users
 from bot.game.encounter import Attack, Order, Token, Trail
 from bot.game.events import Moved
-from bot.game.lookup import check_runs, find_square, still_there
+from bot.game.lookup import check_runs, find_square, may_run, still_there
 from bot.game.moving import narrate
 from bot.game.names import check_text
 from bot.game.play import Play
@@ -18,6 +18,7 @@ from bot.game.route_text import read_route
 from bot.game.spaces import check_room
 from bot.rules.creature import Mode
 from bot.rules.jump import RUN_UP_STEPS
+from bot.rules.reach import has_reaction
 from bot.rules.room import nearest_free
 from bot.rules.route import Stride
 from bot.rules.speed import main_mode, speeds_here
@@ -152,30 +153,44 @@ def _call_off(play: Play, attack: Attack) -> None:
 
 
 def answer_attack(play: Play, key: int, answer: Answer) -> None:
-    attack = play.encounter.attacks.get(key)
     if answer == "stopped":
         play.require_dm("stop a move at an opportunity attack")
-    if attack is None:
-        raise RefusedError("That attack no longer stands: its move was undone, or is long past.")
+    attack = _meant_attack(play, key)
     attacker = check_runs(play, still_there(play.view, attack.attacker))
-    if attack.answer == "stopped" or (attack.answer and answer != "stopped"):
+    if attack.answer and (attack.answer, answer) != ("taken", "stopped"):
         done = {"taken": "was taken", "passed": "was passed up", "stopped": "is settled"}
         raise RefusedError(f"That opportunity attack {done[attack.answer]} already.")
     play.store("attacks", replace(attack, answer=answer))
     if answer == "passed":
         play.tell(f"{attacker.name} passes, and keeps the reaction.", attacker)
-    elif attack.answer != "taken":
-        # The reaction that it had then has since come back, so there is none of it to spend.
-        still_that_one = attacker.reactions_renewed == attack.attacker_turn
-        if still_that_one and not (answer == "stopped" and attacker.reactions_spent):
+    elif attack.answer is None:
+        # If the reaction that it had then has since come back, there is none of it to spend.
+        spare = has_reaction(play.views.truth, attacker, for_an_attack=True)
+        if attacker.reactions_renewed == attack.attacker_turn and (spare or answer == "taken"):
             actions.spend_reaction(play, attacker, "attack", on_an_attack=True)
         play.tell(f"{attacker.name} takes the opportunity attack, with the reaction.", attacker)
     if answer == "stopped":
         mover = actions.carrier(play, play.token(attack.mover))
         trail = mover.trail
         if not trail or trail.id != attack.trail or trail.footfalls[-1].at != mover.position:
-            raise RefusedError(f"{mover.name} has moved since. /fix or /undo puts it right.")
+            raise RefusedError(
+                f"{mover.name} has moved since. To put it back even so: /fix token:{mover.label} "
+                f"at:{attack.leaving}, with the feet that it has left."
+            )
         _go_back(play, mover, trail, attack.step)
+
+
+def _meant_attack(play: Play, key: int) -> Attack:
+    """Of several rows of the same buttons, a player who presses another's means their own."""
+    attacks, tokens = play.encounter.attacks, play.view.tokens
+    if key not in attacks:
+        raise RefusedError("That attack no longer stands: its move was undone, or is long past.")
+    pressed = attacks[key]
+    others = [a for a in attacks.values() if a.trail == pressed.trail and a.answer is None]
+    mine = (
+        a for a in (pressed, *others) if a.attacker in tokens and may_run(play, tokens[a.attacker])
+    )
+    return next(mine, pressed)
 
 
 def displace(play: Play, token: Token, was: Square, square: Square) -> None:

@@ -125,6 +125,8 @@ def work_door(play: Play, deed: Deed, at: str, token: str | None = None) -> None
     if len(undone) > 1:
         pairs = listed((" ".join(map(str, sides_of(door))) for door in undone), "or")
         raise AmbiguousError(f"There is more than one door there. Give at: as {pairs}.")
+    if undone[0].id not in play.encounter.doors:
+        raise RefusedError(f"There is no longer {door_name(undone[0]).replace('the', 'a', 1)}.")
     door, hand = play.encounter.doors[undone[0].id], hands.get(undone[0].id)
     if deed == "open" and door.locked and not play.is_dm:
         raise RefusedError(f"It does not open: {door_name(door)} is locked. A DM can unlock it.")

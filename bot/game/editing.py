@@ -57,6 +57,7 @@ def _edit(play: Play, token: Token, changes: dict[str, Any]) -> None:
     text = f"{token.name} is now {now.name} ({now.label})" if "name" in changes else now.name
     text += f", played by <@{now.owner}>" if "owner" in changes else ""
     text += ", hidden" if now.hidden else ""
+    text += " from its player too, and out of the order" if now.hidden and now.owner else ""
     text += ", with new artwork" if "art" in changes else ""
     shows_map = bool({"art", "size"} & changes.keys())
     play.tell(f"{text}: {stat_line(now)}.", now, secret=not seen, shows_map=shows_map)

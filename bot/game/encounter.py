@@ -10,7 +10,7 @@ from msgspec import Struct
 from bot.rules.creature import Condition, Creature, TurnState
 from bot.rules.ground import Door, Ground
 from bot.rules.options import Options
-from bot.rules.square import Feet, Position
+from bot.rules.square import Feet, Position, Square
 from bot.rules.zone import Zone
 
 TurnMode = Literal["free", "initiative", "sides", "explore"]
@@ -102,6 +102,7 @@ class Turns(Struct, frozen=True, kw_only=True):
     round: int = 1
     up: tuple[int, ...] = ()  # who is awaited, in `initiative` and `sides`
     past: tuple[PastTurn, ...] = ()
+    skips: int = 0  # turns in a row that the clock has ended
 
 
 class Fog(Struct, frozen=True, kw_only=True):
@@ -110,6 +111,14 @@ class Fog(Struct, frozen=True, kw_only=True):
     explored: bytes = b""
     revealed: bytes = b""
     covered: bytes = b""
+    outdated: bytes = b""  # not seen since the map was changed, and so known only from Memory
+
+
+class Memory(Struct, frozen=True):
+    """The map as the table knew it when a DM last changed it under fog."""
+
+    ground: Ground
+    doors: tuple[Door, ...]
 
 
 class Order(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -139,6 +148,7 @@ class Ruling(Struct, frozen=True, kw_only=True):
     order: Order
     path: tuple[Position, ...]
     summary: str
+    obstacles: tuple[str, ...] = ()  # what the DM was shown to be in the way
 
 
 class Attack(Struct, frozen=True, kw_only=True):
@@ -150,6 +160,7 @@ class Attack(Struct, frozen=True, kw_only=True):
     mover: int
     trail: int
     step: int
+    leaving: Square
     answer: Literal["taken", "passed", "stopped"] | None = None
 
 
@@ -168,6 +179,7 @@ class Encounter(Struct, frozen=True, kw_only=True):
     settings: Settings = Settings()
     turns: Turns = Turns()
     fog: Fog = Fog()
+    memory: Memory | None = None
     tokens: dict[int, Token] = {}
     doors: dict[int, Door] = {}
     zones: dict[int, Zone] = {}

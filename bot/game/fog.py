@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from bot.game.encounter import Encounter, Token
+from bot.game.encounter import Encounter, Fog, Token
 from bot.rules.board import Board, board_of
 from bot.rules.creature import PARTY
 from bot.rules.distance import Body, level_range, range_between, squares_apart
@@ -30,6 +30,7 @@ _SIDE_STEPS = (-0.9, -0.45, 0.45, 0.9)
 class Sighting:
     in_sight: Mask
     explored: Mask
+    outdated: Mask
     tokens: frozenset[int]
 
 
@@ -126,7 +127,18 @@ def sighting(encounter: Encounter) -> Sighting:
         found.update(token.id for token in strangers)
     for key in found:
         in_sight[squares_under(bodies[key])] = True
-    return Sighting(in_sight, in_sight | unpack(encounter.fog.explored, ground), frozenset(found))
+    explored = in_sight | unpack(encounter.fog.explored, ground)
+    outdated = unpack(encounter.fog.outdated, ground) & explored & ~in_sight
+    return Sighting(in_sight, explored, outdated, frozenset(found))
+
+
+def having_seen(encounter: Encounter, squares: Mask) -> Fog:
+    before, ground = encounter.fog, encounter.ground
+    return replace(
+        before,
+        explored=pack(unpack(before.explored, ground) | squares),
+        outdated=pack(unpack(before.outdated, ground) & ~squares),
+    )
 
 
 def beside(segments: Segments, squares: Mask) -> Mask:

@@ -1,18 +1,21 @@
 """Several tokens in one command: a list of orders, or the party in marching order."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 
 from bot.game import actions, limits
 from bot.game.encounter import Order, Token
+from bot.game.events import Moved
 from bot.game.lookup import check_runs, exactly, find_token, may_run, the_one
 from bot.game.moving import Pressed, carry_out, check_plan, move, plan_or_refuse
-from bot.game.planning import Planner, new_budget
+from bot.game.planning import AlreadyThereError, Planner, new_budget
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, quoted
 from bot.game.route_text import Unit, UnitUnknownError, read_route
-from bot.game.turns import check_turn, end_turns
+from bot.game.turns import check_turn, finish_turns
 from bot.rules.budget import Budget
 from bot.rules.creature import PARTY, Creature
 from bot.rules.room import room_for
@@ -27,19 +30,31 @@ def move_several(play: Play, text: str, unit: Unit | None, *, end: bool) -> None
     orders = [order.strip() for order in re.split(r"[;\n]", text) if order.strip()]
     if not 1 <= len(orders) <= limits.ORDERS:
         raise RefusedError(f"Give from 1 to {limits.ORDERS} orders. {_EXAMPLE}")
-    budget, moved = new_budget(play), {}
+    budget, parts = new_budget(play), []
     for typed in orders:
-        try:
+        with _naming(typed):
             token, route = _split(play, typed)
             check_turn(play, check_runs(play, token), in_a_row=True)
-            _go(play, token, Order(to=route, unit=unit, route="cheapest"), budget)
-        except UnitUnknownError:
-            raise
-        except RefusedError as error:
-            raise RefusedError(f"Nobody has moved. In {quoted(typed)}: {error}") from None
-        moved[token.id] = token
+        parts.append((typed, token, Order(to=route, unit=unit, route="cheapest")))
+    tokens = list({token.id: token for _, token, _ in parts}.values())
+    for typed, token, order in parts:
+        with _naming(typed):
+            try:
+                _go(play, play.token(token), order, budget)
+            except AlreadyThereError as stays:
+                play.tell(str(stays), token)
     if end:
-        end_turns(play, [play.token(key) for key in moved], in_a_row=True)
+        finish_turns(play, [play.token(token) for token in tokens])
+
+
+@contextmanager
+def _naming(order: str) -> Iterator[None]:
+    try:
+        yield
+    except UnitUnknownError:
+        raise
+    except RefusedError as error:
+        raise RefusedError(f"Nobody has moved. In {quoted(order)}: {error}") from None
 
 
 def _split(play: Play, typed: str) -> tuple[Token, str]:
@@ -108,6 +123,11 @@ def _follow(play: Play, leader: Token, budget: Budget) -> None:
         trial = play.fork()
         try:
             _go(trial, play.token(follower), Order(to=str(square), route="safest"), budget)
+            # One line is enough for each of those who follow.
+            trial.events[len(play.events) :] = [
+                replace(event, items=(), left="") if isinstance(event, Moved) else event
+                for event in trial.events[len(play.events) :]
+            ]
             play.adopt(trial)
         except RefusedError as error:
             play.tell(f"{follower.name} stays behind. {error}", follower)

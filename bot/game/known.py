@@ -99,20 +99,34 @@ def _known_map(
     for x, y in (door.square for door in secret if door.square):
         cells["kinds"][y, x] |= Terrain.WALL.value
     walls = np.vstack([ground.walls, *(door.segment for door in secret if not door.square)])
-    if sighting:
-        board = fog.table_board(encounter)
-        cells[~sighting.explored] = 0
-        walls, windows = pieces(walls)[0], pieces(windows)[0]
-        floor = sighting.explored & ~board.solid
-        walls, windows = walls[fog.beside(walls, floor)], windows[fog.beside(windows, floor)]
-        found = fog.doors_at(doors, sighting.explored, board)
-        watched = fog.doors_at(doors, sighting.in_sight, board)
-        doors = [
-            door if door.id in watched else replace(door, open=door.seen_open)
-            for door in doors
-            if door.id in found
-        ]
-    return Ground.of(cells, walls, windows), tuple(replace(door, locked=False) for door in doors)
+    known = Ground.of(cells, walls, windows), [replace(door, locked=False) for door in doors]
+    ground, doors = _as_far_as_seen(encounter, sighting, *known) if sighting else known
+    return ground, tuple(doors)
+
+
+def _as_far_as_seen(
+    encounter: Encounter, sighting: fog.Sighting, ground: Ground, doors: list[Door]
+) -> tuple[Ground, list[Door]]:
+    board, memory = fog.table_board(encounter), encounter.memory
+    outdated = sighting.outdated & bool(memory)
+    current = sighting.explored & ~outdated
+    floor, cells = current & ~board.solid, ground.cells.copy()
+    cells[~current] = 0
+    thin = [pieces(walls)[0] for walls in (ground.walls, ground.windows)]
+    thin = [walls[fog.beside(walls, floor)] for walls in thin]
+    found, watched = (fog.doors_at(doors, mask, board) for mask in (current, sighting.in_sight))
+    doors = [d if d.id in watched else replace(d, open=d.seen_open) for d in doors if d.id in found]
+    if memory and outdated.any():
+        cells[outdated] = memory.ground.cells[outdated]
+        for kind, old in enumerate((memory.ground.walls, memory.ground.windows)):
+            kept = fog.beside(old, outdated) & ~fog.beside(old, floor)
+            thin[kind] = np.vstack([thin[kind], old[kept]])
+        old_doors = list(memory.doors)
+        recalled = fog.doors_at(old_doors, outdated, board) - fog.doors_at(
+            old_doors, current, board
+        )
+        doors = sorted([*doors, *(d for d in old_doors if d.id in recalled)], key=lambda d: d.id)
+    return Ground.of(cells, *thin), doors
 
 
 def _known_zones(

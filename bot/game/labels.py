@@ -13,12 +13,12 @@ from bot.game.play import Play
 _NUMBERED = re.compile(r"(.*?\D)\s*(\d{1,4})")
 
 
-def introduce(play: Play) -> None:
+def introduce(play: Play, glimpsed: Token | None = None) -> None:
     """Name and label whoever has come into sight, and label the rest for the DM."""
     strangers = [token for token in play.encounter.tokens.values() if not token.introduced]
     if not strangers:
         return
-    seen = {token.id for token in strangers if play.is_seen(token)}
+    seen = {token.id for token in strangers if play.is_seen(token)} | {glimpsed and glimpsed.id}
     met = [token for token in play.encounter.tokens.values() if token.introduced]
     names, labels = {t.name.casefold() for t in met}, {t.label.casefold() for t in met}
     secret_labels = {token.label for token in strangers}

@@ -67,7 +67,7 @@ def find_token(view: Known, text: str) -> Token:
     if found := matching(tokens, text):
         return the_one(found, text)
     names = [token.name for token in tokens]
-    advice = f"There is {listed(names, most=8)}." if names else "Put one down with /place."
+    advice = f"On the map: {listed(names, most=8)}." if names else "Put one down with /place."
     raise unknown("token", text, names, advice)
 
 

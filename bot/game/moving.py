@@ -50,7 +50,7 @@ def move(play: Play, token: Token, order: Order, pressed: Pressed | None = None)
     planner = Planner(play, token, new_budget(play))
     plan = fresh_plan(planner, order, pressed.terms if pressed else None)
     if pressed and pressed.overrules:
-        carry_out(play, plan, f"Ruling: {users([play.actor.id])} lets it go ahead")
+        carry_out(play, plan, overruled=True)
         return
     check_plan(planner, plan)
     if plan.safer:
@@ -107,7 +107,10 @@ def plan_or_refuse(planner: Planner, order: Order) -> Plan:
     except DeadEndError as error:
         if through := planner.through_doors(order):
             raise _door_refusal(planner, through) from None
-        raise MoveRefusedError(str(error), None, by_air(planner, order)) from None
+        play, text = planner.play, str(error)
+        if play.is_dm and any(door.secret for door in play.view.doors):
+            text += " A secret door is a wall to a token that the table sees, until /reveal."
+        raise MoveRefusedError(text, None, by_air(planner, order)) from None
 
 
 def check_plan(planner: Planner, plan: Plan) -> None:
@@ -148,12 +151,13 @@ def choices(planner: Planner, plan: Plan) -> list[Remedy]:
     return offered
 
 
-def carry_out(play: Play, plan: Plan, ruling: str = "Warning only") -> None:
-    """`ruling` tells the table why a plan with a problem went ahead."""
+def carry_out(play: Play, plan: Plan, *, overruled: bool = False) -> None:
+    """A plan with a problem goes ahead if a DM has `overruled` it, or with a warning."""
     walk(play, plan)
     token = play.token(plan.token)
     if plan.problem:
-        play.tell(f"{ruling}. {objection(plan)}", token)
+        by = f"by {users([play.actor.id])}" if overruled else "as a warning, under enforce:warn"
+        play.tell(f"Ruling: allowed {by}, in spite of this. {objection(plan)}", token)
     narrate(play, token, plan.order.say)
 
 

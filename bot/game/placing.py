@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from bot.game import limits, setup
+from bot.game import fog, limits, setup
 from bot.game.aftermath import note_secrets_met
 from bot.game.describe import stat_line
 from bot.game.encounter import Token
@@ -14,7 +14,7 @@ from bot.game.lookup import find_square
 from bot.game.names import check_name
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed, within
-from bot.game.spaces import check_room, spread
+from bot.game.spaces import check_room, spread, square_in_view
 from bot.game.stats import Stats, facts_of
 from bot.rules.bestiary import find_monster
 from bot.rules.creature import ENEMIES, PARTY
@@ -104,7 +104,9 @@ def _new_token(play: Play, placing: Placing) -> Token:
     owned = any(token.owner is not None for token in play.views.table.tokens.values())
     hostile = owner is None and (fields.get("monster") or owned) and not placing.character
     fields.setdefault("side", ENEMIES if hostile else PARTY)
-    at = find_square(view, placing.at)
+    # The first of the party has to be put somewhere that nobody has seen.
+    scouted = bool(fog.viewers(play.encounter))
+    at = square_in_view(play, placing.at, "place") if scouted else find_square(view, placing.at)
     return Token(id=0, name=name, at=at, owner=owner, hidden=placing.hidden, **fields)
 
 

@@ -127,6 +127,17 @@ class Plan:
         return Problem.TOO_FAR if self.too_far else None
 
     @property
+    def obstacles(self) -> tuple[str, ...]:
+        """All that is against it but its price, in a form that can be compared later."""
+        blockers = (other for step in self.steps if step.obstacle for other in self.blockers(step))
+        found = {f"passes {other.id}" for other in blockers} | {
+            f"ends on {c.id}" for c in self.crowd
+        }
+        found |= {"fear" for step in self.steps if step.obstacle is Obstacle.FEAR}
+        found |= set() if any(self.course.limits(0)[0].values()) else {"no speed"}
+        return tuple(sorted(found))
+
+    @property
     def possible_steps(self) -> int:
         """How many it can take before the first that it may not."""
         bad = (i for i, step in enumerate(self.steps) if step.obstacle or not step.affordable)

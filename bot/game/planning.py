@@ -29,6 +29,10 @@ from bot.rules.square import SQUARE_FEET, Feet
 _ESCAPE_FEET = 5
 
 
+class AlreadyThereError(RefusedError):
+    """The route has no step."""
+
+
 def new_budget(play: Play) -> Budget:
     ground = play.encounter.ground
     return Budget(ground.width * ground.height)
@@ -111,7 +115,8 @@ class Planner:
         return [replace(d, open=False) if d.secret else d for d in play.encounter.doors.values()]
 
     def _shut_doors(self, play: Play) -> list[Door]:
-        return [door for door in self._doors(play) if not door.open and not door.secret]
+        unseen = not play.is_seen(self.token)
+        return [door for door in self._doors(play) if not door.open and (unseen or not door.secret)]
 
     def _with_open(self, play: Play, scene: Scene, opened: list[Door]) -> Scene:
         keys = {door.id for door in opened}
@@ -214,7 +219,7 @@ def _check_steps(course: Course, steps: Sequence[Step], order: Order, parts: lis
     mover, goal = course.mover, parts[-1].leg
     if not steps:
         there = f"within reach of {goal.name}" if isinstance(goal, Creature) else f"at {mover.at}"
-        raise RefusedError(f"{mover.name} is {there} already.")
+        raise AlreadyThereError(f"{mover.name} is {there} already.")
     wanted = {"swim": Footing.WATER, "climb": Footing.STEEP | Footing.ABOVE}.get(order.mode or "")
     if wanted and not any(step.footing & wanted or step.price.climbed for step in steps):
         lack = "no deep water" if order.mode == "swim" else "nothing to climb"

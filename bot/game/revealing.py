@@ -8,12 +8,11 @@ from bot.game import fog
 from bot.game.areas import find_area
 from bot.game.doors import door_name, doors_by, sides_of, swing
 from bot.game.editing import set_hidden
-from bot.game.encounter import Fog
 from bot.game.lookup import find_tokens, matching
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed, quoted
 from bot.game.zones import matching_zones, show_zone
-from bot.rules.square import parse_square
+from bot.rules.square import Square, parse_square
 
 
 def reveal(play: Play, what: str) -> None:
@@ -35,6 +34,7 @@ def _reveal_one(play: Play, text: str) -> None:
     if square and on_the_map and (found := doors_by(doors, square)):
         for door in found:
             swing(play, door, secret=False)
+            _bring_up_to_date(play, sides_of(door))
             known = any(other.id == door.id for other in play.views.table.doors)
             text = f"A secret door is revealed: {door_name(door)}."
             play.tell(text, secret=not known, shows_map=True, squares=sides_of(door))
@@ -58,6 +58,15 @@ def _reveal_one(play: Play, text: str) -> None:
             play.tell(f"{token.name} is no longer hidden, but is out of the party's sight.", token)
 
 
+def _bring_up_to_date(play: Play, squares: list[Square]) -> None:
+    """What is revealed shows even where the party has only its memory to go by."""
+    encounter = play.encounter
+    outdated = fog.unpack(encounter.fog.outdated, encounter.ground)
+    for x, y in filter(encounter.ground.holds, squares):
+        outdated[y, x] = False
+    play.change(fog=replace(encounter.fog, outdated=fog.pack(outdated)))
+
+
 def change_fog(play: Play, area: str, *, revealing: bool) -> None:
     encounter = play.require_dm("change the fog")
     if encounter.settings.fog == "off":
@@ -69,7 +78,12 @@ def change_fog(play: Play, area: str, *, revealing: bool) -> None:
     )
     (revealed if revealing else covered)[patch.squares] = True
     play.change(
-        fog=Fog(explored=fog.pack(explored), revealed=fog.pack(revealed), covered=fog.pack(covered))
+        fog=replace(
+            encounter.fog,
+            explored=fog.pack(explored),
+            revealed=fog.pack(revealed),
+            covered=fog.pack(covered),
+        )
     )
     text = f"The fog {'lifts from' if revealing else 'covers'} {patch.name}."
     play.tell(text, shows_map=True, squares=patch.corners)

@@ -13,6 +13,10 @@ from bot.game.turns import is_its_turn
 from bot.rules.square import format_feet
 
 
+class NewObstacleError(RefusedError):
+    """A request now meets more than the DM was asked to overrule."""
+
+
 def ask(play: Play, token: Token, order: Order, terms: Terms) -> tuple[Ruling, Plan]:
     encounter = play.encounter
     plan = fresh_plan(
@@ -27,7 +31,8 @@ def ask(play: Play, token: Token, order: Order, terms: Terms) -> tuple[Ruling, P
             f"{limits.RULINGS} requests are waiting, the limit. The DM must answer some."
         )
     way = f"{plan.path[0].square} → {plan.path[-1].square}"
-    summary = f"{token.name}, {way} for {format_feet(plan.feet)}. {objection(plan)}"
+    price = "" if plan.too_far and plan.steps[0].affordable else f" for {format_feet(plan.feet)}"
+    summary = f"{token.name}, {way}{price}. {objection(plan)}"
     ruling = Ruling(
         id=play.new_id(),
         token=token.id,
@@ -35,6 +40,7 @@ def ask(play: Play, token: Token, order: Order, terms: Terms) -> tuple[Ruling, P
         order=order,
         path=plan.path,
         summary=summary,
+        obstacles=plan.obstacles,
     )
     play.store("rulings", ruling)
     dms = encounter.header.dms
@@ -51,7 +57,7 @@ def _waiting(play: Play, key: int) -> Ruling:
     return ruling
 
 
-def allow(play: Play, key: int) -> None:
+def allow(play: Play, key: int, *, anyway: bool = False) -> None:
     """At its full price, on the table as it is now."""
     ruling = _waiting(play, key)
     token, cure = play.token(ruling.token), "Deny it, or use /fix."
@@ -72,7 +78,12 @@ def allow(play: Play, key: int) -> None:
         raise RefusedError(
             f"That can no longer be allowed: the route is not the one asked for. {cure}"
         )
-    carry_out(play, plan, f"Ruling: {users([play.actor.id])} lets it go ahead")
+    if not (anyway or set(plan.obstacles) <= set(ruling.obstacles)):
+        raise NewObstacleError(f"Something has changed since the request. {objection(plan)}")
+    carry_out(play, plan, overruled=True)
+    mover = actions.carrier(play, token)
+    if not is_its_turn(play, token) and mover.turn.spent:
+        play.put_turn(mover, late=True)
 
 
 def deny(play: Play, key: int) -> None:

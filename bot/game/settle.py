@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.game import fog, limits
 from bot.game.aftermath import land, relocate
 from bot.game.conditions import relieve
-from bot.game.encounter import Token
+from bot.game.encounter import Memory, Token
 from bot.game.events import Displaced, Note
 from bot.game.labels import introduce
 from bot.game.play import Play
@@ -116,16 +116,31 @@ def _look_around(play: Play) -> None:
     encounter = play.encounter
     if encounter.settings.fog == "off":
         return
-    table = play.views.table
-    assert table.explored is not None
+    _remember_the_old_map(play)
+    table, encounter = play.views.table, play.encounter
+    assert table.in_sight is not None
     # What a DM looks at before showing the table is not yet explored.
-    explored = fog.pack(table.explored) if encounter.header.shown else encounter.fog.explored
-    if explored != encounter.fog.explored:
-        play.change(fog=replace(encounter.fog, explored=explored))
+    if (
+        encounter.header.shown
+        and (seen := fog.having_seen(encounter, table.in_sight)) != encounter.fog
+    ):
+        play.change(fog=seen, memory=encounter.memory if seen.outdated else None)
         play.revealed = True
-    watched = [(encounter.doors[door.id], door.open) for door in table.doors]
+    watched = [(encounter.doors[d.id], d.open) for d in table.doors if d.id in encounter.doors]
     if turned := [replace(door, seen_open=now) for door, now in watched if door.seen_open != now]:
         play.store("doors", *turned)
+
+
+def _remember_the_old_map(play: Play) -> None:
+    """What a DM changes out of the party's sight stays as it was for them, until they see it."""
+    before, now = play.views_before, play.encounter
+    if before is None or before.encounter.header != now.header or before.table.explored is None:
+        return
+    if before.encounter.ground is now.ground and before.encounter.doors.keys() == now.doors.keys():
+        return
+    old, in_sight = before.table, fog.sighting(now).in_sight
+    if outdated := fog.pack(before.table.explored & ~in_sight):
+        play.change(fog=replace(now.fog, outdated=outdated), memory=Memory(old.ground, old.doors))
 
 
 def _tell_of_sightings(play: Play) -> None:
@@ -141,6 +156,11 @@ def _tell_of_sightings(play: Play) -> None:
         play.revealed = True
         names = listed(f"{token.name} ({token.label}) at {token.at}" for token in come)
         play.tell(f"Now in sight: {names}.", *come, shows_map=True)
+    told = {key for event in play.events if not event.secret for key in event.tokens}
+    for token in now.values():
+        has_moved = was.get(token.id, token).position != token.position
+        if has_moved and told.isdisjoint((token.id, token.mount)):  # partly out of sight
+            play.tell(f"{token.name} is now at {token.at}.", token, shows_map=True)
     if gone:
         # Not through `tell`, which would keep it from the table as it is about the unseen.
         text = f"No longer in sight: {listed(token.name for token in gone)}."

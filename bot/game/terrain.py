@@ -92,7 +92,7 @@ def _follow_the_floor(play: Play, before: Scene, *, falling: bool) -> None:
 
 
 def tell_of_map(play: Play, patch: Patch, text: str, *, secret: bool = False) -> None:
-    """Under fog, a change to ground that the party has not seen is the DM's to know."""
-    explored = play.views.table.explored
-    unseen = explored is not None and bool((patch.squares & ~explored).any())
+    """Under fog, a change to ground that the party does not see is the DM's to know."""
+    in_sight = play.views.table.in_sight
+    unseen = in_sight is not None and bool((patch.squares & ~in_sight).any())
     play.tell(text, secret=secret or unseen, squares=patch.corners)

@@ -18,8 +18,14 @@ def renew_reactions(play: Play, token: Token) -> None:
     play.put(token, reactions_spent=0, reactions_renewed=play.token(token).reactions_renewed + 1)
 
 
+def forgive_late_movement(play: Play, token: Token) -> None:
+    if play.token(token).turn.late:
+        play.put(token, turn=TurnState())
+
+
 def begin_turn(play: Play, token: Token) -> None:
     renew_reactions(play, token)
+    forgive_late_movement(play, token)
     dues = due_when(play.views.truth, play.token(token), "start")
     which = "the" if play.encounter.turns.mode in ORDERED else "the next"
     tell_dues(play, token, dues, f"as {which} turn starts")

@@ -8,12 +8,19 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from bot.game.describe import users
 from bot.game.encounter import ORDERED, Encounter, EndedTurn, PastTurn, Token, TurnMode, Turns
 from bot.game.events import TurnBegan
 from bot.game.known import Known
-from bot.game.play import Play
+from bot.game.play import CLOCK, Play
 from bot.game.refusal import RefusedError, listed
-from bot.game.turn_ends import begin_turn, count_zones_down, finish_turn, renew_reactions
+from bot.game.turn_ends import (
+    begin_turn,
+    count_zones_down,
+    finish_turn,
+    forgive_late_movement,
+    renew_reactions,
+)
 from bot.rules.creature import ENEMIES, NEUTRAL, PARTY, TurnState
 
 _TURNS_KEPT = 20
@@ -82,8 +89,8 @@ def check_turn(play: Play, token: Token, advice: str = "", *, in_a_row: bool = F
         return
     names = [play.token(key).name for key in play.encounter.turns.up]
     up = f"{listed(names)} {'is' if len(names) == 1 else 'are'} up" if names else "nobody is up"
-    advice += " /turns next passes the turn on." if play.is_dm else ""
-    raise RefusedError(f"It is not {token.name}'s turn: {up}. {advice}".strip())
+    hints = [advice, "Name who is up in token, or pass the turn on with /turns next." * play.is_dm]
+    raise RefusedError(" ".join([f"It is not {token.name}'s turn: {up}.", *filter(None, hints)]))
 
 
 def start_turns(play: Play, mode: TurnMode) -> None:
@@ -99,7 +106,7 @@ def start_turns(play: Play, mode: TurnMode) -> None:
 def end_turns(play: Play, tokens: Sequence[Token], *, in_a_row: bool = False) -> None:
     for token in tokens:
         check_turn(play, token, in_a_row=in_a_row or len(tokens) > 1)
-    _end(play, tokens)
+    finish_turns(play, tokens)
 
 
 def next_turn(play: Play) -> None:
@@ -108,42 +115,41 @@ def next_turn(play: Play) -> None:
     if encounter.turns.mode in ORDERED:
         if not encounter.turns.up:
             raise RefusedError("Nobody is up: every token is dead, away or unseen. /place one.")
-        _end(play, [encounter.tokens[key] for key in encounter.turns.up])
+        finish_turns(play, [encounter.tokens[key] for key in encounter.turns.up])
         return
-    _end(play, list(play.views.table.tokens.values()), quietly=True)
+    finish_turns(play, list(play.views.table.tokens.values()), quietly=True)
     _next_round(play)
     play.tell(f"Round {play.encounter.turns.round}. Everyone has fresh movement.")
 
 
-def _end(play: Play, tokens: Sequence[Token], *, quietly: bool = False) -> None:
+def finish_turns(play: Play, tokens: Sequence[Token], *, quietly: bool = False) -> None:
     ending = list({t.id: t for token in tokens for t in riding_party(play, token)}.values())
     turns, seen = play.encounter.turns, [token for token in ending if play.is_seen(token)]
-    if quietly or (seen and turns.mode in ORDERED):
+    if quietly or (turns.mode in ORDERED and (seen or any(t.id in turns.up for t in ending))):
         ended = tuple(
             EndedTurn(t.id, t.turn, tuple(c for c in t.conditions if c.rounds is not None))
             for t in seen
         )
         past = (*turns.past[1 - _TURNS_KEPT :], PastTurn(turns.round, turns.up, ended))
-        up = tuple(key for key in turns.up if all(key != token.id for token in seen))
-        play.change(turns=replace(turns, up=up, past=past))
+        up = tuple(key for key in turns.up if all(key != token.id for token in ending))
+        skips = turns.skips + 1 if play.actor == CLOCK else 0
+        play.change(turns=replace(turns, up=up, past=past, skips=skips))
     if not quietly:
         play.tell_of_each(ending, "ends the turn.", "end their turns.")
     for token in ending:
         finish_turn(play, token)
         if turns.mode not in ORDERED:
             begin_turn(play, token)
-        elif token in seen:
-            play.put(token, acted_in=turns.round)
-        else:
+            continue
+        play.put(token, acted_in=turns.round)
+        if token not in seen:
             renew_reactions(play, token)
 
 
 def previous_turn(play: Play) -> None:
     turns = play.require_dm("turn the order back").turns
     if not turns.past:
-        raise RefusedError(
-            f"There is no turn to go back to: the last {_TURNS_KEPT} since /turns start are kept."
-        )
+        raise RefusedError(f"No earlier turn is kept. /turns back goes back {_TURNS_KEPT} at most.")
     last = turns.past[-1]
     ended = [each for each in last.ended if each.token in play.encounter.tokens]
     for token in play.encounter.tokens.values():
@@ -176,6 +182,7 @@ def keep_order(play: Play, d20: Callable[[], int]) -> None:
     for key in turns.up:
         if key in play.encounter.tokens and key not in table.tokens:
             play.put(key, acted_in=turns.round)
+    _mark_late_movement(play)
     if up and turns.mode == "sides":
         side = (
             (play.before or play.encounter).tokens.get(up[0].id, up[0]).side
@@ -190,13 +197,31 @@ def keep_order(play: Play, d20: Callable[[], int]) -> None:
     keys = tuple(token.id for token in up)
     if keys != play.encounter.turns.up:
         play.change(turns=replace(play.encounter.turns, up=keys))
+    before = play.views_before
+    continues = before and before.encounter.header.id == play.encounter.header.id
+    earlier = before.table if before and continues else None
     if begins and up:
-        before = play.views_before
-        continues = turns.past and before and before.encounter.header.id == play.encounter.header.id
-        announce(play, keys, awaited(before.table) if before and continues else ())
+        if not turns.past and turns.mode == "initiative" and len(ready) > 1:
+            play.tell(f"The order: {listed((token.name for token in ready), most=30)}.", *ready)
+        announce(play, keys, awaited(earlier) if earlier and turns.past else ())
         for token in up:
             for each in riding_party(play, token):
                 begin_turn(play, each)
+    elif up and earlier and not any(isinstance(event, TurnBegan) for event in play.events):
+        called = [user for user in awaited(play.views.table) if user not in awaited(earlier)]
+        if called or keys != earlier.up:
+            text = f"Waiting for {listed(token.name for token in up)}. {users(called)}"
+            play.tell(text.strip(), *up, pings=called)
+
+
+def _mark_late_movement(play: Play) -> None:
+    """As of a mount that is ridden after its own turn, or a monster that ran out of sight."""
+    earlier, number = (play.before or play.encounter).tokens, play.encounter.turns.round
+    for token in play.encounter.tokens.values():
+        was = earlier.get(token.id, token)
+        changed = (token.turn, token.acted_in) != (was.turn, was.acted_in)
+        if changed and token.acted_in >= number and token.turn != TurnState():
+            play.put_turn(token, late=True)
 
 
 def _roll_for_newcomers(play: Play, d20: Callable[[], int]) -> None:
@@ -229,6 +254,7 @@ def _next_up(play: Play) -> list[Token]:
 
 def _next_round(play: Play) -> None:
     for token in play.encounter.tokens.values():
+        forgive_late_movement(play, token)
         if not play.is_seen(token):
             renew_reactions(play, token)
             finish_turn(play, token, skipped=True)
@@ -238,13 +264,13 @@ def _next_round(play: Play) -> None:
 
 
 def announce(play: Play, up: Sequence[int], just_played: tuple[int, ...]) -> None:
-    users = awaited(play.views.table)
+    waited_for = awaited(play.views.table)
     play.emit(
         TurnBegan(
             tokens=tuple(up),
             round=play.encounter.turns.round,
             names=tuple(play.token(key).name for key in up),
-            awaited=users,
-            pings=tuple(user for user in users if user not in just_played),
+            awaited=waited_for,
+            pings=tuple(user for user in waited_for if user not in just_played),
         )
     )

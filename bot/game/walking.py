@@ -7,7 +7,8 @@ from bot.game.aftermath import cross_hazards, drag, provoke, relocate
 from bot.game.describe import left_line, users
 from bot.game.doors import door_name, swing
 from bot.game.encounter import Footfall, Trail
-from bot.game.events import Moved
+from bot.game.events import Moved, Note
+from bot.game.labels import introduce
 from bot.game.plan import Plan
 from bot.game.planning import course_for
 from bot.game.play import Play
@@ -67,7 +68,10 @@ class _Walker:
 
     def _open_doors(self, index: int) -> bool:
         play, at = self.play, self.plan.steps[index].start
-        for door in (play.encounter.doors[each.id] for each in self.plan.openings[index]):
+        # A door that the party only remembers may be gone.
+        for door in filter(
+            None, (play.encounter.doors.get(d.id) for d in self.plan.openings[index])
+        ):
             if door.locked:
                 self.halt, play.revealed = f"{door_name(door)} is locked", True
                 return False
@@ -93,11 +97,13 @@ class _Walker:
             relocate(play, mover, path[-1], flying=flying[-1] and height > 0)
             self._pay(trail)
         self.watch.remember()
+        if any(sighted) and not self.seen:
+            self._tell_of_glimpse(path[len(path) - 1 - sighted[::-1].index(True)])
         if self.steps or plan.first:
             self._tell(made, secret=not all(sighted))
         drag(play, scene, mover, dragged)
         for step, attacker in self.attacks.values():
-            known = sighted[step] and mover.introduced and play.is_seen(attacker)
+            known = sighted[step] and play.is_seen(attacker)
             provoke(play, play.token(plan.token), trail, step, attacker, seen=known)
         for step, attacker in chances:
             provoke(play, play.token(plan.token), trail, step, attacker, seen=False)
@@ -158,6 +164,15 @@ class _Walker:
                 above_ground=end.z - self.course.floor(end),
             )
         )
+
+    def _tell_of_glimpse(self, last_seen: Position) -> None:
+        play = self.play
+        introduce(play, self.mover)
+        if not play.is_seen(self.mover):
+            # Not through `tell`, which keeps from the table all that is about the unseen.
+            text = f"{play.token(self.mover).name} passes in sight, last at {last_seen.square}."
+            play.events.append(Note(text=text, tokens=(self.mover.id,)))
+            play.revealed = True
 
     def _tell_halt(self, at: Position) -> None:
         play, mover = self.play, self.mover

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from bot.game import fog
 from bot.game.encounter import Token
 from bot.game.play import Play
@@ -27,7 +25,7 @@ class Watch:
         self._every = 1 + steps // _MOST_LOOKS
         if self._foggy and self._eyes:
             self._known = set(play.views.table.tokens)
-            self._explored = fog.unpack(play.encounter.fog.explored, play.encounter.ground)
+            self._seen = fog.unpack(b"", play.encounter.ground)
             self._lookout = fog.Lookout(play.encounter)
 
     def sees_an_enemy(self, at: Position, step: int | None) -> bool:
@@ -38,15 +36,15 @@ class Watch:
             self._lookout = fog.Lookout(self._play.encounter)
         viewer = self._eyes[-1]
         squares, tokens = self._lookout.look(viewer, self._lookout.scene.body(viewer, at))
-        self._explored |= squares
+        self._seen |= squares
         new = (token for token in tokens if token.id not in self._known)
         return any(viewer.is_enemy(token) and not token.has("dead") for token in new)
 
     def remember(self) -> None:
         if self._foggy and self._eyes:
-            before = self._play.encounter.fog
-            if (explored := fog.pack(self._explored)) != before.explored:
-                self._play.change(fog=replace(before, explored=explored))
+            encounter = self._play.encounter
+            if (seen := fog.having_seen(encounter, self._seen)) != encounter.fog:
+                self._play.change(fog=seen, memory=encounter.memory if seen.outdated else None)
                 self._play.revealed = True
 
     def sighted(self, course: Course, path: Sequence[Position]) -> list[bool]:

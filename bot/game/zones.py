@@ -160,7 +160,9 @@ def find_zone(view: Known, text: str) -> Zone:
     if len(found) > 1:
         raise AmbiguousError(f"{quoted(text)} could be {listed((z.name for z in found), 'or')}.")
     if not found:
-        advice = f"There is {listed(names)}." if names else "There are none: /zone add makes one."
+        advice = (
+            f"On the map: {listed(names)}." if names else "There are none: /zone add makes one."
+        )
         raise unknown("zone", text, names, advice)
     return found[0]
 

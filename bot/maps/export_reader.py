@@ -67,6 +67,7 @@ def read_export(document: Document) -> Imported:
         parts[name] = _by_id(name, parts.get(name, []))
     if fixed.ground and (fixed.ground.width, fixed.ground.height) != (ground.width, ground.height):
         parts.pop("fog", None)
+        parts.pop("memory", None)
     encounter = _converted({"header": {}, **parts, "ground": ground}, Encounter, "")
     encounter = replace(
         encounter,

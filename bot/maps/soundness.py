@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.game import limits
-from bot.game.encounter import Artwork, Attack, Encounter, PastTurn, Ruling, Token, Trail
+from bot.game.encounter import Artwork, Attack, Encounter, Memory, PastTurn, Ruling, Token, Trail
 from bot.game.names import check_name, check_text, clean_name
 from bot.game.refusal import RefusedError, quoted, unknown
 from bot.maps.document import damaged
@@ -40,6 +40,8 @@ def made_sound(encounter: Encounter) -> Encounter:
     for door in encounter.doors.values():
         _check_door(door, encounter.ground)
     check_walls(encounter.ground, list(encounter.doors.values()))
+    if memory := encounter.memory:
+        _check_memory(memory, encounter.ground)
     if encounter.header.artwork:
         _check_artwork(encounter.header.artwork)
     tokens = {key: _token(token, encounter) for key, token in encounter.tokens.items()}
@@ -97,6 +99,17 @@ def _check_ground(ground: Ground) -> None:
         points = np.vstack([ground.walls, ground.windows]).reshape(-1, 2)
     if not ((points >= 0) & (points <= (ground.width, ground.height))).all():
         raise damaged(KIND, "a wall lies off the map")
+
+
+def _check_memory(memory: Memory, ground: Ground) -> None:
+    old = memory.ground
+    shape = (old.width, old.height, len(old.packed_cells))
+    ragged = len(old.packed_walls) % 16 or len(old.packed_windows) % 16
+    if ragged or shape != (ground.width, ground.height, len(ground.packed_cells)):
+        raise damaged(KIND, "the map that its party remembers is not the size of its map")
+    _check_ground(old)
+    for door in memory.doors:
+        _check_door(door, ground)
 
 
 def _check_table(encounter: Encounter) -> None:

@@ -55,6 +55,7 @@ class TurnState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     run_up: int = 0  # the steps just taken on foot
     leapt: bool = False  # a once-a-turn jump has been used
     mounted: bool = False
+    late: bool = False  # all this belongs to a turn that is over, and not to the next
     hazards_met: tuple[int, ...] = ()  # ids of zones and creatures that act once a turn
 
 

@@ -32,8 +32,9 @@ def weight(snapshot: Snapshot) -> int:
     if state is None:
         return 1000
     ground, fog = state.ground, state.fog
-    packed = (ground.packed_cells, ground.packed_walls, ground.packed_windows)
-    masks = (fog.explored, fog.revealed, fog.covered)
+    grounds = (ground, state.memory.ground) if state.memory else (ground,)
+    packed = tuple(p for g in grounds for p in (g.packed_cells, g.packed_walls, g.packed_windows))
+    masks = (fog.explored, fog.revealed, fog.covered, fog.outdated)
     steps = sum(len(token.trail.footfalls) for token in state.tokens.values() if token.trail)
     steps += sum(len(ruling.path) for ruling in state.rulings.values())
     steps += sum(len(turn.ended) + 1 for turn in state.turns.past)

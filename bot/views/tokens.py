@@ -78,7 +78,7 @@ def order_lines(table: Known) -> list[str]:
         elif is_skipped(table, token):
             state = "dead" if token.has("dead") else "away"
         elif table.mode in ORDERED:
-            state = "has acted" if token.acted_in >= table.round else ""
+            state = "done this round" if token.acted_in >= table.round else ""
         else:
             state = left_line(table.scene, token) if table.mode == "free" else ""
         scored = token.initiative is not None and table.mode != "sides"
@@ -86,3 +86,10 @@ def order_lines(table: Known) -> list[str]:
         name = bold(token.name) if token.id in table.up else escape(token.name)
         lines.append(" · ".join(filter(None, [escape(first), name, state])))
     return lines
+
+
+def unseen_lines(view: Known) -> list[str]:
+    """For a DM: who is outside the order, to be moved at any time."""
+    tokens = [t for t in view.tokens.values() if t.id in view.unseen and not t.has("dead")]
+    lines = [escape(f"{t.name} ({t.label}) · {left_line(view.scene, t)}") for t in tokens]
+    return ["Unseen, and yours to move at any time in the round:", *lines] if lines else []

@@ -1,5 +1,9 @@
 """Hidden things and fog, case by case. `test_properties.py` has the general proof."""
 
+from bot.maps.export import write_export
+from bot.maps.reading import read_map
+from bot.views.render import draw_text
+
 LURKER = "Lurker side:enemies hidden:true"
 
 
@@ -125,3 +129,41 @@ def test_a_cropped_map_offers_the_whole_one_as_each_presser_knows_it(table):
     table.dm("/map")
     views = [table.refused(who, "click Whole map").messages[0].map for who in ("dm", "ann")]
     assert [(view.whole, len(view.known.tokens)) for view in views] == [(True, 2), (True, 1)]
+
+
+def test_the_table_learns_where_a_move_ended_that_was_partly_out_of_sight(table):
+    table.draw(". . . . o\n. . . . .\na . # . .\n. . . . .\n. . . . .", "fog:on")
+    assert table.does("dm", "/move E5 token:Orc").public == "Orc is now at E5."
+
+
+def test_a_monster_that_runs_past_out_of_the_dark_provokes(table):
+    table.draw(". . . a . . .\n. . . . . . o", "fog:on sight:10")
+    answer = table.does("dm", "/move 6w token:Orc")
+    assert "Orc passes in sight, last at B2." in answer.public
+    assert (answer.pings, "Take it" in answer.buttons) == ({"ann"}, True)
+
+
+def test_a_hidden_token_that_has_had_its_turn_gets_no_second_when_revealed(table):
+    table.draw("a b l", l=LURKER).order("Aria", "Lurker", "Bram")
+    table.does("dm", "/endturn token:Lurker", "/reveal Lurker", "/turns next")
+    assert table.up == ["Bram"]
+
+
+def test_a_player_cannot_place_a_scout_in_the_unexplored(table):
+    table.draw("a # . #", "fog:on")
+    answers = [table.refused("ann", f"/place Spy {square}").text for square in ("C1", "D1")]
+    assert answers[0].replace("C1", "D1") == answers[1]
+
+
+def test_ground_that_changes_out_of_sight_is_remembered_as_it_was(table):
+    table.draw("a / . . .", "fog:on").does("dm", "/wall add D1 edge:e kind:door")
+    table.does("ann", "/door close B1")
+    before = draw_text(table.ann("/map").messages[0].map)
+    for line in ("/terrain pit C1", "/wall add C1 edge:e kind:window", "/wall remove D1 edge:e"):
+        assert table.does("dm", line).public == ""
+        assert draw_text(table.ann("/map").messages[0].map) == before
+    assert read_map(write_export(table.state, {})).encounter.memory == table.state.memory
+    table.does("ann", "/door open B1")
+    known = table.ann("/map").messages[0].map.known
+    assert (known.ground.cells["height"][0, 2], len(known.ground.windows)) == (-10, 1)
+    assert (len(known.doors), table.state.memory) == (1, None)

@@ -195,3 +195,10 @@ def test_haste_leaves_a_turn_of_lethargy_and_exhaustion_kills(table, rules):
     assert "cannot Dash" in table.refused("ann", "/dash")
     table.does("ann", "/endturn", "/move B1", "/condition add exhaustion level:5")
     assert "Aria is Dead" in table.does("ann", "/condition add exhaustion")
+
+
+def test_a_condition_on_a_crowd_takes_one_line(table):
+    table.draw(FIELD).does("dm", "/place Rat A1 count:5")
+    names = "Rat 1, Rat 2, Rat 3, Rat 4 and Rat 5"
+    assert table.does("dm", "/condition add prone token:RA*").text == f"{names} are Prone."
+    assert table.does("dm", "/condition remove prone token:RA*").text == f"{names} lose Prone."

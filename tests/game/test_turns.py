@@ -173,3 +173,57 @@ def test_the_log_pages_back_to_the_start(table):
         moves += page.text.count("Aria moves")
     assert moves == 20
     assert "starts an encounter" in page
+
+
+def test_movement_after_a_turn_is_over_is_not_taken_from_the_next(table):
+    table.draw(THREE).order("Aria", "Bram", "Orc")
+    table.refused("ann", "/move I1")
+    table.does("ann", "click Ask the DM", "/endturn")
+    table.does("dm", "click Allow")
+    assert table.spent("Aria") == 40
+    rest_of_the_round(table)
+    assert (table.up, table.spent("Aria")) == (["Aria"], 0)
+
+
+def test_a_mount_ridden_after_its_own_turn_starts_the_next_round_fresh(table):
+    table.draw("a h . . .\n. . . . .", h="Dobbin monster:Riding Horse side:party")
+    table.order("Dobbin", "Aria")
+    table.does("dm", "/turns next")
+    table.does("ann", "/mount Dobbin", "/move D1", "/dismount C1", "/endturn")
+    assert (table.up, table.spent("Dobbin")) == (["Dobbin"], 0)
+
+
+def test_allow_asks_again_about_an_obstacle_that_the_dm_was_not_shown(table):
+    table.draw(THREE).refused("ann", "/move I1")
+    table.does("ann", "click Ask the DM")
+    table.does("dm", "/place Wolf I1")
+    assert "I1 is taken by Wolf" in table.refused("dm", "click Allow")
+    table.does("dm", "click Move anyway")
+    assert table.at("Aria") == "I1"
+
+
+def test_whoever_is_newly_awaited_is_pinged_and_a_side_hears_who_is_left(table):
+    table.draw(THREE).does("dm", "/turns start sides")
+    answer = table.does("ann", "/endturn")
+    assert ("Waiting for Bram." in answer, answer.pings) == (True, set())
+    assert table.does("dm", "/undo").pings == {"ann"}
+    assert table.does("dm", "/token edit Bram owner:cat").pings == {"cat"}
+
+
+def test_the_clock_stops_skipping_at_an_idle_table(table):
+    table.draw("a b", "skip:1").order("Aria", "Bram")
+    skips = [table.command("clock", "skip", {"key": waiting_key(table.state)}) for _ in range(6)]
+    assert [bool(skip.public) for skip in skips] == [True] * 4 + [False] * 2
+
+
+def test_an_order_to_stay_does_not_spoil_the_others(table):
+    table.draw("g a . h", g="Goblin 1", h="Goblin 2").order("Goblin 1", "Goblin 2", "Aria")
+    table.does("dm", "/moves GO1 Aria; GO2 Aria end:true")
+    assert (table.at("Goblin 2"), table.up) == ("C1", ["Aria"])
+
+
+def test_each_owner_answers_their_own_attack_and_a_passed_one_stops_nobody(table):
+    table.draw("a o . .\nb . . .").does("dm", "/move D1 token:Orc")
+    assert "Bram takes" in table.does("bob", "click Take it")
+    table.does("ann", "click Pass")
+    assert "passed up already" in table.refused("dm", "click Stop here")
