@@ -13,6 +13,7 @@ from bot.rules.area import area_of
 from bot.rules.creature import Condition, Creature
 from bot.rules.distance import Body
 from bot.rules.hazards import Due, Hazards
+from bot.rules.occupancy import sharing_with
 from bot.rules.scene import Scene
 from bot.rules.square import Position
 from bot.rules.support import Fall
@@ -21,12 +22,14 @@ from bot.rules.zone import Zone
 _MOST_SWEPT_PLACES = 60
 
 
-def relocate(play: Play, token: Creature, at: Position, *, flying: bool = False) -> Token:
+def relocate(
+    play: Play, token: Creature, at: Position, *, flying: bool = False, loose: bool = False
+) -> Token:
     """Its riders go with it."""
     for rider in play.encounter.tokens.values():
         if rider.mount == token.id:
             play.put(rider, at=at.square, elevation=at.z)
-    return play.put(token, at=at.square, elevation=at.z, flying=flying)
+    return play.put(token, at=at.square, elevation=at.z, flying=flying, loose=loose)
 
 
 def is_known(play: Play, zone: Zone) -> bool:
@@ -71,23 +74,39 @@ def drag(play: Play, scene: Scene, mover: Creature, paths: Mapping[int, list[Pos
     for key, places in paths.items():
         held = scene.creatures[key]
         if places[-1] != places[0]:
-            relocate(play, held, places[-1])
-            play.tell(f"{held.name} is dragged to {places[-1].square}.", held, mover)
+            end, rise = places[-1], places[-1].z - places[0].z
+            aloft = end.z > scene.floor_under(held, end.square)
+            relocate(play, held, end, flying=held.flying and aloft, loose=aloft)
+            way = f"dragged to {end.square}"
+            if end.square == held.at:
+                way = f"{'lifted' if rise > 0 else 'lowered'} {abs(rise)} ft"
+            play.tell(f"{held.name} is {way}{', and hangs there' * aloft}.", held, mover)
+            tell_of_sharing(play, held)
         cross_hazards(play, scene, held, places, [False] * (len(places) - 1))
+
+
+def tell_of_sharing(play: Play, token: Creature) -> None:
+    others = sharing_with(play.scene_for(token), play.token(token))
+    if others and play.encounter.settings.sharing != "displace":
+        names = listed(other.name for other in others)
+        play.tell(f"{token.name} now shares a space with {names}.", token, *others)
 
 
 def sweep(play: Play, scene: Scene, zone: Zone, origins: Sequence[Body]) -> None:
     """Tell whom a zone comes over, as its origin goes from the first of these to the last."""
     if not zone.hazard or "arrive" not in zone.hazard.triggers:
         return
-    first, *later = (area_of(scene.board, zone, at, scene.options.diagonals) for at in origins)
+    areas = [area_of(scene.board, zone, at, scene.options.diagonals) for at in origins]
     for creature in scene.creatures.values():
-        body = scene.bodies[creature.id]
-        if first.touches(body) or not any(area.touches(body) for area in later):
+        if not _enters(area.touches(scene.bodies[creature.id]) for area in areas):
             continue
         spared = scene.effect(creature).dead or zone.id in creature.turn.hazards_met
         if not spared and zone in scene.zones_affecting(creature):
             tell_dues(play, creature, [Due(zone, (creature.position,))])
+
+
+def _enters(inside: Iterable[bool]) -> bool:
+    return any(now and not before for before, now in pairwise(inside))
 
 
 def _enter_creatures(
@@ -96,8 +115,7 @@ def _enter_creatures(
     bodies = [scene.body(token, at) for at in path]
     for other in scene.creatures.values():
         body, met = scene.bodies[other.id], play.token(token).turn.hazards_met
-        inside = [each.overlaps(body) for each in bodies]
-        enters = any(now and not before for before, now in pairwise(inside))
+        enters = _enters(each.overlaps(body) for each in bodies)
         if enters and other.id not in (token.id, *met) and not scene.effect(other).dead:
             play.tell(f"{token.name} enters the space of {other.name}: {effect}.", token, other)
             play.put_turn(token, hazards_met=(*met, other.id))
@@ -125,6 +143,7 @@ def provoke(
     play.discard("attacks", *list(play.encounter.attacks)[: 1 - limits.OPEN_ATTACKS])
     play.store("attacks", attack)
     answerers = play.view.runners(attacker)
+    mounted = mover.mount is not None or bool(play.views.truth.riders_of(mover))
     # Not through `emit`: the mover was in sight here, even if it no longer is.
     play.events.append(
         Provoked(
@@ -134,7 +153,7 @@ def provoke(
             attacker=attacker.name,
             mover=mover.name,
             leaving=leaving,
-            answerers=answerers,
+            or_rider=mounted and play.views.truth.book.attacks_choose_mount_or_rider,
             pings=tuple(user for user in answerers if user != play.actor.id),
         )
     )
@@ -150,8 +169,8 @@ def land(play: Play, token: Creature, fall: Fall) -> None:
         text += f" ({scene.book.water_landing})"
     for creature in (token, *scene.riders_of(token)):
         play.tell(f"{creature.name} {text}.", creature, shows_map=True)
-        if fall.dice:
-            afflict(play, play.token(creature), Condition("prone"))
+        if fall.dice and not creature.has("dead"):
+            afflict(play, play.token(creature), Condition("prone"), thrown=False)
     start, end = token.position, Position(*token.at, fall.lands_at)
     tell_dues(play, token, Hazards(play.views.truth, token).along([(start, end, False)]))
 

@@ -59,6 +59,7 @@ def add_condition(
         within(level, 1, DEADLY_EXHAUSTION, "Exhaustion's level")
     if rounds is not None:
         within(rounds, 1, _MOST_ROUNDS, "rounds")
+    rounds = rounds or condition_effect(name, 0, play.encounter.settings.rules).lasts or None
     immune = [token for token in tokens if name in token.immunities]
     if len(immune) == len(tokens):
         raise RefusedError(f"{_are(immune)} immune to {title}, as the stat block says.")
@@ -76,13 +77,20 @@ def add_condition(
                 play, token, Condition(name, source.id if source else None, level or worse, rounds)
             )
     if play.state is before:
-        raise RefusedError(f"{_are(tokens)} already {title}. /condition remove takes it off.")
+        raise RefusedError(
+            f"Nothing to add: {title} is on {listed(t.name for t in tokens)} already."
+        )
     _sum_up(play, start, tokens, f"{_verb(name)} {title}.", f"{_VERBS[_verb(name)]} {title}.")
     play.tell_of_each(immune, f"is immune to {title}.", f"are immune to {title}.")
 
 
-def afflict(play: Play, token: Token, held: Condition, why: str = "") -> None:
-    """Give it the condition, unless it is immune, along with what follows from that."""
+def afflict(
+    play: Play, token: Token, held: Condition, why: str = "", *, thrown: bool = True
+) -> None:
+    """Give it the condition, unless it is immune, along with what follows from that.
+
+    `thrown` is whether Prone calls for a rider's save.
+    """
     token = play.token(token)
     if held.name in token.immunities or held in token.conditions:
         return
@@ -97,15 +105,18 @@ def afflict(play: Play, token: Token, held: Condition, why: str = "") -> None:
     now = play.put(token, conditions=(*kept, held))
     view = play.views.table if play.is_seen(token) else play.views.dm
     text = f"{token.name} {_verb(held.name)} {condition_line(view, held)}{why}."
-    speed, was = (speeds_here(scene, t).get(main_mode(scene, t), 0) for t in (now, token))
-    if speed != was and held.name != "dead":
-        text += f" Speed {format_feet(speed)}."
+    speeds, was = speeds_here(scene, now), speeds_here(scene, token)
+    main = main_mode(scene, now)
+    if speeds.get(main) != was.get(main) and held.name != "dead":
+        text += f" Speed {format_feet(speeds.get(main, 0))}."
+    for mode in (mode for mode in speeds if mode not in was):
+        text += f" {mode.value.title()} Speed {format_feet(speeds[mode])}."
     if held.name in ("paralyzed", "restrained") and scene.effect(now).shrugs_off_magic:
         text += " If that is by magic, Freedom of Movement prevents it: /undo."
     if held.name == "frightened" and held.source is None:
         text += " With no source named, its steps are not checked."
     play.tell(text, token)
-    if held.name == "prone":
+    if held.name == "prone" and thrown:
         _unseat(play, now)
     if held.name == "dead":
         _part_from_the_saddle(play, now)
@@ -148,6 +159,8 @@ def remove_condition(
             for held in token.conditions
             if held.name == name and (source is None or held.source == source.id)
         ]
+        if found and name == "prone" and play.scene_for(token).effect(token).goes_limp:
+            raise RefusedError(f"{token.name} is Unconscious, and so Prone. Remove that first.")
         if found and level and found[0].level > level:
             afflict(play, token, replace(found[0], level=found[0].level - level))
         elif found:

@@ -69,7 +69,7 @@ def _tell_put(play: Play, was: Token, end: Position, text: str, *, secret: bool)
             tokens=(was.id,),
             secret=secret,
             name=was.name,
-            how="is put",
+            how="is moved",
             path=(was.position, end),
             left=text,
             width=was.size.width,

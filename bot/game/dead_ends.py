@@ -1,17 +1,62 @@
 """Why there is no way at all, in words."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from bot.game.encounter import Order
 from bot.game.refusal import RefusedError
+from bot.rules.board import board_of
+from bot.rules.budget import Budget, SearchTooLongError
 from bot.rules.course import BURROWING, FLYING, Course, Obstacle
 from bot.rules.creature import Creature, Mode
-from bot.rules.ground import Terrain
+from bot.rules.footing import level_of
+from bot.rules.ground import Door, Ground, Terrain
+from bot.rules.options import Options
 from bot.rules.price import Footing
-from bot.rules.route import NoRouteError
+from bot.rules.route import Manner, NoRouteError, Router
+from bot.rules.scene import Scene
+from bot.rules.search import Way
 from bot.rules.square import Position
 
 
 class DeadEndError(RefusedError):
     """No ruling helps, though a door or wings might."""
+
+
+def first_fault(
+    course: Course, error: NoRouteError, doors: Sequence[Door], budget: Budget
+) -> NoRouteError:
+    """For a search that found nothing, the step that fails on the way that only walls would leave.
+
+    That is the way of a plain Medium walker, with no gaps, water or windows.
+    """
+    ground, mover, end = course.scene.board.ground, course.mover, error.end
+    hindrances = Terrain.NARROW | Terrain.WATER
+    is_plain = mover.size.width == 1 and Mode.WALK in course.modes and not len(ground.windows)
+    if error.exact or not error.gait.on_surface or isinstance(end, Creature):
+        return error
+    if _at_the_end(course, error, end) or (
+        is_plain and not (ground.cells["kinds"] & hindrances.value).any()
+    ):
+        return error
+    cells = ground.cells.copy()
+    cells["kinds"] &= ~np.uint16(hindrances)
+    board, start = board_of(Ground.of(cells, ground.walls), doors), error.way.at
+    walker = Creature(
+        id=0, name="", at=start.square, elevation=int(board.heights[start.y, start.x])
+    )
+    router = Router(Course(Scene(board, Options(), {0: walker}), walker), Manner(), budget)
+    try:
+        path = [step.end for step in router.cheapest([end.square]).steps]
+    except (NoRouteError, SearchTooLongError):
+        return error
+    for square in path:
+        ahead = course.place(square, level_of(course.floor(square)))
+        if isinstance(step := course.step(start, ahead, error.gait, 0, False), Obstacle):
+            return NoRouteError(step, Way(start, 0, False), error.gait, ahead, exact=True)
+        start = ahead
+    return error
 
 
 def dead_end(course: Course, error: NoRouteError, order: Order) -> DeadEndError:
@@ -63,13 +108,18 @@ def _on_the_way(
     if not error.exact:
         how = f" by mode:{order.mode}" if order.mode else ""
         return (
-            f"{name} has no way from {start.square} to {end.square}{how}: walls, or ground that it "
-            "cannot cross, lie between. /range shows where it can go."
+            f"{name} has no way from {start.square} to {end.square}{how}: walls shut it off. "
+            "/range shows where it can go."
         )
+    way = f"from {start.square} to {end.square}"
+    if error.obstacle is Obstacle.WALL and course.scene.board.has_window(start.square, end.square):
+        return f"A window is in the way, {way}. It stops movement, though not sight."
     if error.obstacle is Obstacle.WALL:
         diagonal = start.x != end.x and start.y != end.y
         rule = "A diagonal cannot cut the corner of a wall" if diagonal else "A wall is in the way"
-        return f"{rule}, from {start.square} to {end.square}. Give just the square to go round."
+        return f"{rule}, {way}. Give just the square to go round."
+    if course.pace.shuns_water and course.scene.board.kinds[end.y, end.x] & Terrain.WATER:
+        return f"{name} cannot cross water, and there is some at {end.square}."
     speeds = " or ".join(mode.value.title() for mode in error.gait.modes if mode in course.modes)
     by = f"with a {speeds} Speed" if speeds else "with any speed that it has"
     return f"{name} cannot go from {start.square} to {end.square} {by}."

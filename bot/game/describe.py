@@ -4,7 +4,7 @@ from bot.game.encounter import Token
 from bot.game.known import Known
 from bot.game.refusal import listed
 from bot.rules.creature import Condition, Creature, Mode, Speeds
-from bot.rules.effects import title_of
+from bot.rules.effects import AS_TRAIT, in_edition, title_of
 from bot.rules.scene import Scene
 from bot.rules.speed import burdens, feet_left, main_mode, speeds_here, stopped_by
 from bot.rules.square import format_feet
@@ -24,9 +24,14 @@ def reach_line(token: Creature) -> str:
     return f"reach {listed(token.reaches)} ft" if token.reaches else "no melee attack"
 
 
+def _trait_line(trait: str) -> str:
+    bonus = in_edition(AS_TRAIT[trait], "2024").speed_bonus  # the same in both editions
+    return title_of(trait) + (f" (Speed {bonus:+} ft)" if bonus else "")
+
+
 def stat_line(token: Token) -> str:
     parts = [token.size.title(), f"Speed {speed_line(token.speeds)}", reach_line(token)]
-    parts += [f"side {token.side}", *map(title_of, token.traits)]
+    parts += [f"side {token.side}", *map(_trait_line, token.traits)]
     return ", ".join(parts)
 
 

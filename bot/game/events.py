@@ -31,7 +31,7 @@ class Item(Struct, frozen=True, array_like=True):
 
 class Moved(_Event, frozen=True, tag="moved"):
     name: str
-    how: Literal["moves", "jumps", "teleports", "is pushed", "is pulled", "is put"]
+    how: Literal["moves", "jumps", "teleports", "is pushed", "is pulled", "is moved"]
     path: tuple[Position, ...]
     running: tuple[Feet, ...] = ()  # the cost so far at each place of the path; empty if free
     items: tuple[Item, ...] = ()
@@ -47,7 +47,7 @@ class Provoked(_Event, frozen=True, tag="provoked"):
     attacker: str
     mover: str
     leaving: Position
-    answerers: tuple[int, ...] = ()
+    or_rider: bool = False  # it may strike the mount or its rider
     pings: tuple[int, ...] = ()
 
 

@@ -15,6 +15,7 @@ from bot.rules.reach import Reach, within_reach
 from bot.rules.room import nearest_free
 from bot.rules.speed import half_speed
 from bot.rules.square import SQUARE_FEET, Feet, format_feet
+from bot.rules.support import can_stay_flying
 
 
 def grapple(play: Play, grappler: Token, target: Token) -> None:
@@ -30,10 +31,15 @@ def grapple(play: Play, grappler: Token, target: Token) -> None:
     if "grappled" in target.immunities:
         raise RefusedError(f"{target.name} is immune to Grappled, as the stat block says.")
     if not within_reach(scene, grappler, target):
-        away = format_feet(scene.range_between(grappler, target))
+        feet = scene.range_between(grappler, target)
+        where = (
+            "behind a wall"
+            if feet <= max(grappler.reaches, default=0)
+            else f"{format_feet(feet)} away"
+        )
         raise RefusedError(
-            f"{target.name} is {away} away, or behind a wall, and out of the reach of "
-            f"{grappler.name}. /move {target.name} closes in."
+            f"{target.name} is {where}, out of the reach of {grappler.name}. /move {target.name} "
+            "closes in."
         )
     if grappler.id in target.sources_of("grappled"):
         raise RefusedError(f"{grappler.name} holds {target.name} already. /release lets go.")
@@ -121,7 +127,8 @@ def dismount(play: Play, rider: Token, to: str) -> None:
     if not Reach(scene, steed, scene.body(steed), SQUARE_FEET).touches(scene.body(rider, end)):
         free = nearest_free(scene, rider, steed.at, square)
         raise NoRoomError(f"{square} is not within 5 ft of {steed.name}.", free)
-    relocate(play, rider, end)
+    aloft = end != ground
+    relocate(play, rider, end, flying=aloft and can_stay_flying(scene, rider), loose=aloft)
     play.tell(f"{rider.name} {text} {actions.left_text(play, rider)}", rider, shows_map=True)
     tell_dues(play, rider, Hazards(play.views.truth, rider).along([(start, end, False)]))
     note_secrets_met(play, rider, [end])

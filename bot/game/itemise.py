@@ -17,7 +17,7 @@ from bot.rules.ground import Terrain
 from bot.rules.occupancy import Occupant
 from bot.rules.price import Extra, Footing
 from bot.rules.speed import burdens
-from bot.rules.square import SQUARE_FEET, Feet, format_feet
+from bot.rules.square import SQUARE_FEET, Feet, Square, format_feet
 
 _MOST_ITEMS = 16
 _DIFFICULT = "Difficult Terrain"
@@ -53,6 +53,7 @@ class _Why(NamedTuple):
 
     passes: tuple[tuple[Leave | None, bool], ...]
     reasons: tuple[str, ...]
+    climb: int
 
 
 def itemise(course: Course, steps: Sequence[Step], first: Sequence[Item] = ()) -> tuple[Item, ...]:
@@ -64,7 +65,8 @@ def itemise(course: Course, steps: Sequence[Step], first: Sequence[Item] = ()) -
         met = {other.creature.id: other for _, _, others in group for other in others}
         feet = sum(step.price.feet for step, _, _ in group)
         where = _where(course, [step for step, _, _ in group])
-        items.append(Item(feet, where, (*_passing(list(met.values())), *why.reasons)))
+        climb = _climb([step for step, _, _ in group])
+        items.append(Item(feet, where, (*_passing(list(met.values())), *why.reasons, *climb)))
     if len(items) > _MOST_ITEMS:
         rest = items[_MOST_ITEMS - 1 :]
         reasons = tuple(dict.fromkeys(reason for item in rest for reason in item.reasons))[:4]
@@ -86,10 +88,20 @@ def rounded(items: Sequence[Item]) -> tuple[Item, ...]:
 def _where(course: Course, steps: list[Step]) -> str:
     first, last = steps[0].end, steps[-1].end
     text = str(last.square) if first.square == last.square else f"{first.square}–{last.square}"
-    rise = last.z - steps[0].start.z
+    rise, start = last.z - steps[0].start.z, steps[0].start
+    if len(steps) > max(abs(last.x - start.x), abs(last.y - start.y), abs(rise) / SQUARE_FEET):
+        text += f" ({len(steps)} steps)"
     if rise and (not steps[-1].gait.on_surface or last.z != course.floor(last)):
         text += f", {'rising' if rise > 0 else 'sinking'} {abs(rise)} ft"
     return text
+
+
+def _climb(steps: list[Step]) -> list[str]:
+    if not (feet := sum(step.price.climbed for step in steps)):
+        return []
+    way = "up" if steps[-1].end.z > steps[0].start.z else "down"
+    price = format_feet(sum(step.price.climbing_feet for step in steps))
+    return [f"climbs {feet} ft {way} for {price}"]
 
 
 def _passing(others: list[Occupant]) -> Iterator[str]:
@@ -124,13 +136,10 @@ def _explain(course: Course, step: Step) -> tuple[_Why, list[Occupant]]:
         reasons.append(f"dragging {listed(held.name for held in dragged)}: {cost}")
     if step.footing & Footing.SLOWING:
         reasons.append(f"{listed(_zones(course, step, Footing.SLOWING))}: Speed is halved")
-    if price.climbed:
-        way = "up" if step.end.z > step.start.z else "down"
-        reasons.append(f"climbs {price.climbed} ft {way} for {format_feet(price.climbing_feet)}")
     if (length := _length(step)) > SQUARE_FEET:
         reasons.append(f"{'second ' * course.alternates}diagonal, {format_feet(length)}")
     passes = tuple(dict.fromkeys((other.leave, other.difficult) for other in others))
-    return _Why(passes, tuple(reasons)), others
+    return _Why(passes, tuple(reasons), bool(price.climbed) * (step.end.z - step.start.z)), others
 
 
 def _length(step: Step) -> Feet:
@@ -157,7 +166,9 @@ def _difficulties(course: Course, step: Step) -> Iterator[str]:
             yield "furniture"
     yield from _zones(course, step, Footing.CLOGGED | Footing.ROUGH * grounded)
     if step.footing & Footing.SQUEEZED and course.pace.squeezing_is_difficult:
-        yield "a narrow opening"
+        x, y, width = step.end.x, step.end.y, mover.size.width
+        on_the_map = scene.board.ground.holds(Square(x + width - 1, y + width - 1))
+        yield "a narrow opening" if on_the_map else "squeezed against the edge of the map"
     if course.pace.incorporeal and step.footing & (Footing.ROCK | Footing.CLOGGED):
         walls = scene.board.passage(1).steps.item(step.start.y, step.start.x) != 0xFF
         if step.footing & Footing.ROCK or (walls and not step.footing & Footing.TAKEN):

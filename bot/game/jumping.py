@@ -145,6 +145,8 @@ def _too_weak(course: Course, needed: int, rise: int, running: bool) -> str:
     if needed > now.long:
         text = f"The gap is {needed} ft, and {mover.name} clears {now.long} ft"
     text += f" {_KINDS[running]}, with Strength {mover.strength}."
+    if course.scene.effect(mover).leaps:
+        text += f" Its leap is {LEAP_FEET} ft{', and is used this turn' * mover.turn.leapt}."
     if not running and needed <= best.long and rise <= best.high:
         text += " A run-up would do it: move 10 ft on foot just before."
     return text

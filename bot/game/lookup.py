@@ -136,6 +136,8 @@ def usual_token(play: Play, among: Iterable[Token] | None = None) -> Token:
     view = play.view
     tokens = list(view.tokens.values() if among is None else among)
     mine = [t for t in tokens if is_own(play, t)] or [t for t in tokens if may_run(play, t)]
+    if not mine and among is not None and any(may_run(play, t) for t in view.tokens.values()):
+        raise RefusedError("That is your own token. Name another one.")
     if not mine:
         raise RefusedError(
             "You have no token on this map. Put one down with /place, such as /place Aria C3."

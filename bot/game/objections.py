@@ -7,11 +7,14 @@ from bot.game.refusal import listed
 from bot.rules.creature import Creature, Mode
 from bot.rules.price import Footing
 from bot.rules.size import Size
+from bot.rules.speed import speeds_here
 from bot.rules.square import format_feet
 
 
 def objection(plan: Plan | None, through_doors: Plan | None = None) -> str:
     parts = []
+    if plan and not any(speeds_here(plan.course.scene, plan.mover).values()):
+        return f"{plan.mover.name} has {speed_now(plan.course.scene, plan.mover)}, and cannot move."
     if plan and plan.problem is Problem.BLOCKED:
         parts.append(_blocked(plan))
     elif plan and plan.problem is Problem.FEAR:
@@ -50,10 +53,14 @@ def _blocked(plan: Plan) -> str:
 def _frightened(plan: Plan) -> str:
     step = plan.bad_step
     assert step
-    sources = listed(source.name for source in plan.course.nears(step.start, step.end))
+    sources, riders = (
+        plan.course.nears(step.start, step.end),
+        plan.course.scene.riders_of(plan.mover),
+    )
+    afraid = next(c for c in (plan.mover, *riders) if sources[0].id in c.sources_of("frightened"))
     return (
-        f"{plan.mover.name} is Frightened of {sources}, and cannot willingly move closer, as the "
-        f"step to {step.end.square} would."
+        f"{afraid.name} is Frightened of {listed(source.name for source in sources)}, and cannot "
+        f"willingly move closer, as the step to {step.end.square} would."
     )
 
 
@@ -71,8 +78,6 @@ def _occupied(plan: Plan) -> str:
 def _too_far(plan: Plan) -> str:
     course, mover, cost = plan.course, plan.mover, format_feet(plan.feet)
     usual, slowed = course.limits(mover.turn.dashes)
-    if not any(usual.values()):
-        return f"{mover.name} has {speed_now(course.scene, mover)}, and cannot move."
     if plan.order.allowance is not None:
         return f"That costs {cost}, and the allowance is {format_feet(plan.order.allowance)}."
     index, step = next((i, step) for i, step in enumerate(plan.steps) if not step.affordable)

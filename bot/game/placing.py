@@ -107,7 +107,10 @@ def _new_token(play: Play, placing: Placing) -> Token:
     # The first of the party has to be put somewhere that nobody has seen.
     scouted = bool(fog.viewers(play.encounter))
     at = square_in_view(play, placing.at, "place") if scouted else find_square(view, placing.at)
-    return Token(id=0, name=name, at=at, owner=owner, hidden=placing.hidden, **fields)
+    token = Token(id=0, name=name, at=at, owner=owner, hidden=placing.hidden, **fields)
+    return replace(
+        token, flying=token.speeds.hover and not token.speeds.walk and token.speeds.fly > 0
+    )
 
 
 def namesakes_of(play: Play, name: str, *, numbered: bool = False) -> list[Token]:

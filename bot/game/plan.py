@@ -19,6 +19,7 @@ from bot.rules.creature import Creature
 from bot.rules.ground import Door
 from bot.rules.hazards import Due
 from bot.rules.occupancy import in_the_way
+from bot.rules.speed import speeds_here
 from bot.rules.square import Feet, Position
 
 
@@ -134,7 +135,7 @@ class Plan:
             f"ends on {c.id}" for c in self.crowd
         }
         found |= {"fear" for step in self.steps if step.obstacle is Obstacle.FEAR}
-        found |= set() if any(self.course.limits(0)[0].values()) else {"no speed"}
+        found |= set() if any(speeds_here(self.course.scene, self.mover).values()) else {"no speed"}
         return tuple(sorted(found))
 
     @property

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot.game import actions, limits
-from bot.game.dead_ends import DeadEndError, dead_end
+from bot.game.dead_ends import DeadEndError, dead_end, first_fault
 from bot.game.encounter import Order, Token
 from bot.game.events import Item
 from bot.game.plan import Plan
@@ -65,7 +65,8 @@ class Planner:
         try:
             steps = router.cheapest(legs).steps
         except NoRouteError as error:
-            raise dead_end(course, error, order) from None
+            shut = [door for door in self._doors(trial) if door not in doors]
+            raise dead_end(course, first_fault(course, error, shut, self.budget), order) from None
         except SearchTooLongError:
             raise RefusedError(
                 f"That route is too long to work out: the limit is {MOST_STEPS:,} steps, and less "
@@ -153,7 +154,7 @@ def prepare(play: Play, token: Token, order: Order) -> tuple[Item, ...]:
         mover = actions.without(play, mover, "grappled", "restrained")
         items.append(Item(_ESCAPE_FEET, "", ("slips free, by Freedom of Movement",)))
     if order.mode == "crawl" and not mover.has("prone"):
-        if mover.flying:
+        if mover.flying and scene.height_of(mover) > 0:
             raise RefusedError(f"{mover.name} is flying, and cannot crawl. Land first: height:0.")
         actions.drop_prone(play, mover)
     elif order.mode != "crawl" and mover.has("prone") and any(speeds_here(scene, mover).values()):

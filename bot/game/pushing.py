@@ -1,19 +1,18 @@
 """Pushes and pulls."""
 
 from bot.game import actions, limits
-from bot.game.aftermath import cross_hazards, land, note_secrets_met, relocate
+from bot.game.aftermath import cross_hazards, land, note_secrets_met, relocate, tell_of_sharing
 from bot.game.areas import find_direction
 from bot.game.encounter import Token
 from bot.game.events import Moved
 from bot.game.lookup import find_place, is_own, may_run
 from bot.game.play import Play
-from bot.game.refusal import RefusedError, listed, within
+from bot.game.refusal import RefusedError, within
 from bot.rules.distance import Body, level_range
 from bot.rules.editions import STAY_MOUNTED
 from bot.rules.forced import heading, shove
-from bot.rules.occupancy import sharing_with
 from bot.rules.square import SQUARE_FEET, Direction, Square, format_feet
-from bot.rules.support import can_stay_flying, drop
+from bot.rules.support import drop, hovers
 
 
 def push(
@@ -28,11 +27,9 @@ def push(
     if len(path) == 1:
         cause = f"{pushed.stopped_by} is in the way" if pushed.stopped_by else "it is there already"
         raise RefusedError(f"{token.name} cannot be moved that way from {token.at}: {cause}.")
-    hovers = (mover.speeds.hover or scene.effect(mover).stays_aloft) and can_stay_flying(
-        scene, mover
-    )
-    falls = pushed.over_an_edge and not hovers
-    moved = relocate(play, mover, path[-1], flying=mover.flying or (pushed.over_an_edge and hovers))
+    falls = pushed.over_an_edge and not hovers(scene, mover)
+    flying = mover.flying or (pushed.over_an_edge and not falls)
+    moved = relocate(play, mover, path[-1], flying=flying, loose=scene.height_of(mover) > 0)
     play.put_turn(mover, run_up=0)
     across, down = abs(path[-1].x - path[0].x), abs(path[-1].y - path[0].y)
     text = f"{format_feet(level_range(across, down, scene.options.diagonals))} of forced movement"
@@ -53,10 +50,7 @@ def push(
     cross_hazards(play, scene, mover, path, [mover.flying] * (len(path) - 1))
     if falls:
         land(play, moved, drop(scene, moved))
-    others = sharing_with(play.scene_for(mover), play.token(mover))
-    if others and play.encounter.settings.sharing != "displace":
-        names = listed(other.name for other in others)
-        play.tell(f"{mover.name} now shares a space with {names}.", mover, *others)
+    tell_of_sharing(play, mover)
     note_secrets_met(play, mover, path)
 
 

@@ -12,7 +12,7 @@ from bot.game.planning import Planner
 from bot.rules.creature import Mode
 from bot.rules.occupancy import in_the_way
 from bot.rules.room import nearest_free
-from bot.rules.square import TOLERANCE
+from bot.rules.square import COMPASS, SQUARE_FEET, TOLERANCE
 
 _MOST_STOPS = 3
 
@@ -31,7 +31,29 @@ def remedies(planner: Planner, plan: Plan) -> list[Remedy]:
         found += _other_ways(planner, plan)
     if not (plan.crowd and found) and (short := _as_far_as_it_can(plan)):
         found.insert(bool(found), Remedy(f"Go as far as {short.path[-1].square}", short))
-    return found
+    return found + ([] if plan.bad_step else _part_of_a_climb(planner, plan))
+
+
+def _part_of_a_climb(planner: Planner, plan: Plan) -> list[Remedy]:
+    """A face that is too high for one turn is one step of a route, so it cannot be cut short."""
+    step = next((step for step in plan.steps if not step.affordable), None)
+    if step is None or step.price.climbed <= SQUARE_FEET:
+        return []
+    levels, way = (
+        step.price.climbed // SQUARE_FEET,
+        (step.end.x - step.start.x, step.end.y - step.start.y),
+    )
+    parts = [str(step.start.square)] * (step.start != plan.path[0])
+    if step.end.z > step.start.z:
+        parts.append(f"{levels}sq up")
+    else:
+        parts += [f"1sq {name}" for name, each in COMPASS.items() if each == way]
+        parts.append(f"{levels}sq down")
+    whole = planner.attempt(replace(plan.order, to=" ".join(parts), mode="climb", height=None))
+    part = whole and _as_far_as_it_can(whole)
+    if not part or not (feet := abs(part.path[-1].z - step.start.z)):
+        return []
+    return [Remedy(f"Climb {feet} ft", part)]
 
 
 def sound(planner: Planner, label: str, order: Order) -> list[Remedy]:
@@ -42,13 +64,15 @@ def sound(planner: Planner, label: str, order: Order) -> list[Remedy]:
 def by_air(planner: Planner, order: Order) -> list[Remedy]:
     mover = planner.play.token(planner.token.mount or planner.token.id)
     has_wings = mover.speeds.fly or planner.scene(planner.play).effect(mover).fly_speed
-    if order.mode or mover.flying or not has_wings:
+    if order.mode or planner.scene(planner.play).height_of(mover) > 0 or not has_wings:
         return []
     return sound(planner, "Fly", replace(order, mode="fly"))
 
 
 def _other_ways(planner: Planner, plan: Plan) -> Iterator[Remedy]:
     order, course, mover = plan.order, plan.course, plan.mover
+    if plan.first and order.mode is None:
+        yield from sound(planner, "Crawl", replace(order, mode="crawl"))
     if order.allowance is not None:
         return
 
@@ -58,8 +82,6 @@ def _other_ways(planner: Planner, plan: Plan) -> Iterator[Remedy]:
     spent, dashes = plan.steps[-1].spent, mover.turn.dashes
     if not dashes and might_fit(spent, 1):
         yield from sound(planner, "Dash and move", replace(order, dash=True))
-    if plan.first and order.mode is None and might_fit(spent - plan.running[0], dashes):
-        yield from sound(planner, "Crawl", replace(order, mode="crawl"))
     if Mode.FLY in course.modes:
         yield from by_air(planner, order)
     has_moved = spent > plan.feet + TOLERANCE and not order.new_turn

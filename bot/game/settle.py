@@ -17,7 +17,7 @@ from bot.rules.occupancy import in_the_way
 from bot.rules.reach import within_reach
 from bot.rules.room import nearest_free
 from bot.rules.square import Position
-from bot.rules.support import fall_of
+from bot.rules.support import can_stay_flying, fall_of
 
 
 def settle(play: Play, d20: Callable[[], int]) -> None:
@@ -60,6 +60,8 @@ def _let_go_and_fall(play: Play) -> None:
             token = play.token(key)
             if token.conditions:
                 _check_grapples(play, token)
+            if token.flying and play.views.truth.height_of(token) == 0:
+                play.put(token, flying=can_stay_flying(play.views.truth, play.token(key)))
             may_be_aloft = token.elevation or not play.views.truth.board.is_flat
             if may_be_aloft and (fall := fall_of(play.views.truth, play.token(key))):
                 land(play, play.token(key), fall)

@@ -33,6 +33,8 @@ def teleport(play: Play, token: Token, to: str) -> None:
     if feet:
         actions.check_can_pay(play, token, feet, "step between trees")
         actions.charge(play, token, feet)
+    if token.mount is not None:
+        play.tell(f"{token.name} leaves the saddle.", token)
     token = play.put(token, mount=None)
     aloft = token.flying and can_stay_flying(scene, token)
     height = scene.height_of(token) if aloft else 0

@@ -18,6 +18,7 @@ from bot.game.watch import Watch
 from bot.rules.course import Course, Step
 from bot.rules.creature import Creature, Mode
 from bot.rules.dragging import dragged_paths
+from bot.rules.price import Footing
 from bot.rules.square import Position, format_feet
 
 
@@ -93,8 +94,7 @@ class _Walker:
         chances = hidden_attacks(play, course, self.steps)
         trail = self._trail(made, dragged)
         if self.steps:
-            height = path[-1].z - course.floor(path[-1])
-            relocate(play, mover, path[-1], flying=flying[-1] and height > 0)
+            relocate(play, mover, path[-1], flying=flying[-1])
             self._pay(trail)
         self.watch.remember()
         if any(sighted) and not self.seen:
@@ -117,7 +117,7 @@ class _Walker:
         for index, (at, cost) in enumerate(zip(made.path, made.running, strict=True)):
             if index:
                 step = self.steps[index - 1]
-                odd, flying = step.odd_diagonal, step.flying and at.z > self.course.floor(at)
+                odd, flying = step.odd_diagonal, step.flying
                 zones = self.course.hazards.met(step.start, at, flying=step.flying)
                 met = tuple(dict.fromkeys([*met, *(zone.id for zone in zones)]))
             held = tuple((key, places[index]) for key, places in dragged.items())
@@ -133,6 +133,7 @@ class _Walker:
         run_up, last = self.mover.turn.run_up, self.steps[-1]
         for step in self.steps:
             on_foot = step.price.mode is Mode.WALK and not step.price.climbed
+            on_foot &= not step.footing & (Footing.WATER | Footing.STEEP | Footing.ABOVE)
             run_up = run_up + 1 if on_foot and not self.course.pace.crawling else 0
         self.play.put(self.mover, trail=trail)
         self.play.put_turn(self.mover, run_up=run_up)

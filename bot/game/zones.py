@@ -23,6 +23,7 @@ from bot.rules.square import SQUARE_FEET, Square
 from bot.rules.zone import Shape, Zone, ZoneEffect
 
 _MOST_ROUNDS = 1_000
+_NOBODY = ("none", "nobody")
 _EFFECTS: dict[ZoneEffect, str] = {
     "difficult": "Difficult Terrain",
     "half-speed": "Speed is halved",
@@ -82,8 +83,10 @@ def add_zone(play: Play, name: str, options: ZoneOptions, *, hidden: bool = Fals
         if zone.shape != "emanation":
             raise RefusedError(f"Say where {zone.name} is: at:C3, or follows: and a token.")
         zone = replace(zone, follows=usual_token(play).id)
-    if spell and spell.spares_own_side and options.exempt is None and zone.follows is not None:
-        zone = replace(zone, exempt_sides=(play.token(zone.follows).side,))
+    spares = spell and spell.spares_own_side and key_of(options.exempt or "") not in _NOBODY
+    if spares and zone.follows is not None:
+        sides = dict.fromkeys([play.token(zone.follows).side, *zone.exempt_sides])
+        zone = replace(zone, exempt_sides=tuple(sides))
     play.store("zones", zone)
     show_zone(play, zone)
     truth = play.views.truth
@@ -142,7 +145,7 @@ def _fields(play: Play, zone: Zone, options: ZoneOptions) -> dict[str, Any]:
 def _exemptions(view: Known, text: str) -> dict[str, Any]:
     sides = {PARTY, ENEMIES, NEUTRAL, *(token.side for token in view.tokens.values())}
     parts = [part.strip().casefold() for part in text.split(",") if part.strip()]
-    names = [part for part in parts if part not in (*sides, "none", "nobody")]
+    names = [part for part in parts if part not in (*sides, *_NOBODY)]
     tokens = [token.id for name in names for token in find_tokens(view, name)]
     return {"exempt_sides": tuple(part for part in parts if part in sides), "exempt": tuple(tokens)}
 

@@ -86,7 +86,7 @@ def regridded(
     check_walls(ground, list(doors.values()))
     header = replace(encounter.header, artwork=new)
     fog = Fog(**{name: shift.mask(getattr(encounter.fog, name)) for name in Fog.__struct_fields__})
-    return replace(encounter, header=header, ground=ground, doors=doors, fog=fog), grid
+    return replace(encounter, header=header, ground=ground, doors=doors, fog=fog, memory=None), grid
 
 
 class _Shift:

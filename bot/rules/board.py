@@ -74,6 +74,11 @@ class Board:
             near[opaque:] = False
         return walls[near]
 
+    def has_window(self, one: Square, other: Square) -> bool:
+        """Whether one lies between the centres of two squares."""
+        line = np.array([[*one, *other]]) + 0.5
+        return bool(segments.cut(line, self.ground.windows).any())
+
     def floor(self, width: int) -> Cells:
         """The height at which a creature stands: that of the highest ground under it."""
         if width not in self._floors:

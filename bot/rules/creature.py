@@ -76,6 +76,7 @@ class Creature(Struct, frozen=True, kw_only=True, omit_defaults=True):
     immunities: tuple[str, ...] = ()
     conditions: tuple[Condition, ...] = ()
     flying: bool = False  # off the ground and not flying means clinging to a wall
+    loose: bool = False  # unless it was carried, dragged or pushed there, and has no grip
     mount: int | None = None  # the id of what it rides
     reactions_spent: int = 0
     turn: TurnState = TurnState()

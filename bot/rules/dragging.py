@@ -44,32 +44,34 @@ class _Follower:
     ) -> Position:
         """Keep the offset, or else trail into the squares just left."""
         direction, rise = (after.x - before.x, after.y - before.y), after.z - before.z
-        steps = self._footings.fit.steps.item(at.y, at.x)
+        steps, diagonals = self._footings.fit.steps.item(at.y, at.x), self._scene.options.diagonals
+
+        def is_within(spot: Position, feet: float) -> bool:
+            return range_between(self._body(spot), after, diagonals) <= feet
+
+        def is_crowded(spot: Position) -> bool:
+            return any(self._body(spot).overlaps(other) for other in others)
+
+        held_at = max(SQUARE_FEET, range_between(self._body(at), before, diagonals))
         if direction == (0, 0) or steps >> DIRECTIONS.index(direction) & 1:
             end = self._place(at.x + direction[0], at.y + direction[1], at.z + rise, aloft)
-            if end and not any(self._body(end).overlaps(other) for other in others):
+            if end and is_within(end, held_at) and not is_crowded(end):
                 return end
-        # Each of these covers a square that the grappler has just left.
+        # Each of these covers a square just left. Over a drop, it hangs from the grappler there.
         width = self._creature.size.width
-        spots = [
-            self._place(x, y, before.z, aloft)
-            for x in range(before.x - width + 1, before.x + before.width)
-            for y in range(before.y - width + 1, before.y + before.width)
-        ]
-        diagonals = self._scene.options.diagonals
-        near = [
-            spot
-            for spot in spots
-            if spot and 0 < range_between(self._body(spot), after, diagonals) <= SQUARE_FEET
-        ]
-        return min(
-            near,
-            key=lambda spot: (
-                any(self._body(spot).overlaps(other) for other in others),
-                (spot.x - at.x) ** 2 + (spot.y - at.y) ** 2,
-            ),
-            default=at,
-        )
+        for z, hanging in ((before.z, aloft), (after.z, True)):
+            spots = (
+                self._place(x, y, z, hanging)
+                for x in range(before.x - width + 1, before.x + before.width)
+                for y in range(before.y - width + 1, before.y + before.width)
+            )
+            if near := [
+                s for s in spots if s and is_within(s, SQUARE_FEET) and not is_within(s, 0)
+            ]:
+                return min(
+                    near, key=lambda s: (is_crowded(s), (s.x - at.x) ** 2 + (s.y - at.y) ** 2)
+                )
+        return at
 
     def _place(self, x: int, y: int, z: int, aloft: bool) -> Position | None:
         fit = self._footings.fit

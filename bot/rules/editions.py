@@ -32,6 +32,7 @@ class Book:
     incapacitated_fliers_fall: bool
     mounts_once_a_move: bool
     teleport_finds_room: bool
+    attacks_choose_mount_or_rider: bool
     thrown_rider: str  # what is due when the mount is knocked Prone
     water_landing: str
 
@@ -50,6 +51,7 @@ BOOKS: dict[Edition, Book] = {
         incapacitated_fliers_fall=True,
         mounts_once_a_move=False,
         teleport_finds_room=True,
+        attacks_choose_mount_or_rider=False,
         thrown_rider=STAY_MOUNTED,
         water_landing="a Reaction and a DC 15 Athletics or Acrobatics check halve it",
     ),
@@ -64,6 +66,7 @@ BOOKS: dict[Edition, Book] = {
         incapacitated_fliers_fall=False,
         mounts_once_a_move=True,
         teleport_finds_room=False,
+        attacks_choose_mount_or_rider=True,
         thrown_rider="a reaction to land standing, or else fall off Prone within 5 ft",
         water_landing="",
     ),

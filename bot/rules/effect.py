@@ -25,6 +25,7 @@ class Effect:
     blind: bool = False
     invisible: bool = False
     goes_limp: bool = False  # falls Prone, and lets go of a wall
+    lasts: int = 0  # turns, unless told; 0 is until it is removed
     leaves_behind: tuple[str, ...] = ()  # conditions that follow for a turn when it ends
 
     # Speed

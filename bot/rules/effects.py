@@ -70,8 +70,8 @@ PASSING: dict[str, Row] = {
     "longstrider": Effect("Speed +10 ft.", speed_bonus=10),
     "ray-of-frost": Effect("Speed −10 ft.", speed_bonus=-10, magical=True),
     "shocking-grasp": (
-        Effect("Makes no opportunity attacks.", no_opportunity_attacks=True),
-        Effect("Takes no reactions.", no_reactions=True),
+        Effect("Makes no opportunity attacks.", no_opportunity_attacks=True, lasts=1),
+        Effect("Takes no reactions.", no_reactions=True, lasts=1),
     ),
     "slow": Effect("Speed is halved; no reactions.", halvings=1, no_reactions=True, magical=True),
     "slow-mastery": Effect("Speed −10 ft.", speed_bonus=-10),
@@ -83,7 +83,9 @@ PASSING: dict[str, Row] = {
     "step-of-the-wind": Effect("Jumps twice as far.", jump_factors=(2,)),
     "surprised": (
         _NO_EFFECT,
-        Effect("Cannot move, act or react.", immobile=True, no_actions=True, no_reactions=True),
+        Effect(
+            "Cannot move, act or react.", immobile=True, no_actions=True, no_reactions=True, lasts=1
+        ),
     ),
 }
 

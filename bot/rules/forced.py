@@ -47,14 +47,15 @@ def shove(
         if not (board.ground.holds(square) and board.ground.holds(far_corner)):
             return Shove(path, "the edge of the map")
         if not steps.item(y, x) >> DIRECTIONS.index(direction) & 1:
-            return Shove(path, "a wall")
+            return Shove(path, "a window" if board.has_window(at.square, square) else "a wall")
         if roomy and cramped[square.y, square.x] and not cramped[y, x]:
             return Shove(path, "a narrow opening")
         ground = int(floor[square.y, square.x])
         if height >= 0 and ground > z + (0 if height else STEP_HEIGHT):
             return Shove(path, "a rise in the ground")
         footless = height >= 0 and not creature.flying and ground < z - STEP_HEIGHT
-        end = Position(*square, z if height or footless else ground)
+        level = max(z, ground) if creature.flying else z if height or footless else ground
+        end = Position(*square, level)
         if puller and _is_pulled_in(body.at(at), body.at(end), puller):
             return Shove(path)
         if scene.options.pushes == "stop":

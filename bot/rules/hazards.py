@@ -1,6 +1,6 @@
 """The dice, saves and notes that zones make due. Nothing here rolls."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.rules.creature import Creature
@@ -28,6 +28,15 @@ class Due:
 def _triggers(zone: Zone) -> set[Trigger]:
     own = set(zone.hazard.triggers) if zone.hazard else set()
     return own or ({"enter"} if zone.note else set())
+
+
+def _casting(zone: Zone) -> Hashable:
+    """Equal for repeats of one spell, which do not add up."""
+    return (zone.hazard, zone.note) if "magic" in zone.tags and zone.hazard else zone.id
+
+
+def _distinct(zones: Iterable[Zone]) -> list[Zone]:
+    return list({_casting(zone): zone for zone in reversed(list(zones))}.values())[::-1]
 
 
 class Hazards:
@@ -58,15 +67,17 @@ class Hazards:
         inside = self._around(end, flying) if self.zones else ()
         if not inside:
             return ()
-        before = self._around(start, flying)
-        return [zone for zone in inside if zone not in before or "step" in _triggers(zone)]
+        before = {_casting(zone) for zone in self._around(start, flying)}
+        due = (z for z in inside if _casting(z) not in before or "step" in _triggers(z))
+        return _distinct(due)
 
     def along(self, steps: Iterable[tuple[Position, Position, bool]]) -> list[Due]:
         """For steps as (start, end, flying)."""
         found: dict[Zone, list[Position]] = {}
         for start, end, flying in steps:
             for zone in self.met(start, end, flying=flying):
-                if zone not in found or "enter-once" not in _triggers(zone):
+                again = _casting(zone) in map(_casting, found)
+                if not again or "enter-once" not in _triggers(zone):
                     found.setdefault(zone, []).append(end)
         return [Due(zone, tuple(places)) for zone, places in found.items()]
 
@@ -94,8 +105,8 @@ def is_inside(scene: Scene, creature: Creature, zone: Zone) -> bool:
 
 def due_when(scene: Scene, creature: Creature, trigger: Trigger) -> list[Due]:
     """What is due where it stands, at the start or end of its turn or as a zone comes over it."""
-    return [
-        Due(zone, (creature.position,))
+    zones = [
+        zone
         for zone in scene.all_zones
         if zone.hazard
         and trigger in zone.hazard.triggers
@@ -103,4 +114,8 @@ def due_when(scene: Scene, creature: Creature, trigger: Trigger) -> list[Due]:
             trigger == "end" and zone.hazard.once_a_turn and zone.id in creature.turn.hazards_met
         )
         and is_inside(scene, creature, zone)
+    ]
+    return [
+        Due(zone, (creature.position,))
+        for zone in (zones if trigger == "cast" else _distinct(zones))
     ]

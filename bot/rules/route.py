@@ -93,12 +93,15 @@ class Router:
             return manner.gait
         height = at.z - course.floor(at)
         if height < 0 or (height == 0 and bound < 0):
-            return DIVING if course.scene.board.kinds[at.y, at.x] & Terrain.WATER else BURROWING
+            return DIVING if self._is_wet(at.square) else BURROWING
         flying = way.step.flying if way.step else course.mover.flying
         may_fly = Mode.FLY in course.modes and not manner.climbing and not course.pace.crawling
         if (height > 0 and flying) or (bound > 0 and may_fly):
             return FLYING
         return manner.on_the_ground
+
+    def _is_wet(self, square: Square) -> bool:
+        return bool(self.course.scene.board.kinds[square.y, square.x] & Terrain.WATER)
 
     def _leg(self, way: Way, legs: Sequence[Leg], index: int, reserve: Feet | None) -> Way:
         """The cheapest way on, or with a `reserve` to keep back, the safest."""
@@ -139,7 +142,7 @@ class Router:
         floor = level_of(course.floor(square))
         if gait.on_surface:
             return course.place(square, floor + (level_of(height) if height and last else 0))
-        level = level_of(start.z)
+        level = floor if gait is DIVING and not self._is_wet(square) else level_of(start.z)
         if height is not None:
             steps = (
                 HIGHEST_LEVEL * 2 if last else max(abs(square.x - start.x), abs(square.y - start.y))
@@ -170,6 +173,8 @@ class Router:
         if not course.scene.board.ground.holds(square) or abs(level) > HIGHEST_LEVEL:
             raise NoRouteError(Obstacle.EDGE, way, gait, Position(*square, level * 5), exact=True)
         floor = level_of(course.floor(square))
+        if gait is DIVING and not stride.dz and level < floor - 1 and not self._is_wet(square):
+            return self._stride(self._stride(way, Stride(0, 0, 1, 1), None), stride, remaining)
         if not stride.dz and gait.on_surface:
             clinging = self.manner.climbing or at.z > course.floor(at)
             ceilings = course.scene.effect(course.mover).walks_on_ceilings and at.z > course.floor(
@@ -183,7 +188,8 @@ class Router:
             if height is not None and remaining is not None:
                 level += int(np.sign(floor + level_of(height) - level))
             follows = floor - level if gait is FLYING else level - floor
-            if follows > 0 and abs(floor - level_of(at.z)) <= 1:
+            ashore = gait is DIVING and not self._is_wet(square)
+            if (follows > 0 or ashore) and abs(floor - level_of(at.z)) <= 1:
                 level = floor
         end = course.place(square, level)
         step = course.step(at, end, gait, way.spent, way.odd_diagonal)

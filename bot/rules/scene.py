@@ -90,7 +90,7 @@ class Scene:
     def moves_with(self, mover: Creature) -> set[int]:
         """The ids of the mover, its riders, and whoever they drag."""
         carried = [mover, *self.riders_of(mover)]
-        dragged = [held for creature in carried for held in self.held_by(creature)]
+        dragged = [self.carrier(held) for creature in carried for held in self.held_by(creature)]
         riding = [rider for held in dragged for rider in self.riders_of(held)]
         return {creature.id for creature in carried + dragged + riding}
 

@@ -50,6 +50,11 @@ def can_stay_flying(scene: Scene, creature: Creature) -> bool:
     return fly > 0 and not dazed and not creature.has("prone")
 
 
+def hovers(scene: Scene, creature: Creature) -> bool:
+    can_hover = creature.speeds.hover or scene.effect(creature).stays_aloft
+    return can_hover and can_stay_flying(scene, creature)
+
+
 def fall_of(scene: Scene, creature: Creature) -> Fall | None:
     """The fall that is due, if nothing holds it up."""
     height = scene.height_of(creature)
@@ -57,12 +62,12 @@ def fall_of(scene: Scene, creature: Creature) -> Fall | None:
         return None
     effect = scene.effect(creature)
     holders = [scene.creatures.get(holder) for holder in creature.sources_of("grappled")]
-    if any(holder and scene.height_of(holder) > 0 for holder in holders):
+    if any(holder and (creature.loose or scene.height_of(holder) > 0) for holder in holders):
         return None
     if creature.flying:
         if can_stay_flying(scene, creature):
             return None
-    elif not (effect.dead or effect.goes_limp) and (
+    elif not (effect.dead or effect.goes_limp or creature.loose) and (
         effect.walks_on_ceilings or has_hold(scene, creature, creature.position)
     ):
         return None

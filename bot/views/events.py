@@ -13,7 +13,7 @@ _KINDS: dict[str, RouteKind] = {
     "moves": "walk",
     "jumps": "jump",
     "teleports": "teleport",
-    "is put": "ruling",
+    "is moved": "ruling",
     "is pushed": "push",
     "is pulled": "push",
 }
@@ -30,6 +30,7 @@ def event_lines(event: Event, *, brief: bool = False) -> list[str]:
             return [_headline(event), *(() if brief else item_lines(event.items))]
         case Provoked():
             text = f"{event.attacker}, as {event.mover} leaves {event.leaving.square}."
+            text += " It may strike the mount or the rider." * event.or_rider
             called = f" {users(event.pings)}" if event.pings and not brief else ""
             return [f"**Opportunity attack**: {escape(text)}{called}"]
         case Displaced():
@@ -42,7 +43,8 @@ def event_lines(event: Event, *, brief: bool = False) -> list[str]:
 
 
 def _headline(move: Moved) -> str:
-    way = f"{move.path[0].square} → {move.path[-1].square}{altitude(move.above_ground)}"
+    start, end = move.path[0].square, move.path[-1].square
+    way = (f"at {end}" if start == end else f"{start} → {end}") + altitude(move.above_ground)
     price = (
         f"{',' * bool(move.above_ground)} for {bold(format_feet(move.running[-1]))}"
         if move.running

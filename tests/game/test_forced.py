@@ -232,3 +232,43 @@ def test_an_unconscious_rider_does_not_steer(table):
     table.draw(RIDE, h=HORSE).does("ann", "/mount Dobbin", "/condition add unconscious")
     assert "cannot direct a mount" in table.refused("ann", "/move D1")
     table.does("dm", "/move D1 token:Dobbin")
+
+
+def test_one_who_is_let_go_beside_a_wall_falls(table):
+    table.draw("h a #", h="Harpy").does("dm", "/grapple Aria", "/move 4up")
+    assert "Aria falls 20 ft at B1: 2d6" in table.does("ann", "/release Harpy")
+
+
+def test_r24_a_flier_at_height_zero_is_pushed_over_a_pit_until_it_lands(table):
+    table.draw("h . _ . .", h="Harpy").does("dm", "/move B1 mode:fly", "/push Harpy 15 direction:e")
+    assert (table.at("Harpy"), table["Harpy"].elevation) == ("E1", 0)
+    assert "falls 10 ft" in table.does("dm", "/move D1", "/push Harpy 15 direction:w")
+
+
+def test_r27_a_big_one_is_dragged_into_a_corridor_and_stays_held(table):
+    table.draw("o . a . . . .\n. . . # # # #", a="Aria owner:ann speed:60", o="Ogre")
+    table.does("ann", "/grapple Ogre", "/move G1")
+    assert (table.at("Ogre"), table["Ogre"].has("grappled")) == ("F1", True)
+
+
+def test_one_who_is_dragged_up_a_ledge_hangs_there_until_let_go(table):
+    table.draw("o a .", a="Aria owner:ann speed:60").does("dm", "/terrain clear C1 height:10")
+    assert "dragged to B1, and hangs there" in table.does("ann", "/grapple Orc", "/move C1")
+    assert "1d6" in table.does("ann", "/release Orc")
+
+
+def test_the_mount_of_a_dragged_rider_comes_along_and_does_not_attack(table):
+    table.draw("a h . o . . .\n. . . . . . .", h="Dobbin monster:Riding Horse side:party", o="Ogre")
+    table.does("ann", "/mount Dobbin")
+    assert "pportunity" not in table.does("dm", "/grapple Aria token:Ogre", "/move 2e token:Ogre")
+    assert table.at("Aria") == "D1"
+
+
+def test_r39_swimming_is_no_run_up(table):
+    table.draw("a ~ ~ _ _ .", a="Aria owner:ann speed:60").does("ann", "/move C1")
+    assert "from standing" in table.refused("ann", "/jump F1")
+
+
+def test_two_castings_of_a_spell_do_not_add_up(table):
+    table.draw("a . . . . . .").does("dm", *["/zone add Spike Growth at:G1"] * 2)
+    assert table.does("ann", "/move 3e").text.count("d4") == 1

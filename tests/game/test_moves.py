@@ -289,3 +289,39 @@ def test_distance_gives_feet_reach_cover_and_the_walk(table):
         "In line of sight: half cover (+2 to AC and Dexterity saves).",
         "Walking to D1 costs 20 ft.",
     ]
+
+
+@pytest.mark.parametrize("route", ["D1", "3e"])
+def test_a_diver_swims_ashore(table, route):
+    table.draw("a~ ~ . .", a="Aria owner:ann speed:90").does("ann", "/move 2down", f"/move {route}")
+    assert (table.at("Aria"), table["Aria"].elevation) == ("D1", 0)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ("/wall add B1 edge:e kind:window", "A window is in the way, from B1 to C1"),
+        ("/terrain narrow C1 size:tiny", "The opening at C1 is too narrow"),
+        ("/terrain wall C1", "walls shut it off"),
+    ],
+)
+def test_no_way_through_names_what_blocks(table, change, cause):
+    table.draw("a . . .").does("dm", change)
+    assert cause in table.refused("ann", "/move D1")
+
+
+@pytest.mark.parametrize(
+    ("ground", "height"), [("clear C1 height:40", 10), ("pit C1 height:40", -5)]
+)
+def test_a_climb_too_long_for_a_turn_is_offered_in_part(table, ground, height):
+    table.draw("a . .").does("dm", f"/terrain {ground}")
+    table.refused("ann", "/move C1")
+    table.does("ann", f"click Climb {abs(height)} ft")
+    assert table["Aria"].elevation == height
+
+
+def test_standing_comes_out_of_an_allowance(table):
+    table.draw(OPEN_ROW).does("ann", "/prone")
+    refusal = table.refused("ann", "/move 1e allowance:15")
+    assert "costs 20 ft, and the allowance is 15 ft" in refusal
+    assert refusal.buttons == ["Crawl", "Ask the DM"]

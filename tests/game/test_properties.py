@@ -136,7 +136,7 @@ def test_items_add_up_refusals_change_nothing_and_undo_and_export_restore_exactl
         (entry,) = table.run(
             table.service.log(table.channel, after.header.id, for_dm=True, count=1)
         )
-        for move in (e for e in entry.events if isinstance(e, Moved) and e.running):
+        for move in (e for e in entry.events if isinstance(e, Moved) and e.items):
             assert sum(item.feet for item in move.items) == pytest.approx(
                 round(move.running[-1], 2)
             )

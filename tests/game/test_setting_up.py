@@ -202,3 +202,17 @@ def test_a_condition_on_a_crowd_takes_one_line(table):
     names = "Rat 1, Rat 2, Rat 3, Rat 4 and Rat 5"
     assert table.does("dm", "/condition add prone token:RA*").text == f"{names} are Prone."
     assert table.does("dm", "/condition remove prone token:RA*").text == f"{names} lose Prone."
+
+
+def test_spirit_guardians_spares_its_casters_side_and_whoever_else_is_named(table):
+    table.draw("a b p o", p="Pet side:neutral")
+    answer = table.does("ann", "/zone add Spirit Guardians exempt:Pet")
+    assert [name for name in ("Bram", "Pet", "Orc") if f"for {name}" in answer] == ["Orc"]
+
+
+def test_surprise_ends_with_a_turn_and_the_unconscious_stay_prone(table):
+    table.draw("a . .", "rules:2014").does(
+        "ann", "/condition add surprised", "/endturn", "/move B1"
+    )
+    table.does("ann", "/condition add unconscious")
+    assert "Remove that first" in table.refused("ann", "/condition remove prone")
