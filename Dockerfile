@@ -7,8 +7,7 @@ RUN python -m venv /opt/fivefoot \
 FROM python:3.11-slim
 RUN useradd --system --uid 10001 fivefoot && install -d -o fivefoot /data
 COPY --from=build /opt/fivefoot /opt/fivefoot
-# Few allocator arenas keep a threaded process small.
-ENV PATH=/opt/fivefoot/bin:$PATH PYTHONUNBUFFERED=1 MALLOC_ARENA_MAX=2 HEALTH_PORT=8080
+ENV PATH=/opt/fivefoot/bin:$PATH PYTHONUNBUFFERED=1 HEALTH_PORT=8080
 USER fivefoot
 # The SQLite file is made in the working folder.
 WORKDIR /data

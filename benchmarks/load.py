@@ -137,13 +137,15 @@ class Bench:
         burst = [
             self.discord.slash(game.player, game.channel, "move", to="1n") for game in games * 3
         ]
-        await asyncio.gather(*burst)
+        await asyncio.gather(*burst, return_exceptions=True)  # one may miss Discord's 3 seconds
         elapsed = time.perf_counter() - started
         busy = Counter(each.channel for each in burst if "too busy" in each.text)
         wrong = sum(abs(game.told() + busy[game.channel] - 3) for game in games)
         report("600 moves at once: served at", (600 - busy.total()) / elapsed, "/s")
         report("  told that it is busy", busy.total(), "")
-        report("  first response, slowest", max(e.first_response for e in burst) * 1000, "ms", 3000)
+        firsts = [each.first_response * 1000 for each in burst if each.first_response]
+        report("  first response, slowest", max(firsts), "ms", 3000)
+        report("  no first response in time", len(burst) - len(firsts), "", 0)
         report("  dropped or doubled", wrong, "", 0)
 
     async def flood(self) -> None:
@@ -190,8 +192,10 @@ class Bench:
                 for first in range(0, many, 4):
                     await asyncio.gather(*(game.move() for game in games[first : first + 4]))
             self.discord.rest.exchanges.clear()
-            report(f"resident after {quarter * 5 * many} moves", self._megabytes("RSS"), "MB", 200)
-        report("resident at most", self._megabytes("HWM"), "MB", 200)
+            report(
+                f"resident after {quarter * 5 * many} moves", megabytes(self.bot, "RSS"), "MB", 200
+            )
+        report("resident at most", megabytes(self.bot, "HWM"), "MB", 200)
 
     async def _begin_afresh(self) -> None:
         await self.bot.end(signal.SIGTERM)
@@ -225,10 +229,6 @@ class Bench:
     def _scaled(self, count: int) -> int:
         return round(count * self.scale)
 
-    def _megabytes(self, kind: str) -> float:
-        status = Path(f"/proc/{self.bot.process.pid}/status").read_text()
-        return int(re.findall(rf"Vm{kind}:\s+(\d+)", status)[0]) * 1024 / 1e6
-
     def _cpu_seconds(self) -> float:
         fields = Path(f"/proc/{self.bot.process.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / 100
@@ -256,6 +256,11 @@ class Floor:
 
     def close(self) -> None:
         self._database.close()
+
+
+def megabytes(bot: BotProcess, kind: str) -> float:
+    status = Path(f"/proc/{bot.process.pid}/status").read_text()
+    return int(re.findall(rf"Vm{kind}:\s+(\d+)", status)[0]) * 1024 / 1e6
 
 
 def report(

@@ -10,7 +10,7 @@ from itertools import groupby
 
 from discord import app_commands
 
-from bot.chat import faults
+from bot.chat import faults, memory
 from bot.chat.courier import Courier
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.gate import Gate
@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 ALARM_SECONDS = 1
 OUTBOX_SECONDS = 2
 BOARD_SECONDS = 10
+MEMORY_SECONDS = 5
 REGISTER_SECONDS = 300
 SWEEP_SECONDS = 3600
 
@@ -51,6 +52,7 @@ class Chores:
                 (ALARM_SECONDS, self.ring_alarms, 0),
                 (OUTBOX_SECONDS, self.empty_outbox, OUTBOX_SECONDS),
                 (BOARD_SECONDS, self.mend_boards, BOARD_SECONDS),
+                (MEMORY_SECONDS, lambda: asyncio.to_thread(memory.give_back), MEMORY_SECONDS),
                 (SWEEP_SECONDS, self._service.sweep, 60),
             )
         ]
@@ -92,7 +94,7 @@ class Chores:
 
     async def _ring(self, alarm: Alarm) -> None:
         call = alarm.call
-        async with self._gate.members[call.actor.id]:
+        async with self._gate.turn_of(call):
             reply = await dispatch.run(Context(self._service, call), alarm.kind, {"key": alarm.key})
         public = [message for message in reply.messages if not message.private]
         with self._courier.carrying(public):

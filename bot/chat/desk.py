@@ -65,7 +65,7 @@ class Desk:
     async def _prepare(
         self, call: Call, decide: Decide, slow: bool, answer: Answer, until_sent: ExitStack
     ) -> tuple[Reply, list[Parcel]]:
-        async with nullcontext() if slow else self._gate.members[call.actor.id]:
+        async with nullcontext() if slow else self._gate.turn_of(call):
             reply = await decide(call)
             until_sent.enter_context(self._courier.carrying(reply.messages))
             sent = asyncio.Event()
@@ -81,6 +81,8 @@ class Desk:
         return reply, parcels
 
     async def _done_in_time(self, work: asyncio.Task[Any], asked: discord.Interaction) -> bool:
+        if self._gate.swamped:
+            return False
         # The time on the way counts too, within reason: this machine's clock may be wrong.
         age = (discord.utils.utcnow() - asked.created_at).total_seconds()
         patience = 0 if self._gate.loaded else PATIENCE - max(age, 0)

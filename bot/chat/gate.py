@@ -5,8 +5,8 @@ Only commands in flight are counted, so nobody who waits for each answer is ever
 
 import asyncio
 from collections import Counter
-from collections.abc import Coroutine, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Coroutine, Hashable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from weakref import WeakValueDictionary
 
 from cachetools import FIFOCache
@@ -18,6 +18,7 @@ CAPACITY = 500
 MEMBER_CAPACITY = CAPACITY // 2
 MEMBER_AT_ONCE = 2
 LOADED_AT = 8
+SWAMPED_AT = 64
 
 RESTARTING = "I am restarting, and have not done that. Try again in a moment."
 BUSY = "I am too busy just now, and have not done that. Try again in a moment."
@@ -32,9 +33,9 @@ class Queues:
 
     def __init__(self, at_once: int) -> None:
         self._at_once = at_once
-        self._queues: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
+        self._queues: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
 
-    def __getitem__(self, key: int) -> asyncio.Semaphore:
+    def __getitem__(self, key: Hashable) -> asyncio.Semaphore:
         return self._queues.setdefault(key, asyncio.Semaphore(self._at_once))
 
 
@@ -42,8 +43,8 @@ class Gate:
     def __init__(self) -> None:
         self.closing = False
         self.in_flight = 0
-        # However much one member sends, this is all that the others queue behind.
-        self.members = Queues(MEMBER_AT_ONCE)
+        self._members = Queues(MEMBER_AT_ONCE)
+        self._seats = Queues(1)
         self._waiting: Counter[Hashable] = Counter()
         self._seen: FIFOCache[int, None] = FIFOCache(4096)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -51,6 +52,17 @@ class Gate:
     @property
     def loaded(self) -> bool:
         return self.in_flight >= LOADED_AT
+
+    @property
+    def swamped(self) -> bool:
+        """Whether a newcomer is sure to wait too long for a direct answer."""
+        return self.in_flight >= SWAMPED_AT
+
+    @asynccontextmanager
+    async def turn_of(self, call: Call) -> AsyncIterator[None]:
+        """However much one member sends, the others compete with one command of it, or two."""
+        async with self._seats[call.actor.id, call.channel], self._members[call.actor.id]:
+            yield
 
     def is_new(self, interaction_id: int) -> bool:
         """Discord may deliver twice. For one that is not remembered here, the journal knows."""

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, suppress
 
 import discord
 
+from bot.chat import memory
 from bot.chat.client import Fivefoot
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.logs import start_logging
@@ -28,6 +29,7 @@ _CLOSE_CODES = {
 async def run(settings: Settings) -> None:
     """Serve until SIGTERM or Ctrl+C. Raises RefusedError for what the owner must put right."""
     start_logging(settings)
+    memory.share_one_heap()
     stopping = asyncio.Event()
     with suppress(NotImplementedError):  # on Windows, Ctrl+C cancels this task instead
         for number in (signal.SIGTERM, signal.SIGINT):

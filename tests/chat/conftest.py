@@ -12,7 +12,7 @@ from tests.chat.table import Table
 @pytest.fixture
 async def table(tmp_path, caplog, monkeypatch):
     """Aria (ann's) on A1 and Bram (bob's) on A3. Nothing may be logged as a bug."""
-    for pause in ("ALARM_SECONDS", "OUTBOX_SECONDS", "BOARD_SECONDS"):
+    for pause in ("ALARM_SECONDS", "OUTBOX_SECONDS", "BOARD_SECONDS", "MEMORY_SECONDS"):
         monkeypatch.setattr(chores, pause, 3600)  # simcord would wait out a short one
     table = Table(f"sqlite+aiosqlite:///{tmp_path / 'bot.db'}")
     started, finished = asyncio.get_running_loop().create_future(), asyncio.Event()

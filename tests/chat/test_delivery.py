@@ -3,6 +3,7 @@
 import discord
 import pytest
 
+from bot.chat import gate
 from bot.chat.faults import NO_PICTURES
 from bot.views import render
 
@@ -18,6 +19,13 @@ async def test_a_late_move_is_posted_to_the_channel_and_its_deferral_removed(tab
     assert moved.response is None
     (post,) = table.posts(MOVE)
     assert post.attachments
+
+
+async def test_a_swamped_bot_defers_at_once_and_still_moves(table, monkeypatch):
+    monkeypatch.setattr(gate, "SWAMPED_AT", 1)
+
+    assert (await table.run(table.ann, "move", to="E1")).deferred
+    assert len(table.posts(MOVE)) == 1
 
 
 async def test_a_late_refusal_stays_private(table, impatient):

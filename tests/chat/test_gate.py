@@ -45,6 +45,22 @@ def test_past_capacity_everyone_hears_that_it_is_busy():
         assert door.refusal(call(-1, -1)) == gate.BUSY
 
 
+async def test_a_member_has_one_turn_at_a_time_in_a_channel_and_two_in_all():
+    gate, begun = Gate(), []
+
+    async def hold(member, channel):
+        async with gate.turn_of(Call(0, 1, channel, Actor(member))):
+            begun.append((member, channel))
+            await asyncio.Event().wait()
+
+    for place in ((1, 1), (1, 1), (1, 2), (1, 3), (2, 1)):
+        gate.start(hold(*place))
+    await asyncio.sleep(0)
+
+    assert begun == [(1, 1), (1, 2), (2, 1)]
+    await gate.drain(0)
+
+
 async def test_draining_waits_for_work_that_work_starts_and_cuts_off_what_overruns():
     door, done = Gate(), []
 

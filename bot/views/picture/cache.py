@@ -1,4 +1,4 @@
-"""The picture's caches. They are shared by all encounters, and together hold at most 35 MB."""
+"""The picture's caches. They are shared by all encounters, and together hold at most 25 MB."""
 
 from collections.abc import Callable, Hashable
 from functools import wraps
@@ -60,8 +60,8 @@ class Shelf:
         return kept
 
 
-SPRITES = Shelf(10)
-TILES = Shelf(4)
-PACKED_ART = Shelf(11)
-UNPACKED_ART = Shelf(10)
+SPRITES = Shelf(7)
+TILES = Shelf(3)
+PACKED_ART = Shelf(8)
+UNPACKED_ART = Shelf(7)
 SHELVES = (SPRITES, TILES, PACKED_ART, UNPACKED_ART)
