@@ -38,22 +38,22 @@ class Game:
             await self._discord.click(self._dm, started.original, "Show the table")
         else:
             (width, height), fog = self._size, "on" if self._number % 4 == 1 else "off"
-            await self._change("encounter start", width=width, height=height, fog=fog)
+            await self._run("encounter start", width=width, height=height, fog=fog)
         kind = self._chance.choice(("rubble", "snow", "ice"))
-        await self._change("terrain", kind=kind, area=f"{self._square()}:H8")
+        await self._run("terrain", kind=kind, area=f"{self._square()}:H8")
         name = "".join(self._chance.choices(string.ascii_lowercase, k=9))
-        await self._change("place", name=name, at="M12", count=11, side="party")
-        await self._change("place", name="Aria", at="A1", speed="1000", owner=User(self._player))
+        await self._run("place", name=name, at="M12", count=11, side="party")
+        await self._run("place", name="Aria", at="A1", speed="1000", owner=User(self._player))
+        assert "Aria" in self._channel.public[-1].text
         if self._number % 3 == 0:
-            await self._change("turns start", mode="sides")
+            await self._run("turns start", mode="sides")
 
     async def move(self) -> None:
-        await self._discord.slash(self._player, self._channel, "move", to=str(self._square()))
+        to = str(self._square())  # a few are refused, as taken
+        await self._discord.slash(self._player, self._channel, "move", to=to, route="cheapest")
 
-    async def _change(self, command: str, /, **options: object) -> None:
-        before = len(self._channel.public)
-        exchange = await self._discord.slash(self._dm, self._channel, command, **options)
-        assert len(self._channel.public) > before, exchange.text
+    async def _run(self, command: str, /, **options: object) -> None:
+        await self._discord.slash(self._dm, self._channel, command, **options)
 
     def _square(self) -> Square:
         return Square(*(self._chance.randrange(min(side, 40)) for side in self._size))

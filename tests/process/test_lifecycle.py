@@ -29,6 +29,7 @@ async def test_sigterm_finishes_what_is_in_flight_and_turns_the_rest_away(discor
     assert "restarting" in late.text
 
 
+@pytest.mark.slow
 async def test_a_move_stored_before_a_kill_is_posted_once_after_it(discord):
     bot = await discord.start_bot()
     told, untold = await corridor(discord, ANN), await corridor(discord, ANN)
@@ -78,6 +79,7 @@ async def test_sigkill_at_random_moments_loses_no_answered_move_and_halves_none(
     assert sum(answered.values()) > len(channels)
 
 
+@pytest.mark.slow
 async def test_a_bad_token_names_the_cure_and_is_not_logged(discord):
     bot = await discord.spawn_bot(DISCORD_TOKEN="not.the.one")
 

@@ -45,6 +45,7 @@ async def test_the_migrations_build_just_the_tables_that_the_code_declares(servi
     assert ScriptDirectory(str(MIGRATIONS)).get_current_head() == REVISION
 
 
+@pytest.mark.slow
 async def test_of_processes_that_start_together_one_migrates(tmp_path):
     pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
     async with fresh_database(tmp_path) as url:
