@@ -75,11 +75,19 @@ def make_engine(url: URL, statement_seconds: float | None = None) -> AsyncEngine
 
 @asynccontextmanager
 async def connected(engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
-    async with engine.connect() as connection:
+    try:
+        connection = await engine.connect()
+    except exc.OperationalError:
+        # aiosqlite's thread has yet to report back, and prints a traceback if the loop has closed.
+        await asyncio.sleep(0.1)
+        raise
+    try:
         if is_sqlite(engine.url):
             for pragma in _PRAGMAS:
                 await _insist(connection, f"PRAGMA {pragma}")
         yield connection
+    finally:
+        await connection.close()
 
 
 async def _insist(connection: AsyncConnection, sql: str) -> None:

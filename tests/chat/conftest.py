@@ -1,5 +1,6 @@
 import asyncio
 import logging
+import shutil
 
 import pytest
 import simcord
@@ -10,11 +11,11 @@ from tests.chat.table import Table
 
 
 @pytest.fixture
-async def table(tmp_path, caplog, monkeypatch):
+async def table(tmp_path, caplog, monkeypatch, template):
     """Aria (ann's) on A1 and Bram (bob's) on A3. Nothing may be logged as a bug."""
     for pause in ("ALARM_SECONDS", "OUTBOX_SECONDS", "BOARD_SECONDS", "MEMORY_SECONDS"):
         monkeypatch.setattr(chores, pause, 3600)  # simcord would wait out a short one
-    table = Table(f"sqlite+aiosqlite:///{tmp_path / 'bot.db'}")
+    table = Table(f"sqlite:///{shutil.copy(template, tmp_path)}")
     started, finished = asyncio.get_running_loop().create_future(), asyncio.Event()
 
     async def host():

@@ -1,22 +1,9 @@
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from bot.service import Service
 from tests.store.databases import fresh_database
 from tests.store.table import Clock, Table, sample
-
-
-@pytest.fixture(scope="session")
-def template(tmp_path_factory):
-    async def migrate():
-        await (await Service.open(f"sqlite:///{path}")).close()
-
-    path = tmp_path_factory.mktemp("template") / "empty.db"
-    with ThreadPoolExecutor() as thread:  # leaves the tests' own event loop alone
-        thread.submit(asyncio.run, migrate()).result()
-    return path
 
 
 @pytest.fixture
