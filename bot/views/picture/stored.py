@@ -5,7 +5,7 @@ result is the same whether or not they were in the cache.
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from io import BytesIO
 from itertools import product
 from threading import Lock
@@ -73,18 +73,17 @@ def cut_chunks(
     with _DECODING:
         if kept := kept_chunks(artwork, crop, scale):
             return kept
+        # A JPEG block that lay across two squares would carry a trace of one into the other.
+        chunks, side, form = {}, span * scale, "PNG" if scale % 8 else "JPEG"
         try:
-            plate = _resample(data, artwork, Crop(*(edge * span for edge in grid)), scale)
+            bands = _bands(data, artwork, Crop(*(edge * span for edge in grid)), scale)
+            for y, band in enumerate(bands, grid.top):
+                _rule(band, scale)
+                for x, left in enumerate(range(0, band.width, side), grid.left):
+                    chunks[x, y] = _pack(band.crop((left, 0, left + side, side)), form)
+                    PACKED_ART.put((artwork, scale, (x, y)), chunks[x, y])
         except _UNREADABLE:
             return None
-        _rule(plate, scale)
-        chunks, side = {}, span * scale
-        for x, y in _each(grid):
-            left, top = (x - grid.left) * side, (y - grid.top) * side
-            # A JPEG block that lay across two squares would carry a trace of one into the other.
-            form = "PNG" if scale % 8 else "JPEG"
-            chunks[x, y] = _pack(plate.crop((left, top, left + side, top + side)), form)
-            PACKED_ART.put((artwork, scale, (x, y)), chunks[x, y])
     return {chunk: chunks[chunk] for chunk in _each(needed)}
 
 
@@ -122,8 +121,8 @@ def _each(grid: Crop) -> Iterable[Chunk]:
     return product(range(grid.left, grid.right), range(grid.top, grid.bottom))
 
 
-def _resample(data: bytes, artwork: Artwork, area: Crop, scale: int) -> Image.Image:
-    """Each column and then each row is resized alone, so no square bleeds into one beside it."""
+def _bands(data: bytes, artwork: Artwork, area: Crop, scale: int) -> Iterator[Image.Image]:
+    """The area at this scale, a row of chunks at a time, so that little of it is held at once."""
     with Image.open(BytesIO(data), formats=_FORMATS) as source:
         full_width, full_height = source.size
         # Decoding at half the size is so much quicker that it is worth a slight enlargement.
@@ -138,12 +137,20 @@ def _resample(data: bytes, artwork: Artwork, area: Crop, scale: int) -> Image.Im
         rows = _strips(
             artwork.top * zoom, artwork.square_height * zoom, area.top, area.bottom, source.height
         )
-        top, bottom = rows[0][0], rows[-1][1]
-        narrowed = Image.new("RGB", (area.columns * scale, bottom - top))
-        for index, (first, beyond) in enumerate(columns):
-            strip = source.crop((first, top, beyond, bottom)).convert("RGB")
-            narrowed.paste(strip.resize((scale, strip.height), _FILTER), (index * scale, 0))
-    plate = Image.new("RGB", (area.columns * scale, area.rows * scale))
+        for first in range(0, len(rows), _span(scale)):
+            yield _resample(source, columns, rows[first : first + _span(scale)], scale)
+
+
+def _resample(
+    source: Image.Image, columns: list[Chunk], rows: list[Chunk], scale: int
+) -> Image.Image:
+    """Each column and then each row is resized alone, so no square bleeds into one beside it."""
+    top, bottom = rows[0][0], rows[-1][1]
+    narrowed = Image.new("RGB", (len(columns) * scale, bottom - top))
+    for index, (first, beyond) in enumerate(columns):
+        strip = source.crop((first, top, beyond, bottom)).convert("RGB")
+        narrowed.paste(strip.resize((scale, strip.height), _FILTER), (index * scale, 0))
+    plate = Image.new("RGB", (narrowed.width, len(rows) * scale))
     for index, (first, beyond) in enumerate(rows):
         strip = narrowed.crop((0, first - top, plate.width, beyond - top))
         plate.paste(strip.resize((plate.width, scale), _FILTER), (0, index * scale))
