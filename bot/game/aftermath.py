@@ -36,7 +36,7 @@ def is_known(play: Play, zone: Zone) -> bool:
     """Whether the table knows of a zone, or of a creature's aura."""
     if zone.id == zone.follows:
         return play.is_seen(zone.id)
-    return any(other.id == zone.id for other in play.views.table.zones)
+    return any(other.id == zone.id for other in play.views.in_public.zones)
 
 
 def due_line(due: Due, name: str, when: str = "") -> str:

@@ -1,6 +1,8 @@
 """What the party sees under fog, and what it remembers."""
 
+from collections.abc import Container
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from msgspec.structs import replace
@@ -8,9 +10,11 @@ from msgspec.structs import replace
 from bot.game.encounter import Encounter, Fog, Token
 from bot.rules.board import Board, board_of
 from bot.rules.creature import PARTY
-from bot.rules.distance import Body, level_range, range_between, squares_apart
-from bot.rules.grids import grown, window
+from bot.rules.distance import Body, level_range, ranges_from, squares_apart
+from bot.rules.effects import effect_on
+from bot.rules.grids import footprint, grown, window
 from bot.rules.ground import Door, Ground, Mask, Segments
+from bot.rules.options import Edition
 from bot.rules.scene import Scene
 from bot.rules.segments import CENTRE_X, CENTRE_Y
 from bot.rules.sight import has_clear_line
@@ -60,10 +64,13 @@ def viewers(encounter: Encounter) -> list[Token]:
     return [t for t in encounter.tokens.values() if is_ours(encounter, t) and not t.has("dead")]
 
 
+def table_doors(encounter: Encounter) -> list[Door]:
+    """The true doors, but that a secret one is shut until it is revealed."""
+    return [replace(door, open=False) if door.secret else door for door in encounter.doors.values()]
+
+
 def table_board(encounter: Encounter) -> Board:
-    """The true board, on which a secret door is shut until it is revealed."""
-    doors = encounter.doors.values()
-    return board_of(encounter.ground, (replace(d, open=False) if d.secret else d for d in doors))
+    return board_of(encounter.ground, table_doors(encounter))
 
 
 class Lookout:
@@ -74,28 +81,46 @@ class Lookout:
         self.scene = Scene(table_board(encounter), encounter.settings, shown)
         self.strangers = [token for token in shown.values() if not is_ours(encounter, token)]
         self._sight = encounter.settings.sight or _UNLIMITED
-        self._covered = unpack(encounter.fog.covered, encounter.ground)
+        self._uncovered = ~unpack(encounter.fog.covered, encounter.ground)
+        bodies = [self.scene.bodies[token.id] for token in self.strangers]
+        self._crowd = Body(*np.array(bodies, int).reshape(-1, 5).T)  # each field is an array
+        # Every square under a stranger, and whose it is.
+        under = [
+            (index, body.x + dx, body.y + dy)
+            for index, body in enumerate(bodies)
+            for dx, dy in footprint(body.width)
+        ]
+        self._whose, self._xs, self._ys = np.array(under, int).reshape(-1, 3).T
 
-    def look(self, viewer: Token, eye: Body) -> tuple[Mask, list[Token]]:
-        """The squares, and the tokens other than the party's, that it sees from there."""
+    def strangers_on(self, squares: Mask) -> Mask:
+        """Which of the strangers stand on any of those squares."""
+        found = np.zeros(len(self.strangers), bool)
+        found[self._whose[squares[self._ys, self._xs]]] = True
+        return found
+
+    def look(self, viewer: Token, eye: Body, known: Container[int]) -> tuple[Mask, list[Token]]:
+        """The squares that it sees from there, and the strangers whose ids are not yet `known`."""
         board, diagonals, feet = self.scene.board, self.scene.options.diagonals, self._sight
         if self.scene.effect(viewer).blind:
             feet = min(feet, max(SQUARE_FEET, viewer.senses.blindsight))
+        around = window(eye.x - 1, eye.y - 1, eye.x + eye.width + 1, eye.y + eye.width + 1)
+        uncovered = self._uncovered.copy()
+        uncovered[around] = True
         question = ("sight", eye.x, eye.y, eye.width, feet, diagonals)
-        seen = board.remember(question, lambda: self._squares_seen(eye, feet))
-        covered = self._covered.copy()
-        covered[window(eye.x - 1, eye.y - 1, eye.x + eye.width + 1, eye.y + eye.width + 1)] = False
-        seen = seen & ~covered
-        found, near = [], []
-        for token in self.strangers:
-            body = self.scene.bodies[token.id]
-            away = range_between(eye, body, diagonals)
-            if seen[squares_under(body)].any():
+        seen = board.remember(question, lambda: self._squares_seen(eye, feet)) & uncovered
+
+        in_plain_view, crowd = self.strangers_on(seen), self._crowd
+        away = ranges_from(eye, crowd.x, crowd.y, crowd.z, crowd, diagonals)
+        near = ~in_plain_view & (away <= min(feet, _PEEKING_FEET)) & self.strangers_on(uncovered)
+        nearest = np.flatnonzero(near)[np.argsort(away[near], kind="stable")][:_MOST_PEEKS]
+        found = []
+        for index in [*np.flatnonzero(in_plain_view).tolist(), *nearest.tolist()]:
+            token = self.strangers[index]
+            if token.id in known:
+                continue
+            if in_plain_view[index] or self._peeks(eye, self.scene.bodies[token.id]):
                 found.append(token)
-            elif away <= min(feet, _PEEKING_FEET) and not covered[squares_under(body)].all():
-                near.append((away, token.id, token))
-        nearest = (token for *_, token in sorted(near)[:_MOST_PEEKS])
-        return seen, found + [t for t in nearest if self._peeks(eye, self.scene.bodies[t.id])]
+        return seen, found
 
     def _squares_seen(self, eye: Body, feet: int) -> Mask:
         board, spread = self.scene.board, (eye.width - 1) / 2
@@ -119,10 +144,10 @@ class Lookout:
 def sighting(encounter: Encounter) -> Sighting:
     lookout, ground = Lookout(encounter), encounter.ground
     in_sight, bodies = unpack(encounter.fog.revealed, ground), lookout.scene.bodies
-    found = {t.id for t in lookout.strangers if in_sight[squares_under(bodies[t.id])].any()}
+    found = {token.id for token in compress(lookout.strangers, lookout.strangers_on(in_sight))}
     found |= {token.id for token in encounter.tokens.values() if is_ours(encounter, token)}
     for viewer in viewers(encounter):
-        seen, strangers = lookout.look(viewer, bodies[viewer.id])
+        seen, strangers = lookout.look(viewer, bodies[viewer.id], found)
         in_sight |= seen
         found.update(token.id for token in strangers)
     for key in found:
@@ -130,6 +155,28 @@ def sighting(encounter: Encounter) -> Sighting:
     explored = in_sight | unpack(encounter.fog.explored, ground)
     outdated = unpack(encounter.fog.outdated, ground) & explored & ~in_sight
     return Sighting(in_sight, explored, outdated, frozenset(found))
+
+
+def looks_alike(old: Encounter, new: Encounter) -> bool:
+    """Whether nothing differs that could change what the party sees, or knows of the map."""
+    parts = ("header", "settings", "ground", "doors", "fog", "memory")
+    if any(getattr(old, part) is not getattr(new, part) for part in parts):
+        return False
+    edition = new.settings.rules
+    return old.tokens.keys() == new.tokens.keys() and all(
+        _stance(token, edition) == _stance(old.tokens[key], edition)
+        for key, token in new.tokens.items()
+        if token is not old.tokens[key]
+    )
+
+
+def _stance(token: Token, edition: Edition) -> tuple[object, ...]:
+    """All of a token that bears on seeing and on being seen."""
+    effect = effect_on(token, edition)
+    squeezes = (effect.fluid, effect.fits_tiny_gaps, effect.incorporeal)
+    space = (token.position, token.size, token.mount, squeezes)
+    eyes = (token.side, token.owner, token.senses, effect.blind, effect.dead)
+    return token.hidden, space, eyes
 
 
 def having_seen(encounter: Encounter, squares: Mask) -> Fog:

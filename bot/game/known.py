@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.game import fog
 from bot.game.encounter import Absence, Artwork, Encounter, Settings, Token, TurnMode
-from bot.rules.board import board_of
+from bot.rules.board import Board, board_of
 from bot.rules.ground import Door, Ground, Mask, Terrain
 from bot.rules.scene import Scene
 from bot.rules.segments import pieces
@@ -54,19 +54,95 @@ class Known:
         return (absence.borrower if absence and absence.borrower else token.owner,)
 
 
+class Outlook:
+    """The slow part of what the table knows. It serves for all states that `fog.looks_alike`."""
+
+    def __init__(self, encounter: Encounter) -> None:
+        self._encounter = encounter
+        self._zones_in_sight: dict[Zone, bool] = {}
+
+    @cached_property
+    def sighting(self) -> fog.Sighting | None:
+        return fog.sighting(self._encounter) if self._encounter.settings.fog == "on" else None
+
+    @cached_property
+    def known_map(self) -> tuple[Ground, tuple[Door, ...]]:
+        return _known_map(self._encounter, self.sighting)
+
+    @cached_property
+    def true_board(self) -> Board:
+        return board_of(self._encounter.ground, self._encounter.doors.values())
+
+    @cached_property
+    def table_board(self) -> Board:
+        return fog.table_board(self._encounter)
+
+    def sees(self, token: Token) -> bool:
+        return not token.hidden and (self.sighting is None or token.id in self.sighting.tokens)
+
+    def sees_some_of(self, zone: Zone) -> bool:
+        if self.sighting is None:
+            return True
+        if zone not in self._zones_in_sight:
+            scene = Scene(self.table_board, self._encounter.settings, self._encounter.tokens)
+            space = scene.space_of(zone)
+            in_sight = space.covers & self.sighting.in_sight[space.place]
+            self._zones_in_sight[zone] = bool(in_sight.any())
+        return self._zones_in_sight[zone]
+
+
+class Views:
+    """The ways to look at one state of an encounter, each worked out when first asked for."""
+
+    def __init__(self, encounter: Encounter, earlier: "Views | None" = None) -> None:
+        self.encounter = encounter
+        if earlier and fog.looks_alike(earlier.encounter, encounter):
+            self.outlook: Outlook = earlier.outlook
+        else:
+            self.outlook = Outlook(encounter)
+
+    @cached_property
+    def table(self) -> Known:
+        return _known(self.encounter, self.outlook, for_dm=False)
+
+    @cached_property
+    def dm(self) -> Known:
+        return _known(self.encounter, self.outlook, for_dm=True)
+
+    @cached_property
+    def truth(self) -> Scene:
+        encounter, board = self.encounter, self.outlook.true_board
+        return Scene(board, encounter.settings, encounter.tokens, tuple(encounter.zones.values()))
+
+    @cached_property
+    def in_the_open(self) -> Scene:
+        """All that is not hidden, whether or not the party sees it."""
+        encounter = self.encounter
+        tokens = {key: token for key, token in encounter.tokens.items() if not token.hidden}
+        zones = _open_zones(encounter, tokens)
+        return Scene(self.outlook.table_board, encounter.settings, tokens, zones)
+
+    @cached_property
+    def in_public(self) -> Scene:
+        """What the table sees, on the true ground."""
+        settings = self.encounter.settings
+        if settings.fog == "off":
+            return self.in_the_open
+        return Scene(self.outlook.table_board, settings, *_in_sight(self.encounter, self.outlook))
+
+
 def known(encounter: Encounter, for_dm: bool) -> Known:
-    sighting = fog.sighting(encounter) if encounter.settings.fog == "on" else None
-    tokens = encounter.tokens
-    seen = {
-        key: token
-        for key, token in tokens.items()
-        if not token.hidden and (sighting is None or key in sighting.tokens)
-    }
-    ground, doors = encounter.ground, tuple(encounter.doors.values())
-    zones = tuple(encounter.zones.values())
-    if not for_dm:
-        ground, doors = _known_map(encounter, sighting)
-        zones = _known_zones(encounter, seen, sighting)
+    return _known(encounter, Outlook(encounter), for_dm)
+
+
+def _known(encounter: Encounter, outlook: Outlook, for_dm: bool) -> Known:
+    sighting, tokens = outlook.sighting, encounter.tokens
+    seen, zones = _in_sight(encounter, outlook)
+    if for_dm:
+        ground, doors = encounter.ground, tuple(encounter.doors.values())
+        zones = tuple(encounter.zones.values())
+    else:
+        ground, doors = outlook.known_map
     return Known(
         for_dm=for_dm,
         name=encounter.header.name,
@@ -87,20 +163,33 @@ def known(encounter: Encounter, for_dm: bool) -> Known:
     )
 
 
+def _in_sight(encounter: Encounter, outlook: Outlook) -> tuple[dict[int, Token], tuple[Zone, ...]]:
+    tokens = {key: token for key, token in encounter.tokens.items() if outlook.sees(token)}
+    return tokens, tuple(filter(outlook.sees_some_of, _open_zones(encounter, tokens)))
+
+
+def _open_zones(encounter: Encounter, tokens: Mapping[int, Token]) -> list[Zone]:
+    """Those that are not hidden, and follow nobody or one of these tokens."""
+    return [
+        zone
+        for zone in encounter.zones.values()
+        if not zone.hidden and (zone.follows is None or zone.follows in tokens)
+    ]
+
+
 def _known_map(
     encounter: Encounter, sighting: fog.Sighting | None
 ) -> tuple[Ground, tuple[Door, ...]]:
     ground = encounter.ground
-    doors = [door for door in encounter.doors.values() if not door.secret]
-    secret = [door for door in encounter.doors.values() if door.secret]
-    if not secret and sighting is None:
-        return ground, tuple(replace(door, locked=False) for door in doors)
-    cells, windows = ground.cells.copy(), ground.windows
-    for x, y in (door.square for door in secret if door.square):
-        cells["kinds"][y, x] |= Terrain.WALL.value
-    walls = np.vstack([ground.walls, *(door.segment for door in secret if not door.square)])
-    known = Ground.of(cells, walls, windows), [replace(door, locked=False) for door in doors]
-    ground, doors = _as_far_as_seen(encounter, sighting, *known) if sighting else known
+    doors = [replace(door, locked=False) for door in encounter.doors.values() if not door.secret]
+    if secret := [door for door in encounter.doors.values() if door.secret]:
+        cells = ground.cells.copy()
+        for x, y in (door.square for door in secret if door.square):
+            cells["kinds"][y, x] |= Terrain.WALL.value
+        walls = np.vstack([ground.walls, *(door.segment for door in secret if not door.square)])
+        ground = Ground.of(cells, walls, ground.windows)
+    if sighting:
+        ground, doors = _as_far_as_seen(encounter, sighting, ground, doors)
     return ground, tuple(doors)
 
 
@@ -108,13 +197,14 @@ def _as_far_as_seen(
     encounter: Encounter, sighting: fog.Sighting, ground: Ground, doors: list[Door]
 ) -> tuple[Ground, list[Door]]:
     board, memory = fog.table_board(encounter), encounter.memory
-    outdated = sighting.outdated & bool(memory)
+    outdated = sighting.outdated if memory else np.zeros_like(sighting.outdated)
     current = sighting.explored & ~outdated
     floor, cells = current & ~board.solid, ground.cells.copy()
     cells[~current] = 0
     thin = [pieces(walls)[0] for walls in (ground.walls, ground.windows)]
     thin = [walls[fog.beside(walls, floor)] for walls in thin]
-    found, watched = (fog.doors_at(doors, mask, board) for mask in (current, sighting.in_sight))
+    found = fog.doors_at(doors, current, board)
+    watched = fog.doors_at(doors, sighting.in_sight, board)
     doors = [d if d.id in watched else replace(d, open=d.seen_open) for d in doors if d.id in found]
     if memory and outdated.any():
         cells[outdated] = memory.ground.cells[outdated]
@@ -122,22 +212,7 @@ def _as_far_as_seen(
             kept = fog.beside(old, outdated) & ~fog.beside(old, floor)
             thin[kind] = np.vstack([thin[kind], old[kept]])
         old_doors = list(memory.doors)
-        recalled = fog.doors_at(old_doors, outdated, board) - fog.doors_at(
-            old_doors, current, board
-        )
+        recalled = fog.doors_at(old_doors, outdated, board)
+        recalled -= fog.doors_at(old_doors, current, board)
         doors = sorted([*doors, *(d for d in old_doors if d.id in recalled)], key=lambda d: d.id)
     return Ground.of(cells, *thin), doors
-
-
-def _known_zones(
-    encounter: Encounter, seen: Mapping[int, Token], sighting: fog.Sighting | None
-) -> tuple[Zone, ...]:
-    zones = [
-        zone
-        for zone in encounter.zones.values()
-        if not zone.hidden and (zone.follows is None or zone.follows in seen)
-    ]
-    if sighting and zones:
-        scene = Scene(fog.table_board(encounter), encounter.settings, seen)
-        zones = [zone for zone in zones if (scene.area(zone) & sighting.in_sight).any()]
-    return tuple(zones)

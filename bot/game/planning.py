@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.game import actions, limits
+from bot.game import actions, fog, limits
 from bot.game.dead_ends import DeadEndError, dead_end, first_fault
 from bot.game.encounter import Order, Token
 from bot.game.events import Item
@@ -56,7 +56,8 @@ class Planner:
         parts = [Part(target, order.to)] if target else read_route(view, order.to, order.unit)
         trial = self.play.fork()
         first = prepare(trial, self.token, order)
-        scene, doors = self.scene(trial), self._shut_doors(trial) if order.open_doors else []
+        scene = self.scene(trial)
+        doors = self._shut_doors(trial) if order.open_doors else []
         if doors:
             scene = self._with_open(trial, scene, doors)
         course = course_for(trial, scene, self.token, order, first)
@@ -102,18 +103,18 @@ class Planner:
         """What the table sees move is routed without regard to what is hidden from it."""
         if not play.is_seen(self.token):
             return play.views.truth
-        knows_all = play.is_dm and not self.for_a_player
-        fog = play.encounter.settings.fog == "on"
-        return play.views.table.scene if fog and not knows_all else play.views.in_the_open
+        return play.views.table.scene if self._is_in_the_dark else play.views.in_the_open
+
+    @property
+    def _is_in_the_dark(self) -> bool:
+        knows_all = self.play.is_dm and not self.for_a_player
+        return self.play.encounter.settings.fog == "on" and not knows_all
 
     def _doors(self, play: Play) -> Sequence[Door]:
-        if play.is_dm and not self.for_a_player:
-            doors = play.encounter.doors.values()
-            seen = play.is_seen(self.token)
-            return [replace(door, open=False) if door.secret and seen else door for door in doors]
-        if play.encounter.settings.fog == "on":
-            return play.views.table.doors
-        return [replace(d, open=False) if d.secret else d for d in play.encounter.doors.values()]
+        """The doors that go with `scene`."""
+        if not play.is_seen(self.token):
+            return list(play.encounter.doors.values())
+        return play.views.table.doors if self._is_in_the_dark else fog.table_doors(play.encounter)
 
     def _shut_doors(self, play: Play) -> list[Door]:
         unseen = not play.is_seen(self.token)

@@ -3,7 +3,6 @@
 import copy
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,10 +10,10 @@ from msgspec.structs import replace
 from bot.game import fog
 from bot.game.encounter import Encounter, Token
 from bot.game.events import Event, Note
-from bot.game.known import Known, known
+from bot.game.known import Known, Views
 from bot.game.refusal import RefusedError, listed
-from bot.rules.board import board_of
 from bot.rules.creature import Creature
+from bot.rules.ground import Mask
 from bot.rules.scene import Scene
 from bot.rules.square import Square
 
@@ -29,43 +28,6 @@ class Actor:
 
 # The bot itself, when it skips a turn that has waited too long.
 CLOCK = Actor(0)
-
-
-class Views:
-    """The ways to look at one state of an encounter, each worked out when first asked for."""
-
-    def __init__(self, encounter: Encounter) -> None:
-        self.encounter = encounter
-
-    @cached_property
-    def table(self) -> Known:
-        return known(self.encounter, for_dm=False)
-
-    @cached_property
-    def dm(self) -> Known:
-        return known(self.encounter, for_dm=True)
-
-    @cached_property
-    def truth(self) -> Scene:
-        e = self.encounter
-        board = board_of(e.ground, e.doors.values())
-        return Scene(board, e.settings, e.tokens, tuple(e.zones.values()))
-
-    @cached_property
-    def in_the_open(self) -> Scene:
-        """All that is not hidden, whether or not the party sees it."""
-        e = self.encounter
-        tokens = {key: token for key, token in e.tokens.items() if not token.hidden}
-        zones = [z for z in e.zones.values() if not z.hidden and z.follows in (None, *tokens)]
-        return Scene(fog.table_board(e), e.settings, tokens, zones)
-
-    @cached_property
-    def in_public(self) -> Scene:
-        """What the table sees, on the true ground."""
-        e = self.encounter
-        if e.settings.fog == "off":
-            return self.in_the_open
-        return Scene(fog.table_board(e), e.settings, self.table.tokens, self.table.zones)
 
 
 class Play:
@@ -105,7 +67,7 @@ class Play:
     def views(self) -> Views:
         encounter = self.encounter
         if self._views is None or self._views.encounter is not encounter:
-            self._views = Views(encounter)
+            self._views = Views(encounter, self._views)
         return self._views
 
     @property
@@ -118,9 +80,7 @@ class Play:
         found = encounter.tokens.get(key)
         if found is None or found.hidden:
             return False
-        if encounter.settings.fog == "off" or fog.is_ours(encounter, found):
-            return True
-        return key in self.views.table.tokens
+        return fog.is_ours(encounter, found) or self.views.outlook.sees(found)
 
     def scene_for(self, token: Creature) -> Scene:
         """Where things happen to it. What the table sees is never swayed by what it does not."""
@@ -147,8 +107,9 @@ class Play:
         self.change(**{field: dict(sorted(merged.items()))})
 
     def discard(self, field: str, *keys: int) -> None:
-        records = getattr(self.encounter, field)
-        self.change(**{field: {key: value for key, value in records.items() if key not in keys}})
+        records, gone = getattr(self.encounter, field), set(keys)
+        if not gone.isdisjoint(records):
+            self.change(**{field: {key: each for key, each in records.items() if key not in gone}})
 
     def put(self, token: Creature | int, **fields: Any) -> Token:
         now = self.token(token)
@@ -162,9 +123,7 @@ class Play:
 
     def new_id(self) -> int:
         if not self._last_id:
-            e = self.state
-            lists = (e.tokens, e.doors, e.zones, e.rulings, e.attacks) if e else ()
-            self._last_id = max([self.version * _IDS_PER_CHANGE, *(max(k) for k in lists if k)])
+            self._last_id = max(self.version * _IDS_PER_CHANGE, _highest_id(self.state))
         self._last_id += 1
         return self._last_id
 
@@ -209,3 +168,16 @@ class Play:
 
     def adopt(self, trial: "Play") -> None:
         vars(self).update(vars(trial.fork()))
+
+    def explore(self, squares: Mask) -> None:
+        """The party has seen those squares as they are now."""
+        encounter = self.encounter
+        if (seen := fog.having_seen(encounter, squares)) != encounter.fog:
+            self.change(fog=seen, memory=encounter.memory if seen.outdated else None)
+            self.revealed = True
+
+
+def _highest_id(state: Encounter | None) -> int:
+    if state is None:
+        return 0
+    return max([0, *state.tokens, *state.doors, *state.zones, *state.rulings, *state.attacks])

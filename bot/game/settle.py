@@ -10,6 +10,7 @@ from bot.game.conditions import relieve
 from bot.game.encounter import Memory, Token
 from bot.game.events import Displaced, Note
 from bot.game.labels import introduce
+from bot.game.lookup import titled
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed
 from bot.game.turns import keep_order
@@ -41,10 +42,8 @@ def settle(play: Play, d20: Callable[[], int]) -> None:
 
 
 def _check_viewers(play: Play) -> None:
-    if (
-        play.encounter.settings.fog == "on"
-        and len(fog.viewers(play.encounter)) > limits.FOG_VIEWERS
-    ):
+    encounter = play.encounter
+    if encounter.settings.fog == "on" and len(fog.viewers(encounter)) > limits.FOG_VIEWERS:
         raise RefusedError(
             f"Under fog the party may have {limits.FOG_VIEWERS} tokens. Put the rest on another "
             "side, or turn fog off."
@@ -90,7 +89,9 @@ def _make_room(play: Play) -> None:
     encounter, earlier = play.encounter, play.before
     if encounter.settings.sharing != "displace" or not earlier:
         return
-    for key in encounter.tokens if earlier.header.id == encounter.header.id else ():
+    if earlier.header.id != encounter.header.id:
+        return
+    for key in encounter.tokens:
         token, was = play.token(key), earlier.tokens.get(key)
         if (was and was.position == token.position) or token.mount or token.has("dead"):
             continue
@@ -115,19 +116,14 @@ def _make_room(play: Play) -> None:
 
 def _look_around(play: Play) -> None:
     introduce(play)
-    encounter = play.encounter
-    if encounter.settings.fog == "off":
+    if play.encounter.settings.fog == "off":
         return
     _remember_the_old_map(play)
     table, encounter = play.views.table, play.encounter
     assert table.in_sight is not None
     # What a DM looks at before showing the table is not yet explored.
-    if (
-        encounter.header.shown
-        and (seen := fog.having_seen(encounter, table.in_sight)) != encounter.fog
-    ):
-        play.change(fog=seen, memory=encounter.memory if seen.outdated else None)
-        play.revealed = True
+    if encounter.header.shown:
+        play.explore(table.in_sight)
     watched = [(encounter.doors[d.id], d.open) for d in table.doors if d.id in encounter.doors]
     if turned := [replace(door, seen_open=now) for door, now in watched if door.seen_open != now]:
         play.store("doors", *turned)
@@ -151,12 +147,12 @@ def _tell_of_sightings(play: Play) -> None:
         return
     if not before.encounter.header.shown:
         return
-    was, now = before.table.tokens, play.views.table.tokens
+    was, now = before.in_public.creatures, play.views.table.tokens
     come = [t for key, t in now.items() if key not in was and key in before.encounter.tokens]
     gone = [t for key, t in was.items() if key not in now and key in encounter.tokens]
     if come:
         play.revealed = True
-        names = listed(f"{token.name} ({token.label}) at {token.at}" for token in come)
+        names = listed(f"{titled(token)} at {token.at}" for token in come)
         play.tell(f"Now in sight: {names}.", *come, shows_map=True)
     told = {key for event in play.events if not event.secret for key in event.tokens}
     for token in now.values():

@@ -18,10 +18,8 @@ class Watch:
     def __init__(self, play: Play, mover: Token, steps: int) -> None:
         self._play, self._mover = play, mover
         self._foggy = play.encounter.settings.fog == "on" and play.encounter.header.shown
-        along = [mover, *play.views.truth.riders_of(mover)]
-        self._eyes = [
-            token for token in map(play.token, along) if fog.is_ours(play.encounter, token)
-        ]
+        along = map(play.token, [mover, *play.views.truth.riders_of(mover)])
+        self._eyes = [token for token in along if fog.is_ours(play.encounter, token)]
         self._every = 1 + steps // _MOST_LOOKS
         if self._foggy and self._eyes:
             self._known = set(play.views.table.tokens)
@@ -35,17 +33,14 @@ class Watch:
         if step is None:
             self._lookout = fog.Lookout(self._play.encounter)
         viewer = self._eyes[-1]
-        squares, tokens = self._lookout.look(viewer, self._lookout.scene.body(viewer, at))
+        eye = self._lookout.scene.body(viewer, at)
+        squares, strangers = self._lookout.look(viewer, eye, self._known)
         self._seen |= squares
-        new = (token for token in tokens if token.id not in self._known)
-        return any(viewer.is_enemy(token) and not token.has("dead") for token in new)
+        return any(viewer.is_enemy(token) and not token.has("dead") for token in strangers)
 
     def remember(self) -> None:
         if self._foggy and self._eyes:
-            encounter = self._play.encounter
-            if (seen := fog.having_seen(encounter, self._seen)) != encounter.fog:
-                self._play.change(fog=seen, memory=encounter.memory if seen.outdated else None)
-                self._play.revealed = True
+            self._play.explore(self._seen)
 
     def sighted(self, course: Course, path: Sequence[Position]) -> list[bool]:
         """For each place, whether the table would see the mover there."""
