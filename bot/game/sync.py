@@ -26,7 +26,8 @@ from bot.rules.support import can_stay_flying
 
 # The id of a token, and the entry that gives its turn.
 _Seat = tuple[int, Combatant]
-_TIE_BREAK = 0.01
+# Here a tie keeps the order of placing. Another order is kept in decimals too small to be shown.
+_TIE_BREAK = 1e-9
 _MARGIN = 5  # squares beyond the farthest location, on a map that is made for the fight
 
 
@@ -149,24 +150,39 @@ def _take_turns(play: Play, seats: list[_Seat], roster: Roster) -> None:
     goes_on = before.turns.mode == "initiative"
     if not goes_on:
         start_turns(play, "initiative")
+    told = _order_line(play, seats) if goes_on else ""
+    for key, score in _scores(seats).items():
+        play.put(key, initiative=score)
+    if (line := _order_line(play, seats)) != told:
+        play.tell(line, *in_order(play.views.table))
+    round_, acted, up = _whose_turn(play, seats, max(1, roster.round))
+    if goes_on and (round_, up) == (before.turns.round, before.turns.up):
+        return
+    _pass_turns(play, round_, acted, up, counting=goes_on)
+    if up:
+        announce(play, up, ())
+    for key in up:
+        begin_turn(play, play.token(key))
+
+
+def _scores(seats: list[_Seat]) -> dict[int, float]:
+    scores: dict[int, float] = {}
     for score, tied in itertools.groupby(seats, lambda seat: seat[1].initiative):
         keys = [key for key, _ in tied]
-        # Here a tie keeps the order of placing, so another order needs fractions.
-        step = 0 if keys == sorted(keys) else _TIE_BREAK
-        for rank, key in enumerate(reversed(keys)):
-            play.put(key, initiative=round(score + rank * step, 2))
-    round_, acted, up = _whose_turn(play, seats, max(1, roster.round))
-    moved_on = not goes_on or (round_, up) != (before.turns.round, before.turns.up)
-    if moved_on:
-        _pass_turns(play, round_, acted, up, counting=goes_on)
-    order = [token for token in in_order(play.views.table) if token.initiative is not None]
-    if moved_on or any(t.initiative != before.tokens[t.id].initiative for t in order):
-        scores = listed((f"{token.name} {token.initiative:g}" for token in order), most=30)
-        play.tell(f"The order in round {round_}, from Avrae: {scores or 'nobody yet'}.", *order)
-    if moved_on and up:
-        announce(play, up, ())
-        for key in up:
-            begin_turn(play, play.token(key))
+        # Beside 0 even the smallest decimal would be shown.
+        step = _TIE_BREAK if score and keys != sorted(keys) else 0
+        scores |= {key: score + rank * step for rank, key in enumerate(reversed(keys))}
+    return scores
+
+
+def _order_line(play: Play, seats: list[_Seat]) -> str:
+    """Of the tokens that the table sees."""
+    seated, order = dict(seats), in_order(play.views.table)
+    scores = [f"{t.name} {t.initiative or 0:g}" for t in order if t.id in seated]
+    line = f"The order, from Avrae: {listed(scores, most=30) or 'nobody yet'}."
+    if others := [token.name for token in order if token.id not in seated]:
+        line += f" Not in Avrae, and still in the fight: {listed(others, most=10)}."
+    return line
 
 
 def _whose_turn(

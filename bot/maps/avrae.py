@@ -20,6 +20,7 @@ _HP = (
 )
 _MARK = r"(?:(?:#\s*)?-?\d{1,6}:|-)\s"
 _NOTE_FIELD = r"(?:^|[,|\n(])\s*{}\s*:\s*({})"
+_MONSTER_NAME = re.compile(r"[A-Z]{2,4}\d{1,3}")  # as Avrae makes one up: GO2
 _SIZES = {size.value[0]: size for size in Size}
 _ALIASES = {
     "hasted": "haste",
@@ -98,15 +99,17 @@ def _with_details(combatant: Combatant, entry: re.Match[str]) -> Combatant:
         found = re.search(_NOTE_FIELD.format(key, value), extras, re.IGNORECASE | re.ASCII)
         return found[1] if found else None
 
+    # Avrae hides a monster's hit points unless it is told not to.
+    is_player = entry["left"] is not None and not _MONSTER_NAME.fullmatch(combatant.name)
     conditions = _conditions(extras)
     if entry["hp"] == "Dead":
         conditions["dead"] = 0
     elif entry["left"] and int(entry["left"]) <= 0 and "dead" not in conditions:
-        conditions["unconscious"] = 0
+        conditions["unconscious" if is_player else "dead"] = 0
     height = field("height", r"[+-]?\d{1,4}")
     return replace(
         combatant,
-        is_player=entry["left"] is not None,  # Avrae hides a monster's hit points by default
+        is_player=is_player,
         at=parse_square(field("location", r"[a-z]{1,3}\d{1,4}") or ""),
         size=_SIZES.get((field("size", "[a-z]") or "").lower()),
         height=None if height is None else int(height),

@@ -142,3 +142,30 @@ async def test_a_location_in_a_wall_or_off_the_map_and_a_height_without_wings_ar
     tokens = await table.tokens()
     assert (tokens["Ash"]["at"], tokens["Elm"]["elevation"]) == ("A1", 0)
     assert all(words in synced.text for words in ("no room at C1", "no room at Z9", "cannot fly"))
+
+
+@pytest.mark.parametrize("score", [12, 1, 0, -1])
+async def test_only_avraes_own_scores_and_combatants_are_said_to_be_from_avrae(table, score):
+    await table.run("dm", "encounter start")
+    for name, at in (("Ash", "A1"), ("Birch", "C1"), ("Mule", "E1")):
+        await table.run("dm", "place", name=name, at=at)
+    await table.run("dm", "initiative", token="Mule", value="30")
+
+    synced = await sync(table, summary(f"# {score}: Birch <None> ", f"  {score}: Ash <None> "))
+
+    first, second = ("Birch", "Ash") if score else ("Ash", "Birch")
+    assert f"from Avrae: {first} {score} and {second} {score}. Not in Avrae" in synced.public
+    shown = (await table.run("ann", "turns show")).text.splitlines()[1:]
+    assert [line.split()[0] for line in shown] == ["30", str(score), str(score)]
+
+
+async def test_when_only_the_turn_has_moved_on_the_question_says_just_that(table):
+    await sync(table, FIGHT)
+    later = summary(MIRA, f" {ONE[1:]}", f"#{TWO[1:]}")
+    asked = await table.run("dm", "Sync from Avrae", text=later)
+    assert asked.text.splitlines()[1:] == ["Round 2: **GO2** is up. <@1>"]
+
+
+def test_a_monster_whose_hit_points_are_shown_is_still_a_monster():
+    (goblin,) = read_summary(summary("# 14: GO1 <-2/7 HP> (AC 15)")).combatants
+    assert (goblin.is_player, goblin.conditions) == (False, {"dead": 0})
