@@ -136,7 +136,6 @@ async def show(ctx: Context) -> Reply:
         if header.shown:
             raise RefusedError("The table has been shown this encounter already. See /map.")
         play.change(header=replace(header, shown=True))
-        close_gaps(play)
         _tell_table(play)
 
     return await ctx.act(action, _with_map(ctx))
@@ -196,6 +195,7 @@ def _open(play: Play, encounter: Encounter, lines: Sequence[str]) -> None:
 
 
 def _tell_table(play: Play) -> None:
+    close_gaps(play)
     encounter = play.encounter
     play.tell(
         f"<@{play.actor.id}> starts {_described(encounter)}, under the {encounter.settings.rules} "

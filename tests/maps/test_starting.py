@@ -131,3 +131,15 @@ async def test_a_channel_is_forgotten_by_its_dm_or_a_manager_even_after_the_end(
     await table.click("dm", await table.run("dm", "encounter end"), "Confirm")
     answers = [await table.run(who, "forget", what="channel") for who in ("ann", "dm", "admin")]
     assert [answer.labels for answer in answers] == [[], ["Confirm"], ["Confirm"]]
+
+
+async def test_a_loaded_import_has_no_gap_in_its_numbers_where_one_was_hidden(table):
+    await table.run("dm", "encounter start", url="otfbm.io/5x5/A1-Goblin/C1-Goblin/E1-Goblin")
+    await table.run("dm", "token edit", token="Goblin 2", hidden=True)
+    await table.run("dm", "encounter save", name="Ambush")
+    table.channel = 2
+
+    await table.run("dm", "encounter load", name="Ambush")
+
+    seen = [token for token in (await table.state()).tokens.values() if not token.hidden]
+    assert [(t.name, t.label) for t in seen] == [("Goblin 1", "GO1"), ("Goblin 2", "GO2")]
