@@ -1,7 +1,5 @@
 """Reading the maps and pictures that come with a command."""
 
-import hashlib
-
 from msgspec.structs import replace
 
 from bot.commands.registry import Upload
@@ -10,6 +8,7 @@ from bot.game.refusal import RefusedError
 from bot.maps.imported import Imported
 from bot.maps.importer import import_map, import_token_art
 from bot.maps.otfbm import check_address
+from bot.maps.pictures import digest_of
 from bot.maps.reading import Request, check_upload_size
 
 
@@ -40,4 +39,4 @@ async def token_art(upload: Upload) -> tuple[str, bytes]:
             "Save it smaller: a token needs only a few hundred pixels a side."
         )
     art = await import_token_art(upload.read)
-    return hashlib.sha256(art).hexdigest(), art
+    return digest_of(art), art

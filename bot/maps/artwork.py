@@ -23,12 +23,18 @@ from bot.maps.pictures import (
 )
 
 KEPT_SQUARE = 100  # pixels
+_SHARP_SQUARE = 64  # about the largest that a square is ever drawn
 # A picture's grid may turn out to be finer than it was first given, so this much is always kept.
 _KEPT_FOR_CORRECTION = 2000  # pixels along the longer side
 
 
 def scale_for(grid: Grid, size: tuple[int, int], certain: bool) -> float:
-    scale = KEPT_SQUARE / min(grid.square_width, grid.square_height)
+    side = min(grid.square_width, grid.square_height)
+    scale = KEPT_SQUARE / side
+    # A half or a third is several times as quick to take, which tells on a large picture.
+    step = math.ceil(side / KEPT_SQUARE)
+    if math.prod(size) > KEPT_PIXELS and side / step >= _SHARP_SQUARE:
+        scale = 1 / step
     return scale if certain else max(scale, _KEPT_FOR_CORRECTION / max(size))
 
 

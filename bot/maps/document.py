@@ -3,6 +3,7 @@
 import binascii
 import codecs
 import re
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
@@ -22,6 +23,8 @@ _PREAMBLE = rb"(?:\s++|```[a-z]*+|//[^\n]*+|/\*(?s:.){0,5000}?\*/){0,200}+"
 _OPENING = re.compile(_PREAMBLE + rb"(?=\{|\[\s*[\[\]{\"\d])")
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_PLACE = re.compile(r"\(byte (\d+)\)")
+_STRAY_COMMAS = 5  # deleting a list's last line by hand leaves one behind
 _TOO_DEEP = f"That file is nested more than {limits.JSON_DEPTH} deep, which no map is."
 
 
@@ -38,7 +41,7 @@ def read_documents(data: bytes, any_size: bool = False) -> list[Document] | None
     if not any_size and len(body) - artwork > limits.JSON_BYTES:
         raise RefusedError(
             f"That file has over {limits.JSON_BYTES // limits.MIB} MiB of JSON beside its artwork, "
-            "which is the limit. `fivefoot convert` makes a smaller file of it."
+            "which is the limit. “fivefoot convert” makes a smaller file of it."
         )
     if not data.isascii() and not _is_utf8(data):
         body = memoryview(decode_text(bytes(body)).encode())
@@ -75,11 +78,13 @@ def unbase64(raw: Raw | None) -> bytes:
     text = memoryview(raw or b"")
     if bytes(text[:1]) != b'"':
         return b""
+    with suppress(msgspec.DecodeError):  # twice as fast, but takes only the standard form
+        return msgspec.json.decode(text, type=bytes)
     if re.search(rb"\\[^/]", text):
         text = memoryview(str(untyped(Raw(text), "picture")).encode())
     prefix = re.match(rb'"?data:[^,]{0,100},', text)
     try:
-        return binascii.a2b_base64(text[prefix.end() if prefix else 0 :])
+        return binascii.a2b_base64(b"".join((text[prefix.end() if prefix else 0 :], b"==")))
     except binascii.Error:
         return b""
 
@@ -102,12 +107,7 @@ def _is_utf8(data: bytes) -> bool:
 
 def _parse(body: memoryview) -> list[Document]:
     try:
-        try:
-            parsed = msgspec.json.decode(body, type=Document | list[Document])
-        except msgspec.DecodeError as error:
-            if "trailing characters" not in str(error):
-                raise
-            parsed = msgspec.json.Decoder(Document).decode_lines(body)
+        return _decode(body, _STRAY_COMMAS)
     except RecursionError:
         raise RefusedError(_TOO_DEEP) from None
     except msgspec.ValidationError:
@@ -116,13 +116,27 @@ def _parse(body: memoryview) -> list[Document]:
         return []
     except (msgspec.DecodeError, UnicodeError) as error:
         raise RefusedError(_why_malformed(body, str(error))) from None
+
+
+def _decode(body: memoryview, commas_forgiven: int) -> list[Document]:
+    try:
+        parsed = msgspec.json.decode(body, type=Document | list[Document])
+    except msgspec.DecodeError as error:
+        if "trailing characters" in str(error):
+            return msgspec.json.Decoder(Document).decode_lines(body)
+        place = _PLACE.search(str(error))
+        if not (place and "trailing comma" in str(error) and commas_forgiven):
+            raise
+        mended = body.obj if isinstance(body.obj, bytearray) else bytearray(body)
+        mended[mended.rindex(b",", 0, int(place[1]))] = ord(" ")
+        return _decode(memoryview(mended), commas_forgiven - 1)
     return parsed if isinstance(parsed, list) else [parsed]
 
 
 def _why_malformed(body: memoryview, error: str) -> str:
     if _depth(body[:10_000]) > limits.JSON_DEPTH:
         return _TOO_DEEP
-    place = re.search(r"\(byte (\d+)\)", error)
+    place = _PLACE.search(error)
     if place is None or "truncated" in error:
         return "That file is truncated: its JSON stops part way. Export or download it again."
     at = int(place[1])

@@ -26,7 +26,9 @@ _BITS = {
     "portcullis": 0x200000,
 }
 _CODE = re.compile(r"F|D[SP]?[TBLR]?|SUU?|SDD?")
+_SMALLEST = 15  # cells a side; a smaller table was made by hand
 _Flags = Annotated[int, Meta(ge=-(1 << 32), le=1 << 62)]
+_Row = tuple[int, list[str]]  # its line's number, and its cells
 
 
 class _Settings(Struct):
@@ -76,33 +78,48 @@ def read_donjon_table(text: str) -> PlainMap:
     rows = [
         (number, [cell.strip(" \t\"'").upper() for cell in line.split(separator)])
         for number, line in enumerate(lines, 1)
-        if separator in line or _CODE.fullmatch(line.strip().upper())
+        if separator in line or line.strip()
     ]
-    rows = _without_titles(rows)
+    rows, titled = _without_titles(rows)
     for number, row in rows:
         if stray := next((cell for cell in row if cell and not _CODE.fullmatch(cell)), None):
             raise damaged(KIND, f"line {number} has {quoted(stray)}, which is no donjon code")
     width = max((len(row) for _, row in rows), default=0)
     check_size(2 * width, 2 * len(rows))
     codes = np.array([row + [""] * (width - len(row)) for _, row in rows])
+    codes = _without_stray_row(_without_stray_row(codes, titled).T, False).T
     doors, secret = np.char.startswith(codes, "D"), np.char.startswith(codes, "DS")
-    notes = ["Left out: stairs."] if np.char.startswith(codes, "S").any() else []
+    notes = ["Every empty cell is rock, those around the edge too."]
+    notes += ["Left out: stairs."] if np.char.startswith(codes, "S").any() else []
     across = np.char.endswith(codes, "L") | np.char.endswith(codes, "R")
     down = np.char.endswith(codes, "T") | np.char.endswith(codes, "B")
     return _doubled(codes != "", doors, secret, np.zeros_like(doors), "", notes, (across, down))
 
 
-def _without_titles(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
-    """Words above or below the table go, and so do the lines beyond them."""
+def _without_titles(rows: list[_Row]) -> tuple[list[_Row], bool]:
+    """Words above or below the table go, with the lines beyond them. Says if any were above."""
     coded = [n for n, (_, row) in enumerate(rows) if any(map(_CODE.fullmatch, row))]
     if not coded:
-        return []
+        return [], False
     first, last = coded[0], coded[-1]
     while first > 0 and not any(rows[first - 1][1]):
         first -= 1
     while last + 1 < len(rows) and not any(rows[last + 1][1]):
         last += 1
-    return rows[first : last + 1]
+    return rows[first : last + 1], first > 0
+
+
+def _without_stray_row(codes: np.ndarray, titled: bool) -> np.ndarray:
+    """donjon's tables are odd each way, so an even one has gained a blank line since.
+
+    It is one that cuts the dungeon in two, or else the gap under a title, or else the last.
+    """
+    if len(codes) % 2 or min(codes.shape) < _SMALLEST:
+        return codes
+    used = (codes != "").any(axis=1)
+    first, last = np.flatnonzero(used)[[0, -1]]
+    suspects = [*range(first, last), *[0] * titled, len(codes) - 1]
+    return np.delete(codes, [row for row in suspects if not used[row]][:1], axis=0)
 
 
 def _doubled(

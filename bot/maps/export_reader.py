@@ -9,8 +9,8 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from bot.game import limits
-from bot.game.encounter import Encounter
-from bot.game.refusal import RefusedError, quoted
+from bot.game.encounter import Encounter, Token
+from bot.game.refusal import RefusedError, listed, quoted
 from bot.maps.document import Document, damaged, typed, unbase64, untyped
 from bot.maps.export import FORMAT, LISTS
 from bot.maps.imported import Imported, check_token_count, summarise
@@ -18,10 +18,11 @@ from bot.maps.plain import check_size, left_out, open_floor
 from bot.maps.segments import walls_within
 from bot.maps.soundness import KIND, made_sound
 from bot.rules.effects import key_of
-from bot.rules.ground import CELL, Ground
+from bot.rules.ground import CELL, Ground, Terrain
 from bot.rules.square import parse_square
 
 Entry = dict[str, Any]
+_TOKEN_FIELDS = {*Token.__struct_fields__, "movement_spent", "condition_details"}
 
 
 class _Version(Struct):
@@ -76,7 +77,27 @@ def read_export(document: Document) -> Imported:
     )
     encounter, pictures, missing = _with_pictures(made_sound(encounter), fixed.pictures)
     notes = left_out(missing, "picture", "that the file does not hold")
+    notes += _doubts(encounter, fixed.tokens)
     return Imported(encounter, pictures, summarise("Fivefoot export", encounter), notes)
+
+
+def _doubts(encounter: Encounter, entries: list[Entry]) -> list[str]:
+    """What an edit by hand may have got wrong, but can be played with."""
+    notes = []
+    if strange := sorted({field for entry in entries for field in entry} - _TOKEN_FIELDS):
+        fields = listed(map(quoted, strange), most=4)
+        notes.append(f"Left out, not understood: {fields}. /token edit sets a token's statistics.")
+    if stuck := [t.name for t in encounter.tokens.values() if _is_stuck(t, encounter.ground)]:
+        notes.append(f"In rock or over the edge: {listed(stuck, most=6)}. /fix moves a token.")
+    return notes
+
+
+def _is_stuck(token: Token, ground: Ground) -> bool:
+    x, y = token.at
+    cell, squeezed = ground.cells[y, x], token.size.width - 1
+    in_rock = cell["kinds"] & Terrain.WALL.value or token.elevation < cell["height"]
+    over_edge = x + squeezed > ground.width or y + squeezed > ground.height
+    return over_edge or bool(in_rock and not token.speeds.burrow)
 
 
 def _converted(value: object, kind: type[Any], where: str) -> Any:
@@ -87,11 +108,11 @@ def _converted(value: object, kind: type[Any], where: str) -> Any:
 
 
 def _by_id(name: str, entries: object) -> dict[int, Entry]:
-    listed: list[Entry] = _converted(entries, list[Entry], f"in {name}: ")
-    ids: list[int] = _converted([e.get("id") for e in listed], list[int], f"an id in {name}: ")
+    parts: list[Entry] = _converted(entries, list[Entry], f"in {name}: ")
+    ids: list[int] = _converted([e.get("id") for e in parts], list[int], f"an id in {name}: ")
     if len(set(ids)) < len(ids):
         raise damaged(KIND, f"two of its {name} have the same id")
-    return dict(sorted(zip(ids, listed, strict=True)))
+    return dict(sorted(zip(ids, parts, strict=True)))
 
 
 def _ground(fixed: _Fixed) -> Ground:
@@ -121,6 +142,7 @@ def _ground(fixed: _Fixed) -> Ground:
 
 def _tokens(entries: list[Entry], ground: Ground) -> list[Entry]:
     """A token that was added by hand, or copied with its id, gets a new id."""
+    entries = [{key: value for key, value in e.items() if value is not None} for e in entries]
     parsed: list[_FixedToken] = _converted(entries, list[_FixedToken], "in tokens: ")
     highest, used, tokens = max((token.id or 0 for token in parsed), default=0), set(), []
     for entry, fixed in zip(entries, parsed, strict=True):
@@ -128,6 +150,7 @@ def _tokens(entries: list[Entry], ground: Ground) -> list[Entry]:
         if fixed.id is None or fixed.id in used:
             highest += 1
             token |= {"id": highest, "label": "", "introduced": False, "trail": None}
+        _converted(token, Token, f"in {quoted(fixed.name)}: ")  # so that a refusal names it
         used.add(fixed.id)
         tokens.append(token)
     return tokens
@@ -150,7 +173,7 @@ def _token(entry: Entry, fixed: _FixedToken, ground: Ground) -> Entry:
     return {
         "elevation": floor,
         "side": "enemies",
-        **{key: value for key, value in entry.items() if value is not None},
+        **entry,
         **words,
         "at": at,
         "conditions": detailed + [{"name": n, "level": int(n == "exhaustion")} for n in plain],

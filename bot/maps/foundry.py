@@ -10,7 +10,7 @@ from bot.game import limits
 from bot.game.refusal import RefusedError
 from bot.maps.document import Document, damaged, typed
 from bot.maps.plain import Figure, PlainMap, left_out, open_floor
-from bot.maps.segments import as_segment, check_coordinates, check_wall_count, clip, lengths
+from bot.maps.segments import as_segment, check_coordinates, check_wall_count, clip, has_length
 from bot.rules.creature import ENEMIES, NEUTRAL, PARTY
 from bot.rules.ground import Door, Ground
 from bot.rules.size import Size
@@ -107,7 +107,7 @@ def read_foundry(document: Document) -> PlainMap:
     clear = np.array(
         [(w.sense if w.sight is None else w.sight) in _SEE_THROUGH for w in walls], bool
     )
-    solid = inside & ~is_door & (lengths(segments) > 1e-6)
+    solid = inside & ~is_door & has_length(segments)
     check_wall_count(int(solid.sum() + (inside & is_door).sum()))
     doors = [
         _door(number, walls[index], segments[index])

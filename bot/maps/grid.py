@@ -92,7 +92,9 @@ def grid_of_squares(side: float, size: Pixels, left: float = 0, top: float = 0) 
 def named_grid(filename: str, size: Pixels) -> Grid | None:
     """A pair counts only if it gives square squares, which tells it from a size in pixels."""
     name = filename.lower()
-    for across, down in _NAMED_PAIR.findall(name):
+    # Of several pairs, the smaller ones count something else: pages, tiles or floors.
+    pairs = sorted(_NAMED_PAIR.findall(name), key=lambda pair: -int(pair[0]) * int(pair[1]))
+    for across, down in pairs:
         for text in (f"{across}x{down}", f"{down}x{across}"):
             grid = _if_possible(text, size)
             if grid and grid.stretch < 0.03 and grid.square_width >= 8 and grid.columns > 1:

@@ -15,8 +15,12 @@ from bot.rules.square import Square, parse_square
 KIND = "OTFBM map"
 ADDRESS_LENGTH = 100_000
 
+# Discord's link to a picture in a message wraps the address, and puts its query in front.
+_WRAPPER = r"images-ext-\d+\.discordapp\.net/external/[\w-]+/(?:%3F(?P<query>[^/]*)/)?https?/"
 _ADDRESS = re.compile(
-    r"[\s<\"'`]*(?:https?://)?(?:www\.)?otfbm\.(?:io|com)(?=[/?\s>]|$)", re.IGNORECASE
+    r"[\s<\"'`]*+(?P<link>!?\[[^\]\n]{0,100}\]\(<?)?"
+    rf"(?:https?://)?(?:{_WRAPPER})?(?:www\.)?otfbm\.(?:io|com)(?=[/?\s>]|$)",
+    re.IGNORECASE,
 )
 _SQ = r"[a-z]{1,2}\d{1,2}"
 _COLOUR = r"(?:~[0-9a-f]{6}|~[0-9a-f]{3}|bk|gy|pu|pk|bn|[wkeargbypicno])"
@@ -42,11 +46,11 @@ class _Sketch:
 
 
 def is_otfbm(text: str) -> bool:
-    return _ADDRESS.match(text[:200]) is not None
+    return _ADDRESS.match(text) is not None
 
 
 def check_address(address: str) -> re.Match[str]:
-    host = _ADDRESS.match(address[:200])
+    host = _ADDRESS.match(address)
     if host is None:
         raise RefusedError(
             f"{quoted(address)} is not an OTFBM address, such as https://otfbm.io/10x10/C3-Aria. "
@@ -60,6 +64,8 @@ def check_address(address: str) -> re.Match[str]:
 def read_otfbm(address: str) -> PlainMap:
     host = check_address(address)
     rest = address[host.end() :].rstrip(" \t\r\n>\"'`")
+    if host["link"]:
+        rest = rest.removesuffix(")").removesuffix(">")
     if re.search(r"\n\s*https?://", rest):
         raise RefusedError("That is several addresses. Give one at a time.")
     path, _, query = rest.partition("?")
@@ -75,7 +81,7 @@ def read_otfbm(address: str) -> PlainMap:
         Door(id=n, segment=as_segment(leaf), open=m == "o", seen_open=m == "o", secret=m == "s")
         for n, (leaf, m) in enumerate(zip(leaves[inside], marks, strict=True), 1)
     ]
-    notes = _notes(sketch, query)
+    notes = _notes(sketch, unquote(host["query"] or "") or query)
     notes += left_out(len(sketch.doors) - len(doors), "door", "outside the map")
     ground = Ground.of(cells, walls_within(sketch.walls, width, height))
     return PlainMap(KIND, ground, doors, sketch.figures, notes=notes)
@@ -120,16 +126,15 @@ def _read_view(sketch: _Sketch, view: re.Match[str]) -> None:
 
 def _read_wall(sketch: _Sketch, line: str) -> None:
     last: Square | None = None
-    at = 0
-    while point := _POINT.match(line, at):
-        at, corner = point.end(), _square(point[2])
+    for point in _POINT.finditer(line):
+        corner = _square(point[2])
         if last is not None and point[1]:
             _add_door(sketch, last, corner, point[1].lower())
         elif last is not None:
             sketch.walls.append((*last, *corner))
         last = corner
-    if at < len(line):
-        sketch.unknown.append(line[at:])
+    if rest := _POINT.sub("", line):  # OTFBM passes over it too, and draws on
+        sketch.unknown.append(rest)
 
 
 def _add_door(sketch: _Sketch, start: Square, end: Square, mark: str) -> None:

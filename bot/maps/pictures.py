@@ -72,14 +72,14 @@ class Picture:
     def _check_pixels(self, most: int | None) -> None:
         if most is None:
             return
+        advice = ", or shrink it with “fivefoot convert”" if most == limits.PICTURE_PIXELS else ""
         webp = self.format == "WEBP" and most > limits.WEBP_PIXELS
         most = limits.WEBP_PIXELS if webp else most
         width, height = self._image.size
         if width * height > most:
             raise RefusedError(
                 f"That picture is {width:,}×{height:,} px, over the limit of {most // 10**6} "
-                f"megapixels{' for WebP' if webp else ''}. Save it smaller"
-                + (", or shrink it with `fivefoot convert`." if most >= limits.WEBP_PIXELS else ".")
+                f"megapixels{' for WebP' if webp else ''}. Save it smaller{advice}."
             )
         if max(width, height) > 10 * KEPT_SIDE:
             raise RefusedError(f"That picture is {width:,}×{height:,} px, too thin to be a map.")
@@ -136,10 +136,12 @@ def _reduced(image: Image.Image, size: tuple[int, int], mode: str) -> Image.Imag
     result = Image.new(mode, size)
     step = image.height / size[1]
     rows = max(1, int(_STRIP_PIXELS / image.width / step))
+    # The filter reads a little beyond the strip, or seams would show. A whole step needs no filter.
+    margin = 0 if step.is_integer() else 2
     for top in range(0, size[1], rows):
         bottom = min(top + rows, size[1])
-        # The filter reads a little beyond the strip; without that margin the seams would show.
-        first, last = max(0, int((top - 2) * step)), min(image.height, int((bottom + 2) * step))
+        first, last = max(0, int((top - margin) * step)), int((bottom + margin) * step)
+        last = min(last, image.height)
         strip = _flattened(image.crop((0, first, image.width, last)), mode)
         box = (0, top * step - first, image.width, min(bottom * step, last) - first)
         strip = strip.resize((size[0], bottom - top), Image.Resampling.HAMMING, box, 1)

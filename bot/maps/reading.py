@@ -45,13 +45,15 @@ def read_map(data: bytes, request: Request = Request(), art: bytes = b"") -> Imp
         check_upload_size(len(data))
     if request.grid:
         check_typed(request.grid)
-    # Pillow is imported only for a file that has a picture.
     most_pixels = None if request.any_size else limits.PICTURE_PIXELS
     if picture_format(data):
+        # Imported late, here and below, so that a worker loads only what its file needs.
         from bot.maps.picture_maps import read_picture
 
         imported = read_picture(data, request.filename, request.grid, most_pixels)
-        return _noted(imported, "Left out: art:, as the map is a picture itself." * bool(art))
+        if art:
+            imported = _noted(imported, "Left out: art:, as the map is a picture itself.")
+        return imported
     imported, plain = _read_other(data, request)
     if picture := art or (plain and plain.picture):
         from bot.maps.picture_maps import with_artwork
@@ -59,7 +61,9 @@ def read_map(data: bytes, request: Request = Request(), art: bytes = b"") -> Imp
         imported = with_artwork(imported, picture, plain.frame if plain else None, most_pixels)
     elif plain and plain.kind in (uvtt.KIND, foundry.KIND):
         imported = _noted(imported, "The file holds no artwork: to add it, upload it as art: too.")
-    return _noted(imported, "This map has its own grid, so yours is unused." * bool(request.grid))
+    if request.grid:
+        imported = _noted(imported, "This map has its own grid, so yours is unused.")
+    return imported
 
 
 def check_upload_size(size: int) -> None:
@@ -67,12 +71,12 @@ def check_upload_size(size: int) -> None:
         raise RefusedError(
             f"That file is {size / limits.MIB:,.1f} MiB, and the limit is "
             f"{limits.UPLOAD_BYTES // limits.MIB} MiB. On your own computer, "
-            "`fivefoot convert FILE -o small.json` shrinks it to a file that fits."
+            "“fivefoot convert FILE -o small.json” shrinks it to a file that fits."
         )
 
 
-def _noted(imported: Imported, note: str) -> Imported:
-    return replace(imported, notes=[*imported.notes, note]) if note else imported
+def _noted(imported: Imported, *notes: str) -> Imported:
+    return replace(imported, notes=[*imported.notes, *notes])
 
 
 def _read_other(data: bytes, request: Request) -> tuple[Imported, PlainMap | None]:
@@ -83,15 +87,20 @@ def _read_other(data: bytes, request: Request) -> tuple[Imported, PlainMap | Non
         plain = _read_text(data)
         return from_plain(plain, request.edition), plain
     document, others = _choose(documents)
-    for recognises, read in _JSON_READERS:
-        if recognises(document) and not _is_export(document):
-            plain = read(document)
-            imported = from_plain(plain, request.edition)
-            return _noted(imported, "".join(left_out(others, "other map", "in the file"))), plain
     if _is_export(document):
         from bot.maps.export_reader import read_export
 
         return read_export(document), None
+    for recognises, read in _JSON_READERS:
+        if recognises(document):
+            plain = read(document)
+            imported = from_plain(plain, request.edition)
+            return _noted(imported, *left_out(others, "other map", "in the file")), plain
+    if "world" in document and "header" in document:
+        raise RefusedError(
+            "That is Dungeondraft's own working file. In Dungeondraft, export the map as "
+            "Universal VTT, and upload that."
+        )
     raise RefusedError(f"That file is JSON, but not a map that the bot knows. {FORMATS}")
 
 

@@ -46,9 +46,13 @@ def lengths(segments: Segments) -> np.ndarray:
     return np.asarray(np.hypot(*(segments[:, 2:] - segments[:, :2]).T))
 
 
+def has_length(segments: Segments) -> Mask:
+    return lengths(segments) > 1e-6
+
+
 def walls_within(lines: ArrayLike, width: int, height: int) -> Segments:
     segments, inside = clip(lines, width, height)
-    return segments[inside & (lengths(segments) > 1e-6)]
+    return segments[inside & has_length(segments)]
 
 
 def as_segment(row: np.ndarray) -> Segment:

@@ -4,6 +4,7 @@ A value out of range is refused. A reference to something that is not there is d
 is what deleting a token's line by hand leaves behind.
 """
 
+from collections.abc import Iterable
 from functools import reduce
 from operator import or_
 
@@ -123,11 +124,7 @@ def _check_table(encounter: Encounter) -> None:
     _within("the number of absences", len(encounter.absences), 0, _LONGEST_LIST)
     _within("the number of attacks", len(encounter.attacks), 0, _LONGEST_LIST)
     for field in encounter.fog.__struct_fields__:
-        mask = getattr(encounter.fog, field)
-        if isinstance(mask, bytes) and len(mask) not in (
-            0,
-            (ground.width * ground.height + 7) // 8,
-        ):
+        if len(getattr(encounter.fog, field)) not in (0, (ground.width * ground.height + 7) // 8):
             raise damaged(KIND, "its fog is not the size of its map")
 
 
@@ -166,7 +163,7 @@ def _token(token: Token, encounter: Encounter) -> Token:
     _check_turn(token.turn, name)
     for trait in token.traits:
         if trait not in AS_TRAIT:
-            raise unknown("trait", trait, AS_TRAIT, f"Take it off {name} in the file.")
+            raise _unknown(token, "trait", trait, AS_TRAIT)
     mount = encounter.tokens.get(token.mount) if token.mount is not None else None
     if mount and mount.mount in encounter.tokens:
         raise damaged(KIND, f"{name} rides a creature that is itself riding")
@@ -185,6 +182,11 @@ def _token(token: Token, encounter: Encounter) -> Token:
     )
 
 
+def _unknown(token: Token, kind: str, name: str, known: Iterable[str]) -> RefusedError:
+    advice = unknown(kind, name, known, "Take it out of the file.")
+    return RefusedError(f"That export has a mistake in {token.name}. {advice}")
+
+
 def _numbers(values: Struct) -> list[int]:
     return [getattr(values, field) for field in values.__struct_fields__]
 
@@ -201,7 +203,7 @@ def _conditions(
     _within("a token's number of conditions", len(held), 0, 500)
     for condition in held:
         if condition.name not in AS_CONDITION:
-            raise unknown("condition", condition.name, AS_CONDITION, "Take it out of the file.")
+            raise _unknown(token, "condition", condition.name, AS_CONDITION)
         _within(f"a level of {condition.name}", condition.level, 0, DEADLY_EXHAUSTION)
         _within(f"the rounds of {condition.name}", condition.rounds, 0, _MOST_ROUNDS)
     return tuple(

@@ -31,6 +31,7 @@ _TERRAIN = {
 _SYMBOLS = frozenset(".#:~^_+/")
 _PADDING = re.compile(r"[\s,;|\"'“”‘’]+")  # noqa: RUF001
 _CELL_PADDING = re.compile(r"[\s|\"'“”‘’]+")  # noqa: RUF001
+_TABLE_RULE = re.compile(r"[\s:]*\|[\s|:]*-[\s|:-]*")  # under a Markdown table's first row
 _LABEL = re.compile(r"\d{1,3}|[A-Za-z]{1,2}(?![A-Za-z])")
 _WORD = re.compile(r"(?<!\S)[^\W\d_]{3}|[^\W\d_]{3}(?!\S)")
 # Longer than any heading's run of #, and not a banner, which would end as it began.
@@ -58,11 +59,12 @@ def read_text_map(text: str) -> PlainMap:
             f"That is too much text for a map. The limit is {limits.MAP_SIDE} squares a side "
             f"and {limits.MAP_SQUARES:,} in all."
         )
+    lines = ["" if _TABLE_RULE.fullmatch(line) else line for line in lines]
     lines, remarks = _without_remarks(lines)
     title, rows = _find_rows(lines)
     rows, labelled = _without_labels(rows)
     _check_symbols(rows)
-    rows = _without_margins(rows, labelled)
+    rows = _without_margins(_filled_out(rows), labelled)
     _check_even(rows)
     cells = open_floor(len(rows[0].cells), len(rows))
     symbols = np.array([row.cells for row in rows])
@@ -134,7 +136,7 @@ def _find_rows(lines: list[str]) -> tuple[str, list[_Row]]:
         drawn = drawn[1:-1]
     body = "".join(lines[n] for n in drawn) if drawn else "".join(lines)
     separator = max(",;", key=body.count) if "," in body or ";" in body else "\t" * ("\t" in body)
-    if not drawn and not _PADDING.sub("", body):
+    if not drawn and not any(map(_WORD.search, lines)):  # a sheet with nothing on it
         drawn = [n for n, line in enumerate(lines) if _is_empty_row(line, separator)]
     if not drawn:
         raise NoMapError(f"There is no map in that text. {LEGEND}")
@@ -198,6 +200,17 @@ def _check_symbols(rows: list[_Row]) -> None:
         for cell in row.cells:
             if cell and cell not in _SYMBOLS:
                 raise RefusedError(f"Line {row.line} has {quoted(cell)} in it. {LEGEND}")
+
+
+def _filled_out(rows: list[_Row]) -> list[_Row]:
+    """Where clear squares are empty cells, an editor may have trimmed them off a row's end."""
+    used = {cell for row in rows for cell in row.cells}
+    if "." in used or "" not in used:
+        return rows
+    width = max(len(row.cells) for row in rows)
+    if width > 2 * limits.MAP_SIDE:
+        check_size(width, len(rows))
+    return [_Row(row.line, row.cells + [""] * (width - len(row.cells))) for row in rows]
 
 
 def _without_margins(rows: list[_Row], labelled: bool) -> list[_Row]:

@@ -13,7 +13,7 @@ from bot.maps.segments import (
     check_wall_count,
     clip,
     groups_by_shared_end,
-    walls_within,
+    has_length,
 )
 from bot.maps.sniffing import picture_format
 from bot.rules.ground import Door, Ground, Segments
@@ -54,7 +54,8 @@ def read_uvtt(document: Document) -> PlainMap:
     height, width = cells.shape
     check_coordinates((origin.x, origin.y))
     outlines = (file.line_of_sight or []) + (file.objects_line_of_sight or [])
-    walls = walls_within(_segments(outlines, origin), width, height)
+    lines, on_map = clip(_segments(outlines, origin), width, height)
+    walls = lines[on_map & has_length(lines)]
     bounds = [portal.bounds or [] for portal in file.portals or ()]
     ends = [[points[0], points[-1]] for points in bounds if len(points) > 1]
     portals, inside = clip(_segments(ends, origin), width, height)
@@ -66,7 +67,8 @@ def read_uvtt(document: Document) -> PlainMap:
         for index, group in enumerate(groups_by_shared_end(leaves))
     ]
     picture = unbase64(document.get("image"))
-    notes = left_out(len(ends) - len(doors), "door", "outside the map")
+    notes = left_out(int((~on_map).sum()), "wall", "outside the map")
+    notes += left_out(len(ends) - len(doors), "door", "outside the map")
     notes += left_out(len(bounds) - len(ends), "door", "with no place given")
     notes += left_out(len(file.lights or ()), "light")
     if doors:

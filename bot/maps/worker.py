@@ -21,7 +21,7 @@ SECONDS = 30
 MEMORY_BYTES = 1024 * limits.MIB
 TOO_HEAVY = (
     "That file takes too much time or memory to read. Save it smaller, or shrink it on your own "
-    "computer with `fivefoot convert FILE -o small.json`."
+    "computer with “fivefoot convert FILE -o small.json”."
 )
 
 

@@ -21,6 +21,7 @@ ABSURD = {
     "GIF": (lambda: _picture("GIF"), "a GIF picture"),
     "workbook": (lambda: b"PK\x03\x04....", "save it as CSV"),
     "other JSON": (lambda: {"name": "Aria"}, "not a map that the bot knows"),
+    "Dungeondraft's own": (lambda: {"header": {}, "world": {}}, "export the map as Universal VTT"),
     "truncated JSON": (lambda: _cut(json.dumps(uvtt())), "truncated"),
     "truncated PNG": (lambda: _cut(_picture("PNG")), "truncated"),
     "truncated JPEG": (lambda: _cut(_picture("JPEG")), "truncated"),

@@ -67,7 +67,8 @@ def test_deleting_a_token_by_hand_leaves_no_reference_to_it():
     [
         (minimal_export() | {"format": 2}, "format 2"),
         (minimal_export(at="Z9"), "no square of its 8×5 map"),
-        (minimal_export(conditions=["pron"]), "Did you mean prone"),
+        (minimal_export(conditions=["pron"]), "in Aria.*Did you mean prone"),
+        (minimal_export(size="big"), "in “Aria”.*big"),
         (minimal_export(movement_spent=-5), "movement_spent is -5"),
         (minimal_export(name="@everyone"), "cannot have “@”"),
     ],
@@ -101,3 +102,26 @@ def test_convert_says_what_it_needs(tmp_path, capsys, output, cause):
     assert main(["convert", str(source), "-o", str(tmp_path / output)]) == 2
     assert cause in capsys.readouterr().err
     assert source.read_bytes() == picture
+
+
+@pytest.mark.parametrize(
+    ("edit", "note"),
+    [
+        ({"speed": 40}, "not understood: “speed”"),
+        ({"size": "huge", "at": "H1"}, "over the edge: Aria"),
+        ({"elevation": -10}, "In rock or over the edge: Aria"),
+    ],
+)
+def test_a_doubtful_edit_is_pointed_out(edit, note):
+    assert note in "".join(read(minimal_export(**edit)).notes)
+
+
+def test_a_field_set_to_null_is_left_at_its_default():
+    emptied = minimal_export(conditions=None, elevation=None, movement_spent=None)
+    assert read(emptied) == read(minimal_export())
+    assert read(emptied).notes == []
+
+
+def test_the_commas_that_deleting_last_lines_leaves_are_forgiven():
+    clean = minimal_export(name="Aria ,]")
+    assert read(json.dumps(clean).replace("}]}", ",},\n ] ,}")) == read(clean)

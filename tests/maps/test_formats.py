@@ -190,3 +190,32 @@ def test_what_an_otfbm_address_would_fetch_is_said_to_be_skipped():
     notes = " ".join(read("https://otfbm.io/5x5?bg=https://x.invalid/a&load=b").notes)
     assert "Skipped the bg= picture" in notes
     assert "walls and tokens may be missing" in notes
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "![map]({})",
+        "[Map](<{}>)",
+        "https://images-ext-1.discordapp.net/external/a_B-9/https/{bare}?format=webp&width=440",
+    ],
+)
+def test_an_address_as_it_is_copied_from_a_message(form):
+    copied = form.format(files.ADDRESS, bare=files.ADDRESS.removeprefix("https://"))
+    assert read(copied) == read(files.ADDRESS)
+
+
+def test_what_discords_link_would_have_loaded_is_said_to_be_skipped():
+    link = "https://images-ext-2.discordapp.net/external/x/%3Fload%3Dm.json/https/otfbm.io/5x5"
+    assert "Skipped load=" in read(link).notes[0]
+
+
+def test_a_slip_in_a_wall_is_named_and_the_wall_goes_on():
+    imported = read("otfbm.io/5x5/_B1B3,D3")
+    assert imported.encounter.ground.walls.tolist() == [[1, 0, 1, 2], [1, 2, 3, 2]]
+    assert "“,”" in imported.notes[0]
+
+
+def test_walls_that_a_cropped_export_leaves_outside_are_counted():
+    imported = read(files.uvtt(objects_line_of_sight=[files.line(7, 0, 9, 0, 9, 2)]))
+    assert "Left out: 2 walls outside the map." in imported.notes

@@ -8,6 +8,8 @@ from PIL import Image
 
 from bot.game.refusal import RefusedError
 from bot.maps import pictures
+from bot.maps.artwork import scale_for
+from bot.maps.grid import Grid
 from bot.maps.pictures import Picture, encode_artwork, make_token_art
 from tests.maps.files import blank_png, foundry, painting, read, saved, size_of, uvtt
 
@@ -35,7 +37,8 @@ def test_a_typed_grid_comes_before_the_name(grid, size, corner):
 
 
 @pytest.mark.parametrize(
-    "name", ["Field [12x8].jpg", "field_8x12_night", "field_600x400_12_x_8", "field-50ppi.jpg"]
+    "name",
+    ["Field [12x8].jpg", "field_8x12_night", "field_600x400_12_x_8", "field-50ppi", "3x2_12x8"],
 )
 def test_the_name_gives_the_grid(name):
     assert size_of(read(PLAIN, filename=name)) == (12, 8)
@@ -104,8 +107,20 @@ def test_token_art_is_a_small_square():
         make_token_art(blank_png(6000, 5000, rows=1))
 
 
-@pytest.mark.parametrize("scale", [1, 0.77, 0.3])
+@pytest.mark.parametrize("scale", [1, 0.77, 0.5, 0.3])
 def test_shrinking_in_strips_leaves_no_seams(scale, monkeypatch):
     whole = np.asarray(Picture(PLAIN).decode(scale), int)
     monkeypatch.setattr(pictures, "_STRIP_PIXELS", 20_000)
     assert np.abs(np.asarray(Picture(PLAIN).decode(scale)) - whole).max() <= 2
+
+
+@pytest.mark.parametrize("extra", [b"", b"\0", b"\0\0"])
+def test_embedded_artwork_needs_no_padding(extra):
+    document = uvtt(picture=blank_png(120, 60) + extra)
+    assert kept(read(document | {"image": document["image"].rstrip("=")})).size == (120, 60)
+
+
+@pytest.mark.parametrize(("given", "taken"), [(128, 64), (140, 70), (256, 256 / 3), (110, 100)])
+def test_a_large_picture_is_cut_by_a_whole_step_if_that_leaves_it_sharp(given, taken):
+    scale = scale_for(Grid(50, 50, given, given), (50 * given, 50 * given), certain=True)
+    assert given * scale == pytest.approx(taken)

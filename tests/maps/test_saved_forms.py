@@ -106,3 +106,37 @@ def test_a_doubtful_row_is_refused_and_never_dropped(text, cause):
 @pytest.mark.parametrize("separator", ",;")
 def test_a_donjon_table_that_went_through_a_spreadsheet(separator):
     assert same_map(files.DONJON_TABLE.replace("\t", separator).lower(), files.DONJON_TABLE)
+
+
+def test_a_markdown_table():
+    first, *rest = (f"| {row} |" for row in parted(" | "))
+    assert same_map("\n".join([first, "|:---" * 7 + "|", *rest]), TEXT_MAP)
+
+
+def test_empty_cells_that_an_editor_trimmed_off_the_ends_of_rows_are_clear():
+    assert same_map("#\t#\t#\t#\n#\t\t~\n#\n", "####\n#.~.\n#...")
+
+
+def test_a_sheet_with_only_its_axes_is_a_clear_map():
+    assert same_map(",A,B,C\n1,,,\n2,,,\n", "...\n...")
+
+
+# As donjon saves one: odd each way, with a wide margin of rock.
+DUNGEON = ["\t".join("F" * (3 <= x < 12 and 3 <= y < 14) for x in range(15)) for y in range(17)]
+BLANK = DUNGEON[0]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [f"{row}\t" for row in DUNGEON],
+        [*DUNGEON, BLANK],
+        [*DUNGEON[:6], BLANK, *DUNGEON[6:]],
+        [f"Level one{BLANK}", BLANK, *DUNGEON],
+        ["Level one", BLANK, *DUNGEON],
+        [f"Level one{BLANK}", *DUNGEON],
+    ],
+)
+def test_a_stray_blank_row_or_column_in_a_donjon_table_is_no_rock(lines):
+    assert size_of(read("\n".join(DUNGEON))) == (30, 34)
+    assert same_map("\n".join(lines), "\n".join(DUNGEON))
