@@ -9,10 +9,10 @@ from bot.commands.registry import press
 from bot.commands.report import messages, turn_buttons
 from bot.game import turns
 from bot.game.describe import users
-from bot.game.encounter import ORDERED, Encounter
+from bot.game.encounter import ORDERED, Encounter, Token
 from bot.game.known import Known, known
 from bot.game.play import Play
-from bot.game.refusal import RefusedError, listed
+from bot.game.refusal import RefusedError, counted, listed
 from bot.views.map_view import MapView
 from bot.views.markdown import bold
 from bot.views.reply import Message, Reply
@@ -33,7 +33,7 @@ async def remind(ctx: Context, key: str) -> Reply:
 
     def answer(play: Play) -> Reply:
         table = _still_waiting(play, key)
-        up, awaited = [table.tokens[each] for each in table.up], turns.awaited(table)
+        up, awaited = table.tokens_up, turns.awaited(table)
         names = bold(listed(token.name for token in up))
         line = f"A reminder: the table is waiting for {names}. {users(awaited)}"
         view = MapView(table, table.settings.style, [token.at for token in up])
@@ -50,7 +50,7 @@ async def skip(ctx: Context, key: str) -> Reply:
         hours = table.settings.skip
         if play.encounter.turns.skips >= _IDLE_ROUNDS * len(turns.in_order(table)):
             raise RefusedError("Nobody is playing, so the turn waits.")
-        play.tell(f"The turn is skipped, after {hours:g} hour{'s' * (hours != 1)} of waiting.")
+        play.tell(f"The turn is skipped, after {counted(hours, 'hour')} of waiting.")
         turns.next_turn(play)
 
     return await ctx.act(action)
@@ -63,35 +63,20 @@ def pin(encounter: Encounter, exists: bool) -> tuple[str, Message] | None:
         return None
     table = known(encounter, for_dm=False)
     text = f"{bold(header.name or 'The board')}\n{status_line(table)}"
-    focus = [table.tokens[key].at for key in table.up if key in table.tokens]
+    focus = [token.at for token in table.tokens_up]
     message = Message(text, map=MapView(table, table.settings.style, focus))
     return _fingerprint(table, text), message
 
 
+def _as_drawn(token: Token) -> tuple[object, ...]:
+    looks = (token.name, token.label, token.position, token.size, token.side, token.art)
+    return *looks, token.mount, [held.name for held in token.conditions]
+
+
 def _fingerprint(table: Known, text: str) -> str:
-    tokens = [
-        (
-            t.name,
-            t.label,
-            t.position,
-            t.size,
-            t.side,
-            t.art,
-            t.mount,
-            [c.name for c in t.conditions],
-        )
-        for t in table.tokens.values()
-    ]
+    tokens = [_as_drawn(token) for token in table.tokens.values()]
     zones = [msgspec.structs.replace(zone, rounds=None) for zone in table.zones]
     masks = [mask.tobytes() for mask in (table.explored, table.in_sight) if mask is not None]
-    shown = (
-        text,
-        table.settings.style,
-        table.artwork,
-        table.ground,
-        table.doors,
-        tokens,
-        zones,
-        masks,
-    )
+    board = (table.settings.style, table.artwork, table.ground, table.doors)
+    shown = (text, *board, tokens, zones, masks)
     return hashlib.sha256(msgspec.msgpack.encode(shown)).hexdigest()[:32]

@@ -1,11 +1,12 @@
 """Suggestions while an option is typed. They draw on nothing but what the caller knows."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from bot.commands.context import Context
 from bot.commands.registry import Completer
 from bot.game.encounter import Token
-from bot.game.lookup import is_own, may_run
+from bot.game.lookup import is_own, may_run, titled
 from bot.game.play import Play
 from bot.rules.bestiary import monster_names
 from bot.rules.creature import ENEMIES, NEUTRAL, PARTY
@@ -34,12 +35,12 @@ def _after_commas(choices: Iterable[str], typed: str) -> list[str]:
 def _names(play: Play, tokens: Iterable[Token], typed: str) -> list[str]:
     """Whoever is up first, then the caller's own. A label stands in for a name that two have."""
     view, last = play.view, typed.rpartition(",")[2].strip().casefold()
-    names = [token.name.casefold() for token in view.tokens.values()]
+    names = Counter(token.name.casefold() for token in view.tokens.values())
     shown = []
     for token in sorted(tokens, key=lambda t: (t.id not in view.up, not is_own(play, t))):
         by_label = last not in token.name.casefold() and token.label.casefold().startswith(last)
-        shared = names.count(token.name.casefold()) > 1
-        shown.append(f"{token.name} ({token.label})" if by_label or shared else token.name)
+        shared = names[token.name.casefold()] > 1
+        shown.append(titled(token) if by_label or shared else token.name)
     return shown
 
 
@@ -50,7 +51,8 @@ async def tokens(ctx: Context, typed: str) -> list[str]:
 async def own_tokens(ctx: Context, typed: str) -> list[str]:
     def own(play: Play) -> list[str]:
         mine = (token for token in play.view.tokens.values() if may_run(play, token))
-        return best([*_names(play, mine, typed), *[PARTY] * (play.view.mode == "explore")], typed)
+        party = [PARTY] if play.view.mode == "explore" else []
+        return best([*_names(play, mine, typed), *party], typed)
 
     return await ctx.read(own)
 
@@ -87,7 +89,7 @@ async def hidden_things(ctx: Context, typed: str) -> list[str]:
 async def names_to_place(ctx: Context, typed: str) -> list[str]:
     """What was typed comes first, so that Enter never swaps a new name for a monster's."""
     known = best([*await ctx.service.characters(ctx.user), *monster_names()], typed)
-    return [typed.strip(), *known][not typed.strip() :]
+    return [typed.strip(), *known] if typed.strip() else known
 
 
 async def monsters(ctx: Context, typed: str) -> list[str]:

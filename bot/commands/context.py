@@ -9,6 +9,7 @@ from typing import TypeVar
 from msgspec import structs
 
 from bot.commands.report import Rows, report
+from bot.game.loose_ends import without_loose_ends
 from bot.game.offer import Offer
 from bot.game.play import Play
 from bot.game.refusal import RefusedError
@@ -66,6 +67,8 @@ class Context:
         if self.encounter and self.encounter != current:
             raise RefusedError("That was for another encounter than the one here now. See /map.")
         self.met = current
+        if play.state:
+            play.state = without_loose_ends(play.state)
         return play
 
 

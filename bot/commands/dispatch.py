@@ -74,7 +74,10 @@ def _answer_to(error: Exception, doing: str) -> Reply:
 def _elsewhere(ctx: Context, refusal: NoRoomError, name: str, arguments: dict[str, Any]) -> Reply:
     """The same command on each square that has room, if it was a square that was typed."""
     buttons = [
-        Button(f"Use {square}", Offer(name, arguments | {option: str(square)}, ctx.user, True))
+        Button(
+            f"Use {square}",
+            Offer(name, arguments | {option: str(square)}, ctx.user, single_use=True),
+        )
         for option in ("at", "to")
         if isinstance(arguments.get(option), str)
         for square in refusal.nearest
@@ -88,12 +91,13 @@ def _which_token(
     choices = [
         Choice(
             token.name,
-            Offer(name, arguments | {"token": titled(token)}, ctx.user, single_use=True),
+            Offer(name, arguments | {question.option: titled(token)}, ctx.user, single_use=True),
             f"{token.label}, at {token.at}",
         )
         for token in question.tokens[:_MENU_CHOICES]
     ]
     text = "Which token?"
     if len(question.tokens) > _MENU_CHOICES:
-        text += f" These are the first {_MENU_CHOICES}; name any other with the option token."
+        text += f" These are the first {_MENU_CHOICES}; name any other with the option "
+        text += f"{question.option}."
     return Reply([Message(text, private=True, menu=Menu("Choose a token", choices))])

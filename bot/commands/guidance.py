@@ -10,10 +10,10 @@ from bot.commands.registry import command
 from bot.commands.report import in_rows, messages, private
 from bot.game.encounter import ORDERED, Settings, Token
 from bot.game.known import Known
-from bot.game.lookup import is_own, may_run
+from bot.game.lookup import is_own, mine_among
 from bot.game.offer import Offer
 from bot.game.play import Play
-from bot.game.refusal import listed, quoted
+from bot.game.refusal import listed, quoted, with_verb
 from bot.game.turns import is_its_turn
 from bot.rules.creature import PARTY
 from bot.rules.room import nearest_free
@@ -55,7 +55,7 @@ async def rule(ctx: Context, topic: str) -> Reply:
             advice = f"Did you mean {listed(near, 'or')}?" if near else "Topics lists them all."
             text = f"There is no topic called {quoted(topic)}. {advice}"
             return private(text, _topic_buttons([*near, "Topics"]))
-        text = as_played(found, play.encounter.settings if _is_open(play) else Settings())
+        text = as_played(found, play.encounter.settings if play.is_open else Settings())
         related = _topic_buttons(title for title in found.see if title != found.title)
         return Reply(messages([text], private=True, rows=related))
 
@@ -64,11 +64,6 @@ async def rule(ctx: Context, topic: str) -> Reply:
 
 def _topic_buttons(titles: Iterable[str]) -> list[list[Button]]:
     return in_rows(Button(title, Offer("rule", {"topic": title})) for title in titles)
-
-
-def _is_open(play: Play) -> bool:
-    """Whether there is an encounter that the caller may look at."""
-    return play.running and play.state is not None and (play.state.header.shown or play.is_dm)
 
 
 @command("help")
@@ -85,13 +80,14 @@ async def show_help(ctx: Context) -> Reply:
 
 def _advice(play: Play) -> Advice:
     if not play.running:
+        undo = [("/undo", "brings back the one that ended")] if play.is_dm else []
         return "No encounter is running here.", [
-            *[("/undo", "brings back the one that ended")] * play.is_dm,
+            *undo,
             ("/encounter start", "begins one with you as its DM; map: takes your own map"),
             ("/place name:Aria at:C3", "puts a token down, on a blank map if need be"),
             ("/move to:G7", "moves it, and counts the feet"),
         ]
-    if not _is_open(play):
+    if not play.is_open:
         return "The DM is still preparing this encounter. Once it is shown:", [
             _MAP,
             ("/place", "puts your token down: give a name and a square"),
@@ -104,17 +100,17 @@ def _for_a_dm(play: Play) -> Advice:
     encounter, view = play.encounter, play.view
     monster = f"/place name:Goblin at:{_free_square(view)}"
     if not encounter.header.shown:
+        regrid = "; /encounter grid corrects its grid" if view.artwork else ""
         return "You are the DM, and only DMs see this map so far.", [
-            (
-                "/map",
-                "shows it to you" + "; /encounter grid corrects its grid" * bool(view.artwork),
-            ),
+            ("/map", f"shows it to you{regrid}"),
             (monster, "adds an SRD monster; hidden:true keeps it secret"),
             ("/encounter show", "shows the table"),
         ]
     state = f"You are the DM.{_who_is_up(view)}"
     if waiting := len(encounter.rulings):
-        state += f" {waiting} request{' waits' if waiting == 1 else 's wait'} for you."
+        state += (
+            " 1 request waits for you." if waiting == 1 else f" {waiting} requests wait for you."
+        )
     return state, _dm_steps(play, monster)
 
 
@@ -148,8 +144,7 @@ def _dm_steps(play: Play, monster: str) -> Iterator[Step]:
 
 def _for_a_player(play: Play) -> Advice:
     view = play.view
-    tokens = [token for token in view.tokens.values() if is_own(play, token)]
-    tokens = tokens or [token for token in view.tokens.values() if may_run(play, token)]
+    tokens = mine_among(play, view.tokens.values())
     living = [token for token in tokens if not token.has("dead")]
     if play.actor.id in view.absences:
         return "You are away.", [("/back", "takes your tokens back"), _MAP, ("/log", "catches up")]
@@ -166,7 +161,7 @@ def _for_a_player(play: Play) -> Advice:
     if any(ruling.asker == play.actor.id for ruling in play.encounter.rulings.values()):
         state += " Your request waits for the DM."
     if not ready:
-        named = f" token:{living[0].name}" * (len(living) > 1)
+        named = f" token:{living[0].name}" if len(living) > 1 else ""
         return state, [
             _ORDER,
             (f"/range{named}", "shows where you could go, to plan ahead"),
@@ -176,10 +171,12 @@ def _for_a_player(play: Play) -> Advice:
 
 
 def _turn_steps(play: Play, token: Token, *, named: bool) -> Iterator[Step]:
-    view, whose = play.view, f" token:{token.name}" * named
+    view = play.view
+    whose = f" token:{token.name}" if named else ""
     mover = view.scene.carrier(token)
     if any(speeds_here(view.scene, mover).values()):
-        does = f"{'stands up and ' * mover.has('prone')}moves {token.name}: give any square"
+        verb = "stands up and moves" if mover.has("prone") else "moves"
+        does = f"{verb} {token.name}: give any square"
         yield f"/move to:{_free_square(view, view.tokens[mover.id])}{whose}", does
         yield f"/range{whose}", "shows every square in range"
     else:
@@ -199,10 +196,9 @@ def _marching(view: Known) -> Iterator[Step]:
 
 
 def _who_is_up(view: Known) -> str:
-    names = [view.tokens[key].name for key in view.up if key in view.tokens]
-    if not names:
-        return " The party is exploring." * (view.mode == "explore")
-    return f" Round {view.round}: {listed(names, most=4)} {'is' if len(names) == 1 else 'are'} up."
+    if view.up:
+        return f" Round {view.round}: {with_verb((t.name for t in view.tokens_up), most=4)} up."
+    return " The party is exploring." if view.mode == "explore" else ""
 
 
 def _free_square(view: Known, mover: Token | None = None) -> Square:

@@ -20,6 +20,7 @@ from bot.views.tokens import status_line
 
 _ENTRIES_READ = 12
 _LINES_REPEATED = 6
+_PAGE = TEXT_LIMIT - 100  # leaves room for the heading
 
 
 @command("undo")
@@ -43,24 +44,31 @@ def _turned(play: Play, entry: Entry) -> Reply:
     """The table hears only of what it had been told."""
     secret = not entry.visible
     events = events_for(entry, for_dm=secret)
-    quoted = [event for event in events if not isinstance(event, TurnBegan)] or events
-    told = [line for event in quoted for line in event_lines(event, brief=True)]
-    more = ["…"] * (len(told) > _LINES_REPEATED)
     lines = [f"{'Redone' if entry.undone else 'Undone'} by {users([play.actor.id])}:"]
-    lines += [f"> {line.removeprefix('> ')}" for line in [*told[:_LINES_REPEATED], *more]]
-    state, view, rows, pings = play.state, None, [], []
-    if state and not state.header.ended and (state.header.shown or (secret and play.is_dm)):
-        known = play.views.dm if secret and play.is_dm else play.views.table
-        if any(map(shows_map, events)) or not play.before or play.before.header != state.header:
+    lines += _quoted(events)
+    state, before = play.state, play.before
+    for_dm = secret and play.is_dm
+    view, rows, pings = None, [], []
+    if state and not state.header.ended and (state.header.shown or for_dm):
+        known = play.views.dm if for_dm else play.views.table
+        if any(map(shows_map, events)) or not before or before.header != state.header:
             about = (key for event in events for key in event.tokens if key in known.tokens)
             view = MapView(known, known.settings.style, [known.tokens[key].at for key in about])
-        if known.up and not secret and (not play.before or play.before.turns != state.turns):
+        if known.up and not secret and (not before or before.turns != state.turns):
             lines.append(status_line(known))
             already = awaited(play.views_before.table) if play.views_before else ()
             pings = [user for user in awaited(known) if user not in (play.actor.id, *already)]
-            rows.append(turn_buttons([known.tokens[key] for key in known.up]))
+            rows.append(turn_buttons(known.tokens_up))
     reply = Reply(messages(lines, private=secret, rows=rows, view=view, pings=pings))
     return stamped(reply, state.header.id if state else 0)
+
+
+def _quoted(events: list[Event]) -> list[str]:
+    deeds = [event for event in events if not isinstance(event, TurnBegan)] or events
+    lines = [line for event in deeds for line in event_lines(event, brief=True)]
+    if len(lines) > _LINES_REPEATED:
+        lines[_LINES_REPEATED:] = ["…"]
+    return [f"> {line.removeprefix('> ')}" for line in lines]
 
 
 @command("log", complete={"token": completion.tokens})
@@ -88,8 +96,8 @@ async def log_page(ctx: Context, token: int | None, starts: list[int] | None = N
     )
     blocks: list[str] = []
     for entry in entries[:_ENTRIES_READ]:
-        block = pages(_entry_lines(entry, for_dm=play.is_dm), TEXT_LIMIT - 100)[0]
-        if blocks and len("\n".join([*blocks, block])) > TEXT_LIMIT - 100:
+        block = pages(_entry_lines(entry, for_dm=play.is_dm), _PAGE)[0]
+        if blocks and len("\n".join([*blocks, block])) > _PAGE:
             break
         blocks.append(block)
 
@@ -100,12 +108,13 @@ async def log_page(ctx: Context, token: int | None, starts: list[int] | None = N
     if older := entries[len(blocks) :]:
         row.append(turn("Next", [*(starts or ()), older[0].call]))
     text = "\n".join(["The latest first:", *blocks]) if blocks else "Nothing has happened yet."
-    return one_page(text, [row], starts)
+    return one_page(text, [row], replaces=starts is not None)
 
 
 def _entry_lines(entry: Entry, *, for_dm: bool) -> list[str]:
     who = {None: "someone", CLOCK.id: "the clock"}.get(entry.actor) or f"<@{entry.actor}>"
-    lines = [f"-# <t:{int(entry.time)}:R> · {who}{' · undone' * entry.undone}"]
+    undone = " · undone" if entry.undone else ""
+    lines = [f"-# <t:{int(entry.time)}:R> · {who}{undone}"]
     for event in events_for(entry, for_dm):
         lines += _marked(event)
     return lines

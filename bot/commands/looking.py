@@ -15,7 +15,9 @@ from bot.game.objections import objection
 from bot.game.offer import Offer
 from bot.game.plan import Problem
 from bot.game.play import Play
+from bot.game.refusal import counted
 from bot.game.surveying import Measure, measure, survey
+from bot.rules.range import Range
 from bot.rules.sight import Cover
 from bot.rules.square import Square, format_feet, parse_square
 from bot.views.crop import picture_crop, whole_map
@@ -53,7 +55,7 @@ async def show_map(
         view = MapView(known, style or known.settings.style, _focus(known, focus))
         title = f"{bold(known.name)} · " if known.name else ""
         cropped = view.style == "picture" and picture_crop(view) != whole_map(known)
-        row = [Button("Whole map", Offer("whole-map"))] * cropped
+        row = [Button("Whole map", Offer("whole-map"))] if cropped else []
         return Reply(messages([title + status_line(known)], private=alone, rows=[row], view=view))
 
     return await ctx.read(answer)
@@ -87,19 +89,24 @@ async def show_range(ctx: Context, token: str | None = None) -> Reply:
         whose = any_token(play, token)
         found = survey(play, whose)
         mover, squares = found.course.mover, found.squares
-        now, later, risky = (
-            int(m.sum()) for m in (squares.now, squares.with_dash, squares.provokes)
-        )
-        left = left_line(found.course.scene, mover) + " after standing up" * found.stands_first
-        counts = [f"{now} square{'s' * (now != 1)} in range"]
-        counts += [f"{later} more with a Dash"] if later else []
-        counts += [f"{risky} of them only by provoking an opportunity attack"] if risky else []
-        lines = [f"{bold(whose.name)}, at {whose.at}: {escape(left)}.", f"{'; '.join(counts)}."]
+        left = left_line(found.course.scene, mover)
+        if found.stands_first:
+            left += " after standing up"
+        lines = [f"{bold(whose.name)}, at {whose.at}: {escape(left)}.", _count_line(squares)]
         mark = RangeMark(mover.id, squares.now, squares.with_dash, squares.provokes)
         view = MapView(play.view, play.view.settings.style, [mover.at], range=mark)
         return Reply(messages(lines, private=True, view=view))
 
     return await ctx.read(answer)
+
+
+def _count_line(squares: Range) -> str:
+    counts = [f"{counted(int(squares.now.sum()), 'square')} in range"]
+    if later := squares.with_dash.sum():
+        counts.append(f"{later} more with a Dash")
+    if risky := squares.provokes.sum():
+        counts.append(f"{risky} of them only by provoking an opportunity attack")
+    return f"{'; '.join(counts)}."
 
 
 @command("distance", complete={"to": completion.tokens, "token": completion.tokens})
@@ -125,8 +132,10 @@ async def distance(ctx: Context, to: str, token: str | None = None) -> Reply:
 
 
 def _sight_and_walk(found: Measure) -> list[str]:
-    sight = "In line of sight" if found.perceived else "A clear line, but it cannot be seen"
-    sight = "No line of sight" if found.cover is Cover.TOTAL else sight
+    if found.cover is Cover.TOTAL:
+        sight = "No line of sight"
+    else:
+        sight = "In line of sight" if found.perceived else "A clear line, but it cannot be seen"
     plan = found.walk
     if isinstance(plan, str):
         walk = plan

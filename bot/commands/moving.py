@@ -90,15 +90,13 @@ async def move(
             return await answered(ctx.read(lambda play: _preview(play, token, order)))
         return await answered(ctx.act(action))
 
-    return await _with_unit(
-        ctx, "move", given | {"token": token, "preview": preview, "force": force}, run
-    )
+    arguments = given | {"token": token, "preview": preview, "force": force}
+    return await _with_unit(ctx, "move", arguments, run)
 
 
 def _means_the_party(play: Play, token: str | None) -> bool:
-    return (token or "").strip().casefold() == PARTY and not exactly(
-        play.view.tokens.values(), PARTY
-    )
+    named = token is not None and token.strip().casefold() == PARTY
+    return named and not exactly(play.view.tokens.values(), PARTY)
 
 
 @command("moves")
@@ -176,6 +174,7 @@ def _buttons(remedies: list[Remedy]) -> list[Button]:
 
 
 async def answered(attempt: Awaitable[Reply]) -> Reply:
+    """The reply to a move, or else its refusal or question, with the buttons that would work."""
     try:
         return await attempt
     except MoveRefusedError as refusal:

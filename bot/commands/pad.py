@@ -9,7 +9,7 @@ from bot.commands.registry import press
 from bot.commands.report import end_turn_button
 from bot.game.actions import carrier, left_text
 from bot.game.encounter import Order, Token
-from bot.game.lookup import find_token, is_own, may_run, usual_token
+from bot.game.lookup import find_token, may_run, usual_token
 from bot.game.objections import objection
 from bot.game.offer import Offer
 from bot.game.plan import Plan, Problem
@@ -57,8 +57,7 @@ async def open_pad(ctx: Context, tokens: list[int], token: str | None = None) ->
                 f"That button is for whoever runs {names}. /turns show has the order."
             )
         ready = [each for each in mine if is_its_turn(play, each)] or mine[:1]
-        own = [each for each in ready if is_own(play, each)] or ready
-        chosen = find_token(view, token) if token else usual_token(play, own)
+        chosen = find_token(view, token) if token else usual_token(play, ready)
         return _draw(play, _Pad(chosen.id, _start_of(chosen)), replaces=False)
 
     return await ctx.read(answer)
@@ -75,7 +74,8 @@ async def tap_pad(
     step: str | None = None,
 ) -> Reply:
     def answer(play: Play) -> Reply:
-        pad, now = _Pad(token, start, steps, dash, disengage), _start_of(pressed_token(play, token))
+        pad = _Pad(token, start, steps, dash, disengage)
+        now = _start_of(pressed_token(play, token))
         if start != now:  # the earlier steps have been walked, or no longer start where it is
             pad = _Pad(token, now)
         tapped = dataclasses.replace(pad, steps=[*pad.steps, step] if step else pad.steps)
@@ -99,11 +99,13 @@ def _draw(play: Play, pad: _Pad, *, replaces: bool) -> Reply:
         passing = plan.problem is Problem.OCCUPIED and not (plan.too_far or plan.steps[-1].obstacle)
         if plan.problem:
             lines.append("That space is taken: go on." if passing else escape(objection(plan)))
-        lines += ["A closed door is on the way, and will be opened."] if plan.openings else []
+        if plan.openings:
+            lines.append("A closed door is on the way, and will be opened.")
         view = plan_map(play.view, [plan])
     else:
-        left = left_text(play, carrier(play, token))
-        prone = ", Prone, and will stand first" * carrier(play, token).has("prone")
+        mover = carrier(play, token)
+        left = left_text(play, mover)
+        prone = ", Prone, and will stand first" if mover.has("prone") else ""
         lines = [f"{bold(token.name)} is at {token.at}{prone}. {left} Tap the way, then Confirm."]
         view = MapView(play.view, play.view.settings.style, [token.at])
     rows = _buttons(play, token, pad, plan)
@@ -126,7 +128,8 @@ def _buttons(play: Play, token: Token, pad: _Pad, plan: Plan | None) -> list[lis
     mover = carrier(play, token)
     leaves_the_ground = {Mode.FLY, Mode.BURROW} & own_speeds(play.view.scene, mover).keys()
     more = [switch("dash", pad.dash), switch("disengage", pad.disengage)]
-    more += [arrow("up"), arrow("down")] if leaves_the_ground else []
+    if leaves_the_ground:
+        more += [arrow("up"), arrow("down")]
     # It sits beside Confirm, where a slip of the thumb would throw the route away.
     end = dataclasses.replace(end_turn_button([token]), disabled=bool(plan))
     confirm = Button("Confirm", route_offer(plan) if plan else tap(), "success", disabled=not plan)

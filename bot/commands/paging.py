@@ -25,11 +25,10 @@ def paged(lines: Iterable[str], command: str, page: int | None, **arguments: Any
     texts = pages(lines, TEXT_LIMIT - _FOOTER)
     shown = min(page or 0, len(texts) - 1)
     footer = f"\nPage {shown + 1} of {len(texts)}" if len(texts) > 1 else ""
-    return one_page(
-        texts[shown] + footer, [page_buttons(command, arguments, shown, len(texts))], page
-    )
+    buttons = page_buttons(command, arguments, shown, len(texts))
+    return one_page(texts[shown] + footer, [buttons], replaces=page is not None)
 
 
-def one_page(text: str, rows: Rows, page: object) -> Reply:
+def one_page(text: str, rows: Rows, *, replaces: bool) -> Reply:
     filled = [row for row in rows if row]
-    return Reply([Message(text, private=True, rows=filled, replaces=page is not None)])
+    return Reply([Message(text, private=True, rows=filled, replaces=replaces)])

@@ -66,13 +66,14 @@ def report(play: Play, change: int, rows: Rows = (), *, whole_map: bool = False)
         lines = [line for event in events for line in event_lines(event, brief=brief)]
         view: MapView | None = None
         buttons: Rows = []
-        if play.running and (play.is_dm or (play.state and play.state.header.shown)):
+        if play.is_open:
             known = play.views.dm if secret else play.views.table
             if any(map(shows_map, events)) or (play.revealed and not secret):
                 view = _map_of(known, events, whole_map)
             buttons = _buttons(play, events, change)
         pings = list(dict.fromkeys(user for event in events for user in pinged_by(event)))
-        buttons = [*(() if told else rows), *buttons]
+        if not told:
+            buttons = [*rows, *buttons]
         told += messages(lines, private=secret, rows=buttons, view=view, pings=pings)
     return Reply(told) if told else private("Nothing has changed.")
 
@@ -95,37 +96,41 @@ def turn_buttons(tokens: Sequence[Token]) -> list[Button]:
 
 
 def _buttons(play: Play, events: Sequence[Event], change: int) -> list[list[Button]]:
-    tokens, main = play.encounter.tokens, []
     moves = [event for event in events if isinstance(event, Moved)]
     turns = [event for event in events if isinstance(event, TurnBegan)]
-    movers = [
-        tokens[move.tokens[0]]
-        for move in moves
-        if move.how in ("moves", "jumps", "teleports") and move.tokens[0] in tokens
-    ]
+    attacks = [event for event in events if isinstance(event, Provoked)]
+    main = []
+    if turns:
+        main += turn_buttons([play.token(key) for key in turns[-1].tokens])
+    elif play.encounter.turns.mode != "explore" and (movers := _still_in_turn(play, moves)):
+        main.append(end_turn_button(movers))
+    if moves:
+        main.append(Button("Undo", Offer("undo-change", {"change": change})))
+    rows = [main, *(_attack_row(a, len(attacks) > 1) for a in attacks[:_MOST_ATTACKS_WITH_BUTTONS])]
+    for event in events:
+        if isinstance(event, Displaced):
+            rows += _other_squares(event)
+    return rows
+
+
+def _still_in_turn(play: Play, moves: Sequence[Moved]) -> list[Token]:
+    """Those who moved by their own will, in a turn that goes on."""
     earlier = play.before.tokens if play.before else {}
-    movers = [
+    movers = [play.token(m.tokens[0]) for m in moves if m.how in ("moves", "jumps", "teleports")]
+    return [
         token
         for token in movers
         if is_its_turn(play, token)
         and (token.turn.spent or token.turn_number == earlier.get(token.id, token).turn_number)
     ]
-    if turns:
-        main += turn_buttons([tokens[key] for key in turns[-1].tokens])
-    elif movers and play.encounter.turns.mode != "explore":
-        main.append(end_turn_button(movers))
-    if moves:
-        main.append(Button("Undo", Offer("undo-change", {"change": change})))
-    attacks = [event for event in events if isinstance(event, Provoked)]
-    rows = [main, *(_attack_row(a, len(attacks) > 1) for a in attacks[:_MOST_ATTACKS_WITH_BUTTONS])]
-    for event in events:
-        if isinstance(event, Displaced):
-            arguments = {"token": event.tokens[0], "was": list(event.to)}
-            rows += in_rows(
-                Button(str(square), Offer("displace", arguments | {"to": list(square)}))
-                for square in event.others[: 2 * BUTTONS_IN_A_ROW]
-            )
-    return rows
+
+
+def _other_squares(event: Displaced) -> list[list[Button]]:
+    arguments = {"token": event.tokens[0], "was": list(event.to)}
+    return in_rows(
+        Button(str(square), Offer("displace", arguments | {"to": list(square)}))
+        for square in event.others[: 2 * BUTTONS_IN_A_ROW]
+    )
 
 
 def _attack_row(event: Provoked, named: bool) -> list[Button]:

@@ -1,6 +1,7 @@
 """The DM's word: requests, corrections, opportunity attacks, and what is revealed."""
 
 import dataclasses
+import math
 
 import msgspec
 
@@ -23,6 +24,7 @@ from bot.views.plans import plan_lines, plan_map
 from bot.views.reply import Button, Reply
 
 _ON_A_PAGE = 4
+_SUMMARY = 380  # characters, so that a page fits one message
 _TOKEN = {"token": completion.tokens}
 
 group("fog", "DM: lift or lower the fog by hand")
@@ -77,15 +79,16 @@ async def rulings_page(ctx: Context, page: int | None = None) -> Reply:
     waiting = list((await ctx.look()).require_dm("see the waiting requests").rulings.values())
     if not waiting:
         return private("No request is waiting.")
-    count = -(-len(waiting) // _ON_A_PAGE)
+    count = math.ceil(len(waiting) / _ON_A_PAGE)
     shown = min(page or 0, count - 1)
     numbered = list(enumerate(waiting, 1))[shown * _ON_A_PAGE :][:_ON_A_PAGE]
-    lines = [f"**{n}.** {users([r.asker])}: {escape(r.summary[:380])}" for n, r in numbered]
+    lines = [f"**{n}.** {users([r.asker])}: {escape(r.summary[:_SUMMARY])}" for n, r in numbered]
     rows = [
         [Button(f"{n}.", Offer("rulings-page"), disabled=True), *_verdicts(ruling)]
         for n, ruling in numbered
     ]
-    return one_page(pages(lines)[0], [*rows, page_buttons("rulings-page", {}, shown, count)], page)
+    rows.append(page_buttons("rulings-page", {}, shown, count))
+    return one_page(pages(lines)[0], rows, replaces=page is not None)
 
 
 @press("answer-attack")

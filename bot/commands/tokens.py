@@ -9,10 +9,9 @@ from bot.commands.registry import Upload, UserId, command, group, press
 from bot.commands.uploads import token_art
 from bot.game import editing, placing, setup
 from bot.game.encounter import Token
-from bot.game.lookup import any_tokens, find_tokens, own_tokens, still_there
+from bot.game.lookup import any_tokens, find_tokens, own_tokens, those_still_there
 from bot.game.offer import Offer
 from bot.game.play import Play
-from bot.game.refusal import RefusedError
 from bot.game.stats import Stats
 from bot.rules.creature import ENEMIES, PARTY
 from bot.views.reply import Button, Reply
@@ -84,7 +83,7 @@ async def place(
     )
 
     def answer(play: Play, tokens: list[Token]) -> Reply:
-        keys, other = [token.id for token in tokens], ENEMIES if tokens[0].side == PARTY else PARTY
+        keys, other = [token.id for token in tokens], _opposite(tokens[0].side)
         row = [Button("Switch sides", Offer("switch-sides", {"tokens": keys, "side": other}))]
         if play.before is None or play.before.header.ended:
             if not play.is_seen(tokens[0]):
@@ -95,17 +94,15 @@ async def place(
     return await ctx.act(lambda play: placing.place(play, wanted), answer)
 
 
-def _pressed(play: Play, keys: list[int]) -> list[Token]:
-    view = play.view
-    return [view.tokens[key] for key in keys if key in view.tokens] or [still_there(view, keys[0])]
+def _opposite(side: str) -> str:
+    return ENEMIES if side == PARTY else PARTY
 
 
 @press("switch-sides")
 async def switch_sides(ctx: Context, tokens: list[int], side: str) -> Reply:
     def action(play: Play) -> None:
-        found = _pressed(play, tokens)
-        back = ENEMIES if side == PARTY else PARTY
-        editing.switch_sides(play, found, back if found[0].side == side else side)
+        found = those_still_there(play.view, tokens)
+        editing.switch_sides(play, found, _opposite(side) if found[0].side == side else side)
 
     return await ctx.act(action)
 
@@ -113,7 +110,7 @@ async def switch_sides(ctx: Context, tokens: list[int], side: str) -> Reply:
 @press("be-a-player")
 async def be_a_player(ctx: Context, tokens: list[int]) -> Reply:
     return await ctx.act(
-        lambda play: setup.become_player(play, _pressed(play, tokens)),
+        lambda play: setup.become_player(play, those_still_there(play.view, tokens)),
         lambda play, _: ctx.report(play, [[Button("I'm the DM", Offer("be-the-dm"), "primary")]]),
     )
 
@@ -174,14 +171,10 @@ async def edit(
         given["art"], picture = await token_art(art)
         pictures = {given["art"]: picture}
     changes = {field: value for field, value in given.items() if value is not None}
-
-    def action(play: Play) -> None:
-        tokens = find_tokens(play.view, token)
-        if rename is not None and len(tokens) > 1:
-            raise RefusedError("Rename one token at a time.")
-        editing.edit_all(play, tokens, stats, changes)
-
-    return await ctx.act(action, pictures=pictures)
+    return await ctx.act(
+        lambda play: editing.edit_all(play, find_tokens(play.view, token), stats, changes),
+        pictures=pictures,
+    )
 
 
 @command("token remove", complete=_SEVERAL)
@@ -227,11 +220,10 @@ async def list_tokens(ctx: Context, token: str | None = None) -> Reply:
 async def list_page(ctx: Context, token: str | None, page: int | None = None) -> Reply:
     def answer(play: Play) -> Reply:
         view = play.view
-        lines = (
-            list_lines(view)
-            if token is None
-            else [token_line(view, t) for t in find_tokens(view, token)]
-        )
+        if token is None:
+            lines = list_lines(view)
+        else:
+            lines = [token_line(view, each) for each in find_tokens(view, token)]
         return paged(lines, "token-list-page", page, token=token)
 
     return await ctx.read(answer)

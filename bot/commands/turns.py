@@ -7,7 +7,7 @@ from bot.commands.paging import paged
 from bot.commands.registry import UserId, command, group, press
 from bot.game import attendance, turns
 from bot.game.encounter import TurnMode
-from bot.game.lookup import check_runs, is_own, may_run, own_tokens, still_there
+from bot.game.lookup import check_runs, mine_among, own_tokens, those_still_there
 from bot.game.play import Play
 from bot.game.refusal import RefusedError
 from bot.views.reply import Reply
@@ -42,11 +42,9 @@ async def end_turn(ctx: Context, turns: list[tuple[int, int]]) -> Reply:
 
 
 def _end_pressed(play: Play, numbers: dict[int, int]) -> None:
-    view = play.view
-    tokens = [view.tokens[key] for key in numbers if key in view.tokens]
-    tokens = tokens or [still_there(view, next(iter(numbers)))]
-    mine = [t for t in tokens if is_own(play, t)] or [t for t in tokens if may_run(play, t)]
-    current = [t for t in mine or [check_runs(play, tokens[0])] if t.turn_number == numbers[t.id]]
+    tokens = those_still_there(play.view, list(numbers))
+    mine = mine_among(play, tokens) or [check_runs(play, tokens[0])]
+    current = [token for token in mine if token.turn_number == numbers[token.id]]
     if not current:
         raise RefusedError("That turn has ended already. /turns show says who is up.")
     turns.end_turns(play, current)

@@ -92,7 +92,8 @@ def disengage(play: Play, token: Token) -> None:
     take_disengage(play, token)
 
 
-def without(play: Play, token: Token, *names: str) -> Token:
+def shed(play: Play, token: Token, *names: str) -> Token:
+    """Take those conditions off it, without a word."""
     kept = tuple(held for held in play.token(token).conditions if held.name not in names)
     return play.put(token, conditions=kept)
 
@@ -104,7 +105,7 @@ def stand(play: Play, token: Token) -> None:
     check_turn(play, token)
     feet = half_speed(play.scene_for(token), token)
     check_can_pay(play, token, feet, "stand up")
-    token = charge(play, without(play, token, "prone"), feet)
+    token = charge(play, shed(play, token, "prone"), feet)
     play.tell(
         f"{token.name} stands up for {format_feet(feet)}, half the Speed, and is no longer Prone. "
         + left_text(play, token),
@@ -132,10 +133,11 @@ def prone(play: Play, token: Token) -> None:
 def spend_reaction(play: Play, token: Token, deed: str, *, on_an_attack: bool = False) -> None:
     check_able(play, token, deed)
     if not has_reaction(play.scene_for(token), token, for_an_attack=on_an_attack):
-        why = "has spent the reaction" if token.reactions_spent else "can take no reaction now"
-        cure = " It comes back with the next turn, or by /reaction used:false."
+        if not token.reactions_spent:
+            raise RefusedError(f"{token.name} can take no reaction now, so cannot {deed}.")
         raise RefusedError(
-            f"{token.name} {why}, so cannot {deed}." + cure * bool(token.reactions_spent)
+            f"{token.name} has spent the reaction, so cannot {deed}. It comes back with the next "
+            "turn, or by /reaction used:false."
         )
     play.put(token, reactions_spent=token.reactions_spent + 1)
 

@@ -1,6 +1,6 @@
 """What any change of place brings with it: riders, hazards, attacks and falls."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from bot.game import limits
@@ -41,7 +41,8 @@ def is_known(play: Play, zone: Zone) -> bool:
 
 def due_line(due: Due, name: str, when: str = "") -> str:
     squares = listed(dict.fromkeys(place.square for place in due.places), most=6)
-    return f"{due.zone.name}, for {name} {when or f'at {squares}'}: {due.text.rstrip('.')}."
+    occasion = when or f"at {squares}"
+    return f"{due.zone.name}, for {name} {occasion}: {due.text.rstrip('.')}."
 
 
 def tell_dues(play: Play, token: Creature, dues: Iterable[Due], when: str = "") -> None:
@@ -50,6 +51,17 @@ def tell_dues(play: Play, token: Creature, dues: Iterable[Due], when: str = "") 
         met = play.token(token).turn.hazards_met
         if due.zone.hazard and not when and due.zone.id not in met:
             play.put_turn(token, hazards_met=(*met, due.zone.id))
+
+
+def tell_every_due(
+    play: Play, token: Creature, find: Callable[[Scene], list[Due]], when: str = ""
+) -> None:
+    """What the table knows is found apart, or a secret casting would cancel an open one's."""
+    scene, truth = play.scene_for(token), play.views.truth
+    dues = find(scene)
+    if len(truth.all_zones) > len(scene.all_zones):
+        dues += [due for due in find(truth) if not is_known(play, due.zone)]
+    tell_dues(play, token, dues, when)
 
 
 def cross_hazards(
@@ -80,7 +92,9 @@ def drag(play: Play, scene: Scene, mover: Creature, paths: Mapping[int, list[Pos
             way = f"dragged to {end.square}"
             if end.square == held.at:
                 way = f"{'lifted' if rise > 0 else 'lowered'} {abs(rise)} ft"
-            play.tell(f"{held.name} is {way}{', and hangs there' * aloft}.", held, mover)
+            if aloft:
+                way += ", and hangs there"
+            play.tell(f"{held.name} is {way}.", held, mover)
             tell_of_sharing(play, held)
         cross_hazards(play, scene, held, places, [False] * (len(places) - 1))
 
@@ -140,8 +154,8 @@ def provoke(
         step=step,
         leaving=leaving.square,
     )
-    play.discard("attacks", *list(play.encounter.attacks)[: 1 - limits.OPEN_ATTACKS])
     play.store("attacks", attack)
+    play.discard("attacks", *list(play.encounter.attacks)[: -limits.OPEN_ATTACKS])
     answerers = play.view.runners(attacker)
     mounted = mover.mount is not None or bool(play.views.truth.riders_of(mover))
     # Not through `emit`: the mover was in sight here, even if it no longer is.
@@ -162,17 +176,18 @@ def provoke(
 def land(play: Play, token: Creature, fall: Fall) -> None:
     """It comes down, with its riders, and is Prone if there are dice."""
     scene = play.scene_for(token)
-    relocate(play, token, Position(*token.at, fall.lands_at))
-    text = f"falls {fall.feet} ft" + (" into water" if fall.into_water else f" at {token.at}")
-    text += f": {fall.dice}d6 Bludgeoning" if fall.dice else ", too short a fall to hurt"
+    start, end = token.position, Position(*token.at, fall.lands_at)
+    relocate(play, token, end)
+    where = "into water" if fall.into_water else f"at {token.at}"
+    harm = f": {fall.dice}d6 Bludgeoning" if fall.dice else ", too short a fall to hurt"
+    text = f"falls {fall.feet} ft {where}{harm}"
     if fall.dice and fall.into_water and scene.book.water_landing:
         text += f" ({scene.book.water_landing})"
     for creature in (token, *scene.riders_of(token)):
         play.tell(f"{creature.name} {text}.", creature, shows_map=True)
         if fall.dice and not creature.has("dead"):
             afflict(play, play.token(creature), Condition("prone"), thrown=False)
-    start, end = token.position, Position(*token.at, fall.lands_at)
-    tell_dues(play, token, Hazards(play.views.truth, token).along([(start, end, False)]))
+    tell_every_due(play, token, lambda scene: Hazards(scene, token).along([(start, end, False)]))
 
 
 def note_secrets_met(play: Play, token: Creature, path: Sequence[Position]) -> None:

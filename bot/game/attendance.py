@@ -10,13 +10,10 @@ from bot.game.refusal import RefusedError, listed
 
 def set_initiative(play: Play, scores: Mapping[int, tuple[float, str]]) -> None:
     """By token, each score and how it was rolled."""
-    for seen in (True, False):
-        tokens = [
-            play.put(k, initiative=s) for k, (s, _) in scores.items() if play.is_seen(k) == seen
-        ]
+    scored = [play.put(key, initiative=score) for key, (score, _) in scores.items()]
+    for tokens in play.by_audience(scored):
         said = (f"{t.initiative:g}{scores[t.id][1]} for {t.name}" for t in tokens)
-        if tokens:
-            play.tell(f"Initiative: {listed(said, most=30)}.", *tokens)
+        play.tell(f"Initiative: {listed(said, most=30)}.", *tokens)
 
 
 def leave(play: Play, borrower: int | None) -> None:

@@ -1,13 +1,14 @@
 """Putting conditions and passing effects on tokens, and taking them off."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
+from bot.game import limits
 from bot.game.describe import condition_line
 from bot.game.encounter import Token
 from bot.game.play import Play
-from bot.game.refusal import RefusedError, listed, unknown, within
+from bot.game.refusal import RefusedError, listed, unknown, with_verb, within
 from bot.rules.creature import Condition
 from bot.rules.editions import STAY_MOUNTED
 from bot.rules.effects import (
@@ -18,10 +19,10 @@ from bot.rules.effects import (
     title_of,
 )
 from bot.rules.reach import within_reach
+from bot.rules.scene import Scene
 from bot.rules.speed import main_mode, speeds_here
 from bot.rules.square import format_feet
 
-_MOST_ROUNDS = 1_000
 _MOST_HELD = 40
 _MOST_LINES = 4
 _VERBS = {"is": "are", "has": "have"}
@@ -35,7 +36,7 @@ _SPELLINGS = {
 _BY_SOURCE = ("charmed", "frightened", "grappled")
 
 
-def condition_key(text: str) -> str:
+def _condition_key(text: str) -> str:
     key = _SPELLINGS.get(key_of(text), key_of(text))
     if key not in AS_CONDITION:
         names = map(title_of, AS_CONDITION)
@@ -52,17 +53,19 @@ def add_condition(
     rounds: int | None = None,
 ) -> None:
     """Of several tokens, those that cannot take it are passed over."""
-    name, title = condition_key(text), title_of(condition_key(text))
+    name = _condition_key(text)
+    title = title_of(name)
     if level is not None and name != "exhaustion":
         raise RefusedError(f"Only Exhaustion has levels. Leave level out for {title}.")
     if level is not None:
         within(level, 1, DEADLY_EXHAUSTION, "Exhaustion's level")
     if rounds is not None:
-        within(rounds, 1, _MOST_ROUNDS, "rounds")
+        within(rounds, 1, limits.ROUNDS, "rounds")
     rounds = rounds or condition_effect(name, 0, play.encounter.settings.rules).lasts or None
     immune = [token for token in tokens if name in token.immunities]
     if len(immune) == len(tokens):
-        raise RefusedError(f"{_are(immune)} immune to {title}, as the stat block says.")
+        who = with_verb(token.name for token in immune)
+        raise RefusedError(f"{who} immune to {title}, as the stat block says.")
     before, start = play.state, len(play.events)
     for token in tokens:
         if source and source.id == token.id:
@@ -105,17 +108,7 @@ def afflict(
     now = play.put(token, conditions=(*kept, held))
     view = play.views.table if play.is_seen(token) else play.views.dm
     text = f"{token.name} {_verb(held.name)} {condition_line(view, held)}{why}."
-    speeds, was = speeds_here(scene, now), speeds_here(scene, token)
-    main = main_mode(scene, now)
-    if speeds.get(main) != was.get(main) and held.name != "dead":
-        text += f" Speed {format_feet(speeds.get(main, 0))}."
-    for mode in (mode for mode in speeds if mode not in was):
-        text += f" {mode.value.title()} Speed {format_feet(speeds[mode])}."
-    if held.name in ("paralyzed", "restrained") and scene.effect(now).shrugs_off_magic:
-        text += " If that is by magic, Freedom of Movement prevents it: /undo."
-    if held.name == "frightened" and held.source is None:
-        text += " With no source named, its steps are not checked."
-    play.tell(text, token)
+    play.tell(" ".join([text, *_consequences(scene, token, now, held)]), token)
     if held.name == "prone" and thrown:
         _unseat(play, now)
     if held.name == "dead":
@@ -124,6 +117,20 @@ def afflict(
         afflict(play, now, Condition("dead"))
     if condition_effect(held.name, held.level, scene.options.rules).goes_limp:
         afflict(play, now, Condition("prone"))
+
+
+def _consequences(scene: Scene, was: Token, now: Token, held: Condition) -> Iterator[str]:
+    speeds, earlier = speeds_here(scene, now), speeds_here(scene, was)
+    main = main_mode(scene, now)
+    if speeds.get(main) != earlier.get(main) and held.name != "dead":
+        yield f"Speed {format_feet(speeds.get(main, 0))}."
+    for mode, feet in speeds.items():
+        if mode not in earlier:
+            yield f"{mode.value.title()} Speed {format_feet(feet)}."
+    if held.name in ("paralyzed", "restrained") and scene.effect(now).shrugs_off_magic:
+        yield "If that is by magic, Freedom of Movement prevents it: /undo."
+    if held.name == "frightened" and held.source is None:
+        yield "With no source named, its steps are not checked."
 
 
 def _unseat(play: Play, token: Token) -> None:
@@ -150,7 +157,8 @@ def remove_condition(
     level: int | None = None,
 ) -> None:
     """With a `level`, Exhaustion goes down by that many."""
-    name, before, start = condition_key(text), play.state, len(play.events)
+    name = _condition_key(text)
+    before, start = play.state, len(play.events)
     if level is not None:
         within(level, 1, DEADLY_EXHAUSTION, "Exhaustion's level")
     for token in tokens:
@@ -166,21 +174,24 @@ def remove_condition(
         elif found:
             relieve(play, token, found)
     if play.state is before:
-        has = list(dict.fromkeys(title_of(held.name) for t in tokens for held in t.conditions))
-        wanted = title_of(name) + (f" from {source.name}" if source else "")
-        raise RefusedError(
-            f"{listed(token.name for token in tokens)} {'has' if len(tokens) == 1 else 'have'} "
-            f"no {wanted} to remove" + (f", only {listed(has)}." if has else ".")
-        )
-    lost = f"{title_of(name)}{' levels' * bool(level)}."
+        raise _nothing_to_remove(tokens, name, source)
+    lost = f"{title_of(name)} levels." if level else f"{title_of(name)}."
     _sum_up(play, start, tokens, f"loses {lost}", f"lose {lost}")
+
+
+def _nothing_to_remove(tokens: Sequence[Token], name: str, source: Token | None) -> RefusedError:
+    who = with_verb((token.name for token in tokens), "has", "have")
+    wanted = f"{title_of(name)} from {source.name}" if source else title_of(name)
+    present = dict.fromkeys(title_of(held.name) for token in tokens for held in token.conditions)
+    only = f", only {listed(present)}" if present else ""
+    return RefusedError(f"{who} no {wanted} to remove{only}.")
 
 
 def _sum_up(play: Play, start: int, tokens: Sequence[Token], one: str, several: str) -> None:
     """For a crowd, one line in place of each one's first since event number `start`."""
     if len(tokens) > _MOST_LINES:
         firsts = {event.tokens[0]: event for event in reversed(play.events[start:])}
-        rest = [event for event in play.events[start:] if event not in firsts.values()]
+        rest = [event for event in play.events[start:] if event != firsts[event.tokens[0]]]
         del play.events[start:]
         play.tell_of_each((token for token in tokens if token.id in firsts), one, several)
         play.events += rest
@@ -196,16 +207,17 @@ def relieve(play: Play, token: Token, ending: Iterable[Condition], why: str = ""
         verb = "is no longer" if _verb(name) == "is" else "no longer has"
         play.tell(f"{token.name} {verb} {title_of(name)}{why}.", token)
         for after in condition_effect(name, 0, play.encounter.settings.rules).leaves_behind:
-            in_its_turn = token.id in play.encounter.turns.up
-            afflict(play, token, Condition(after, rounds=1 + in_its_turn))
+            # It lasts through the next turn, and a turn that is under way counts down too.
+            rounds = 2 if token.id in play.encounter.turns.up else 1
+            afflict(play, token, Condition(after, rounds=rounds))
 
 
 def count_down(play: Play, token: Token) -> None:
     """One of its turns has passed."""
     conditions = play.token(token).conditions
-    ending = [held for held in conditions if held.rounds == 1]
+    ending = [held for held in conditions if held.rounds is not None and held.rounds <= 1]
     lasting = [
-        held if held.rounds in (None, 1) else replace(held, rounds=(held.rounds or 0) - 1)
+        held if held.rounds is None or held in ending else replace(held, rounds=held.rounds - 1)
         for held in conditions
     ]
     play.put(token, conditions=tuple(lasting))
@@ -221,7 +233,3 @@ def _verb(name: str) -> str:
     """`is Prone`, but `has Haste`."""
     adjective = name in ("dead", "invisible", "lethargic", "prone", "unconscious")
     return "is" if adjective or name.endswith("ed") else "has"
-
-
-def _are(tokens: Sequence[Token]) -> str:
-    return f"{listed(token.name for token in tokens)} {'is' if len(tokens) == 1 else 'are'}"

@@ -82,11 +82,13 @@ def fix(play: Play, token: Token, at: str | None, left: int | None, reason: str 
     play.require_dm("fix a token")
     if at is None and left is None:
         raise RefusedError("Say what is to be put right: at, left, or both.")
-    why, mover = check_text(reason or "", "reason", limits.NOTE), actions.carrier(play, token)
+    why = check_text(reason or "", "reason", limits.NOTE)
+    mover = actions.carrier(play, token)
     text = f"Ruling: {users([play.actor.id])} corrects {token.name}"
-    if at is not None and (find_square(play.view, at) != mover.at or left is None):
+    square = None if at is None else find_square(play.view, at)
+    if square and (square != mover.at or left is None):
         height = play.scene_for(mover).height_of(mover) if mover.flying else 0
-        _put(play, mover, find_square(play.view, at), height)
+        _put(play, mover, square, height)
     if left is not None:
         within(left, 0, limits.FEET, "left", " ft")
         scene, mover = play.scene_for(mover), play.token(mover)

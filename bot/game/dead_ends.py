@@ -36,9 +36,8 @@ def first_fault(
     is_plain = mover.size.width == 1 and Mode.WALK in course.modes and not len(ground.windows)
     if error.exact or not error.gait.on_surface or isinstance(end, Creature):
         return error
-    if _at_the_end(course, error, end) or (
-        is_plain and not (ground.cells["kinds"] & hindrances.value).any()
-    ):
+    is_hindered = not is_plain or (ground.cells["kinds"] & hindrances.value).any()
+    if not is_hindered or _at_the_end(course, error, end):
         return error
     cells = ground.cells.copy()
     cells["kinds"] &= ~np.uint16(hindrances)

@@ -1,8 +1,10 @@
 """Short phrases about a token, for the lines that actions report."""
 
+from collections.abc import Iterable
+
 from bot.game.encounter import Token
 from bot.game.known import Known
-from bot.game.refusal import listed
+from bot.game.refusal import counted, listed
 from bot.rules.creature import Condition, Creature, Mode, Speeds
 from bot.rules.effects import AS_TRAIT, in_edition, title_of
 from bot.rules.scene import Scene
@@ -10,17 +12,17 @@ from bot.rules.speed import burdens, feet_left, main_mode, speeds_here, stopped_
 from bot.rules.square import format_feet
 
 
-def speed_line(speeds: Speeds) -> str:
+def _speed_line(speeds: Speeds) -> str:
     """As a stat block has it: `30 ft, Fly 60 ft (hover)`."""
     parts = [format_feet(speeds.walk)]
     for mode in list(Mode)[1:]:
         if feet := getattr(speeds, mode.value):
-            hover = " (hover)" * (mode is Mode.FLY and speeds.hover)
+            hover = " (hover)" if mode is Mode.FLY and speeds.hover else ""
             parts.append(f"{mode.value.title()} {format_feet(feet)}{hover}")
     return ", ".join(parts)
 
 
-def reach_line(token: Creature) -> str:
+def _reach_line(token: Creature) -> str:
     return f"reach {listed(token.reaches)} ft" if token.reaches else "no melee attack"
 
 
@@ -30,9 +32,13 @@ def _trait_line(trait: str) -> str:
 
 
 def stat_line(token: Token) -> str:
-    parts = [token.size.title(), f"Speed {speed_line(token.speeds)}", reach_line(token)]
+    parts = [token.size.title(), f"Speed {_speed_line(token.speeds)}", _reach_line(token)]
     parts += [f"side {token.side}", *map(_trait_line, token.traits)]
     return ", ".join(parts)
+
+
+def sourced_stat_line(token: Token) -> str:
+    return f"SRD {token.monster}: {stat_line(token)}" if token.monster else stat_line(token)
 
 
 def left_line(scene: Scene, token: Creature, mode: Mode | None = None) -> str:
@@ -65,9 +71,10 @@ def speed_now(scene: Scene, token: Creature) -> str:
 def condition_line(view: Known, held: Condition) -> str:
     text = title_of(held.name) + (f" {held.level}" if held.level else "")
     if held.source is not None and held.source in view.tokens:
-        text += f" {'of' if held.name == 'frightened' else 'by'} {view.tokens[held.source].name}"
+        preposition = "of" if held.name == "frightened" else "by"
+        text += f" {preposition} {view.tokens[held.source].name}"
     if held.rounds is not None:
-        text += f" for {held.rounds} turn{'s' * (held.rounds > 1)}"
+        text += f" for {counted(held.rounds, 'turn')}"
     return text
 
 
@@ -76,5 +83,5 @@ def altitude(feet: int) -> str:
     return f", {abs(feet)} ft {'up' if feet > 0 else 'down'}" if feet else ""
 
 
-def users(ids: tuple[int, ...] | list[int]) -> str:
+def users(ids: Iterable[int]) -> str:
     return listed((f"<@{user}>" for user in ids), most=25)

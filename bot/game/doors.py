@@ -8,23 +8,31 @@ from typing import Literal
 import numpy as np
 from msgspec.structs import replace
 
-from bot.game.encounter import Token
+from bot.game.encounter import Encounter, Token
 from bot.game.known import Known
 from bot.game.lookup import AmbiguousError, check_runs, find_square, find_token, may_run
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed
 from bot.rules.distance import Body
 from bot.rules.grids import footprint
-from bot.rules.ground import Door
+from bot.rules.ground import Door, Mask
 from bot.rules.segments import cut, distance_to
 from bot.rules.square import Square
 
 Deed = Literal["open", "close", "lock", "unlock"]
+# The field of a Door that each sets, to what, and the word for that.
+_OUTCOMES: dict[Deed, tuple[str, bool, str]] = {
+    "open": ("open", True, "open"),
+    "close": ("open", False, "closed"),
+    "lock": ("locked", True, "locked"),
+    "unlock": ("locked", False, "unlocked"),
+}
 
 # In squares from a square's centre: a door on its edge, one that ends at its corner, and the
 # farthest that a door drawn off the grid may lie and still be named by it.
 _ON_THE_EDGE, _AT_THE_CORNER, _NAMEABLE = 0.6, 0.75, 1.0
 _BODY_INSET = 0.4
+_NUDGE = 1e-3
 
 
 def sides_of(door: Door) -> list[Square]:
@@ -32,12 +40,13 @@ def sides_of(door: Door) -> list[Square]:
     if door.square:
         return [door.square]
     x1, y1, x2, y2 = door.segment
-    x, y = (x1 + x2) / 2 - 1e-3, (y1 + y2) / 2 - 1e-3
-    dx, dy = (0, 0.5) if abs(x2 - x1) >= abs(y2 - y1) else (0.5, 0)
-    sides = [
-        Square(math.floor(x + k * dx + 2e-3 * bool(dx)), math.floor(y + k * dy + 2e-3 * bool(dy)))
-        for k in (-1, 1)
-    ]
+    x, y = (x1 + x2) / 2, (y1 + y2) / 2
+    # The nudges settle a middle that lies on a grid line, or halfway between two.
+    if abs(x2 - x1) >= abs(y2 - y1):
+        points = [(x - _NUDGE, y + _NUDGE + half) for half in (-0.5, 0.5)]
+    else:
+        points = [(x + _NUDGE + half, y - _NUDGE) for half in (-0.5, 0.5)]
+    sides = [Square(math.floor(across), math.floor(down)) for across, down in points]
     return [side for side in sides if min(side) >= 0] or [Square(0, 0)]
 
 
@@ -63,9 +72,11 @@ def doors_by(doors: Sequence[Door], square: Square) -> list[Door]:
 
 def doors_crossed(doors: Sequence[Door], bodies: Sequence[Body]) -> dict[int, list[Door]]:
     """For each step along those places, the doors that it is the first to pass."""
+    if not doors:
+        return {}
     found: dict[int, list[Door]] = {}
     segments, waiting = np.array([door.segment for door in doors]), np.ones(len(doors), bool)
-    for index, (start, end) in enumerate(pairwise(bodies) if doors else ()):
+    for index, (start, end) in enumerate(pairwise(bodies)):
         width = min(start.width, end.width)
         left, top = min(start.x, end.x) + _BODY_INSET, min(start.y, end.y) + _BODY_INSET
         right = max(start.x + width, end.x + end.width) - _BODY_INSET
@@ -79,6 +90,15 @@ def doors_crossed(doors: Sequence[Door], bodies: Sequence[Body]) -> dict[int, li
             found[index] = [doors[number] for number in np.flatnonzero(crossed).tolist()]
             waiting &= ~crossed
     return found
+
+
+def doors_filling(encounter: Encounter, squares: Mask) -> list[Door]:
+    doors = encounter.doors.values()
+    return [door for door in doors if door.square and squares[door.square.y, door.square.x]]
+
+
+def is_known_door(play: Play, door: Door) -> bool:
+    return any(other.id == door.id for other in play.views.table.doors)
 
 
 def leaves_of(play: Play, door: Door) -> list[Door]:
@@ -112,35 +132,35 @@ def find_doors(view: Known, text: str) -> list[Door]:
 def work_door(play: Play, deed: Deed, at: str, token: str | None = None) -> None:
     if deed in ("lock", "unlock"):
         play.require_dm(f"{deed} a door")
+    door, hand = _meant_door(play, deed, at, token)
+    if deed == "open" and door.locked and not play.is_dm:
+        raise RefusedError(f"It does not open: {door_name(door)} is locked. A DM can unlock it.")
+    in_public = is_known_door(play, door) and _is_watched(play, door)
+    closes = door.open and deed in ("close", "lock")
+    if closes:
+        _check_doorway(play, door)
+    swing(play, door, open=deed == "open" or (door.open and not closes), locked=deed == "lock")
+    verb = "closes and locks" if closes and deed == "lock" else f"{deed}s"
+    who = hand.name if hand and play.is_seen(hand) else "The DM"
+    play.tell(f"{who} {verb} {door_name(door)}.", secret=not in_public, squares=sides_of(door))
+
+
+def _meant_door(play: Play, deed: Deed, at: str, token: str | None) -> tuple[Door, Token | None]:
+    """The one door there that the deed would change, as it truly is, and who works it."""
     doors = find_doors(play.view, at)
-    field, wanted = (
-        ("open", deed == "open") if deed in ("open", "close") else ("locked", deed == "lock")
-    )
+    field, wanted, state = _OUTCOMES[deed]
     undone = [door for door in doors if getattr(door, field) != wanted]
     if not undone:
-        state = {"open": "open", "close": "closed"}.get(deed, f"{deed}ed")
         raise RefusedError(f"Nothing to do: {door_name(doors[0])} is {state} already.")
     hands = _hands(play, undone, token)
     undone = [door for door in undone if door.id in hands] or undone
     if len(undone) > 1:
         pairs = listed((" ".join(map(str, sides_of(door))) for door in undone), "or")
         raise AmbiguousError(f"There is more than one door there. Give at: as {pairs}.")
-    if undone[0].id not in play.encounter.doors:
-        raise RefusedError(f"There is no longer {door_name(undone[0]).replace('the', 'a', 1)}.")
-    door, hand = play.encounter.doors[undone[0].id], hands.get(undone[0].id)
-    if deed == "open" and door.locked and not play.is_dm:
-        raise RefusedError(f"It does not open: {door_name(door)} is locked. A DM can unlock it.")
-    known = any(other.id == door.id for other in play.views.table.doors)
-    watched = _is_watched(play, door)
-    closes = door.open and deed in ("close", "lock")
-    swing(play, door, open=deed == "open" or (door.open and not closes), locked=deed == "lock")
-    if closes:
-        _check_doorway(play, door)
-    verb = f"closes and {deed}s" if closes and deed == "lock" else f"{deed}s"
-    who = hand.name if hand and play.is_seen(hand) else "The DM"
-    play.tell(
-        f"{who} {verb} {door_name(door)}.", secret=not (known and watched), squares=sides_of(door)
-    )
+    (door,) = undone
+    if door.id not in play.encounter.doors:  # the party only remembers it
+        raise RefusedError(f"There is no longer {door_name(door).replace('the', 'a', 1)}.")
+    return play.encounter.doors[door.id], hands.get(door.id)
 
 
 def _is_watched(play: Play, door: Door) -> bool:
@@ -157,14 +177,12 @@ def _hands(play: Play, doors: list[Door], text: str | None) -> dict[int, Token]:
     tokens = [check_runs(play, find_token(view, text))] if text else view.tokens.values()
     scene = view.scene
     able = [t for t in tokens if may_run(play, t) and not scene.effect(t).incapacitated]
-    hands = {
-        door.id: token
-        for token in able
-        for door in doors
-        for leaf in leaves_of(play, door)
-        for dx, dy in footprint(scene.body(token).width)
-        if _distance(leaf, Square(token.at.x + dx, token.at.y + dy)) <= _AT_THE_CORNER
-    }
+    hands = {}
+    for door in doors:
+        leaves = leaves_of(play, door)
+        for token in able:
+            if any(_is_next_to(leaf, scene.body(token)) for leaf in leaves):
+                hands[door.id] = token
     if not hands:
         raise RefusedError(
             f"You need a token next to {door_name(doors[0])}, and able to act. /move past it "
@@ -173,11 +191,14 @@ def _hands(play: Play, doors: list[Door], text: str | None) -> dict[int, Token]:
     return hands
 
 
+def _is_next_to(door: Door, body: Body) -> bool:
+    squares = (Square(body.x + dx, body.y + dy) for dx, dy in footprint(body.width))
+    return any(_distance(door, square) <= _AT_THE_CORNER for square in squares)
+
+
 def _check_doorway(play: Play, door: Door) -> None:
-    before = play.views_before
-    assert before
-    view = before.dm if play.is_dm else before.table
+    view, leaves = play.view, leaves_of(play, door)
     for token in view.tokens.values():
         body = view.scene.body(token)
-        if doors_crossed(leaves_of(play, door), [body, body]) and not token.has("dead"):
+        if doors_crossed(leaves, [body, body]) and not token.has("dead"):
             raise RefusedError(f"{token.name} stands in the doorway, so it cannot be closed.")

@@ -1,7 +1,7 @@
 """Grapples and mounts."""
 
 from bot.game import actions
-from bot.game.aftermath import note_secrets_met, relocate, tell_dues
+from bot.game.aftermath import note_secrets_met, relocate, tell_every_due
 from bot.game.conditions import afflict, relieve
 from bot.game.encounter import Token
 from bot.game.lookup import check_runs, find_square, find_token, may_run
@@ -14,7 +14,7 @@ from bot.rules.hazards import Hazards
 from bot.rules.reach import Reach, within_reach
 from bot.rules.room import nearest_free
 from bot.rules.speed import half_speed
-from bot.rules.square import SQUARE_FEET, Feet, format_feet
+from bot.rules.square import SQUARE_FEET, Feet, Position, format_feet
 from bot.rules.support import can_stay_flying
 
 
@@ -32,11 +32,8 @@ def grapple(play: Play, grappler: Token, target: Token) -> None:
         raise RefusedError(f"{target.name} is immune to Grappled, as the stat block says.")
     if not within_reach(scene, grappler, target):
         feet = scene.range_between(grappler, target)
-        where = (
-            "behind a wall"
-            if feet <= max(grappler.reaches, default=0)
-            else f"{format_feet(feet)} away"
-        )
+        is_near = feet <= max(grappler.reaches, default=0)
+        where = "behind a wall" if is_near else f"{format_feet(feet)} away"
         raise RefusedError(
             f"{target.name} is {where}, out of the reach of {grappler.name}. /move {target.name} "
             "closes in."
@@ -69,7 +66,8 @@ def release(play: Play, target: Token, token: str | None) -> None:
     ]
     if not mine:
         raise RefusedError(f"No token of yours is in a grapple with {target.name}. Ask a DM.")
-    for held, hold in [each for each in mine if each[0].id == target.id] or mine:
+    on_the_target = [(held, hold) for held, hold in mine if held.id == target.id]
+    for held, hold in on_the_target or mine:
         relieve(play, held, [hold])
 
 
@@ -88,9 +86,8 @@ def mount(play: Play, rider: Token, steed: Token) -> None:
         raise RefusedError(f"A mount must be willing, and {steed.name} is {why}.")
     if steed.mount is not None or scene.riders_of(rider) or rider.hidden != steed.hidden:
         raise RefusedError("A mount cannot ride too, and is hidden only together with its rider.")
-    if not Reach(play.views.truth, rider, scene.body(rider), SQUARE_FEET).touches(
-        play.views.truth.body(steed)
-    ):
+    truth = play.views.truth
+    if not Reach(truth, rider, scene.body(rider), SQUARE_FEET).touches(truth.body(steed)):
         raise RefusedError(
             f"{steed.name} must be within 5 ft to be mounted. /move {steed.name} first."
         )
@@ -112,7 +109,8 @@ def dismount(play: Play, rider: Token, to: str) -> None:
             f"{rider.name} is not mounted." + (f" Name the rider: {riders}." if riders else "")
         )
     check_turn(play, rider)
-    square, steed, start = find_square(play.view, to), play.token(rider.mount), rider.position
+    square = find_square(play.view, to)
+    steed, start = play.token(rider.mount), rider.position
     if not rider.has("prone"):
         feet = _pay_for_the_saddle(play, rider, "dismount")
         text = f"dismounts to {square} for {format_feet(feet)}, half the Speed."
@@ -121,16 +119,16 @@ def dismount(play: Play, rider: Token, to: str) -> None:
     rider = play.put(rider, mount=None)
     scene = play.scene_for(rider)
     ground = check_room(play, scene, rider, square)
-    end = ground._replace(
-        z=max(ground.z, steed.elevation) if scene.height_of(steed) > 0 else ground.z
-    )
+    end = ground
+    if scene.height_of(steed) > 0:
+        end = Position(*square, max(ground.z, steed.elevation))
     if not Reach(scene, steed, scene.body(steed), SQUARE_FEET).touches(scene.body(rider, end)):
         free = nearest_free(scene, rider, steed.at, square)
         raise NoRoomError(f"{square} is not within 5 ft of {steed.name}.", free)
     aloft = end != ground
     relocate(play, rider, end, flying=aloft and can_stay_flying(scene, rider), loose=aloft)
     play.tell(f"{rider.name} {text} {actions.left_text(play, rider)}", rider, shows_map=True)
-    tell_dues(play, rider, Hazards(play.views.truth, rider).along([(start, end, False)]))
+    tell_every_due(play, rider, lambda scene: Hazards(scene, rider).along([(start, end, False)]))
     note_secrets_met(play, rider, [end])
 
 

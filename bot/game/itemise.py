@@ -63,10 +63,9 @@ def itemise(course: Course, steps: Sequence[Step], first: Sequence[Item] = ()) -
     for why, run in groupby(explained, key=lambda each: each[1]):
         group = list(run)
         met = {other.creature.id: other for _, _, others in group for other in others}
-        feet = sum(step.price.feet for step, _, _ in group)
-        where = _where(course, [step for step, _, _ in group])
-        climb = _climb([step for step, _, _ in group])
-        items.append(Item(feet, where, (*_passing(list(met.values())), *why.reasons, *climb)))
+        alike = [step for step, _, _ in group]
+        reasons = (*_passing(list(met.values())), *why.reasons, *_climb(alike))
+        items.append(Item(sum(step.price.feet for step in alike), _where(course, alike), reasons))
     if len(items) > _MOST_ITEMS:
         rest = items[_MOST_ITEMS - 1 :]
         reasons = tuple(dict.fromkeys(reason for item in rest for reason in item.reasons))[:4]
@@ -121,8 +120,8 @@ def _explain(course: Course, step: Step) -> tuple[_Why, list[Occupant]]:
     if Extra.DIFFICULT in price.extras:
         causes = list(_difficulties(course, step))
         crowded = any(other.difficult for other in others)
-        never_stacks = ", counted once" * (len(causes) + crowded > 1)
-        reasons.append(f"{listed(causes)}{': ' * bool(causes)}{_DIFFICULT}{never_stacks}")
+        reason = f"{listed(causes)}: {_DIFFICULT}" if causes else _DIFFICULT
+        reasons.append(f"{reason}, counted once" if len(causes) + crowded > 1 else reason)
     elif course.pace.ignores_difficult and step.footing & (Footing.ROUGH | Footing.CLOGGED):
         reasons.append(f"{_DIFFICULT} is ignored")
     reasons += [_EXTRAS[extra] for extra in price.extras if extra in _EXTRAS]
@@ -137,9 +136,11 @@ def _explain(course: Course, step: Step) -> tuple[_Why, list[Occupant]]:
     if step.footing & Footing.SLOWING:
         reasons.append(f"{listed(_zones(course, step, Footing.SLOWING))}: Speed is halved")
     if (length := _length(step)) > SQUARE_FEET:
-        reasons.append(f"{'second ' * course.alternates}diagonal, {format_feet(length)}")
+        which = "second diagonal" if course.alternates else "diagonal"
+        reasons.append(f"{which}, {format_feet(length)}")
     passes = tuple(dict.fromkeys((other.leave, other.difficult) for other in others))
-    return _Why(passes, tuple(reasons), bool(price.climbed) * (step.end.z - step.start.z)), others
+    climb = step.end.z - step.start.z if price.climbed else 0
+    return _Why(passes, tuple(reasons), climb), others
 
 
 def _length(step: Step) -> Feet:
@@ -154,8 +155,8 @@ def _dragged(course: Course) -> list[Creature]:
 
 def _difficulties(course: Course, step: Step) -> Iterator[str]:
     """What makes the step difficult, creatures aside."""
-    scene, mover, grounded = course.scene, course.mover, not step.flying
-    grounded &= step.price.mode is not Mode.BURROW
+    scene, mover = course.scene, course.mover
+    grounded = step.price.mode not in (Mode.FLY, Mode.BURROW)
     if step.footing & Footing.ROUGH and grounded:
         cells = scene.board.ground.cells[squares_under(course.body(step.end))]
         kinds = Terrain(int(np.bitwise_or.reduce(cells["kinds"], axis=None)))
@@ -164,7 +165,7 @@ def _difficulties(course: Course, step: Step) -> Iterator[str]:
         furnished = cells["kinds"] & Terrain.FURNITURE.value != 0
         if (cells["furniture"][furnished] >= mover.size.rank).any():
             yield "furniture"
-    yield from _zones(course, step, Footing.CLOGGED | Footing.ROUGH * grounded)
+    yield from _zones(course, step, Footing.CLOGGED | (Footing.ROUGH if grounded else 0))
     if step.footing & Footing.SQUEEZED and course.pace.squeezing_is_difficult:
         x, y, width = step.end.x, step.end.y, mover.size.width
         on_the_map = scene.board.ground.holds(Square(x + width - 1, y + width - 1))

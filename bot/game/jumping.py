@@ -26,8 +26,10 @@ _LEAP = f"a leap of up to {LEAP_FEET} ft, once a turn"
 
 def jump(play: Play, token: Token, to: str, height: int | None) -> None:
     check_turn(play, token)
-    square, mover = square_in_view(play, to, "jump"), actions.carrier(play, token)
-    scene, rise = play.scene_for(mover), within(height or 0, 0, limits.HEIGHT, "height", " ft")
+    square = square_in_view(play, to, "jump")
+    rise = within(height or 0, 0, limits.HEIGHT, "height", " ft")
+    mover = actions.carrier(play, token)
+    scene = play.scene_for(mover)
     if mover.has("prone") or scene.height_of(mover):
         cause = "is Prone: /stand first" if mover.has("prone") else "is not on the ground"
         raise RefusedError(f"{mover.name} cannot jump, as it {cause}.")
@@ -44,10 +46,7 @@ def jump(play: Play, token: Token, to: str, height: int | None) -> None:
     if course.allowance is None:
         play.put_turn(mover, odd_diagonal=odd)
     if landing and Extra.DIFFICULT in landing.price.extras:
-        play.tell(
-            f"{mover.name} lands in Difficult Terrain: DC 10 Acrobatics, or Prone.",
-            mover,
-        )
+        play.tell(f"{mover.name} lands in Difficult Terrain: DC 10 Acrobatics, or Prone.", mover)
     if landing and path[-1].z < path[0].z - STEP_HEIGHT:
         falling = relocate(play, mover, Position(*square, path[0].z))
         land(play, falling, drop(scene, falling))
@@ -71,8 +70,8 @@ def _flight(course: Course, square: Square, rise: int) -> list[Position]:
                 "or /move to climb."
             )
         body = course.body(Position(end.x, end.y, z + rise))
-        for other in course.footings(ON_FOOT).occupants if end != path[-1] else ():
-            if other.leave is None and body.overlaps(other.body):
+        for other in course.footings(ON_FOOT).occupants:
+            if other.leave is None and end != path[-1] and body.overlaps(other.body):
                 raise RefusedError(
                     f"{other.creature.name} is in the way at {end.square}. Clearing it takes "
                     f"a jump {other.body.z + other.body.tall - z} ft high."
@@ -81,7 +80,7 @@ def _flight(course: Course, square: Square, rise: int) -> list[Position]:
             raise RefusedError(
                 f"{mover.name} is Frightened of {feared[0].name}, and cannot come closer."
             )
-    if others := in_the_way(course.scene, mover, path[-1]) if len(path) > 1 else []:
+    if len(path) > 1 and (others := in_the_way(course.scene, mover, path[-1])):
         names = listed(other.name for other in others)
         raise RefusedError(f"{square} is taken by {names}. A jump must land on a free square.")
     return path
@@ -98,12 +97,15 @@ def _price(course: Course, path: list[Position], rise: int) -> tuple[list[Item],
     spring, kind = spring_of(course.scene, mover, running=running), _KINDS[running]
     items, landing = [], None
     if gap:
-        dragging = ("dragging: extra cost",) * course.pace.dragging
-        reasons = (f"a long jump {kind}, of up to {spring.long} ft", *dragging)
-        items.append(Item(gap * len(reasons), _span(path[1:-1]), reasons))
+        reasons = [f"a long jump {kind}, of up to {spring.long} ft"]
+        if course.pace.dragging:
+            gap *= 2
+            reasons.append("dragging: extra cost")
+        items.append(Item(gap, _span(path[1:-1]), tuple(reasons)))
     if len(path) > 1:
         landing = _landing(course, Position(*path[-2].square, path[-1].z), path[-1], odd)
-        (last,), odd = itemise(course, [landing]), landing.odd_diagonal
+        odd = landing.odd_diagonal
+        (last,) = itemise(course, [landing])
         items.append(Item(landing.price.feet, last.where, ("the landing", *last.reasons)))
     if rise >= sum(item.feet for item in items):
         reason = f"a high jump {kind}, of up to {spring.high} ft"
@@ -146,7 +148,8 @@ def _too_weak(course: Course, needed: int, rise: int, running: bool) -> str:
         text = f"The gap is {needed} ft, and {mover.name} clears {now.long} ft"
     text += f" {_KINDS[running]}, with Strength {mover.strength}."
     if course.scene.effect(mover).leaps:
-        text += f" Its leap is {LEAP_FEET} ft{', and is used this turn' * mover.turn.leapt}."
+        used = ", and is used this turn" if mover.turn.leapt else ""
+        text += f" Its leap is {LEAP_FEET} ft{used}."
     if not running and needed <= best.long and rise <= best.high:
         text += " A run-up would do it: move 10 ft on foot just before."
     return text

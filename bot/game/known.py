@@ -46,6 +46,10 @@ class Known:
     def scene(self) -> Scene:
         return Scene(board_of(self.ground, self.doors), self.settings, self.tokens, self.zones)
 
+    @property
+    def tokens_up(self) -> list[Token]:
+        return [self.tokens[key] for key in self.up]
+
     def runners(self, token: Token) -> tuple[int, ...]:
         """Who is asked when it is to act: its owner, its borrower if lent, or else the DMs."""
         if token.owner is None:

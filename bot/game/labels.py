@@ -5,6 +5,7 @@ Only tokens that the table has met count as taken, so that no number betrays one
 
 import itertools
 import re
+from collections.abc import Iterator
 
 from bot.game import limits
 from bot.game.encounter import Token
@@ -18,7 +19,9 @@ def introduce(play: Play, glimpsed: Token | None = None) -> None:
     strangers = [token for token in play.encounter.tokens.values() if not token.introduced]
     if not strangers:
         return
-    seen = {token.id for token in strangers if play.is_seen(token)} | {glimpsed and glimpsed.id}
+    seen = {token.id for token in strangers if play.is_seen(token)}
+    if glimpsed:
+        seen.add(glimpsed.id)
     met = [token for token in play.encounter.tokens.values() if token.introduced]
     names, labels = {t.name.casefold() for t in met}, {t.label.casefold() for t in met}
     secret_labels = {token.label for token in strangers}
@@ -56,7 +59,7 @@ def _free_name(token: Token, taken: set[str]) -> str:
         return token.name
     parts = None if token.numbered else _NUMBERED.fullmatch(token.name)
     stem = (parts[1] if parts else token.name)[: limits.NAME - 4].strip()
-    names = (f"{stem} {number}" for number in itertools.count(1 + (stem.casefold() in taken)))
+    names = (f"{stem} {number}" for number in _numbers_after(stem, taken))
     return next(name for name in names if name.casefold() not in taken)
 
 
@@ -66,6 +69,15 @@ def free_label(name: str, taken: set[str], *, bare: bool) -> str:
     words = re.findall(r"[^\W\d_]+", re.sub(r"['’]", "", name)) or ["T"]
     words = [word for word in words if word not in ("of", "the")] or words
     stem = (words[0][:2] if len(words) == 1 else words[0][0] + words[1][0]).upper()[:2]
-    first = [f"{stem}{int(parts[2])}"] if parts else [stem] * bare
-    numbered = (f"{stem}{n}" for n in itertools.count(1 + (stem.casefold() in taken)))
-    return next(each for each in itertools.chain(first, numbered) if each.casefold() not in taken)
+    wishes = []
+    if parts:
+        wishes.append(f"{stem}{int(parts[2])}")
+    elif bare:
+        wishes.append(stem)
+    numbered = (f"{stem}{number}" for number in _numbers_after(stem, taken))
+    return next(each for each in itertools.chain(wishes, numbered) if each.casefold() not in taken)
+
+
+def _numbers_after(stem: str, taken: set[str]) -> Iterator[int]:
+    """One that has the bare stem counts as the first."""
+    return itertools.count(2 if stem.casefold() in taken else 1)

@@ -22,6 +22,7 @@ ORDERS = 50
 FEET = 1_000  # speed, allowance, push, zone size
 REACH = 100
 DASHES = 10
+ROUNDS = 1_000  # that a condition or a zone lasts
 
 NAME = 32
 NOTE = 300

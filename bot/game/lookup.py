@@ -1,6 +1,6 @@
 """From what was typed to a token, and who may run it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from bot.game.encounter import Token
 from bot.game.known import Known
@@ -16,9 +16,10 @@ class AmbiguousError(RefusedError):
 class WhichTokenError(RefusedError):
     """The command named no token, and the caller has several that it could mean."""
 
-    def __init__(self, tokens: Sequence[Token]) -> None:
+    def __init__(self, tokens: Sequence[Token], option: str = "token") -> None:
         super().__init__("Which token?")
         self.tokens = tokens
+        self.option = option  # the one that would have named it
 
 
 def titled(token: Token) -> str:
@@ -76,7 +77,9 @@ def find_tokens(view: Known, text: str) -> list[Token]:
     tokens = view.tokens.values()
     found: dict[int, Token] = {}
     parts = [part.strip() for part in text.split(",") if part.strip()]
-    for part in [text] if exactly(tokens, text) or not parts else parts:
+    if not parts or exactly(tokens, text):  # a name may have a comma in it
+        parts = [text]
+    for part in parts:
         side = [token for token in tokens if token.side == _key(part)]
         if part.endswith("*"):
             group = starting_with(tokens, part.rstrip("*")) or [find_token(view, part)]
@@ -111,6 +114,11 @@ def still_there(view: Known, key: int) -> Token:
     return view.tokens[key]
 
 
+def those_still_there(view: Known, keys: Sequence[int]) -> list[Token]:
+    """Of the tokens that a button was made for. At least one must be."""
+    return [view.tokens[key] for key in keys if key in view.tokens] or [still_there(view, keys[0])]
+
+
 def is_own(play: Play, token: Token) -> bool:
     return play.actor.id in (token.owner, *play.view.runners(token))
 
@@ -122,6 +130,11 @@ def may_run(play: Play, token: Token) -> bool:
     return any(is_own(play, rider) for rider in view.tokens.values() if rider.mount == token.id)
 
 
+def mine_among(play: Play, tokens: Collection[Token]) -> list[Token]:
+    """The caller's own, or if there are none, those that they may run."""
+    return [t for t in tokens if is_own(play, t)] or [t for t in tokens if may_run(play, t)]
+
+
 def check_runs(play: Play, token: Token) -> Token:
     if not may_run(play, token):
         whose = "the DM's" if token.owner is None else f"<@{token.owner}>'s"
@@ -131,11 +144,10 @@ def check_runs(play: Play, token: Token) -> Token:
     return token
 
 
-def usual_token(play: Play, among: Iterable[Token] | None = None) -> Token:
+def usual_token(play: Play, among: Collection[Token] | None = None, option: str = "token") -> Token:
     """The caller's token whose turn it is, else their only one, else the question."""
     view = play.view
-    tokens = list(view.tokens.values() if among is None else among)
-    mine = [t for t in tokens if is_own(play, t)] or [t for t in tokens if may_run(play, t)]
+    mine = mine_among(play, view.tokens.values() if among is None else among)
     if not mine and among is not None and any(may_run(play, t) for t in view.tokens.values()):
         raise RefusedError("That is your own token. Name another one.")
     if not mine:
@@ -146,7 +158,7 @@ def usual_token(play: Play, among: Iterable[Token] | None = None) -> Token:
     mine = [token for token in mine if token.id not in ridden]
     mine = [t for t in mine if t.id in view.up] or [t for t in mine if not t.has("dead")] or mine
     if len(mine) > 1:
-        raise WhichTokenError(mine)
+        raise WhichTokenError(mine, option)
     return mine[0]
 
 

@@ -9,12 +9,12 @@ from bot.game.dead_ends import DeadEndError
 from bot.game.describe import users
 from bot.game.encounter import Order, Token
 from bot.game.events import Said
-from bot.game.objections import objection
+from bot.game.objections import closed_doors, objection
 from bot.game.plan import Plan, Problem, Terms
 from bot.game.planning import Planner, new_budget
 from bot.game.play import Play
 from bot.game.refusal import RefusedError
-from bot.game.remedies import Remedy, by_air, remedies, sound
+from bot.game.remedies import Remedy, by_air, if_it_works, remedies
 from bot.game.turns import check_turn, is_its_turn
 from bot.game.walking import walk
 from bot.rules.square import format_feet
@@ -54,7 +54,7 @@ def move(play: Play, token: Token, order: Order, pressed: Pressed | None = None)
         return
     check_plan(planner, plan)
     if plan.safer:
-        raise RouteQuestionError(plan, choices(planner, plan))
+        raise RouteQuestionError(plan, _route_choices(planner, plan))
     carry_out(play, plan)
 
 
@@ -63,7 +63,7 @@ def preview(play: Play, token: Token, order: Order) -> tuple[Plan, list[Remedy]]
     planner = Planner(play, token, new_budget(play))
     plan = fresh_plan(planner, order, None)
     check_plan(planner, plan)
-    return plan, choices(planner, plan) if plan.safer else []
+    return plan, _route_choices(planner, plan) if plan.safer else []
 
 
 def fresh_plan(planner: Planner, order: Order, promised: Terms | None) -> Plan:
@@ -76,20 +76,19 @@ def fresh_plan(planner: Planner, order: Order, promised: Terms | None) -> Plan:
         change = "its route or its risks are not the same"
         if plan.terms.feet != promised.feet:
             change = f"it now costs {format_feet(plan.feet)}, not {format_feet(promised.feet)}"
-        raise RefusedError(
-            f"That button is out of date: {change}. Nothing was done. Use /move again."
-        )
+        raise _out_of_date(change)
     return plan
 
 
 def _check_place_and_turn(token: Token, terms: Terms) -> None:
     if token.position != terms.at:
-        change = f"{token.name} has moved since, to {token.at}"
-    elif token.turn_number != terms.turn:
-        change = f"that turn of {token.name} has ended"
-    else:
-        return
-    raise RefusedError(f"That button is out of date: {change}. Nothing was done. Use /move again.")
+        raise _out_of_date(f"{token.name} has moved since, to {token.at}")
+    if token.turn_number != terms.turn:
+        raise _out_of_date(f"that turn of {token.name} has ended")
+
+
+def _out_of_date(change: str) -> RefusedError:
+    return RefusedError(f"That button is out of date: {change}. Nothing was done. Use /move again.")
 
 
 def _check_may_move(play: Play, token: Token, order: Order) -> None:
@@ -120,13 +119,15 @@ def check_plan(planner: Planner, plan: Plan) -> None:
         return
     offered = remedies(planner, plan)
     through = None if plan.problem is Problem.OCCUPIED else planner.through_doors(plan.order)
+    text = objection(plan)
     if through and not through.problem:
         offered.insert(0, Remedy("Open the door", through))
-    raise MoveRefusedError(objection(plan, through), plan, offered)
+        text += f" A shorter way costs {format_feet(through.feet)}, but {closed_doors(through)}."
+    raise MoveRefusedError(text, plan, offered)
 
 
 def _door_refusal(planner: Planner, through: Plan) -> MoveRefusedError:
-    text = objection(None, through)
+    text = f"No way through: {closed_doors(through)}."
     if not through.problem:
         return MoveRefusedError(text, None, [Remedy("Open the door", through)])
     offered = remedies(planner, through)
@@ -138,7 +139,7 @@ def _door_refusal(planner: Planner, through: Plan) -> MoveRefusedError:
     return MoveRefusedError(f"{text} With it open: {objection(through)}", through, offered)
 
 
-def choices(planner: Planner, plan: Plan) -> list[Remedy]:
+def _route_choices(planner: Planner, plan: Plan) -> list[Remedy]:
     assert plan.safer
     order = plan.order
     offered = [
@@ -147,7 +148,7 @@ def choices(planner: Planner, plan: Plan) -> list[Remedy]:
     ]
     if plan.attacks:
         disengaged = replace(order, disengage=True, route="cheapest")
-        offered += sound(planner, "Disengage and move", disengaged)
+        offered += if_it_works(planner, "Disengage and move", disengaged)
     return offered
 
 
@@ -157,7 +158,11 @@ def carry_out(play: Play, plan: Plan, *, overruled: bool = False) -> None:
     token = play.token(plan.token)
     if plan.problem:
         by = f"by {users([play.actor.id])}" if overruled else "as a warning, under enforce:warn"
-        play.tell(f"Ruling: allowed {by}, in spite of this. {objection(plan)}", token)
+        text = f"Ruling: allowed {by}, in spite of this. {objection(plan)}"
+        names_a_secret = not all(map(play.is_seen, plan.objectors))
+        if names_a_secret and play.is_seen(token):
+            play.tell(f"Ruling: allowed {by}.", token)
+        play.tell(text, token, secret=names_a_secret)
     narrate(play, token, plan.order.say)
 
 

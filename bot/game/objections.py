@@ -3,60 +3,57 @@
 from bot.game.describe import slowed_by, speed_now
 from bot.game.doors import door_name
 from bot.game.plan import Plan, Problem
-from bot.game.refusal import listed
+from bot.game.refusal import listed, with_verb
 from bot.rules.creature import Creature, Mode
 from bot.rules.price import Footing
 from bot.rules.size import Size
-from bot.rules.speed import speeds_here
 from bot.rules.square import format_feet
 
+_PASSABLE = {
+    "2024": "an ally, a Tiny or Incapacitated creature, or one two sizes apart",
+    "2014": "a creature that is not hostile, or one two sizes apart",
+}
 
-def objection(plan: Plan | None, through_doors: Plan | None = None) -> str:
-    parts = []
-    if plan and not any(speeds_here(plan.course.scene, plan.mover).values()):
+
+def objection(plan: Plan) -> str:
+    if not plan.has_speed:
         return f"{plan.mover.name} has {speed_now(plan.course.scene, plan.mover)}, and cannot move."
-    if plan and plan.problem is Problem.BLOCKED:
+    parts = []
+    if plan.problem is Problem.BLOCKED:
         parts.append(_blocked(plan))
-    elif plan and plan.problem is Problem.FEAR:
+    elif plan.problem is Problem.FEAR:
         parts.append(_frightened(plan))
-    elif plan and plan.problem is Problem.OCCUPIED:
+    elif plan.problem is Problem.OCCUPIED:
         parts.append(_occupied(plan))
-    if plan and plan.too_far:
+    if plan.too_far:
         parts.append(_too_far(plan))
-    if through_doors and (plan is None or not through_doors.problem):
-        doors = [door for each in through_doors.openings.values() for door in each]
-        names = list(dict.fromkeys(map(door_name, doors)))
-        closed = f"{listed(names, most=4)} {'is' if len(names) == 1 else 'are'} closed"
-        price = format_feet(through_doors.feet)
-        parts.append(
-            f"A shorter way costs {price}, but {closed}." if plan else f"No way through: {closed}."
-        )
     return " ".join(parts)
+
+
+def closed_doors(plan: Plan) -> str:
+    """`the door at C3 is closed`, for a plan that would open it."""
+    names = dict.fromkeys(door_name(door) for doors in plan.openings.values() for door in doors)
+    return f"{with_verb(names, most=4)} closed"
 
 
 def _blocked(plan: Plan) -> str:
     assert plan.bad_step
-    mover, other = plan.mover, plan.blockers(plan.bad_step)[0]
-    book, gap = plan.course.scene.options.rules, abs(mover.size.rank - other.size.rank)
+    mover, other = plan.mover, plan.objectors[0]
+    edition = plan.course.scene.options.rules
     side = "an enemy" if mover.is_enemy(other) else "not an ally"
-    size = f"one size from {mover.size.title()}" if gap else f"the same size as {mover.name}"
-    allowed = {
-        "2024": "an ally, a Tiny or Incapacitated creature, or one two sizes apart",
-        "2014": "a creature that is not hostile, or one two sizes apart",
-    }
+    size = f"one size from {mover.size.title()}"
+    if mover.size is other.size:
+        size = f"the same size as {mover.name}"
     return (
         f"{other.name} blocks the way at {plan.bad_step.end.square}: {other.name} is "
-        f"{other.size.title()}, {size}, and {side}. One may pass only through {allowed[book]}."
+        f"{other.size.title()}, {size}, and {side}. One may pass only through {_PASSABLE[edition]}."
     )
 
 
 def _frightened(plan: Plan) -> str:
     step = plan.bad_step
     assert step
-    sources, riders = (
-        plan.course.nears(step.start, step.end),
-        plan.course.scene.riders_of(plan.mover),
-    )
+    sources, riders = plan.objectors, plan.course.scene.riders_of(plan.mover)
     afraid = next(c for c in (plan.mover, *riders) if sources[0].id in c.sources_of("frightened"))
     return (
         f"{afraid.name} is Frightened of {listed(source.name for source in sources)}, and cannot "
@@ -84,7 +81,6 @@ def _too_far(plan: Plan) -> str:
     mode, spent = step.price.mode, mover.turn.spent - plan.running[0]
     in_a_zone = bool(course.footing(step.start, step.gait) & Footing.SLOWING)
     most = (slowed if in_a_zone else usual)[mode]
-    causes = slowed_by(course.scene, mover)
     if in_a_zone and index:
         return (
             f"Too far: that costs {cost}. At {step.start.square} a zone halves the Speed of "
@@ -93,7 +89,9 @@ def _too_far(plan: Plan) -> str:
         )
     how = "" if mode is Mode.WALK else f" to {mode.value}"
     notes = [f"{format_feet(spent)} of {format_feet(most)} spent"] if spent else []
-    notes += ["with the Dash"] if mover.turn.dashes else []
-    detail = f" ({'; '.join([*notes, *causes])})" if notes or causes else ""
+    if mover.turn.dashes:
+        notes.append("with the Dash")
+    notes += slowed_by(course.scene, mover)
+    detail = f" ({'; '.join(notes)})" if notes else ""
     left = format_feet(max(0, most - spent))
     return f"Too far: that costs {cost}, and {mover.name} has {left} left{how}{detail}."

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from bot.game import fog, limits, setup
 from bot.game.aftermath import note_secrets_met
-from bot.game.describe import stat_line
+from bot.game.describe import sourced_stat_line, stat_line
 from bot.game.encounter import Token
 from bot.game.labels import introduce
-from bot.game.lookup import find_square
+from bot.game.lookup import find_square, titled
 from bot.game.names import check_name
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed, within
@@ -122,14 +122,15 @@ def namesakes_of(play: Play, name: str, *, numbered: bool = False) -> list[Token
 
 def _tell_placed(play: Play, tokens: list[Token], placing: Placing) -> None:
     first = tokens[0]
+    verb = "Ruling: the DM places" if placing.force else "Placed:"
     owner = "" if first.owner is None else f", played by <@{first.owner}>"
-    source = "As saved" if placing.character else f"SRD {first.monster}" if first.monster else ""
-    for seen in (True, False):
-        if some := [token for token in tokens if play.is_seen(token) == seen]:
-            places = listed((f"{t.name} ({t.label}) at {t.at}" for t in some), most=20)
-            verb = "Ruling: the DM places" if placing.force else "Placed:"
-            unseen = "" if seen else ", hidden until /reveal" if first.hidden else ", out of sight"
-            play.tell(f"{verb} {places}{owner}{unseen}.", *some, shows_map=True)
-            play.tell(f"{source}{': ' * bool(source)}{stat_line(first)}.", *some)
+    stats = f"As saved: {stat_line(first)}" if placing.character else sourced_stat_line(first)
+    for some in play.by_audience(tokens):
+        places = listed((f"{titled(token)} at {token.at}" for token in some), most=20)
+        unseen = ""
+        if not play.is_seen(some[0]):
+            unseen = ", hidden until /reveal" if first.hidden else ", out of sight"
+        play.tell(f"{verb} {places}{owner}{unseen}.", *some, shows_map=True)
+        play.tell(f"{stats}.", *some)
     for token in tokens:
         note_secrets_met(play, token, [token.position])

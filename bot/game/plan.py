@@ -128,14 +128,29 @@ class Plan:
         return Problem.TOO_FAR if self.too_far else None
 
     @property
+    def has_speed(self) -> bool:
+        return any(speeds_here(self.course.scene, self.mover).values())
+
+    @property
+    def objectors(self) -> list[Creature]:
+        """Those whom its problem is about."""
+        step = self.bad_step
+        if step is None:
+            return self.crowd
+        if step.obstacle is Obstacle.FEAR:
+            return self.course.nears(step.start, step.end)
+        return self.blockers(step)[:1]
+
+    @property
     def obstacles(self) -> tuple[str, ...]:
         """All that is against it but its price, in a form that can be compared later."""
         blockers = (other for step in self.steps if step.obstacle for other in self.blockers(step))
-        found = {f"passes {other.id}" for other in blockers} | {
-            f"ends on {c.id}" for c in self.crowd
-        }
-        found |= {"fear" for step in self.steps if step.obstacle is Obstacle.FEAR}
-        found |= set() if any(speeds_here(self.course.scene, self.mover).values()) else {"no speed"}
+        found = {f"passes {other.id}" for other in blockers}
+        found |= {f"ends on {other.id}" for other in self.crowd}
+        if any(step.obstacle is Obstacle.FEAR for step in self.steps):
+            found.add("fear")
+        if not self.has_speed:
+            found.add("no speed")
         return tuple(sorted(found))
 
     @property

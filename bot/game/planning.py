@@ -62,9 +62,8 @@ class Planner:
             scene = self._with_open(trial, scene, doors)
         course = course_for(trial, scene, self.token, order, first)
         router = Router(course, manner_for(course, order), self.budget)
-        legs = [part.leg for part in parts]
         try:
-            steps = router.cheapest(legs).steps
+            steps = router.cheapest([part.leg for part in parts]).steps
         except NoRouteError as error:
             shut = [door for door in self._doors(trial) if door not in doors]
             raise dead_end(course, first_fault(course, error, shut, self.budget), order) from None
@@ -79,11 +78,7 @@ class Planner:
             return plan.cut(order.stop_after)
         if plan.problem or order.route == "cheapest" or not (plan.attacks or plan.dues):
             return plan
-        way = router.safest(legs)
-        safer = way and dataclasses.replace(plan, steps=way.steps)
-        if not safer or safer.problem or _risk(safer) >= _risk(plan):
-            return plan
-        return safer if order.route == "safest" else dataclasses.replace(plan, safer=safer)
+        return _with_safer(plan, router)
 
     def attempt(self, order: Order) -> Plan | None:
         """The plan, if there is one at all."""
@@ -126,6 +121,17 @@ class Planner:
         return dataclasses.replace(scene, board=board_of(scene.board.ground, doors))
 
 
+def _with_safer(plan: Plan, router: Router) -> Plan:
+    """A safer way in its place if that was ordered, or else beside it, if there is one."""
+    way = router.safest([part.leg for part in plan.parts])
+    if way is None:
+        return plan
+    safer = dataclasses.replace(plan, steps=way.steps)
+    if safer.problem or _risk(safer) >= _risk(plan):
+        return plan
+    return safer if plan.order.route == "safest" else dataclasses.replace(plan, safer=safer)
+
+
 def _risk(plan: Plan) -> tuple[int, int]:
     return len(plan.attacks), sum(len(due.places) for due in plan.dues)
 
@@ -152,7 +158,7 @@ def prepare(play: Play, token: Token, order: Order) -> tuple[Item, ...]:
         actions.take_disengage(play, mover)
     items, scene = [], play.scene_for(mover)
     if scene.effect(mover).shrugs_off_magic and (mover.has("grappled") or mover.has("restrained")):
-        mover = actions.without(play, mover, "grappled", "restrained")
+        mover = actions.shed(play, mover, "grappled", "restrained")
         items.append(Item(_ESCAPE_FEET, "", ("slips free, by Freedom of Movement",)))
     if order.mode == "crawl" and not mover.has("prone"):
         if mover.flying and scene.height_of(mover) > 0:
@@ -161,7 +167,7 @@ def prepare(play: Play, token: Token, order: Order) -> tuple[Item, ...]:
     elif order.mode != "crawl" and mover.has("prone") and any(speeds_here(scene, mover).values()):
         reason = "stands up for half the Speed: no longer Prone"
         items.append(Item(half_speed(scene, mover), "", (reason,)))
-        actions.without(play, mover, "prone")
+        actions.shed(play, mover, "prone")
     if items and order.allowance is None:
         actions.charge(play, mover, sum(item.feet for item in items))
     return tuple(items)

@@ -11,7 +11,7 @@ from bot.game import fog
 from bot.game.encounter import Encounter, Token
 from bot.game.events import Event, Note
 from bot.game.known import Known, Views
-from bot.game.refusal import RefusedError, listed
+from bot.game.refusal import RefusedError, listed, with_verb
 from bot.rules.creature import Creature
 from bot.rules.ground import Mask
 from bot.rules.scene import Scene
@@ -50,6 +50,11 @@ class Play:
     @property
     def is_dm(self) -> bool:
         return self.state is not None and self.actor.id in self.state.header.dms
+
+    @property
+    def is_open(self) -> bool:
+        """Whether there is an encounter that the actor may look at."""
+        return self.running and self.state is not None and (self.state.header.shown or self.is_dm)
 
     @property
     def encounter(self) -> Encounter:
@@ -97,6 +102,11 @@ class Play:
     def token(self, token: Creature | int) -> Token:
         """That token as it is now."""
         return self.encounter.tokens[token if isinstance(token, int) else token.id]
+
+    def riding_party(self, token: Creature) -> list[Token]:
+        """A mount and its riders, from any one of them. Or else just that token."""
+        mount = token.id if token.mount is None else token.mount
+        return [each for each in self.encounter.tokens.values() if mount in (each.id, each.mount)]
 
     def change(self, **fields: Any) -> None:
         self.state = replace(self.encounter, **fields)
@@ -154,11 +164,16 @@ class Play:
 
     def tell_of_each(self, tokens: Iterable[Creature], one: str, several: str) -> None:
         """One line, `Names one` or `Names several`, for those seen, and one for the rest."""
-        tokens = list(tokens)
-        for seen in (True, False):
-            if some := [token for token in tokens if self.is_seen(token) == seen]:
-                names = listed(token.name for token in some)
-                self.tell(f"{names} {one if len(some) == 1 else several}", *some)
+        for some in self.by_audience(tokens):
+            self.tell(with_verb((token.name for token in some), one, several), *some)
+
+    def by_audience(self, tokens: Iterable[Creature]) -> list[list[Token]]:
+        """Those that the table sees, then the rest, since one line cannot tell of both."""
+        seen: list[Token] = []
+        unseen: list[Token] = []
+        for token in tokens:
+            (seen if self.is_seen(token) else unseen).append(self.token(token))
+        return [some for some in (seen, unseen) if some]
 
     def fork(self) -> "Play":
         """A copy to try something on. `adopt` keeps what was done to it."""

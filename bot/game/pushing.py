@@ -33,7 +33,8 @@ def push(
     play.put_turn(mover, run_up=0)
     across, down = abs(path[-1].x - path[0].x), abs(path[-1].y - path[0].y)
     text = f"{format_feet(level_range(across, down, scene.options.diagonals))} of forced movement"
-    text += f", stopped by {pushed.stopped_by}" if pushed.stopped_by else ""
+    if pushed.stopped_by:
+        text += f", stopped by {pushed.stopped_by}"
     play.emit(
         Moved(
             tokens=(mover.id,),
@@ -62,7 +63,9 @@ def _aim(
     mine = [t for t in view.tokens.values() if is_own(play, t) and t.id != token.id]
     if len(given) > 1 or not (given or (len(mine) == 1 and not play.is_dm)):
         raise RefusedError("Say which way with just one of away, toward and direction.")
-    source = None if direction is not None else find_place(view, given[0]) if given else mine[0]
+    source = None
+    if direction is None:
+        source = find_place(view, given[0]) if given else mine[0]
     if not (may_run(play, token) or (isinstance(source, Token) and may_run(play, source))):
         example = f", as in away:{mine[0].name}" if mine else ""
         raise RefusedError(

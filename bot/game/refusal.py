@@ -1,4 +1,4 @@
-"""Saying no."""
+"""Saying no, and the small turns of phrase that it takes."""
 
 import difflib
 from collections.abc import Iterable
@@ -19,6 +19,17 @@ def listed(items: Iterable[object], joiner: str = "and", most: int = 12) -> str:
     if len(names) > most:
         names[most - 1 :] = [f"{len(names) - most + 1} more"]
     return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def with_verb(names: Iterable[str], one: str = "is", several: str = "are", most: int = 12) -> str:
+    """`Aria is`, or `Aria and Bram are`."""
+    subjects = list(names)
+    return f"{listed(subjects, most=most)} {one if len(subjects) == 1 else several}"
+
+
+def counted(number: float, noun: str) -> str:
+    """`1 turn`, `3 turns`."""
+    return f"1 {noun}" if number == 1 else f"{number:.15g} {noun}s"
 
 
 def unknown(kind: str, text: str, choices: Iterable[str], otherwise: str) -> RefusedError:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from bot.game.actions import carrier
 from bot.game.encounter import Order
 from bot.game.plan import Plan
 from bot.game.planning import Planner
@@ -30,8 +31,11 @@ def remedies(planner: Planner, plan: Plan) -> list[Remedy]:
     elif not plan.bad_step:
         found += _other_ways(planner, plan)
     if not (plan.crowd and found) and (short := _as_far_as_it_can(plan)):
-        found.insert(bool(found), Remedy(f"Go as far as {short.path[-1].square}", short))
-    return found + ([] if plan.bad_step else _part_of_a_climb(planner, plan))
+        # Second only to the best way of getting all the way there.
+        found.insert(1, Remedy(f"Go as far as {short.path[-1].square}", short))
+    if not plan.bad_step:
+        found += _part_of_a_climb(planner, plan)
+    return found
 
 
 def _part_of_a_climb(planner: Planner, plan: Plan) -> list[Remedy]:
@@ -39,11 +43,9 @@ def _part_of_a_climb(planner: Planner, plan: Plan) -> list[Remedy]:
     step = next((step for step in plan.steps if not step.affordable), None)
     if step is None or step.price.climbed <= SQUARE_FEET:
         return []
-    levels, way = (
-        step.price.climbed // SQUARE_FEET,
-        (step.end.x - step.start.x, step.end.y - step.start.y),
-    )
-    parts = [str(step.start.square)] * (step.start != plan.path[0])
+    levels = step.price.climbed // SQUARE_FEET
+    way = (step.end.x - step.start.x, step.end.y - step.start.y)
+    parts = [] if step.start == plan.path[0] else [str(step.start.square)]
     if step.end.z > step.start.z:
         parts.append(f"{levels}sq up")
     else:
@@ -56,23 +58,23 @@ def _part_of_a_climb(planner: Planner, plan: Plan) -> list[Remedy]:
     return [Remedy(f"Climb {feet} ft", part)]
 
 
-def sound(planner: Planner, label: str, order: Order) -> list[Remedy]:
+def if_it_works(planner: Planner, label: str, order: Order) -> list[Remedy]:
     plan = planner.attempt(order)
     return [Remedy(label, plan)] if plan and not plan.problem else []
 
 
 def by_air(planner: Planner, order: Order) -> list[Remedy]:
-    mover = planner.play.token(planner.token.mount or planner.token.id)
-    has_wings = mover.speeds.fly or planner.scene(planner.play).effect(mover).fly_speed
-    if order.mode or planner.scene(planner.play).height_of(mover) > 0 or not has_wings:
+    mover, scene = carrier(planner.play, planner.token), planner.scene(planner.play)
+    has_wings = mover.speeds.fly or scene.effect(mover).fly_speed
+    if order.mode or scene.height_of(mover) > 0 or not has_wings:
         return []
-    return sound(planner, "Fly", replace(order, mode="fly"))
+    return if_it_works(planner, "Fly", replace(order, mode="fly"))
 
 
 def _other_ways(planner: Planner, plan: Plan) -> Iterator[Remedy]:
     order, course, mover = plan.order, plan.course, plan.mover
     if plan.first and order.mode is None:
-        yield from sound(planner, "Crawl", replace(order, mode="crawl"))
+        yield from if_it_works(planner, "Crawl", replace(order, mode="crawl"))
     if order.allowance is not None:
         return
 
@@ -81,16 +83,13 @@ def _other_ways(planner: Planner, plan: Plan) -> Iterator[Remedy]:
 
     spent, dashes = plan.steps[-1].spent, mover.turn.dashes
     if not dashes and might_fit(spent, 1):
-        yield from sound(planner, "Dash and move", replace(order, dash=True))
+        yield from if_it_works(planner, "Dash and move", replace(order, dash=True))
     if Mode.FLY in course.modes:
         yield from by_air(planner, order)
     has_moved = spent > plan.feet + TOLERANCE and not order.new_turn
-    if (
-        planner.play.encounter.turns.mode == "free"
-        and has_moved
-        and might_fit(plan.feet, order.dash)
-    ):
-        yield from sound(planner, "New turn and move", replace(order, new_turn=True))
+    turns_are_free = planner.play.encounter.turns.mode == "free"
+    if turns_are_free and has_moved and might_fit(plan.feet, 1 if order.dash else 0):
+        yield from if_it_works(planner, "New turn and move", replace(order, new_turn=True))
 
 
 def _as_far_as_it_can(plan: Plan) -> Plan | None:
@@ -114,4 +113,4 @@ def _stops(planner: Planner, plan: Plan) -> Iterator[Remedy]:
     for square in nearest_free(scene, plan.mover, end.square, plan.mover.at, z)[: _MOST_STOPS + 1]:
         if square not in taken:
             order = replace(plan.order, to=" ".join([*earlier, str(square)]))
-            yield from sound(planner, f"Stop at {square}", order)
+            yield from if_it_works(planner, f"Stop at {square}", order)

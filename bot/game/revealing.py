@@ -6,54 +6,63 @@ from msgspec.structs import replace
 
 from bot.game import fog
 from bot.game.areas import find_area
-from bot.game.doors import door_name, doors_by, sides_of, swing
+from bot.game.doors import door_name, doors_by, is_known_door, sides_of, swing
 from bot.game.editing import set_hidden
-from bot.game.lookup import find_tokens, matching
+from bot.game.encounter import Token
+from bot.game.labels import introduce
+from bot.game.lookup import find_tokens, matching, titled
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed, quoted
 from bot.game.zones import matching_zones, show_zone
+from bot.rules.ground import Door
 from bot.rules.square import Square, parse_square
 
 
 def reveal(play: Play, what: str) -> None:
     play.require_dm("reveal something")
-    view = play.view
-    hidden = {key: token for key, token in view.tokens.items() if token.hidden}
-    parts = [what] if matching(hidden.values(), what) else what.split(",")
+    hidden = [token for token in play.view.tokens.values() if token.hidden]
+    parts = [what] if matching(hidden, what) else what.split(",")
     for part in [part.strip() for part in parts if part.strip()] or [what]:
         _reveal_one(play, part)
     play.revealed = True
 
 
 def _reveal_one(play: Play, text: str) -> None:
+    """A square means a secret door before a token, and a name a token before a zone."""
     view, square = play.view, parse_square(text)
     tokens = [token for token in view.tokens.values() if token.hidden]
     zones = [zone for zone in view.zones if zone.hidden]
     doors = [door for door in view.doors if door.secret]
-    on_the_map = square is not None and view.ground.holds(square)
-    if square and on_the_map and (found := doors_by(doors, square)):
-        for door in found:
-            swing(play, door, secret=False)
-            _bring_up_to_date(play, sides_of(door))
-            known = any(other.id == door.id for other in play.views.table.doors)
-            text = f"A secret door is revealed: {door_name(door)}."
-            play.tell(text, secret=not known, shows_map=True, squares=sides_of(door))
-        return
-    there = [token for token in tokens if on_the_map and token.at == square]
     is_group = text.endswith("*") or text.casefold() in {token.side for token in tokens}
-    if not (there or is_group or matching(tokens, text)) and (named := matching_zones(zones, text)):
+    if square and view.ground.holds(square) and (beside := doors_by(doors, square)):
+        for door in beside:
+            _reveal_door(play, door)
+    elif there := [token for token in tokens if token.at == square]:
+        _reveal_tokens(play, there)
+    elif is_group or matching(tokens, text):
+        only_hidden = dataclasses.replace(view, tokens={token.id: token for token in tokens})
+        _reveal_tokens(play, find_tokens(only_hidden, text))
+    elif named := matching_zones(zones, text):
         for zone in named:
-            play.store("zones", replace(zone, hidden=False))
             show_zone(play, replace(zone, hidden=False))
-        return
-    if not (there or is_group or matching(tokens, text)):
-        left = [f"{token.name} ({token.label})" for token in tokens] + [zone.name for zone in zones]
-        left += [door_name(door) for door in doors]
+    else:
+        left = [*map(titled, tokens), *(zone.name for zone in zones), *map(door_name, doors)]
         advice = f"Hidden now: {listed(left)}." if left else "Nothing is hidden."
         raise RefusedError(f"Nothing hidden answers to {quoted(text)}. {advice}")
-    only_hidden = dataclasses.replace(view, tokens={token.id: token for token in tokens})
-    for token in there or find_tokens(only_hidden, text):
+
+
+def _reveal_door(play: Play, door: Door) -> None:
+    swing(play, door, secret=False)
+    _bring_up_to_date(play, sides_of(door))
+    text = f"A secret door is revealed: {door_name(door)}."
+    play.tell(text, secret=not is_known_door(play, door), shows_map=True, squares=sides_of(door))
+
+
+def _reveal_tokens(play: Play, tokens: list[Token]) -> None:
+    for token in tokens:
         set_hidden(play, token, False)
+    introduce(play)
+    for token in tokens:
         if not play.is_seen(token):
             play.tell(f"{token.name} is no longer hidden, but is out of the party's sight.", token)
 

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from bot.game import limits
 from bot.game.areas import DIRECTION_WORDS
 from bot.game.known import Known
-from bot.game.lookup import exactly, find_place, find_square, find_token, matching, the_one
-from bot.game.refusal import RefusedError, quoted
+from bot.game.lookup import exactly, find_place, find_token, matching, the_one
+from bot.game.refusal import RefusedError, counted, quoted
 from bot.rules.budget import MOST_STEPS
 from bot.rules.route import Leg, Stride
 from bot.rules.square import SQUARE_FEET, parse_square
@@ -16,8 +16,10 @@ Unit = Literal["feet", "squares"]
 
 SYNTAX = "Give a square (G7), waypoints (C3 G7), directions (3e 2ne, 15ft n) or a token's name."
 _WAYS: dict[str, tuple[int, int, int]] = {
-    word: (*way, 0) for word, way in DIRECTION_WORDS.items()
-} | {word: (0, 0, dz) for dz, words in ((1, ("up", "u")), (-1, ("down", "d"))) for word in words}
+    **{word: (*way, 0) for word, way in DIRECTION_WORDS.items()},
+    **dict.fromkeys(("up", "u"), (0, 0, 1)),
+    **dict.fromkeys(("down", "d"), (0, 0, -1)),
+}
 _WAY = "|".join(sorted(_WAYS, key=len, reverse=True))
 _UNIT = r"ft\.?|feet|foot|['’]|squares?|sq\.?"
 _STRIDE = re.compile(rf"([0-9]+)\s*({_UNIT})?\s*({_WAY})(?![a-z])", re.IGNORECASE)
@@ -36,9 +38,9 @@ class UnitUnknownError(RefusedError):
     """A bare multiple of five: feet in one popular bot, squares in another."""
 
     def __init__(self, number: int, way: str) -> None:
-        squares = number // SQUARE_FEET
+        squares = counted(number // SQUARE_FEET, "square")
         super().__init__(
-            f"Is “{number}{way}” {number} feet ({squares} square{'s' * (squares > 1)}) or "
+            f"Is “{number}{way}” {number} feet ({squares}) or "
             f"{number} squares? I will remember. “{number}ft {way}” and “{number}sq {way}” "
             "always work."
         )
@@ -47,7 +49,8 @@ class UnitUnknownError(RefusedError):
 def read_route(view: Known, text: str, unit: Unit | None) -> list[Part]:
     if len(text) > limits.ROUTE_TEXT:
         raise RefusedError(f"A route may have {limits.ROUTE_TEXT} characters. Move in parts.")
-    rest, parts, unsure = _COMPOUND.sub(r"\1\2", text), [], None
+    rest = _COMPOUND.sub(r"\1\2", text)
+    parts, unsure = [], None
     while rest := _GAP.sub("", rest, count=1):
         stride = _STRIDE.match(rest)
         if stride and not exactly(view.tokens.values(), rest):
@@ -100,9 +103,7 @@ def _named(view: Known, rest: str) -> Part:
     if re.fullmatch(r"[0-9]+[a-z]{1,2}", word, re.IGNORECASE):
         swapped = re.sub(r"([0-9]+)(.*)", r"\2\1", word)
         if (meant := parse_square(swapped)) and view.ground.holds(meant):
-            raise RefusedError(
-                f"I cannot read {quoted(word)}. Did you mean {find_square(view, swapped)}? {SYNTAX}"
-            )
+            raise RefusedError(f"I cannot read {quoted(word)}. Did you mean {meant}? {SYNTAX}")
     if word[0].isalpha():
         try:
             find_token(view, word)

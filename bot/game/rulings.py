@@ -19,9 +19,8 @@ class NewObstacleError(RefusedError):
 
 def ask(play: Play, token: Token, order: Order, terms: Terms) -> tuple[Ruling, Plan]:
     encounter = play.encounter
-    plan = fresh_plan(
-        Planner(play.fork(), token, new_budget(play), for_a_player=True), order, terms
-    )
+    planner = Planner(play.fork(), token, new_budget(play), for_a_player=True)
+    plan = fresh_plan(planner, order, terms)
     if plan.problem is None:
         raise RefusedError("That move needs no ruling any more. Give the /move again.")
     if any(r.token == token.id and r.path == plan.path for r in encounter.rulings.values()):
@@ -49,7 +48,8 @@ def ask(play: Play, token: Token, order: Order, terms: Terms) -> tuple[Ruling, P
     return ruling, plan
 
 
-def _waiting(play: Play, key: int) -> Ruling:
+def _take_up(play: Play, key: int) -> Ruling:
+    """The request, which then waits no longer."""
     ruling = play.require_dm("rule on a move").rulings.get(key)
     if ruling is None:
         raise RefusedError("That request is settled already. /rulings lists those that wait.")
@@ -59,7 +59,7 @@ def _waiting(play: Play, key: int) -> Ruling:
 
 def allow(play: Play, key: int, *, anyway: bool = False) -> None:
     """At its full price, on the table as it is now."""
-    ruling = _waiting(play, key)
+    ruling = _take_up(play, key)
     token, cure = play.token(ruling.token), "Deny it, or use /fix."
     if actions.carrier(play, token).position != ruling.path[0]:
         raise RefusedError(
@@ -87,9 +87,8 @@ def allow(play: Play, key: int, *, anyway: bool = False) -> None:
 
 
 def deny(play: Play, key: int) -> None:
-    ruling = _waiting(play, key)
+    ruling = _take_up(play, key)
     token = play.token(ruling.token)
-    text = (
-        f"{users([ruling.asker])}, the move of {token.name} to {ruling.path[-1].square} is denied."
-    )
+    asker, goal = users([ruling.asker]), ruling.path[-1].square
+    text = f"{asker}, the move of {token.name} to {goal} is denied."
     play.tell(f"Ruling by {users([play.actor.id])}: {text}", token, pings=[ruling.asker])

@@ -23,11 +23,8 @@ from bot.rules.support import can_stay_flying, fall_of
 
 def settle(play: Play, d20: Callable[[], int]) -> None:
     """`d20` rolls initiative for those who join a running order."""
-    if not play.running or (play.state is play.before and not play.events):
+    if not play.is_open or (play.state is play.before and not play.events):
         return
-    assert play.state
-    if not (play.state.header.shown or play.is_dm):
-        return  # all that such an actor can have changed is who the DMs are
     _check_viewers(play)
     introduce(play)
     _let_go_and_fall(play)

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.game import limits
+from bot.game.describe import users
 from bot.game.encounter import Encounter, Header, Token
 from bot.game.events import Note
 from bot.game.play import Play
@@ -89,7 +90,7 @@ def become_player(play: Play, tokens: list[Token]) -> None:
 def become_dm(play: Play) -> None:
     header = play.encounter.header
     if header.dms:
-        dms = listed(f"<@{dm}>" for dm in header.dms)
+        dms = users(header.dms)
         raise RefusedError(f"The DM's seat is taken, by {dms}. A DM can add one: /encounter dm.")
     play.change(header=replace(header, dms=(play.actor.id,)))
     play.tell(f"<@{play.actor.id}> is the DM.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.game.lookup import titled
 from bot.game.plan import Plan
 from bot.game.play import Play
 from bot.game.refusal import listed
@@ -16,8 +17,9 @@ def true_step(course: Course, thought: Course, planned: Step, taken: Sequence[St
     """The step as it really is, or else why it is worse than it was thought to be."""
     if course is thought:
         return planned
-    last, end = taken[-1] if taken else course, planned.end
-    step = course.step(planned.start, end, planned.gait, last.spent, last.odd_diagonal)
+    so_far = taken[-1] if taken else course
+    end = planned.end
+    step = course.step(planned.start, end, planned.gait, so_far.spent, so_far.odd_diagonal)
     if isinstance(step, Obstacle) or course.floor(end) != thought.floor(end):
         return "the ground there is not as the party thought"
     zones, body = course.hazards.met(step.start, end, flying=step.flying), course.body(end)
@@ -31,7 +33,8 @@ def true_step(course: Course, thought: Course, planned: Step, taken: Sequence[St
         return f"{listed(unknown)} is there"
     if step.obstacle not in (None, planned.obstacle):
         return "it would come closer to what it fears, or squeeze past a creature"
-    if step.price.feet > planned.price.feet + TOLERANCE or planned.affordable > step.affordable:
+    dearer = step.price.feet > planned.price.feet + TOLERANCE
+    if dearer or (planned.affordable and not step.affordable):
         return "it costs more than it seemed to"
     return step
 
@@ -50,12 +53,10 @@ def secrets_met(play: Play, plan: Plan, step: Step) -> list[str]:
         if other.hidden and not other.has("dead"):
             space = truth.bodies[other.id]
             bumps = after.overlaps(space) and not first.overlaps(space)
-            nearer = range_between(after, space, diagonals) < range_between(
-                before, space, diagonals
-            )
+            was, now = (range_between(body, space, diagonals) for body in (before, after))
             fears = other.id in mover.sources_of("frightened")
-            if (fears and nearer) or (bumps and not (passes and other.is_ally(mover))):
-                met.append(f"{other.name} ({other.label})")
+            if (fears and now < was) or (bumps and not (passes and other.is_ally(mover))):
+                met.append(titled(other))
     aloft = step.flying or step.end.z != course.floor(step.end)
     for zone in truth.zones_affecting(mover):
         if zone not in shown.all_zones and not (zone.tall == 0 and aloft):

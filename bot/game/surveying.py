@@ -31,7 +31,7 @@ def survey(play: Play, token: Token) -> Survey:
     planner = Planner(trial, token, budget)
     standing = prepare(trial, token, Order(to=""))
     course = _charged(trial, planner, token)
-    manner_for(course, Order(to=""))
+    manner_for(course, Order(to=""))  # for its refusal of one that has no speed at all
     may_dash = not course.scene.effect(course.mover).incapacitated
     try:
         squares = range_of(course, _off_the_ground(course), budget, may_dash=may_dash)
@@ -80,7 +80,8 @@ def measure(play: Play, token: Token, target: Token | Square) -> Measure:
         body = Body(*target, int(scene.board.heights[target.y, target.x]))
     else:
         body = scene.body(target)
-    eye, other = scene.body(token), None if isinstance(target, Square) else target
+    eye = scene.body(token)
+    other = None if isinstance(target, Square) else target
     reach = Reach(scene, token, eye, max(token.reaches, default=0))
     walk: Plan | str
     try:

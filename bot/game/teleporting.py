@@ -1,7 +1,7 @@
 """Teleports."""
 
 from bot.game import actions
-from bot.game.aftermath import note_secrets_met, relocate, tell_dues
+from bot.game.aftermath import note_secrets_met, relocate, tell_every_due
 from bot.game.encounter import Token
 from bot.game.events import Moved
 from bot.game.play import Play
@@ -14,11 +14,8 @@ from bot.rules.support import can_stay_flying
 
 def teleport(play: Play, token: Token, to: str) -> None:
     """A rider leaves the saddle; a mount takes its riders along."""
-    square, scene, start = (
-        square_in_view(play, to, "teleport"),
-        play.scene_for(token),
-        token.position,
-    )
+    square = square_in_view(play, to, "teleport")
+    scene, start = play.scene_for(token), token.position
     if square == token.at:
         raise RefusedError(f"{token.name} is at {square} already.")
     was_seen = play.is_seen(token)
@@ -55,5 +52,7 @@ def teleport(play: Play, token: Token, to: str) -> None:
             above_ground=height,
         )
     )
-    tell_dues(play, token, Hazards(play.views.truth, token).on_arrival(start, end, flying=aloft))
+    tell_every_due(
+        play, token, lambda scene: Hazards(scene, token).on_arrival(start, end, flying=aloft)
+    )
     note_secrets_met(play, token, [end])

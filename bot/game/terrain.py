@@ -5,6 +5,7 @@ import numpy as np
 from bot.game import fog, limits
 from bot.game.aftermath import land, relocate
 from bot.game.areas import Patch, find_area
+from bot.game.doors import doors_filling
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, within
 from bot.rules.grids import grown
@@ -25,8 +26,9 @@ _MEANINGS = {
 
 
 def paint(play: Play, kind: str, area: str, size: Size | None, height: int | None) -> None:
-    encounter, before = play.require_dm("change the ground"), play.views.truth
-    patch, ground = find_area(play.view, area), encounter.ground
+    encounter = play.require_dm("change the ground")
+    ground, before = encounter.ground, play.views.truth
+    patch = find_area(play.view, area)
     flag = Terrain(0) if kind == "clear" else Terrain[kind.upper()]
     if size and flag not in _USUAL_SIZES:
         raise RefusedError(f"size goes with furniture and narrow only. Leave it out for {kind}.")
@@ -42,9 +44,8 @@ def paint(play: Play, kind: str, area: str, size: Size | None, height: int | Non
     if height is not None:
         within(height, -limits.HEIGHT, limits.HEIGHT, "height", " ft")
     if flag is Terrain.PIT:
-        depth = within(
-            abs(PIT_DEPTH if height is None else height), 1, limits.HEIGHT, "A pit's depth", " ft"
-        )
+        depth = PIT_DEPTH if height is None else abs(height)
+        within(depth, 1, limits.HEIGHT, "A pit's depth", " ft")
         cells["height"][squares] = np.maximum(-limits.HEIGHT, _rim(cells, squares) - depth)
         text = f"a pit {depth} ft deep"
     elif height is not None:
@@ -54,8 +55,7 @@ def paint(play: Play, kind: str, area: str, size: Size | None, height: int | Non
     cells["kinds"][squares] |= flag.value
     if flag is Terrain.WALL:
         _check_clear_of_tokens(before, squares)
-        doors = encounter.doors.values()
-        play.discard("doors", *(d.id for d in doors if d.square and squares[d.square[::-1]]))
+        play.discard("doors", *(door.id for door in doors_filling(encounter, squares)))
     play.change(ground=Ground.of(cells, ground.walls, ground.windows))
     tell_of_map(play, patch, f"{text[0].upper()}{text[1:]} at {patch.name}.")
     _follow_the_floor(play, before, falling=flag is Terrain.PIT)
@@ -79,16 +79,20 @@ def _check_clear_of_tokens(scene: Scene, squares: Mask) -> None:
 
 def _follow_the_floor(play: Play, before: Scene, *, falling: bool) -> None:
     """Tokens rise and sink with the ground, but fall into a pit that opens under them."""
-    after = play.views.truth
+    after, falls = play.views.truth, []
     for token in after.creatures.values():
         floor, height = after.floor_under(token), before.height_of(token)
         if token.mount is not None or floor == before.floor_under(token):
             continue
         if falling and not height and floor < token.elevation - STEP_HEIGHT:
-            land(play, token, drop(after, token))
+            falls.append(token)
+            relocate(play, token, Position(*token.at, floor))
         else:
             z = max(floor, token.elevation) if height > 0 else floor + height
             relocate(play, token, Position(*token.at, z), flying=token.flying and z > floor)
+    # All are down before any is told of, so that sight is worked out once.
+    for token in falls:
+        land(play, token, drop(after, token))
 
 
 def tell_of_map(play: Play, patch: Patch, text: str, *, secret: bool = False) -> None:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.game.aftermath import tell_dues
+from bot.game.aftermath import tell_every_due
 from bot.game.conditions import afflict, count_down
 from bot.game.encounter import ORDERED, Token
 from bot.game.fog import squares_under
@@ -12,6 +12,7 @@ from bot.game.zones import end_zone
 from bot.rules.creature import Condition, TurnState
 from bot.rules.hazards import due_when
 from bot.rules.occupancy import felled_by
+from bot.rules.zone import Trigger
 
 
 def renew_reactions(play: Play, token: Token) -> None:
@@ -26,9 +27,13 @@ def forgive_late_movement(play: Play, token: Token) -> None:
 def begin_turn(play: Play, token: Token) -> None:
     renew_reactions(play, token)
     forgive_late_movement(play, token)
-    dues = due_when(play.views.truth, play.token(token), "start")
     which = "the" if play.encounter.turns.mode in ORDERED else "the next"
-    tell_dues(play, token, dues, f"as {which} turn starts")
+    _tell_due(play, token, "start", f"as {which} turn starts")
+
+
+def _tell_due(play: Play, token: Token, trigger: Trigger, when: str) -> None:
+    token = play.token(token)
+    tell_every_due(play, token, lambda scene: due_when(scene, token, trigger), when)
 
 
 def finish_turn(play: Play, token: Token, *, skipped: bool = False) -> None:
@@ -36,8 +41,8 @@ def finish_turn(play: Play, token: Token, *, skipped: bool = False) -> None:
     token = play.token(token)
     if not skipped:
         _check_shared_spaces(play, token)
+        _tell_due(play, token, "end", "as the turn ends")
         truth = play.views.truth
-        tell_dues(play, token, due_when(truth, token, "end"), "as the turn ends")
         walled = truth.board.solid[squares_under(truth.body(token))].any()
         if walled and truth.effect(token).incorporeal:
             play.tell(f"{token.name} ends the turn inside a wall: 1d10 Force.", token)
@@ -70,17 +75,17 @@ def _check_shared_spaces(play: Play, token: Token) -> None:
     else:
         return
     for creature in checked:
-        if others := [
-            other for other in felled_by(scene, creature) if not play.token(other).hidden
-        ]:
+        others = [other for other in felled_by(scene, creature) if not play.token(other).hidden]
+        if others:
             why = f": the turn ended in a space shared with {listed(o.name for o in others)}"
             afflict(play, play.token(creature), Condition("prone"), why)
 
 
 def count_zones_down(play: Play, bearer: Token | None) -> None:
     """A zone's rounds pass with the turns of the token that it follows, or else with the round."""
+    followed = bearer.id if bearer else None
     for zone in play.encounter.zones.values():
-        if zone.rounds is not None and zone.follows == (bearer and bearer.id):
+        if zone.rounds is not None and zone.follows == followed:
             if zone.rounds > 1:
                 play.store("zones", replace(zone, rounds=zone.rounds - 1))
             else:

@@ -13,7 +13,7 @@ from bot.game.encounter import ORDERED, Encounter, EndedTurn, PastTurn, Token, T
 from bot.game.events import TurnBegan
 from bot.game.known import Known
 from bot.game.play import CLOCK, Play
-from bot.game.refusal import RefusedError, listed
+from bot.game.refusal import RefusedError, listed, with_verb
 from bot.game.turn_ends import (
     begin_turn,
     count_zones_down,
@@ -59,14 +59,7 @@ def is_skipped(table: Known, token: Token) -> bool:
 
 
 def awaited(table: Known) -> tuple[int, ...]:
-    up = (table.tokens[key] for key in table.up if key in table.tokens)
-    return tuple(dict.fromkeys(user for token in up for user in table.runners(token)))
-
-
-def riding_party(play: Play, token: Token) -> list[Token]:
-    """A mount and its riders share a turn."""
-    mount = token.id if token.mount is None else token.mount
-    return [t for t in play.encounter.tokens.values() if mount in (t.id, t.mount)]
+    return tuple(dict.fromkeys(user for token in table.tokens_up for user in table.runners(token)))
 
 
 def is_its_turn(play: Play, token: Token, *, in_a_row: bool = False) -> bool:
@@ -76,21 +69,24 @@ def is_its_turn(play: Play, token: Token, *, in_a_row: bool = False) -> bool:
         return True
     up, table = set(turns.up), play.views.table
     if in_a_row and turns.mode == "initiative":
+        playing = awaited(table)
         for other in in_order(table):
             if other.acted_in < turns.round and other.id not in up and not is_skipped(table, other):
-                if table.runners(other) != awaited(table):
+                if table.runners(other) != playing:
                     break
                 up.add(other.id)
-    return any(each.id in up for each in riding_party(play, token))
+    return any(each.id in up for each in play.riding_party(token))
 
 
 def check_turn(play: Play, token: Token, advice: str = "", *, in_a_row: bool = False) -> None:
     if is_its_turn(play, token, in_a_row=in_a_row):
         return
-    names = [play.token(key).name for key in play.encounter.turns.up]
-    up = f"{listed(names)} {'is' if len(names) == 1 else 'are'} up" if names else "nobody is up"
-    hints = [advice, "Name who is up in token, or pass the turn on with /turns next." * play.is_dm]
-    raise RefusedError(" ".join([f"It is not {token.name}'s turn: {up}.", *filter(None, hints)]))
+    names = [each.name for each in play.views.table.tokens_up]
+    up = f"{with_verb(names)} up" if names else "nobody is up"
+    sentences = [f"It is not {token.name}'s turn: {up}.", advice]
+    if play.is_dm:
+        sentences.append("Name who is up in token, or pass the turn on with /turns next.")
+    raise RefusedError(" ".join(filter(None, sentences)))
 
 
 def start_turns(play: Play, mode: TurnMode) -> None:
@@ -115,7 +111,10 @@ def next_turn(play: Play) -> None:
     if encounter.turns.mode in ORDERED:
         if not encounter.turns.up:
             raise RefusedError("Nobody is up: every token is dead, away or unseen. /place one.")
-        finish_turns(play, [encounter.tokens[key] for key in encounter.turns.up])
+        # An undo can bring back the turn of one that has since been removed in secret.
+        up = tuple(key for key in encounter.turns.up if key in encounter.tokens)
+        play.change(turns=replace(encounter.turns, up=up))
+        finish_turns(play, [encounter.tokens[key] for key in up])
         return
     finish_turns(play, list(play.views.table.tokens.values()), quietly=True)
     _next_round(play)
@@ -123,17 +122,10 @@ def next_turn(play: Play) -> None:
 
 
 def finish_turns(play: Play, tokens: Sequence[Token], *, quietly: bool = False) -> None:
-    ending = list({t.id: t for token in tokens for t in riding_party(play, token)}.values())
+    ending = list({t.id: t for token in tokens for t in play.riding_party(token)}.values())
     turns, seen = play.encounter.turns, [token for token in ending if play.is_seen(token)]
     if quietly or (turns.mode in ORDERED and (seen or any(t.id in turns.up for t in ending))):
-        ended = tuple(
-            EndedTurn(t.id, t.turn, tuple(c for c in t.conditions if c.rounds is not None))
-            for t in seen
-        )
-        past = (*turns.past[1 - _TURNS_KEPT :], PastTurn(turns.round, turns.up, ended))
-        up = tuple(key for key in turns.up if all(key != token.id for token in ending))
-        skips = turns.skips + 1 if play.actor == CLOCK else 0
-        play.change(turns=replace(turns, up=up, past=past, skips=skips))
+        _file_away(play, ending, seen)
     if not quietly:
         play.tell_of_each(ending, "ends the turn.", "end their turns.")
     for token in ending:
@@ -146,15 +138,31 @@ def finish_turns(play: Play, tokens: Sequence[Token], *, quietly: bool = False) 
             renew_reactions(play, token)
 
 
+def _file_away(play: Play, ending: list[Token], seen: list[Token]) -> None:
+    """Those `ending` are no longer up, and `/turns back` can restore those who were `seen`."""
+    turns, keys = play.encounter.turns, {token.id for token in ending}
+    ended = tuple(
+        EndedTurn(t.id, t.turn, tuple(c for c in t.conditions if c.rounds is not None))
+        for t in seen
+    )
+    past = (*turns.past, PastTurn(turns.round, turns.up, ended))[-_TURNS_KEPT:]
+    up = tuple(key for key in turns.up if key not in keys)
+    skips = turns.skips + 1 if play.actor == CLOCK else 0
+    play.change(turns=replace(turns, up=up, past=past, skips=skips))
+
+
 def previous_turn(play: Play) -> None:
     turns = play.require_dm("turn the order back").turns
     if not turns.past:
         raise RefusedError(f"No earlier turn is kept. /turns back goes back {_TURNS_KEPT} at most.")
     last = turns.past[-1]
     ended = [each for each in last.ended if each.token in play.encounter.tokens]
+    again = {*last.up, *(each.token for each in ended)}
     for token in play.encounter.tokens.values():
-        if token.acted_in > last.round or token.id in (*last.up, *(e.token for e in ended)):
-            play.put(token, acted_in=last.round - (token.acted_in <= last.round))
+        if token.acted_in > last.round:
+            play.put(token, acted_in=last.round)
+        elif token.id in again:
+            play.put(token, acted_in=last.round - 1)
     for each in ended:
         token, timed = play.token(each.token), {held.name for held in each.timed}
         later = [c for c in token.conditions if c.name not in timed and c.name != "lethargic"]
@@ -175,43 +183,73 @@ def keep_order(play: Play, d20: Callable[[], int]) -> None:
         _roll_for_newcomers(play, d20)
     table, turns = play.views.table, play.encounter.turns
     ready = [token for token in in_order(table) if not is_skipped(table, token)]
-    # Whoever mounts the one that is up, or is already up and mounts, goes on with that turn.
-    up = [
-        t for t in ready if t.id in turns.up or (t.mount in turns.up and t.acted_in < turns.round)
-    ]
     for key in turns.up:
         if key in play.encounter.tokens and key not in table.tokens:
             play.put(key, acted_in=turns.round)
     _mark_late_movement(play)
-    if up and turns.mode == "sides":
-        side = (
-            (play.before or play.encounter).tokens.get(up[0].id, up[0]).side
-        )  # it may have turned
-        up = [t for t in ready if t.side == side and t.acted_in < turns.round]
-    begins = not up
-    if begins and ready:
-        up = _next_up(play)
-        if not up:
-            _next_round(play)
-            up = _next_up(play)
-    keys = tuple(token.id for token in up)
-    if keys != play.encounter.turns.up:
-        play.change(turns=replace(play.encounter.turns, up=keys))
+    if up := _still_up(play, ready):
+        _put_up(play, up)
+        _tell_of_waiting(play, up)
+    elif ready:
+        _begin_next_turn(play, ready)
+    else:
+        _put_up(play, [])
+
+
+def _still_up(play: Play, ready: list[Token]) -> list[Token]:
+    turns = play.encounter.turns
+    # Whoever mounts the one that is up, or is already up and mounts, goes on with that turn.
+    up = [
+        t for t in ready if t.id in turns.up or (t.mount in turns.up and t.acted_in < turns.round)
+    ]
+    if not up or turns.mode != "sides":
+        return up
+    earlier = (play.before or play.encounter).tokens
+    side = earlier.get(up[0].id, up[0]).side  # it may just have changed sides
+    return [token for token in ready if token.side == side and token.acted_in < turns.round]
+
+
+def _put_up(play: Play, up: list[Token]) -> None:
+    turns, keys = play.encounter.turns, tuple(token.id for token in up)
+    if keys != turns.up:
+        play.change(turns=replace(turns, up=keys))
+
+
+def _table_before(play: Play) -> Known | None:
+    """What the table knew before this action, unless that was of another encounter."""
     before = play.views_before
-    continues = before and before.encounter.header.id == play.encounter.header.id
-    earlier = before.table if before and continues else None
-    if begins and up:
-        if not turns.past and turns.mode == "initiative" and len(ready) > 1:
-            play.tell(f"The order: {listed((token.name for token in ready), most=30)}.", *ready)
-        announce(play, keys, awaited(earlier) if earlier and turns.past else ())
-        for token in up:
-            for each in riding_party(play, token):
-                begin_turn(play, each)
-    elif up and earlier and not any(isinstance(event, TurnBegan) for event in play.events):
-        called = [user for user in awaited(play.views.table) if user not in awaited(earlier)]
-        if called or keys != earlier.up:
-            text = f"Waiting for {listed(token.name for token in up)}. {users(called)}"
-            play.tell(text.strip(), *up, pings=called)
+    if before is None or before.encounter.header.id != play.encounter.header.id:
+        return None
+    return before.table
+
+
+def _begin_next_turn(play: Play, ready: list[Token]) -> None:
+    up = _next_up(play)
+    if not up:
+        _next_round(play)
+        up = _next_up(play)
+    _put_up(play, up)
+    if not up:
+        return
+    turns, earlier = play.encounter.turns, _table_before(play)
+    if not turns.past and turns.mode == "initiative" and len(ready) > 1:
+        play.tell(f"The order: {listed((token.name for token in ready), most=30)}.", *ready)
+    announce(play, turns.up, awaited(earlier) if earlier and turns.past else ())
+    for token in up:
+        for each in play.riding_party(token):
+            begin_turn(play, each)
+
+
+def _tell_of_waiting(play: Play, up: list[Token]) -> None:
+    """When a turn goes on, but with other tokens or people."""
+    earlier = _table_before(play)
+    if earlier is None or any(isinstance(event, TurnBegan) for event in play.events):
+        return
+    already = awaited(earlier)
+    called = [user for user in awaited(play.views.table) if user not in already]
+    if called or play.encounter.turns.up != earlier.up:
+        text = f"Waiting for {listed(token.name for token in up)}. {users(called)}"
+        play.tell(text.strip(), *up, pings=called)
 
 
 def _mark_late_movement(play: Play) -> None:
@@ -245,7 +283,7 @@ def _next_up(play: Play) -> list[Token]:
             return side if table.mode == "sides" else [token]
         if not token.has("dead"):
             play.tell(f"{token.name} is away, and is skipped.", token)
-        for each in riding_party(play, token):
+        for each in play.riding_party(token):
             renew_reactions(play, each)
             finish_turn(play, each, skipped=True)
             play.put(each, acted_in=table.round)

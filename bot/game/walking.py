@@ -1,6 +1,7 @@
 """Carrying a plan out. Only here does a move meet the truth, and it stops short of a surprise."""
 
 import dataclasses
+from itertools import compress
 
 from bot.game import actions
 from bot.game.aftermath import cross_hazards, drag, provoke, relocate
@@ -54,11 +55,12 @@ class _Walker:
             if index in plan.openings and not self._open_doors(index):
                 return
             step = true_step(self.course, plan.course, planned, self.steps)
-            secrets = self.seen and isinstance(step, Step) and secrets_met(self.play, plan, step)
-            if secrets or not isinstance(step, Step):
-                self.halt = "something unseen is in the way"
-                self.reason = f"the hidden {listed(secrets)}" if secrets else str(step)
-                self.needs_a_dm, self.play.revealed = bool(secrets), True
+            if isinstance(step, str):
+                self._stop_short(step)
+                return
+            if self.seen and (secrets := secrets_met(self.play, plan, step)):
+                self._stop_short(f"the hidden {listed(secrets)}")
+                self.needs_a_dm = True
                 return
             self.steps.append(step)
             for attacker in self.course.threats.provoked(step.start, step.end, flying=step.flying):
@@ -67,18 +69,25 @@ class _Walker:
                 self.halt = "an enemy comes into view"
                 return
 
+    def _stop_short(self, reason: str) -> None:
+        self.halt, self.reason = "something unseen is in the way", reason
+        self.play.revealed = True
+
     def _open_doors(self, index: int) -> bool:
         play, at = self.play, self.plan.steps[index].start
-        # A door that the party only remembers may be gone.
-        for door in filter(
-            None, (play.encounter.doors.get(d.id) for d in self.plan.openings[index])
-        ):
+        watched = self.watch.sighted(self.course, [self.mover.position, at])[-1]
+        for planned in self.plan.openings[index]:
+            door = play.encounter.doors.get(planned.id)
+            if door is None:  # the party only remembers it
+                continue
             if door.locked:
-                self.halt, play.revealed = f"{door_name(door)} is locked", True
+                self.halt = f"{door_name(door)} is locked"
+                play.revealed = True
                 return False
-            if not play.encounter.doors[door.id].open:
+            if not door.open:
                 swing(play, door, open=True)
-                play.tell(f"{self.plan.token.name} opens {door_name(door)}.", self.mover)
+                text = f"{self.plan.token.name} opens {door_name(door)}."
+                play.tell(text, self.mover, secret=not watched)
         self.course = self._true_course()
         if self.watch.sees_an_enemy(at, None):
             self.halt = "an enemy comes into view"
@@ -98,7 +107,7 @@ class _Walker:
             self._pay(trail)
         self.watch.remember()
         if any(sighted) and not self.seen:
-            self._tell_of_glimpse(path[len(path) - 1 - sighted[::-1].index(True)])
+            self._tell_of_glimpse(list(compress(path, sighted))[-1])
         if self.steps or plan.first:
             self._tell(made, secret=not all(sighted))
         drag(play, scene, mover, dragged)
@@ -141,7 +150,8 @@ class _Walker:
             self.play.put_turn(self.mover, spent=last.spent, odd_diagonal=last.odd_diagonal)
 
     def _tell(self, made: Plan, *, secret: bool) -> None:
-        play, allowance, mover = self.play, self.plan.order.allowance, self.play.token(self.mover)
+        play, allowance = self.play, self.plan.order.allowance
+        mover = play.token(self.mover)
         riders = self.course.scene.riders_of(mover)
         if allowance is not None:
             left = f"An allowance of {format_feet(allowance)}, not counted as spent."
@@ -180,7 +190,8 @@ class _Walker:
         dms = [dm for dm in play.encounter.header.dms if dm != play.actor.id]
         called = dms if self.needs_a_dm else []
         text = f"{self.plan.token.name} stops at {at.square}: {self.halt}."
-        text += f" {users(called)}: /log says what." if called else ""
+        if called:
+            text += f" {users(called)}: /log says what."
         play.tell(text, mover, pings=called, shows_map=True)
         if self.reason:
             ahead = self.plan.steps[len(self.steps)].end.square

@@ -7,10 +7,12 @@ import numpy as np
 
 from bot.game import limits
 from bot.game.areas import DIRECTION_NAMES, Patch, find_area
+from bot.game.doors import doors_filling
 from bot.game.play import Play
 from bot.game.refusal import RefusedError
 from bot.game.terrain import tell_of_map
 from bot.rules.ground import Door, Ground, Mask, Segments, Terrain
+from bot.rules.scene import Scene
 from bot.rules.segments import pieces
 from bot.rules.square import COMPASS, Square
 
@@ -47,10 +49,8 @@ class _Edges:
         dx, dy = np.abs(short[:, 2:] - short[:, :2]).T
 
         def at(mask: Mask, ys: Segments, xs: Segments) -> Mask:
-            rows, columns = (
-                np.floor(v).astype(int).clip(0, n - 1)
-                for v, n in zip((ys, xs), mask.shape, strict=True)
-            )
+            rows = np.floor(ys).astype(int).clip(0, mask.shape[0] - 1)
+            columns = np.floor(xs).astype(int).clip(0, mask.shape[1] - 1)
             return np.asarray(mask[rows, columns])
 
         return np.where(dx >= dy, at(self.level, y + 0.5, x), at(self.upright, y, x + 0.5))
@@ -79,27 +79,32 @@ def add_wall(play: Play, area: str, edge: Edge | None, kind: Kind) -> None:
             play.store("doors", *doors)
         else:
             ground = play.encounter.ground
-            walls = np.vstack([ground.walls, new[: None if kind == "wall" else 0]])
-            windows = np.vstack([ground.windows, new[: None if kind == "window" else 0]])
+            walls, windows = ground.walls, ground.windows
+            if kind == "wall":
+                walls = np.vstack([walls, new])
+            else:
+                windows = np.vstack([windows, new])
             play.change(ground=Ground.of(ground.cells, walls, windows))
-    after = play.views.truth
+    _check_clear_of_tokens(before, play.views.truth)
+    where = _where(patch, edge) if edge or not is_door else f"in {patch.name}"
+    tell_of_map(play, patch, f"A {kind.replace('-', ' ')} {where}.", secret=secret)
+
+
+def _check_clear_of_tokens(before: Scene, after: Scene) -> None:
     for token in after.creatures.values():
-        walled_in = after.board.solid[token.at[::-1]] and not before.board.solid[token.at[::-1]]
+        x, y = token.at
+        walled_in = after.board.solid[y, x] and not before.board.solid[y, x]
         if walled_in or after.width_of(token) < before.width_of(token):
             raise RefusedError(
                 f"That would cut through {token.name}, at {token.at}. Move it first."
             )
-    where = _where(patch, edge) if edge or not is_door else f"in {patch.name}"
-    tell_of_map(play, patch, f"A {kind.replace('-', ' ')} {where}.", secret=secret)
 
 
 def _fill_with_doors(play: Play, patch: Patch, *, secret: bool) -> None:
     squares = [Square(x, y) for y, x in np.argwhere(patch.squares).tolist()]
     _check_count(play, len(squares))
-    ground, doors = play.encounter.ground, play.encounter.doors.values()
-    play.discard(
-        "doors", *(door.id for door in doors if door.square and patch.squares[door.square[::-1]])
-    )
+    play.discard("doors", *(door.id for door in doors_filling(play.encounter, patch.squares)))
+    ground = play.encounter.ground
     cells = ground.cells.copy()
     cells["kinds"][patch.squares] &= ~np.uint16(Terrain.WALL)
     play.change(ground=Ground.of(cells, ground.walls, ground.windows))
@@ -114,10 +119,8 @@ def _check_count(play: Play, more: int) -> None:
     encounter = play.encounter
     walls = np.vstack([encounter.ground.walls, encounter.ground.windows])
     length = np.hypot(*(walls[:, 2:] - walls[:, :2]).T).sum() + len(encounter.doors)
-    if (
-        len(walls) + len(encounter.doors) + more > limits.WALLS
-        or length + more > limits.WALL_LENGTH
-    ):
+    count = len(walls) + len(encounter.doors)
+    if count + more > limits.WALLS or length + more > limits.WALL_LENGTH:
         raise RefusedError(
             f"A map holds {limits.WALLS:,} walls and doors, {limits.WALL_LENGTH:,} squares long in "
             "all. For solid rock, /terrain kind:wall has no such limit."
@@ -145,8 +148,9 @@ def remove_wall(play: Play, area: str, edge: Edge | None, kind: Kind | None) -> 
     before = play.require_dm("change the walls")
     patch = find_area(play.view, area)
     _clear(play, _Edges.of(patch.squares, edge), kind)
-    filling = (d for d in before.doors.values() if d.square and patch.squares[d.square[::-1]])
-    play.discard("doors", *(d.id for d in filling if not edge and kind in (None, _kind_of(d))))
+    if not edge:
+        filling = doors_filling(before, patch.squares)
+        play.discard("doors", *(door.id for door in filling if kind in (None, _kind_of(door))))
     what = (kind or "wall").replace("-", " ")
     where = _where(patch, edge) if edge else f"at {patch.name}"
     if play.encounter == before:

@@ -1,6 +1,7 @@
 """Adding, moving and removing spell areas and hazards."""
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,16 +14,14 @@ from bot.game.known import Known
 from bot.game.lookup import AmbiguousError, find_place, find_token, find_tokens, usual_token
 from bot.game.names import check_name, check_text
 from bot.game.play import Play
-from bot.game.refusal import RefusedError, listed, quoted, unknown, within
+from bot.game.refusal import RefusedError, counted, listed, quoted, unknown, within
 from bot.rules.creature import ENEMIES, NEUTRAL, PARTY
-from bot.rules.distance import Body
 from bot.rules.effects import key_of
 from bot.rules.hazards import due_when
 from bot.rules.spells import SPELLS, spell_zone
 from bot.rules.square import SQUARE_FEET, Square
 from bot.rules.zone import Shape, Zone, ZoneEffect
 
-_MOST_ROUNDS = 1_000
 _NOBODY = ("none", "nobody")
 _EFFECTS: dict[ZoneEffect, str] = {
     "difficult": "Difficult Terrain",
@@ -53,11 +52,14 @@ def zone_line(view: Known, zone: Zone) -> str:
     followed = None if zone.follows is None else view.tokens.get(zone.follows)
     text = f"{zone.name}: a {zone.size}-ft {zone.shape} "
     text += f"around {followed.name}" if followed else f"from the top-left corner of {zone.at}"
-    text += f", {DIRECTION_NAMES[zone.direction]}" if zone.shape in ("cone", "line") else ""
+    if zone.shape in ("cone", "line"):
+        text += f", {DIRECTION_NAMES[zone.direction]}"
     parts = [text, *(_EFFECTS[effect] for effect in zone.effects)]
     spared = [*zone.exempt_sides, *(view.tokens[k].name for k in zone.exempt if k in view.tokens)]
-    parts += [f"spares {listed(spared)}"] if spared else []
-    parts += [f"lasts {zone.rounds} round{'s' * (zone.rounds > 1)}"] if zone.rounds else []
+    if spared:
+        parts.append(f"spares {listed(spared)}")
+    if zone.rounds:
+        parts.append(f"lasts {counted(zone.rounds, 'round')}")
     return "; ".join(parts) + "."
 
 
@@ -68,26 +70,16 @@ def add_zone(play: Play, name: str, options: ZoneOptions, *, hidden: bool = Fals
     if len(view.zones) >= limits.ZONES or len(play.encounter.zones) >= limits.ZONES_STORED:
         raise RefusedError(f"There are {limits.ZONES} zones, the limit. /zone remove one first.")
     spell = SPELLS.get(key_of(name))
-    if spell:
-        zone = spell_zone(spell, view.settings.rules)
-    elif options.shape or options.size is not None or options.effect or options.note:
-        round_a_token = options.follows is not None
-        shape: Shape = "emanation" if round_a_token else "sphere" if options.size else "cube"
-        zone = Zone(id=0, name=name, shape=shape, size=SQUARE_FEET)
-    else:
-        advice = "For a zone of your own, give its shape and size, and an effect or a note."
-        nearest = unknown("known spell", name, (each.zone.name for each in SPELLS.values()), "")
-        raise RefusedError(f"{str(nearest).strip()} {advice}")
+    zone = spell_zone(spell, view.settings.rules) if spell else _own_zone(name, options)
     zone = replace(zone, id=play.new_id(), hidden=hidden, **_fields(play, zone, options))
     if options.at is None and options.follows is None:
         if zone.shape != "emanation":
             raise RefusedError(f"Say where {zone.name} is: at:C3, or follows: and a token.")
-        zone = replace(zone, follows=usual_token(play).id)
+        zone = replace(zone, follows=usual_token(play, option="follows").id)
     spares = spell and spell.spares_own_side and key_of(options.exempt or "") not in _NOBODY
     if spares and zone.follows is not None:
         sides = dict.fromkeys([play.token(zone.follows).side, *zone.exempt_sides])
         zone = replace(zone, exempt_sides=tuple(sides))
-    play.store("zones", zone)
     show_zone(play, zone)
     truth = play.views.truth
     for token in play.encounter.tokens.values():
@@ -95,8 +87,21 @@ def add_zone(play: Play, name: str, options: ZoneOptions, *, hidden: bool = Fals
         tell_dues(play, token, dues)
 
 
+def _own_zone(name: str, options: ZoneOptions) -> Zone:
+    """What one that is no known spell starts from."""
+    if not (options.shape or options.size is not None or options.effect or options.note):
+        advice = "For a zone of your own, give its shape and size, and an effect or a note."
+        nearest = unknown("known spell", name, (each.zone.name for each in SPELLS.values()), "")
+        raise RefusedError(f"{str(nearest).strip()} {advice}")
+    shape: Shape = "sphere" if options.size else "cube"
+    if options.follows is not None:
+        shape = "emanation"
+    return Zone(id=0, name=name, shape=shape, size=SQUARE_FEET)
+
+
 def show_zone(play: Play, zone: Zone) -> None:
-    """Announce it, under a name that no other zone has for those who know of it."""
+    """Store and announce it, under a name that no other zone has for those who know of it."""
+    play.store("zones", zone)
     known = is_known(play, zone)
     if not (known or play.is_dm):
         raise RefusedError(
@@ -126,7 +131,7 @@ def _fields(play: Play, zone: Zone, options: ZoneOptions) -> dict[str, Any]:
     if options.note is not None:
         fields["note"] = check_text(options.note, "note", limits.NOTE)
     if options.rounds is not None:
-        fields["rounds"] = within(options.rounds, 1, _MOST_ROUNDS, "rounds")
+        fields["rounds"] = within(options.rounds, 1, limits.ROUNDS, "rounds")
     if options.exempt is not None:
         fields |= _exemptions(view, options.exempt)
     if options.follows is not None:
@@ -150,7 +155,7 @@ def _exemptions(view: Known, text: str) -> dict[str, Any]:
     return {"exempt_sides": tuple(part for part in parts if part in sides), "exempt": tuple(tokens)}
 
 
-def matching_zones(zones: tuple[Zone, ...] | list[Zone], text: str) -> list[Zone]:
+def matching_zones(zones: Sequence[Zone], text: str) -> list[Zone]:
     key = key_of(text)
     exact = [zone for zone in zones if key_of(zone.name) == key]
     # Only a hidden zone can share a name with another, and the one in the open goes first.
@@ -175,14 +180,9 @@ def move_zone(play: Play, name: str, options: ZoneOptions) -> None:
     moved = replace(zone, **_fields(play, zone, options))
     if moved == zone:
         raise RefusedError(f"Say where {zone.name} goes: another at, follows or direction.")
-    play.store("zones", moved)
     show_zone(play, moved)
     moved = play.encounter.zones[zone.id]
-    origins = [
-        Body(*each.at, each.elevation) if each.follows is None else before.bodies[each.follows]
-        for each in (zone, moved)
-    ]
-    sweep(play, play.views.truth, moved, origins)
+    sweep(play, play.views.truth, moved, [before.origin_of(zone), before.origin_of(moved)])
 
 
 def end_zone(play: Play, zone: Zone) -> None:

@@ -33,7 +33,11 @@ class Passage:
 
 class Board:
     def __init__(
-        self, ground: Ground, shut_edges: tuple[Segment, ...], shut_squares: tuple[Square, ...]
+        self,
+        ground: Ground,
+        shut_edges: tuple[Segment, ...],
+        shut_squares: tuple[Square, ...],
+        secret_squares: tuple[Square, ...],
     ) -> None:
         self.ground = ground
         self.shape = (ground.height, ground.width)
@@ -41,6 +45,8 @@ class Board:
         self.heights: Cells = np.ascontiguousarray(ground.cells["height"])
         self.is_flat = not self.heights.any()
         self.rock: Mask = (self.kinds & Terrain.WALL.value) != 0
+        for x, y in secret_squares:  # a shut secret door is rock in every way
+            self.rock[y, x] = True
         self.solid = self.rock.copy()
         for x, y in shut_squares:
             self.solid[y, x] = True
@@ -144,9 +150,10 @@ def board_of(ground: Ground, doors: Iterable[Door] = ()) -> Board:
     shut = [door for door in doors if not door.open]
     edges = tuple(door.segment for door in shut if door.square is None)
     squares = tuple(door.square for door in shut if door.square is not None)
-    key = (ground, edges, squares)
+    secret = tuple(door.square for door in shut if door.square is not None and door.secret)
+    key = (ground, edges, squares, secret)
     with _lock:
         board = _boards.get(key)
         if board is None:
-            board = _boards[key] = Board(ground, edges, squares)
+            board = _boards[key] = Board(*key)
         return board

@@ -175,7 +175,9 @@ class Footings:
             return lowest if lowest == highest else floor
         if not (self.fit.is_ragged and level_of(lowest) <= layer <= level_of(highest)):
             return layer * SQUARE_FEET
-        return lowest if lowest == highest else np.where(level_of(floor) == layer, floor, layer * 5)
+        if lowest == highest:
+            return lowest
+        return np.where(level_of(floor) == layer, floor, layer * SQUARE_FEET)
 
     def _likeness(self, layer: Layer, direction: Direction) -> Hashable:
         """Equal for layers that hold the same things, so that the open sky is built once."""

@@ -79,11 +79,6 @@ class Reach:
         return bool(near) and is_buried(board, other) == is_buried(board, self.body)
 
 
-def longest_reach(scene: Scene, creature: Creature, at: Position | None = None) -> Reach:
-    feet = max(creature.reaches, default=SQUARE_FEET)
-    return Reach(scene, creature, scene.body(creature, at), feet)
-
-
 def within_reach(scene: Scene, creature: Creature, other: Creature) -> bool:
     """Next to it always counts, even for a creature that attacks only in its own space."""
     feet = max((SQUARE_FEET, *creature.reaches))

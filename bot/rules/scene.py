@@ -68,6 +68,8 @@ class Scene:
 
     def body(self, creature: Creature, at: Position | None = None) -> Body:
         """The space that it fills. A rider fills its mount's."""
+        if at is None and creature.mount is None and creature.size.width == 1:
+            return Body(*creature.at, creature.elevation)  # the usual case, and a hot one
         creature = self.carrier(creature)
         x, y, z = at or creature.position
         width = self.width_of(creature, Square(x, y))
@@ -105,10 +107,13 @@ class Scene:
         ]
         return [*self.zones, *auras]
 
-    def space_of(self, zone: Zone) -> Area:
+    def origin_of(self, zone: Zone) -> Body:
+        """The creature that the zone follows, or the square that it was put on."""
         followed = None if zone.follows is None else self.creatures.get(zone.follows)
-        origin = self.body(followed) if followed else Body(*zone.at, zone.elevation)
-        return area_of(self.board, zone, origin, self.options.diagonals)
+        return self.body(followed) if followed else Body(*zone.at, zone.elevation)
+
+    def space_of(self, zone: Zone) -> Area:
+        return area_of(self.board, zone, self.origin_of(zone), self.options.diagonals)
 
     @cached_property
     def obscuring(self) -> list[tuple[Zone, Area]]:

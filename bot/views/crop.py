@@ -110,16 +110,15 @@ def picture_crop(view: MapView) -> Crop:
         return whole
     if not action and not view.known.tokens and view.known.explored is None:
         return whole
+    across = most - 2 * MARGIN
     if action:
         core = _gather(action, whole.columns, whole.rows)
         if max(core.columns, core.rows) <= SNUG - 4 * MARGIN:
             core = core.grown(MARGIN).within(whole)
     else:
-        core = _gather(_cast(view.known), most - 2 * MARGIN, most - 2 * MARGIN)
-    across = most - 2 * MARGIN
-    core = _with_neighbours(view.known, core, across, across - 2 if action else across).grown(
-        MARGIN
-    )
+        core = _gather(_cast(view.known), across, across)
+    down = across - 2 if action else across
+    core = _with_neighbours(view.known, core, across, down).grown(MARGIN)
     columns = max(core.columns, LEAST_COLUMNS, core.rows * 2 // 3)
     return _around(core, columns, max(core.rows, LEAST_ROWS, columns // 3), whole)
 
@@ -151,7 +150,8 @@ def _action(view: MapView) -> list[Crop]:
     if view.range is not None:
         mover = known.tokens.get(view.range.token)
         reaches = (bounds(view.range.now), bounds(view.range.with_dash))
-        wanted += [footprint(known, mover)] if mover else []
+        if mover:
+            wanted.append(footprint(known, mover))
         wanted += [reach for reach in reaches if reach]
     if view.focus:
         xs, ys = zip(*view.focus, strict=True)
@@ -162,7 +162,7 @@ def _action(view: MapView) -> list[Crop]:
 def _cast(known: Known) -> list[Crop]:
     """Who matters most when nothing is asked for: who is up, else the party, else anyone."""
     tokens = (
-        [known.tokens[up] for up in known.up if up in known.tokens]
+        known.tokens_up
         or [token for token in known.tokens.values() if token.side == PARTY]
         or list(known.tokens.values())
     )
@@ -179,7 +179,7 @@ def _extend(core: Crop, others: Iterable[Crop], columns: int, rows: int) -> Crop
     columns, rows = max(columns, core.columns), max(rows, core.rows)
     for other in others:
         joined = core.join(other)
-        if joined.right - joined.left <= columns and joined.bottom - joined.top <= rows:
+        if joined.columns <= columns and joined.rows <= rows:
             core = joined
     return core
 

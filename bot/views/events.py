@@ -1,11 +1,11 @@
 """Events as lines of markdown, and as marks on the map."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from bot.game.describe import altitude, users
 from bot.game.events import Displaced, Event, Item, Moved, Note, Provoked, Said, TurnBegan
 from bot.game.refusal import listed
-from bot.rules.square import format_feet
+from bot.rules.square import Feet, format_feet
 from bot.views.map_view import RouteKind, RouteMark
 from bot.views.markdown import bold, escape
 
@@ -30,53 +30,57 @@ def event_lines(event: Event, *, brief: bool = False) -> list[str]:
             return [_headline(event), *(() if brief else item_lines(event.items))]
         case Provoked():
             text = f"{event.attacker}, as {event.mover} leaves {event.leaving.square}."
-            text += " It may strike the mount or the rider." * event.or_rider
+            if event.or_rider:
+                text += " It may strike the mount or the rider."
             called = f" {users(event.pings)}" if event.pings and not brief else ""
             return [f"**Opportunity attack**: {escape(text)}{called}"]
         case Displaced():
             text = f"{event.name} cannot stay in the space of {event.sharer}"
             return [escape(f"{text}, and goes to {event.to}.")]
         case TurnBegan():
-            verb = "is" if len(event.names) == 1 else "are"
-            who = f" {users(event.awaited)}" if event.awaited else ""
-            return [f"Round {event.round}: {bold(listed(event.names))} {verb} up.{who}"]
+            return [turn_line(event.round, event.names, event.awaited)]
+
+
+def turn_line(round_number: int, names: Sequence[str], awaited: Sequence[int]) -> str:
+    verb = "is" if len(names) == 1 else "are"
+    return f"Round {round_number}: {bold(listed(names))} {verb} up. {users(awaited)}".rstrip()
 
 
 def _headline(move: Moved) -> str:
     start, end = move.path[0].square, move.path[-1].square
-    way = (f"at {end}" if start == end else f"{start} → {end}") + altitude(move.above_ground)
-    price = (
-        f"{',' * bool(move.above_ground)} for {bold(format_feet(move.running[-1]))}"
-        if move.running
-        else ""
+    way = f"at {end}" if start == end else f"{start} → {end}"
+    way += (
+        priced(move.above_ground, move.running[-1]) if move.running else altitude(move.above_ground)
     )
-    return f"{bold(move.name)} {move.how} {way}{price}. {escape(move.left)}".rstrip()
+    return f"{bold(move.name)} {move.how} {way}. {escape(move.left)}".rstrip()
+
+
+def priced(above_ground: int, feet: Feet) -> str:
+    """What follows a move's last square: ` for 30 ft`, or `, 10 ft up, for 30 ft`."""
+    height = f"{altitude(above_ground)}," if above_ground else ""
+    return f"{height} for {bold(format_feet(feet))}"
 
 
 def item_lines(items: Sequence[Item]) -> list[str]:
     """The feet stand in code spans of one width, so that they line up in any font."""
     prices = [format_feet(item.feet) for item in items]
     width = max(map(len, prices), default=0)
-    return [
-        f"`{price:>{width}}` "
-        + escape(" · ".join(filter(None, (item.where, "; ".join(item.reasons)))))
-        for price, item in zip(prices, items, strict=True)
-    ]
+    lines = []
+    for price, item in zip(prices, items, strict=True):
+        parts = filter(None, (item.where, "; ".join(item.reasons)))
+        lines.append(f"`{price:>{width}}` {escape(' · '.join(parts))}")
+    return lines
 
 
-def route_marks(events: Iterable[Event]) -> list[RouteMark]:
-    events = list(events)
+def route_marks(events: Sequence[Event]) -> list[RouteMark]:
+    attacks = [event for event in events if isinstance(event, Provoked)]
     return [
         RouteMark(
             path=move.path,
             running=move.running,
             width=move.width,
             kind=_KINDS[move.how],
-            attacks=[
-                each.leaving
-                for each in events
-                if isinstance(each, Provoked) and each.tokens[1] in move.tokens
-            ],
+            attacks=[attack.leaving for attack in attacks if attack.tokens[1] in move.tokens],
         )
         for move in events
         if isinstance(move, Moved) and len(move.path) > 1

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from bot.game.aftermath import due_line
-from bot.game.describe import altitude
 from bot.game.known import Known
 from bot.game.plan import Plan
 from bot.game.refusal import listed
 from bot.rules.square import format_feet
-from bot.views.events import item_lines
+from bot.views.events import item_lines, priced
 from bot.views.map_view import MapView, RouteMark
 from bot.views.markdown import bold, escape
 
@@ -27,11 +26,11 @@ def plan_lines(plan: Plan) -> list[str]:
 
 def headline(plan: Plan) -> str:
     start, end = plan.path[0], plan.path[-1]
-    height = altitude(end.z - plan.course.floor(end))
-    extras = ["a Dash"] * plan.order.dash + ["Disengage"] * plan.order.disengage
-    way = f"{start.square} → {end.square}{height}{',' * bool(height)}"
-    text = f"{bold(plan.token.name)} would move {way}"
-    text += f" for {bold(format_feet(plan.feet))}" + (f", with {listed(extras)}" if extras else "")
+    price = priced(end.z - plan.course.floor(end), plan.feet)
+    text = f"{bold(plan.token.name)} would move {start.square} → {end.square}{price}"
+    taken = {"a Dash": plan.order.dash, "Disengage": plan.order.disengage}
+    if extras := [name for name, is_taken in taken.items() if is_taken]:
+        text += f", with {listed(extras)}"
     if plan.course.allowance is None and plan.steps and not plan.too_far:
         last = plan.steps[-1]
         most = plan.course.limits(plan.mover.turn.dashes)[0][last.price.mode]
@@ -41,12 +40,9 @@ def headline(plan: Plan) -> str:
 
 def risk_line(label: str, plan: Plan) -> str:
     """`Safest: 30 ft, no risk.`"""
-    risks = (
-        [f"provokes {listed(attacker.name for _, attacker in plan.attacks)}"]
-        if plan.attacks
-        else []
-    )
-    risks += [f"crosses {due.zone.name} ({due.text})" for due in plan.dues]
+    risks = [f"crosses {due.zone.name} ({due.text})" for due in plan.dues]
+    if plan.attacks:
+        risks.insert(0, f"provokes {listed(attacker.name for _, attacker in plan.attacks)}")
     return f"{bold(label)}: {format_feet(plan.feet)}, {escape(listed(risks) or 'no risk')}."
 
 

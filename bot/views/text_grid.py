@@ -8,7 +8,7 @@ import numpy as np
 
 from bot.game.encounter import Token
 from bot.rules.creature import PARTY
-from bot.rules.ground import Mask, Segments, Terrain
+from bot.rules.ground import Door, Mask, Segments, Terrain
 from bot.rules.square import Square
 from bot.views.captions import tokens_by_interest
 from bot.views.visible import TERRAIN_NAMES, Visible, door_state
@@ -27,6 +27,7 @@ _TERRAIN = {
 _ROUGH = ":"
 _SHARED = "&"
 _UNNAMED = "@"
+_ALPHABET = ascii_uppercase + ascii_lowercase + digits
 _ALONG = 0.01
 
 
@@ -82,7 +83,7 @@ class TextGrid:
         self._add_edges(self.visible.windows, "¦", "¨", "window")
         self._add_edges(self.visible.walls, "|", "-", "thin wall")
         for door in sorted(self.visible.doors, key=lambda door: door.segment):
-            symbol = "$" if door.secret else "/" if door.open else "§" if door.locked else "+"
+            symbol = _door_symbol(door)
             if door.square is None:
                 self._add_edges(np.array([door.segment]), symbol, symbol, door_state(door))
             else:
@@ -133,6 +134,7 @@ class TextGrid:
             self.letters[token.id] = letter
         self._explain(_UNNAMED, "other tokens")
         self._explain(_SHARED, "several tokens")
+        # On a shared square the living show over the dead, and the small over the big.
         holders: dict[tuple[int, int], tuple[bool, int]] = {}
         ranked = [
             ((not t.has("dead"), -place.columns), t, place) for t, place in self.visible.tokens
@@ -140,13 +142,17 @@ class TextGrid:
         for rank, token, place in sorted(ranked, key=lambda entry: entry[0]):
             for y in range(place.top, place.bottom):
                 for x in range(place.left, place.right):
-                    self._put(
-                        x, y, _SHARED if holders.get((x, y)) == rank else self.letters[token.id]
-                    )
+                    is_tied = holders.get((x, y)) == rank
+                    self._put(x, y, _SHARED if is_tied else self.letters[token.id])
                     holders[x, y] = rank
 
 
-_ALPHABET = ascii_uppercase + ascii_lowercase + digits
+def _door_symbol(door: Door) -> str:
+    if door.secret:
+        return "$"
+    if door.open:
+        return "/"
+    return "§" if door.locked else "+"
 
 
 def _wishes(token: Token) -> Iterator[str]:

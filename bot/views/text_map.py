@@ -19,6 +19,7 @@ WIDTH = 28
 _ROWS = (26, 20, 16, 13, 10, 8, 6, 4, 3, 1)
 _LEGEND_SHARE = 0.45
 _MOST_HEIGHTS = 4
+_GAP_IN_A_WALL = re.compile(r"(?<=-) (?=-)")
 
 
 def draw_text(view: MapView, room: int = 1200) -> str:
@@ -63,7 +64,7 @@ def _lines(grid: TextGrid, spaced: bool) -> Iterator[str]:
         yield margin + gap.join(letters)
     for y in range(crop.top, crop.bottom + 1):
         edges = [grid.north.get(Square(x, y), " ") for x in columns]
-        if line := gap.join(edges).replace("- -", "---").replace("- -", "---").rstrip():
+        if line := _GAP_IN_A_WALL.sub("-", gap.join(edges)).rstrip():
             yield margin + line
         if y < crop.bottom:
             row = grid.symbols[y - crop.top].tolist()

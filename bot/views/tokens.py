@@ -1,19 +1,33 @@
 """Tokens and the turn order as lines of markdown."""
 
-from bot.game.describe import altitude, condition_line, left_line, speed_now, stat_line, users
+from collections.abc import Iterator
+
+from msgspec.structs import asdict
+
+from bot.game.describe import (
+    altitude,
+    condition_line,
+    left_line,
+    sourced_stat_line,
+    speed_now,
+    users,
+)
 from bot.game.encounter import ORDERED, Token
 from bot.game.known import Known
+from bot.game.lookup import titled
 from bot.game.refusal import listed
 from bot.game.turns import awaited, in_order, is_skipped
 from bot.game.zones import zone_line
 from bot.rules.effects import title_of
 from bot.rules.square import format_feet
+from bot.views.events import turn_line
 from bot.views.markdown import bold, escape
 
 
 def _place(view: Known, token: Token) -> str:
     text = f"{token.at}{altitude(view.scene.height_of(token))}"
-    text += "" if token.mount is None else f", riding {view.scene.carrier(token).name}"
+    if token.mount is not None:
+        text += f", riding {view.scene.carrier(token).name}"
     if token.hidden:
         return f"{text}, hidden"
     return f"{text}, out of the party's sight" if token.id in view.unseen else text
@@ -25,49 +39,57 @@ def _conditions(view: Known, token: Token) -> str:
 
 def token_line(view: Known, token: Token) -> str:
     parts = [_place(view, token), token.side, _conditions(view, token)]
-    parts += [] if token.owner is None else [users([token.owner])]
+    if token.owner is not None:
+        parts.append(users([token.owner]))
     return f"{bold(token.name)} " + escape(f"({token.label}) " + " · ".join(filter(None, parts)))
 
 
 def list_lines(view: Known) -> list[str]:
     tokens = [token_line(view, token) for token in view.tokens.values()]
-    zones = [escape(zone_line(view, zone) + " Hidden." * zone.hidden) for zone in view.zones]
+    zones = [escape(zone_line(view, z) + (" Hidden." if z.hidden else "")) for z in view.zones]
     return [*tokens, *zones] or ["There are no tokens yet. Put one down with /place."]
 
 
 def info_lines(view: Known, token: Token) -> list[str]:
-    scene, turn = view.scene, token.turn
-    done = [f"{format_feet(turn.spent)} spent", left_line(scene, token)]
-    done += [f"{turn.dashes} Dash{'es' * (turn.dashes > 1)}"] if turn.dashes else []
-    done += ["Disengaged"] * turn.disengaged
-    done.append("reaction spent" if token.reactions_spent else "reaction ready")
-    senses = [
-        f"{name.title()} {feet} ft"
-        for name in token.senses.__struct_fields__
-        if (feet := getattr(token.senses, name))
-    ]
-    facts = [f"Strength {token.strength}", *senses]
-    facts += [] if token.initiative is None else [f"initiative {token.initiative:g}"]
-    facts += [f"immune to {listed(map(title_of, token.immunities))}"] if token.immunities else []
     lines = [
-        f"{f'SRD {token.monster}: ' * bool(token.monster)}{stat_line(token)}.",
-        f"{', '.join(facts)}.",
-        f"Now: {speed_now(scene, token)}; {', '.join(done)}.",
+        f"{sourced_stat_line(token)}.",
+        f"{', '.join(_facts(token))}.",
+        f"Now: {speed_now(view.scene, token)}; {', '.join(_this_turn(view, token))}.",
     ]
     return [token_line(view, token), *map(escape, lines)]
 
 
+def _facts(token: Token) -> Iterator[str]:
+    yield f"Strength {token.strength}"
+    for sense, feet in asdict(token.senses).items():
+        if feet:
+            yield f"{sense.title()} {feet} ft"
+    if token.initiative is not None:
+        yield f"initiative {token.initiative:g}"
+    if token.immunities:
+        yield f"immune to {listed(map(title_of, token.immunities))}"
+
+
+def _this_turn(view: Known, token: Token) -> Iterator[str]:
+    turn = token.turn
+    yield f"{format_feet(turn.spent)} spent"
+    yield left_line(view.scene, token)
+    if turn.dashes:
+        yield "1 Dash" if turn.dashes == 1 else f"{turn.dashes} Dashes"
+    if turn.disengaged:
+        yield "Disengaged"
+    yield "reaction spent" if token.reactions_spent else "reaction ready"
+
+
 def status_line(table: Known) -> str:
     """The round, and who is awaited."""
-    if table.mode not in ORDERED:
-        return f"Round {table.round}. " + (
-            "Exploring." if table.mode == "explore" else "Turns are free."
-        )
-    names = [table.tokens[key].name for key in table.up if key in table.tokens]
-    if not names:
+    if table.mode == "explore":
+        return f"Round {table.round}. Exploring."
+    if table.mode == "free":
+        return f"Round {table.round}. Turns are free."
+    if not table.up:
         return f"Round {table.round}. Nobody is up."
-    verb = "is" if len(names) == 1 else "are"
-    return f"Round {table.round}: {bold(listed(names))} {verb} up. {users(awaited(table))}".strip()
+    return turn_line(table.round, [token.name for token in table.tokens_up], awaited(table))
 
 
 def order_lines(table: Known) -> list[str]:
@@ -91,5 +113,5 @@ def order_lines(table: Known) -> list[str]:
 def unseen_lines(view: Known) -> list[str]:
     """For a DM: who is outside the order, to be moved at any time."""
     tokens = [t for t in view.tokens.values() if t.id in view.unseen and not t.has("dead")]
-    lines = [escape(f"{t.name} ({t.label}) · {left_line(view.scene, t)}") for t in tokens]
+    lines = [escape(f"{titled(t)} · {left_line(view.scene, t)}") for t in tokens]
     return ["Unseen, and yours to move at any time in the round:", *lines] if lines else []

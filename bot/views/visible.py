@@ -6,6 +6,7 @@ import numpy as np
 
 from bot.game.encounter import Token
 from bot.rules.ground import CELL, Cells, Door, Mask, Segments, Terrain
+from bot.rules.size import Size
 from bot.rules.zone import Zone
 from bot.views.crop import Crop, footprint, whole_map
 from bot.views.map_view import MapView
@@ -27,6 +28,7 @@ TERRAIN_NAMES = {
     Terrain.DIFFICULT: "difficult",
 }
 _TOUCH = 1e-3
+_WIDEST = Size.GARGANTUAN.width
 
 
 class Visible:
@@ -62,7 +64,7 @@ class Visible:
         near = (
             (token, footprint(self.known, token))
             for token in self.known.tokens.values()
-            if left - 4 < token.at.x < right and top - 4 < token.at.y < bottom
+            if left - _WIDEST < token.at.x < right and top - _WIDEST < token.at.y < bottom
         )
         return [(token, place) for token, place in near if place.meets(self.crop)]
 
@@ -124,7 +126,8 @@ class Visible:
 
 
 def door_state(door: Door) -> str:
-    state = "open" if door.open else "locked" if door.locked else "closed"
+    shut = "locked" if door.locked else "closed"
+    state = "open" if door.open else shut
     return f"{state} secret door" if door.secret else f"{state} door"
 
 
