@@ -1,5 +1,7 @@
 """Hidden things and fog, case by case. `test_properties.py` has the general proof."""
 
+import pytest
+
 from bot.maps.export import write_export
 from bot.maps.reading import read_map
 from bot.views.render import draw_text
@@ -167,3 +169,39 @@ def test_ground_that_changes_out_of_sight_is_remembered_as_it_was(table):
     known = table.ann("/map").messages[0].map.known
     assert (known.ground.cells["height"][0, 2], len(known.ground.windows)) == (-10, 1)
     assert (len(known.doors), table.state.memory) == (1, None)
+
+
+@pytest.mark.parametrize("line", ["/move B1", "/distance B1", "/move 2e mode:burrow"])
+def test_without_fog_a_secret_door_that_fills_a_square_is_answered_as_rock(new_table, line):
+    mole = "Mole owner:ann speed:30, burrow 30 traits:earth-glide"
+    plain, secretive = (new_table().draw("m # .", m=mole) for _ in range(2))
+    secretive.does("dm", "/wall add B1 kind:secret-door")
+    assert secretive.ann(line).text == plain.ann(line).text
+
+
+@pytest.mark.parametrize("line", ["/endturn", "/teleport C1"])
+def test_a_hidden_casting_does_not_cancel_an_open_one_of_the_same_spell(new_table, line):
+    plain, secretive = (new_table().draw("a . . .") for _ in range(2))
+    at = "A1" if line == "/endturn" else "C1"
+    secretive.does("dm", f"/zone add Web at:{at} hidden:true")
+    for table in (plain, secretive):
+        table.does("dm", f"/zone add Web at:{at}")
+    told = plain.does("ann", line).public
+    assert "Web, for Aria" in told
+    assert secretive.does("ann", line).public == told
+
+
+def test_a_door_that_a_monster_opens_out_of_sight_is_not_named_to_the_table(table):
+    table.draw("a o . . . + .", "fog:on sight:10").refused("dm", "/move G1 token:Orc")
+    answer = table.does("dm", "click Open the door")
+    assert "opens the door at F1" in answer
+    assert "door" not in answer.public
+
+
+def test_a_ruling_does_not_name_a_creature_that_the_table_has_not_seen(table):
+    table.draw("a o . . . w .", "fog:on sight:10", o="Orc side:neutral", w="Wolf")
+    table.refused("dm", "/move F1 B1 C1 token:Orc")
+    answer = table.does("dm", "click Move anyway")
+    assert "Wolf blocks the way" in answer
+    assert "Ruling: allowed by" in answer.public
+    assert "Wolf" not in answer.public

@@ -216,3 +216,9 @@ def test_surprise_ends_with_a_turn_and_the_unconscious_stay_prone(table):
     )
     table.does("ann", "/condition add unconscious")
     assert "Remove that first" in table.refused("ann", "/condition remove prone")
+
+
+def test_an_emanation_asks_which_token_it_follows(table):
+    table.draw("a . b", b="Bram owner:ann")
+    assert "Which token?" in table.refused("ann", "/zone add Spirit Guardians")
+    assert "around Bram" in table.does("ann", "click Bram")

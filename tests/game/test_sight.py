@@ -1,0 +1,46 @@
+"""What the party sees is worked out again only when it may have changed."""
+
+import pytest
+
+from bot.game import fog
+from bot.game.known import known
+
+BOARD = "a . . . . # . .\n. . . . . # . .\n. . . . . # . .\n. . . . . # . ."
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "/condition add prone token:enemies",
+        "/token edit enemies hidden:true",
+        "/terrain pit A1:H4",
+        "/turns next",
+    ],
+)
+def test_a_change_to_a_crowd_under_fog_does_not_look_round_for_each(table, monkeypatch, line):
+    table.draw(BOARD, "fog:on").does("dm", "/place Goblin C1 count:12", "/place Orc G1 count:8")
+    looks, sighting = [], fog.sighting
+    monkeypatch.setattr(fog, "sighting", lambda state: looks.append(state) or sighting(state))
+    table.does("dm", line)
+    assert 0 < len(looks) < 8
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "/condition add blinded token:Aria",
+        "/condition add dead token:Aria",
+        "/token edit Wolf side:party",
+        "/token edit Wolf owner:bob",
+        "/token edit Orc hidden:true",
+        "/teleport H1 token:Orc",
+        "/terrain clear F1:F2",
+    ],
+)
+def test_the_map_in_a_reply_is_what_a_fresh_look_would_show(table, line):
+    table.draw("a . . o . # . .\n. . . . . # . w", "fog:on", w="Wolf")
+    before = known(table.state, for_dm=False)
+    shown = table.does("dm", line).messages[0].map.known
+    after = known(table.state, for_dm=False)
+    assert before.tokens.keys() != shown.tokens.keys() == after.tokens.keys()
+    assert shown.in_sight.tolist() == after.in_sight.tolist()
