@@ -107,7 +107,9 @@ class Lookout:
         uncovered = self._uncovered.copy()
         uncovered[around] = True
         question = ("sight", eye.x, eye.y, eye.width, feet, diagonals)
-        seen = board.remember(question, lambda: self._squares_seen(eye, feet)) & uncovered
+        # Packed, or on a large map one walk would push every other answer out of the cache.
+        packed = board.remember(question, lambda: np.packbits(self._squares_seen(eye, feet)))
+        seen = unpack(packed.tobytes(), board.ground) & uncovered
 
         in_plain_view, crowd = self.strangers_on(seen), self._crowd
         away = ranges_from(eye, crowd.x, crowd.y, crowd.z, crowd, diagonals)

@@ -40,7 +40,7 @@ def move_several(play: Play, text: str, unit: Unit | None, *, end: bool) -> None
     for typed, token, order in parts:
         with _naming(typed):
             try:
-                _go(play, play.token(token), order, budget)
+                _go(play, play.token(token), order, budget, len(parts))
             except AlreadyThereError as stays:
                 play.tell(str(stays), token)
     if end:
@@ -69,11 +69,11 @@ def _split(play: Play, typed: str) -> tuple[Token, str]:
     return find_token(play.view, words[0]), " ".join(words[1:])
 
 
-def _go(play: Play, token: Token, order: Order, budget: Budget) -> None:
+def _go(play: Play, token: Token, order: Order, budget: Budget, walkers: int = 1) -> None:
     planner = Planner(play, token, budget)
     plan = plan_or_refuse(planner, order)
     check_plan(planner, plan)
-    carry_out(play, plan)
+    carry_out(play, plan, walkers=walkers)
 
 
 def march(play: Play, order: Order) -> None:
@@ -120,9 +120,9 @@ def _follow(play: Play, leader: Token, budget: Budget) -> None:
         square = next(s for s in line if room[s.y, s.x] or s == follower.at)
         if square == follower.at:
             continue
-        trial = play.fork()
+        trial, order = play.fork(), Order(to=str(square), route="safest")
         try:
-            _go(trial, play.token(follower), Order(to=str(square), route="safest"), budget)
+            _go(trial, play.token(follower), order, budget, len(followers))
             # One line is enough for each of those who follow.
             trial.events[len(play.events) :] = [
                 replace(event, items=(), left="") if isinstance(event, Moved) else event

@@ -152,9 +152,9 @@ def _route_choices(planner: Planner, plan: Plan) -> list[Remedy]:
     return offered
 
 
-def carry_out(play: Play, plan: Plan, *, overruled: bool = False) -> None:
+def carry_out(play: Play, plan: Plan, *, overruled: bool = False, walkers: int = 1) -> None:
     """A plan with a problem goes ahead if a DM has `overruled` it, or with a warning."""
-    walk(play, plan)
+    walk(play, plan, walkers)
     token = play.token(plan.token)
     if plan.problem:
         by = f"by {users([play.actor.id])}" if overruled else "as a warning, under enforce:warn"

@@ -23,15 +23,16 @@ from bot.rules.price import Footing
 from bot.rules.square import Position, format_feet
 
 
-def walk(play: Play, plan: Plan) -> None:
+def walk(play: Play, plan: Plan, walkers: int) -> None:
+    """`walkers` is how many the same command moves."""
     play.adopt(plan.prepared)
-    walker = _Walker(play, plan)
+    walker = _Walker(play, plan, walkers)
     walker.go()
     walker.record()
 
 
 class _Walker:
-    def __init__(self, play: Play, plan: Plan) -> None:
+    def __init__(self, play: Play, plan: Plan, walkers: int) -> None:
         self.play, self.plan = play, plan
         self.mover = play.token(plan.mover)
         self.seen = play.is_seen(self.mover)
@@ -40,7 +41,7 @@ class _Walker:
         self.halt = self.reason = ""  # what the table is told of a stop, and what the DM is
         self.needs_a_dm = False
         self.course = self._true_course()
-        self.watch = Watch(play, self.mover, len(plan.steps))
+        self.watch = Watch(play, self.mover, len(plan.steps), walkers)
 
     def _true_course(self) -> Course:
         play, plan = self.play, self.plan

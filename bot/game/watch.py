@@ -2,28 +2,33 @@
 
 from collections.abc import Sequence
 
-from bot.game import fog
+from bot.game import fog, limits
 from bot.game.encounter import Token
 from bot.game.play import Play
 from bot.rules.course import Course
 from bot.rules.square import Position
 
-# A very long walk looks round only this many times.
+# A very long walk looks round only this many times. Looking costs in proportion to the map, so
+# a large group on a large map shares what one walker would get on the largest.
 _MOST_LOOKS = 60
+_MOST_SQUARES_LOOKED_AT = _MOST_LOOKS * limits.MAP_SQUARES
 
 
 class Watch:
     """What the party sees of a walk under fog, and what it sees along the way."""
 
-    def __init__(self, play: Play, mover: Token, steps: int) -> None:
+    def __init__(self, play: Play, mover: Token, steps: int, walkers: int) -> None:
+        """`walkers` is how many the same command moves."""
         self._play, self._mover = play, mover
         self._foggy = play.encounter.settings.fog == "on" and play.encounter.header.shown
         along = map(play.token, [mover, *play.views.truth.riders_of(mover)])
         self._eyes = [token for token in along if fog.is_ours(play.encounter, token)]
-        self._every = 1 + steps // _MOST_LOOKS
+        ground = play.encounter.ground
+        looks = _MOST_SQUARES_LOOKED_AT // (ground.width * ground.height * walkers)
+        self._every = 1 + steps // min(max(looks, 1), _MOST_LOOKS)
         if self._foggy and self._eyes:
             self._known = set(play.views.table.tokens)
-            self._seen = fog.unpack(b"", play.encounter.ground)
+            self._seen = fog.unpack(b"", ground)
             self._lookout = fog.Lookout(play.encounter)
 
     def sees_an_enemy(self, at: Position, step: int | None) -> bool:

@@ -279,10 +279,10 @@ class Footings:
             x, y, bottom, side, tall = occupant.body
             if highest <= bottom - self.tall or lowest >= bottom + tall:
                 continue
-            bits = (
-                Footing.BLOCKED * (occupant.leave is None) | Footing.TAKEN * occupant.bars_stopping
-            )
-            slows = Footing.CLOGGED * occupant.difficult
+            bits = Footing.TAKEN if occupant.bars_stopping else 0
+            if occupant.leave is None:
+                bits |= Footing.BLOCKED
+            slows = Footing.CLOGGED if occupant.difficult else 0
             around = window(x - width + 1, y - width + 1, x + side, y + side)
             places = [(around, bits if entered else bits | slows)] + [
                 (window(x - dx, y - dy, x - dx + side, y - dy + side), slows)
@@ -292,9 +292,8 @@ class Footings:
                 if isinstance(z, int):
                     result[place] |= found
                 else:
-                    result[place][(bottom - self.tall < z[place]) & (z[place] < bottom + tall)] |= (
-                        found
-                    )
+                    level_with = (bottom - self.tall < z[place]) & (z[place] < bottom + tall)
+                    result[place][level_with] |= found
         return result
 
     def _through_thin_walls(self, direction: Direction) -> Cells:

@@ -95,6 +95,7 @@ class Table:
         self.shown += [(message, who if message.private else None) for message in reply.messages]
         answer = Answer(reply)
         assert dispatch.FAULT not in answer
+        assert not any(m.map.known.for_dm for m in reply.messages if m.map and not m.private)
         return answer
 
     def does(self, who, *lines):

@@ -211,23 +211,46 @@ def test_a_player_is_answered_alike_whatever_is_hidden_until_a_walk_meets_it(new
         lasts = [(who, answer) for answer in answers]
 
 
-def test_a_secret_door_is_answered_as_a_wall_and_unseen_ground_as_any_other(new_table):
-    plain, secretive = tables = new_table(), new_table()
-    plain.draw("a . # . . . .\n. . # . . . .", "fog:on")
-    secretive.draw("a . # . . . .\n. . # . . . .", "fog:on")
-    for table in tables:
-        table.does("dm", "/wall add A2 edge:n")
-    for line in (
-        "/wall add C1 kind:secret-door",
-        "/wall add A2 edge:n kind:secret-door",
-        "/terrain rubble E1:F2",
-        "/wall add E1 edge:e kind:door",
-        "/place Ogre E1",
-        "/zone add Grease at:F1",
-    ):
-        assert secretive.dm(line).public == ""
-    for line in (
-        *("/map", "/range", "/move G1", "/move 1s", "/move B2", "/door open B1", "/door open E1"),
-        *("/distance F1", "/teleport E1", "/jump D1", "/log", "/token list", "/undo"),
-    ):
+def assert_answered_alike(plain, secretive, secrets, lines):
+    for secret in secrets:
+        assert secretive.does("dm", secret).public == ""
+    for line in lines:
         assert as_shown(plain.ann(line)) == as_shown(secretive.ann(line)), line
+    for line in ("/map", "/teleport B2 token:Aria", "/undo"):
+        assert as_shown(plain.dm(line)) == as_shown(secretive.dm(line)), line
+
+
+LOOKS = ("/map", "/range", "/log", "/token list", "/move G1 preview:true", "/distance F1")
+
+
+@pytest.mark.parametrize("fog", ["off", "on"])
+@pytest.mark.parametrize("opened", [(), ("/door open C1",)])
+def test_a_secret_door_is_answered_as_a_wall(new_table, fog, opened):
+    plain, secretive = tables = new_table(), new_table()
+    for table in tables:
+        table.draw("a . # . . . .\n. . # . . . .", f"fog:{fog}").does("dm", "/wall add A2 edge:n")
+    secrets = ("/wall add C1 kind:secret-door", "/wall add A2 edge:n kind:secret-door", *opened)
+    deeds = ("/move G1", "/move C1", "/move 1s", "/move B1", "/door open C1", "/jump D1", "/undo")
+    assert_answered_alike(plain, secretive, secrets, (*LOOKS, *deeds))
+
+
+def test_unseen_ground_is_answered_as_any_other(new_table):
+    plain, secretive = (new_table().draw("a . # . . . .\n. . # . . . .", "fog:on") for _ in "12")
+    secrets = (
+        "/terrain rubble E1:F2",
+        "/wall add D1 edge:e",
+        "/wall add D2 edge:e kind:door",
+        "/place Ogre F1",
+        "/zone add Grease at:F1",
+    )
+    deeds = ("/move G1", "/move B1", "/door open D2", "/teleport E1", "/token info Ogre", "/undo")
+    assert_answered_alike(plain, secretive, secrets, (*LOOKS, *deeds))
+
+
+def test_a_door_out_of_sight_is_remembered_as_it_was_and_its_lock_is_never_shown(new_table):
+    plain, secretive = tables = new_table(), new_table()
+    for table in tables:
+        table.draw("a . / . / . +\n. . # . # . #", "fog:on").does(
+            "ann", "/move B1", "/door close C1"
+        )
+    assert_answered_alike(plain, secretive, ("/door close E1", "/door lock G1"), LOOKS)

@@ -44,3 +44,19 @@ def test_the_map_in_a_reply_is_what_a_fresh_look_would_show(table, line):
     after = known(table.state, for_dm=False)
     assert before.tokens.keys() != shown.tokens.keys() == after.tokens.keys()
     assert shown.in_sight.tolist() == after.in_sight.tolist()
+
+
+def test_a_large_party_on_a_large_map_does_not_look_round_at_every_step_of_each(table, monkeypatch):
+    table.does("dm", "/encounter start width:400 height:250", "/turns start explore")
+    table.does("dm", "/place Hero A1 count:12 side:party", "/encounter settings fog:on sight:10")
+    on_the_way, look = [], fog.Lookout.look
+
+    def counting(lookout, viewer, eye, known):
+        if (eye.x, eye.y) != viewer.at:
+            on_the_way.append(eye)
+        return look(lookout, viewer, eye, known)
+
+    monkeypatch.setattr(fog.Lookout, "look", counting)
+    table.does("dm", "/move AX1 token:party")
+    assert min(token.at.x for token in table.state.tokens.values()) > 30
+    assert 40 < len(on_the_way) < 150
