@@ -1,6 +1,6 @@
 """What a viewer knows. Secrets are stripped here and nowhere else."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from bot.game import fog
 from bot.game.encounter import Absence, Artwork, Encounter, Settings, Token, TurnMode
 from bot.rules.board import Board, board_of
 from bot.rules.ground import Door, Ground, Mask, Terrain
-from bot.rules.scene import Scene
+from bot.rules.scene import Measured, Scene
 from bot.rules.segments import pieces
 from bot.rules.zone import Zone
 
@@ -100,6 +100,7 @@ class Views:
 
     def __init__(self, encounter: Encounter, earlier: "Views | None" = None) -> None:
         self.encounter = encounter
+        self._measured: Measured = earlier._measured if earlier else {}
         if earlier and fog.looks_alike(earlier.encounter, encounter):
             self.outlook: Outlook = earlier.outlook
         else:
@@ -115,24 +116,27 @@ class Views:
 
     @cached_property
     def truth(self) -> Scene:
-        encounter, board = self.encounter, self.outlook.true_board
-        return Scene(board, encounter.settings, encounter.tokens, tuple(encounter.zones.values()))
+        encounter = self.encounter
+        return self._scene(
+            self.outlook.true_board, encounter.tokens, tuple(encounter.zones.values())
+        )
 
     @cached_property
     def in_the_open(self) -> Scene:
         """All that is not hidden, whether or not the party sees it."""
         encounter = self.encounter
         tokens = {key: token for key, token in encounter.tokens.items() if not token.hidden}
-        zones = _open_zones(encounter, tokens)
-        return Scene(self.outlook.table_board, encounter.settings, tokens, zones)
+        return self._scene(self.outlook.table_board, tokens, _open_zones(encounter, tokens))
 
     @cached_property
     def in_public(self) -> Scene:
         """What the table sees, on the true ground."""
-        settings = self.encounter.settings
-        if settings.fog == "off":
+        if self.encounter.settings.fog == "off":
             return self.in_the_open
-        return Scene(self.outlook.table_board, settings, *_in_sight(self.encounter, self.outlook))
+        return self._scene(self.outlook.table_board, *_in_sight(self.encounter, self.outlook))
+
+    def _scene(self, board: Board, tokens: Mapping[int, Token], zones: Sequence[Zone]) -> Scene:
+        return Scene(board, self.encounter.settings, tokens, zones, self._measured)
 
 
 def known(encounter: Encounter, for_dm: bool) -> Known:

@@ -118,7 +118,9 @@ class Planner:
     def _with_open(self, play: Play, scene: Scene, opened: list[Door]) -> Scene:
         keys = {door.id for door in opened}
         doors = [door for door in self._doors(play) if door.id not in keys]
-        return dataclasses.replace(scene, board=board_of(scene.board.ground, doors))
+        return Scene(
+            board_of(scene.board.ground, doors), scene.options, scene.creatures, scene.zones
+        )
 
 
 def _with_safer(plan: Plan, router: Router) -> Plan:

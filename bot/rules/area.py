@@ -35,7 +35,8 @@ class Area:
 
     @property
     def nbytes(self) -> int:
-        return 9 * self.covers.size
+        varying = [each for each in (self.lowest, self.highest) if any(each.strides)]
+        return self.covers.nbytes + sum(each.nbytes for each in varying)
 
     def holds(self, z: Any, tall: int, part: Any = ...) -> Mask:
         """Where a creature at height `z` has the centre of one of its cubes inside."""
@@ -99,11 +100,17 @@ def _trimmed(place: tuple[slice, slice], covers: Mask, lowest: Cells, highest: C
     return Area(
         window(x + left, y + top, x + right, y + bottom),
         covers[part].copy(),
-        lowest[part].copy(),
-        highest[part].copy(),
+        _compact(lowest[part]),
+        _compact(highest[part]),
         math.floor(lowest[covers].min()),
         math.ceil(highest[covers].max()),
     )
+
+
+def _compact(heights: Cells) -> Cells:
+    """A copy, which takes no room if all are alike, as they are but for a sphere or a cone."""
+    first = heights[0, 0]
+    return np.broadcast_to(first, heights.shape) if (heights == first).all() else heights.copy()
 
 
 def _solid(zone: Zone, east: Any, south: Any) -> tuple[Mask, Any, Any]:

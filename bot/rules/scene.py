@@ -1,7 +1,7 @@
 """Everything that the rules look at: a board, the options, the creatures and the zones."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -19,13 +19,19 @@ from bot.rules.options import Options
 from bot.rules.square import SQUARE_FEET, Feet, Position, Square
 from bot.rules.zone import Zone
 
+# By a zone's id, what its area was last measured from, and that area.
+Measured = dict[int, tuple[object, Area]]
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """The scenes of one command share `measured`, as huge zones overflow the board's own cache."""
+
     board: Board
     options: Options
     creatures: Mapping[int, Creature]
     zones: Sequence[Zone] = ()
+    measured: Measured = field(default_factory=dict)
 
     @property
     def book(self) -> Book:
@@ -113,7 +119,11 @@ class Scene:
         return self.body(followed) if followed else Body(*zone.at, zone.elevation)
 
     def space_of(self, zone: Zone) -> Area:
-        return area_of(self.board, zone, self.origin_of(zone), self.options.diagonals)
+        question = (self.board, zone, self.origin_of(zone), self.options.diagonals)
+        last = self.measured.get(zone.id)
+        if last is None or last[0] != question:
+            last = self.measured[zone.id] = (question, area_of(*question))
+        return last[1]
 
     @cached_property
     def obscuring(self) -> list[tuple[Zone, Area]]:

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.game.turns import waiting_key
+from bot.rules import scene
 
 THREE = "a . . . . . . . .\nb . . . . . . . .\n. . . . . . . . o"
 PAST_AN_ORC = "a . . . . . . .\n. . o . . . . ."
@@ -227,3 +228,11 @@ def test_each_owner_answers_their_own_attack_and_a_passed_one_stops_nobody(table
     assert "Bram takes" in table.does("bob", "click Take it")
     table.does("ann", "click Pass")
     assert "passed up already" in table.refused("dm", "click Stop here")
+
+
+def test_a_round_measures_each_zone_once_even_if_none_fits_the_boards_cache(table, monkeypatch):
+    table.draw("a b o . .").does("dm", "/zone add Web at:A1", "/zone add Grease at:B1")
+    measured, area_of = [], scene.area_of
+    monkeypatch.setattr(scene, "area_of", lambda *args: measured.append(args[1]) or area_of(*args))
+    table.does("dm", "/turns next")
+    assert sorted(zone.name for zone in measured) == ["Grease", "Web"]
