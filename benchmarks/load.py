@@ -17,7 +17,8 @@ import tempfile
 import time
 import timeit
 from collections import Counter
-from contextlib import closing
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,7 +30,7 @@ from bot.views.picture import png
 from tests.loopback.records import Channel, Exchange
 from tests.loopback.server import BotProcess, Loopback, User
 
-PARTS = ("start", "move", "throughput", "overload", "flood", "memory")
+PARTS = ("start", "move", "throughput", "overload", "flood", "growth", "memory")
 ROUND_TRIP = ("H9", "D7")
 SCENE = (
     ("encounter start", {"width": 30, "height": 20}),
@@ -178,15 +179,21 @@ class Bench:
             times.append((await game.move()).first_response * 1000)
         return times
 
-    async def memory(self) -> None:
+    async def growth(self) -> None:
+        """A second bot with a tenth of the games takes turns with this one, on the same machine."""
         few, many = self._scaled(100), self._scaled(1000)
-        if len(self.games) > few:  # the comparison needs a database that is still small
-            await self._begin_afresh()
-        before = await self._median_move(await self._games(few))
-        games = await self._games(many)
-        after = await self._median_move(games[:few])
+        async with running(self.scale) as small:
+            pairs = zip(await small._games(few), await self._games(many), strict=False)
+            times = [
+                [(await game.move()).first_response * 1000 for game in pair]
+                for pair in itertools.islice(itertools.cycle(pairs), 300)
+            ]
+        before, after = map(statistics.median, zip(*times, strict=True))
         report(f"/move with {few} encounters stored", before, "ms")
-        report(f"/move with {many} encounters stored", after, "ms", 1.2 * before)
+        report(f"/move with {len(self.games)} encounters stored", after, "ms", 1.2 * before)
+
+    async def memory(self) -> None:
+        games = await self._games(many := self._scaled(1000))
         for quarter in range(1, 5):
             for _ in range(5):
                 for first in range(0, many, 4):
@@ -196,17 +203,6 @@ class Bench:
                 f"resident after {quarter * 5 * many} moves", megabytes(self.bot, "RSS"), "MB", 200
             )
         report("resident at most", megabytes(self.bot, "HWM"), "MB", 200)
-
-    async def _begin_afresh(self) -> None:
-        await self.bot.end(signal.SIGTERM)
-        self.discord.database_url += "2"
-        self.discord.guilds.clear()
-        self.games.clear()
-        self.bot = await self.discord.start_bot()
-
-    async def _median_move(self, games: list[Game]) -> float:
-        turns = itertools.islice(itertools.cycle(games), 300)
-        return statistics.median([(await game.move()).first_response for game in turns]) * 1000
 
     async def _games(self, count: int) -> list[Game]:
         while (missing := count - len(self.games)) > 0:
@@ -275,14 +271,20 @@ def report(
     print(line.rstrip(), flush=True)
 
 
-async def main(parts: list[str], scale: float) -> None:
+@asynccontextmanager
+async def running(scale: float) -> AsyncIterator[Bench]:
     with tempfile.TemporaryDirectory() as folder:
         async with Loopback(Path(folder)) as discord:
             discord.rest.keep_pictures = False
             bench = Bench(discord, await discord.start_bot(), scale)
-            for part in parts:
-                await getattr(bench, part)()
+            yield bench
             assert "Traceback" not in bench.bot.log, bench.bot.log
+
+
+async def main(parts: list[str], scale: float) -> None:
+    async with running(scale) as bench:
+        for part in parts:
+            await getattr(bench, part)()
 
 
 if __name__ == "__main__":
