@@ -51,7 +51,7 @@ async def save(ctx: Context, name: str) -> Reply:
     encounter = (await ctx.look()).require_dm("save the encounter")
     name = check_name(name)
     replaced = await ctx.service.save_encounter(ctx.user, name, encounter)
-    instead = ", in place of the earlier one" * replaced
+    instead = ", in place of the earlier one" if replaced else ""
     return private(f"Saved as {quoted(name)}{instead}. /encounter load starts it in any channel.")
 
 

@@ -17,6 +17,7 @@ Rows = Sequence[Sequence[Button]]
 ROWS = BUTTONS_IN_A_ROW = 5
 _MOST_ATTACKS_WITH_BUTTONS = 14
 _MOST_ITEMISED_MOVES = 6
+_MOST_MESSAGES = 5  # of text, so that no one command floods a channel
 
 
 def private(text: str, rows: Rows = ()) -> Reply:
@@ -39,6 +40,9 @@ def messages(
 ) -> list[Message]:
     """As many as the text and buttons need. The map goes with the last of the text."""
     *earlier, last = pages(lines)
+    if len(earlier) >= _MOST_MESSAGES:  # the end stays, since it says who is up
+        left_out = len(earlier) - _MOST_MESSAGES + 2
+        earlier[_MOST_MESSAGES - 2 :] = [f"… {left_out} messages are left out here."]
 
     def called(text: str) -> tuple[int, ...]:
         return () if private else tuple(user for user in pings if f"<@{user}>" in text)

@@ -10,7 +10,7 @@ from bot.game.refusal import RefusedError, listed
 
 def set_initiative(play: Play, scores: Mapping[int, tuple[float, str]]) -> None:
     """By token, each score and how it was rolled."""
-    scored = [play.put(key, initiative=score) for key, (score, _) in scores.items()]
+    scored = [play.put(key, initiative=score, tie_rank=0) for key, (score, _) in scores.items()]
     for tokens in play.by_audience(scored):
         said = (f"{t.initiative:g}{scores[t.id][1]} for {t.name}" for t in tokens)
         play.tell(f"Initiative: {listed(said, most=30)}.", *tokens)

@@ -77,6 +77,7 @@ class Token(Creature, frozen=True, kw_only=True, omit_defaults=True):
     monster: str = ""
     art: str | None = None  # the digest of a stored picture
     initiative: float | None = None
+    tie_rank: int = 0  # the lower goes first among equal scores, and then whoever was placed first
     acted_in: int = 0  # the last round in which it ended a turn
     turn_number: int = 0  # changes with each turn, so that old buttons can tell
     reactions_renewed: int = 0  # how often, so that a late `Take it` spends no newer reaction

@@ -1,6 +1,5 @@
 """Bringing the encounter into line with another bot's initiative tracker."""
 
-import itertools
 import re
 
 from msgspec.structs import replace
@@ -16,7 +15,7 @@ from bot.game.refusal import RefusedError, listed
 from bot.game.roster import Combatant, Roster, members_of, tokens_of
 from bot.game.stats import facts_of
 from bot.game.turn_ends import begin_turn, finish_turn, renew_reactions
-from bot.game.turns import announce, in_order, is_skipped, start_turns
+from bot.game.turns import announce, by_initiative, in_order, is_skipped, start_turns
 from bot.rules.bestiary import find_monster
 from bot.rules.creature import ENEMIES, PARTY, Condition
 from bot.rules.effects import CONDITIONS, DEADLY_EXHAUSTION, PASSING
@@ -26,8 +25,6 @@ from bot.rules.support import can_stay_flying
 
 # The id of a token, and the entry that gives its turn.
 _Seat = tuple[int, Combatant]
-# Here a tie keeps the order of placing. Another order is kept in decimals too small to be shown.
-_TIE_BREAK = 1e-9
 _MARGIN = 5  # squares beyond the farthest location, on a map that is made for the fight
 
 
@@ -151,8 +148,8 @@ def _take_turns(play: Play, seats: list[_Seat], roster: Roster) -> None:
     if not goes_on:
         start_turns(play, "initiative")
     told = _order_line(play, seats) if goes_on else ""
-    for key, score in _scores(seats).items():
-        play.put(key, initiative=score)
+    for rank, (key, combatant) in enumerate(seats, -len(seats)):
+        play.put(key, initiative=combatant.initiative, tie_rank=rank)
     if (line := _order_line(play, seats)) != told:
         play.tell(line, *in_order(play.views.table))
     round_, acted, up = _whose_turn(play, seats, max(1, roster.round))
@@ -163,16 +160,6 @@ def _take_turns(play: Play, seats: list[_Seat], roster: Roster) -> None:
         announce(play, up, ())
     for key in up:
         begin_turn(play, play.token(key))
-
-
-def _scores(seats: list[_Seat]) -> dict[int, float]:
-    scores: dict[int, float] = {}
-    for score, tied in itertools.groupby(seats, lambda seat: seat[1].initiative):
-        keys = [key for key, _ in tied]
-        # Beside 0 even the smallest decimal would be shown.
-        step = _TIE_BREAK if score and keys != sorted(keys) else 0
-        scores |= {key: score + rank * step for rank, key in enumerate(reversed(keys))}
-    return scores
 
 
 def _order_line(play: Play, seats: list[_Seat]) -> str:
@@ -191,7 +178,7 @@ def _whose_turn(
     """The round, who has acted in it, and who is up. The unseen and the skipped pass it on."""
     table, marked = play.views.table, [key for key, entry in seats if entry.is_up]
     scored = [token for token in play.encounter.tokens.values() if token.initiative is not None]
-    order = [token.id for token in sorted(scored, key=lambda token: -(token.initiative or 0))]
+    order = [token.id for token in by_initiative(scored)]
     ready = [token.id for token in in_order(table) if not is_skipped(table, token)]
     start = order.index(marked[0]) if marked else 0
     for index in range(start, start + len(order)):

@@ -4,7 +4,7 @@ Tokens that the table does not see are not in the order. The DM moves them at an
 movement comes back with each round.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -42,12 +42,16 @@ def waiting_key(encounter: Encounter) -> str | None:
     return f"{header.id}:{turns.round}:{who}"
 
 
+def by_initiative(tokens: Iterable[Token]) -> list[Token]:
+    return sorted(tokens, key=lambda token: (-(token.initiative or 0), token.tie_rank))
+
+
 def in_order(table: Known) -> list[Token]:
     """Everyone with a place in the order. A ridden mount shares its rider's."""
     ridden = {token.mount for token in table.tokens.values() if not token.has("dead")}
     tokens = [token for token in table.tokens.values() if token.id not in ridden]
     if table.mode != "sides":
-        return sorted(tokens, key=lambda token: -(token.initiative or 0))
+        return by_initiative(tokens)
     others = (token.side for token in tokens if token.side != NEUTRAL)
     sides = list(dict.fromkeys([PARTY, ENEMIES, *others, NEUTRAL]))
     return sorted(tokens, key=lambda token: sides.index(token.side))

@@ -81,8 +81,8 @@ def summarise(kind: str, encounter: Encounter) -> str:
     parts += [counted(len(ground.walls), "wall")] if len(ground.walls) or not rock else []
     parts += [counted(len(ground.windows), "window")] if len(ground.windows) else []
     secret, hidden = sum(door.secret for door in doors), sum(token.hidden for token in tokens)
-    parts.append(counted(len(doors), "door") + f" ({secret} secret)" * bool(secret))
-    parts.append(counted(len(tokens), "token") + f" ({hidden} hidden)" * bool(hidden))
+    parts.append(counted(len(doors), "door") + (f" ({secret} secret)" if secret else ""))
+    parts.append(counted(len(tokens), "token") + (f" ({hidden} hidden)" if hidden else ""))
     parts += [counted(len(encounter.zones), "zone")] if encounter.zones else []
     return f"{kind[0].upper()}{kind[1:]}: {', '.join(parts)}."
 

@@ -222,3 +222,11 @@ def test_an_emanation_asks_which_token_it_follows(table):
     table.draw("a . b", b="Bram owner:ann")
     assert "Which token?" in table.refused("ann", "/zone add Spirit Guardians")
     assert "around Bram" in table.does("ann", "click Bram")
+
+
+def test_no_command_floods_the_channel(table):
+    table.dm("/encounter start width:30 height:20")
+    table.does("dm", *(f"/place Giant Wolf Spider {x}{y} count:50" for x in "EOY" for y in (5, 15)))
+    answer = table.does("dm", "/terrain pit A1:AD20")
+    assert len(answer.messages) == 5
+    assert "messages are left out" in answer

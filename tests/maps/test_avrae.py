@@ -120,11 +120,13 @@ async def test_tokens_are_matched_by_label_and_first_name_and_the_hidden_stay_hi
     assert not any(secret in synced.public for secret in ("J9", "GO2", "15"))
 
 
-async def test_a_tie_keeps_avraes_order(table):
+@pytest.mark.parametrize("score", [9, 0])
+async def test_a_tie_keeps_avraes_order(table, score):
     await table.run("dm", "encounter start")
     for name, at in (("Ash", "A1"), ("Birch", "C1"), ("Cedar", "E1")):
         await table.run("dm", "place", name=name, at=at)
-    await sync(table, summary("#  9: Cedar <None> ", "   9: Ash <None> ", "   9: Birch <None> "))
+    entries = ("#  {}: Cedar <None> ", "   {}: Ash <None> ", "   {}: Birch <None> ")
+    await sync(table, summary(*(entry.format(score) for entry in entries)))
     turns = []
     for _ in range(4):
         turns.append(await is_up(table))

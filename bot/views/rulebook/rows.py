@@ -50,7 +50,7 @@ def spell_topics() -> list[Topic]:
             lines += (Line("It spares the caster's side, unless `exempt` names others."),)
         zone = spell.zone
         where = "follows:Aria" if zone.shape == "emanation" else "at:F6"
-        where += " direction:e" * (zone.shape in ("cone", "line"))
+        where += " direction:e" if zone.shape in ("cone", "line") else ""
         return _topic(key, zone.name, lines, SPELL_SECTIONS, f"/zone add name:{zone.name} {where}")
 
     return [topic(key, spell) for key, spell in sorted(SPELLS.items())]
