@@ -155,8 +155,7 @@ async def test_only_avraes_own_scores_and_combatants_are_said_to_be_from_avrae(t
 
     synced = await sync(table, summary(f"# {score}: Birch <None> ", f"  {score}: Ash <None> "))
 
-    first, second = ("Birch", "Ash") if score else ("Ash", "Birch")
-    assert f"from Avrae: {first} {score} and {second} {score}. Not in Avrae" in synced.public
+    assert f"from Avrae: Birch {score} and Ash {score}. Not in Avrae" in synced.public
     shown = (await table.run("ann", "turns show")).text.splitlines()[1:]
     assert [line.split()[0] for line in shown] == ["30", str(score), str(score)]
 
