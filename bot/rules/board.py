@@ -18,8 +18,8 @@ T = TypeVar("T")
 # What a mover passes through besides open ground.
 Through = Literal["nothing", "rock", "everything"]
 
-_BOARD_CACHE_BYTES = 12 << 20
-_ANSWER_CACHE_BYTES = 6 << 20
+_BOARD_CACHE_BYTES = 10 << 20
+_ANSWER_CACHE_BYTES = 5 << 20
 _ENTRY_BYTES = 600  # a cache entry's key and bookkeeping
 
 
