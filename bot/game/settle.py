@@ -133,8 +133,9 @@ def _remember_the_old_map(play: Play) -> None:
         return
     if before.encounter.ground is now.ground and before.encounter.doors.keys() == now.doors.keys():
         return
-    old, in_sight = before.table, fog.sighting(now).in_sight
-    if outdated := fog.pack(before.table.explored & ~in_sight):
+    old, sighting = before.table, play.views.outlook.sighting
+    assert sighting is not None
+    if outdated := fog.pack(before.table.explored & ~sighting.in_sight):
         play.change(fog=replace(now.fog, outdated=outdated), memory=Memory(old.ground, old.doors))
 
 
