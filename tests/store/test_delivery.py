@@ -1,11 +1,11 @@
 import asyncio
 
 import pytest
-from bot.game.turns import waiting_key
 from msgspec.structs import replace
 
 from bot.game.encounter import Turns
 from bot.game.refusal import RefusedError
+from bot.game.turns import waiting_key
 from bot.service import Pin, Shards
 from bot.views.reply import Message, Reply
 from tests.store.table import (
