@@ -5,7 +5,6 @@ import hashlib
 import json
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from itertools import groupby
 
 from discord import app_commands
@@ -16,7 +15,6 @@ from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.gate import Gate
 from bot.chat.pins import Pins
 from bot.commands import dispatch
-from bot.commands.context import Context
 from bot.game.play import CLOCK
 from bot.service import Alarm, Call, Service, Shards, StoreError, Unposted
 
@@ -63,8 +61,11 @@ class Chores:
         await asyncio.gather(*self._loops, return_exceptions=True)
 
     async def ring_alarms(self) -> None:
-        # A claim that a shutdown cut in half would lose its alarms.
-        await asyncio.shield(self._gate.start(self._ring_alarms()))
+        for alarm in await self._service.claim_alarms(self._shards):
+            if alarm.call.guild:
+                self._gate.start(self._ring(alarm))
+            else:  # the terminal's
+                await self._service.silence(alarm)
 
     async def empty_outbox(self) -> None:
         self._post_late(await self._service.claim_unposted(self._shards))
@@ -87,19 +88,15 @@ class Chores:
                 last_fault = repr(error)
             await asyncio.sleep(seconds)
 
-    async def _ring_alarms(self) -> None:
-        for alarm in await self._service.claim_alarms(self._shards):
-            if alarm.call.guild:  # 0 is the terminal's
-                self._gate.start(self._ring(alarm))
-
     async def _ring(self, alarm: Alarm) -> None:
         call = alarm.call
-        async with self._gate.turn_of(call):
-            reply = await dispatch.run(Context(self._service, call), alarm.kind, {"key": alarm.key})
-        public = [message for message in reply.messages if not message.private]
+        try:
+            async with self._gate.turn_of(call):
+                public = await dispatch.ring(self._service, alarm)
+        except StoreError as error:
+            log.warning("Could not %s in channel %d just now. %s", alarm.kind, call.channel, error)
+            return
         with self._courier.carrying(public):
-            with suppress(StoreError):  # it has this one chance, then
-                await self._service.keep_until_posted(call, public)
             for message in public:
                 if await self._courier.announce(call.channel, await self._courier.wrap(message)):
                     await self._courier.strike_off(call.channel, message.id)

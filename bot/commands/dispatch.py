@@ -1,6 +1,7 @@
 """Running a command, a press or a completion. The one place where errors become answers."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from bot.game.lookup import WhichTokenError, titled
 from bot.game.offer import Offer
 from bot.game.refusal import RefusedError
 from bot.game.spaces import NoRoomError
-from bot.service import AlreadyDoneError, Call, Service, StoreError
+from bot.service import Alarm, AlreadyDoneError, Call, Service, StoreError
 from bot.views.reply import Button, Choice, Menu, Message, Reply
 
 log = logging.getLogger(__name__)
@@ -48,6 +49,18 @@ async def run_offer(service: Service, call: Call, message_id: str, index: int) -
         return _answer_to(error, "a button")
     call = replace(call, settles=message_id if offer.single_use else None)
     return await run(Context(service, call, offer.encounter), offer.command, offer.arguments)
+
+
+async def ring(service: Service, alarm: Alarm) -> Sequence[Message]:
+    """What to post for a reminder or a skip. After a StoreError, the alarm will be due again."""
+    ctx = Context(service, alarm.call)
+    try:
+        reply = stamped(await registry.handler(alarm.kind)(ctx, key=alarm.key), ctx.met)
+    except StoreError:
+        raise
+    except Exception as error:
+        reply = _answer_to(error, alarm.kind)
+    return await service.silence(alarm, [each for each in reply.messages if not each.private])
 
 
 async def suggest(ctx: Context, name: str, option: str, typed: str) -> list[str]:

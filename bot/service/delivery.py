@@ -13,6 +13,7 @@ from bot.service.call import Call
 from bot.service.packing import pack, unpack
 from bot.store import alarms, channels, messages
 from bot.store.channels import Pin
+from bot.store.link import Link
 from bot.store.shards import Shards
 from bot.views.reply import Message, Reply
 
@@ -36,21 +37,15 @@ class Alarm:
     kind: Literal["remind", "skip"]
     key: str
     call: Call  # by CLOCK, with an id that no interaction has
+    claimed: float
 
 
 class Delivery(Part):
     async def keep(self, call: Call, reply: Reply) -> None:
         """Store the offers of a reply before it is sent. Costs nothing if `act` stored them."""
-        await self._add(call, [m for m in reply.messages if m.offers], to_post=False)
-
-    async def keep_until_posted(self, call: Call, public: Sequence[Message]) -> None:
-        """Put messages in the outbox, as `act` does, though they may tell of no change."""
-        await self._add(call, public, to_post=True)
-
-    async def _add(self, call: Call, wanted: Sequence[Message], *, to_post: bool) -> None:
-        if rows := [pack(m, to_post) for m in wanted if m.id not in self._just_stored]:
-            now = self._clock()
-            await self._database.write(messages.add, call.guild, call.channel, rows, now)
+        unstored = [m for m in reply.messages if m.offers and m.id not in self._just_stored]
+        if rows := [pack(message, to_post=False) for message in unstored]:
+            await self._database.write(messages.add, call.guild, call.channel, rows, self._clock())
 
     async def offer(self, channel: int, message_id: str, index: int) -> Offer:
         """What a control stands for; RefusedError if it is unknown, expired or settled.
@@ -89,11 +84,28 @@ class Delivery(Part):
         await self._database.write(channels.set_pin, channel, pin)
 
     async def claim_alarms(self, shards: Shards | None = None) -> list[Alarm]:
-        """The reminders and skips that are due. Each is given out once, to one process."""
-        if not await self._database.read(alarms.any_due, self._clock()):
+        """The reminders and skips that are due. One process gets each, and must `silence` it."""
+        now = self._clock()
+        if not await self._database.read(alarms.any_due, now):
             return []  # this runs every second, and should not hold up the writer
-        due = await self._database.write(alarms.claim, self._clock(), shards)
+        due = await self._database.write(alarms.claim, now, shards)
         return [
-            Alarm(kind, key, Call(-1 - secrets.randbits(62), guild, channel, CLOCK))
+            Alarm(kind, key, Call(-1 - secrets.randbits(62), guild, channel, CLOCK), now)
             for guild, channel, kind, key in due
         ]
+
+    async def silence(self, alarm: Alarm, public: Sequence[Message] = ()) -> Sequence[Message]:
+        """End an alarm and put its messages in the outbox, both or neither.
+
+        Returns those to post: if the claim has lapsed, only what `act` has stored.
+        """
+        call = alarm.call
+        stored = [message for message in public if message.id in self._just_stored]
+        rows = [pack(m, to_post=True) for m in public if m.id not in self._just_stored]
+
+        async def write(link: Link) -> bool:
+            if ours := await alarms.silence(link, call.channel, alarm.kind, alarm.claimed):
+                await messages.add(link, call.guild, call.channel, rows, self._clock())
+            return ours
+
+        return public if await self._database.write(write) else stored

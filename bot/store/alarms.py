@@ -12,6 +12,7 @@ from bot.store.tables import alarms
 Kind = Literal["remind", "skip"]
 _KINDS: tuple[Kind, ...] = ("remind", "skip")
 _CLAIMED_AT_ONCE = 100
+CLAIM_SECONDS = 60
 
 _a = alarms.c
 _THIS = (_a.channel == bindparam("place"), _a.kind == bindparam("which"))
@@ -19,7 +20,9 @@ _SET = upsert(alarms)
 _CLEAR = Prepared(delete(alarms).where(*_THIS))
 _MOVE = Prepared(update(alarms).where(*_THIS, _a.due.is_not(None)).values(due=bindparam("due")))
 _ANY_DUE = Prepared(select(_a.due).where(_a.due <= bindparam("now")).limit(1))
-_RING = Prepared(update(alarms).where(*_THIS, _a.due == bindparam("seen")).values(due=None))
+_PUT_OFF = Prepared(
+    update(alarms).where(*_THIS, _a.due == bindparam("seen")).values(due=bindparam("until"))
+)
 
 
 async def reset(link: Link, guild: int, channel: int, before: Snapshot, after: Snapshot) -> None:
@@ -49,7 +52,10 @@ async def any_due(link: Link, now: float) -> bool:
 
 
 async def claim(link: Link, now: float, shards: Shards | None) -> list[tuple[int, int, Kind, str]]:
-    """The guild, channel, kind and waiting key of each alarm that this caller is first to hear."""
+    """The guild, channel, kind and waiting key of each alarm that this caller is first to hear.
+
+    One that is not silenced in CLAIM_SECONDS is due again, so a crash cannot lose it.
+    """
     due = await link.rows(
         select(_a.guild, _a.channel, _a.kind, _a.key, _a.due)
         .where(_a.due <= now, within(shards, _a.guild))
@@ -59,5 +65,11 @@ async def claim(link: Link, now: float, shards: Shards | None) -> list[tuple[int
     return [
         (guild, channel, kind, key)
         for guild, channel, kind, key, seen in due
-        if await link.run(_RING, place=channel, which=kind, seen=seen)
+        if await link.run(_PUT_OFF, place=channel, which=kind, seen=seen, until=now + CLAIM_SECONDS)
     ]
+
+
+async def silence(link: Link, channel: int, kind: Kind, claimed: float) -> bool:
+    """Returns False if the claim made at that time has lapsed, or the alarm was set afresh."""
+    seen = claimed + CLAIM_SECONDS
+    return bool(await link.run(_PUT_OFF, place=channel, which=kind, seen=seen, until=None))

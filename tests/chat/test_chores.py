@@ -1,5 +1,7 @@
 """What the bot does unasked."""
 
+import pytest
+
 HOUR = 3600
 DAY = 24 * HOUR
 
@@ -34,6 +36,20 @@ async def test_a_reminder_that_discord_drops_pings_within_seconds(table):
     assert table.requests("POST", "/messages")[-1].json["allowed_mentions"]["users"] == [
         table.ann.id
     ]
+
+
+@pytest.mark.parametrize(("setting", "words"), [("remind", "reminder"), ("skip", "is skipped")])
+async def test_an_alarm_that_a_crash_cut_short_rings_later(table, setting, words):
+    await table.run(table.dm, "encounter settings", **{setting: 2})
+    await table.start_turns()
+    await table.chore(table.service.claim_alarms, after=3 * HOUR)
+    await table.restart()
+    assert table.posts(words) == []
+
+    for _ in range(2):
+        await table.chore(table.bot.chores.ring_alarms, after=61)
+
+    assert len(table.posts(words)) == 1
 
 
 async def test_a_skipped_turn_is_announced_and_the_board_follows(table):

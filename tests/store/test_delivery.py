@@ -28,7 +28,10 @@ OTHER_SHARDS = Shards(3, [shard for shard in range(3) if shard not in OWN_SHARD.
 
 
 async def rung(service, shards=None):
-    return [alarm.kind for alarm in await service.claim_alarms(shards)]
+    alarms = await service.claim_alarms(shards)
+    for alarm in alarms:
+        await service.silence(alarm)
+    return [alarm.kind for alarm in alarms]
 
 
 async def test_offers_outlive_a_restart_whether_acted_or_kept(table, open_service):
@@ -129,9 +132,29 @@ async def test_an_alarm_rings_once_across_processes_and_restarts(table, open_ser
     assert (alarm.kind, alarm.key) == ("remind", waiting_key(await table.state()))
     assert (alarm.call.guild, alarm.call.channel) == (GUILD, CHANNEL)
     await table.step(call=alarm.call)
+    await table.service.silence(alarm)
     clock.now += 3 * HOUR
     assert await rung(await open_service()) == ["skip"]
     assert await rung(table.service) == []
+
+
+async def test_an_alarm_left_unsilenced_rings_again_and_is_posted_once(table, open_service, clock):
+    await table.change(hours(remind=2))
+    await table.change(up(ARIA))
+    clock.now += 2 * HOUR
+    [stalled] = await table.service.claim_alarms()
+    other = await open_service()
+    assert await other.claim_alarms() == []
+
+    clock.now += 60
+    [again] = await other.claim_alarms()
+    reminder = Message("A reminder")
+
+    assert await table.service.silence(stalled, [Message("A stalled reminder")]) == []
+    assert await other.silence(again, [reminder]) == [reminder]
+    clock.now += HOUR
+    assert [each.message.text for each in await other.claim_unposted()] == ["A reminder"]
+    assert await other.claim_alarms() == []
 
 
 async def test_a_new_wait_starts_the_hours_again(table, clock):
