@@ -1,13 +1,21 @@
 """What else a creature does, or has done to it: stand, Dash, jump, push, grapple, ride."""
 
+from collections.abc import Callable
+
+import msgspec
+
 from bot.commands import completion
 from bot.commands.context import Context
-from bot.commands.registry import command
-from bot.game import actions, holds, jumping, pushing, teleporting
+from bot.commands.moving import answered, pressed_token
+from bot.commands.registry import command, press
+from bot.commands.report import private
+from bot.game import actions, holds, pushing
+from bot.game.deeds import CurableError, Cure, Deed, attempt, take_cure
 from bot.game.encounter import Token
 from bot.game.lookup import find_token, own_token, usual_token
+from bot.game.offer import Offer
 from bot.game.play import Play
-from bot.views.reply import Reply
+from bot.views.reply import Button, Reply
 
 _OWN = {"token": completion.own_tokens}
 _OWN_AND_TARGET = _OWN | {"target": completion.tokens}
@@ -20,7 +28,7 @@ async def stand(ctx: Context, token: str | None = None) -> Reply:
     Args:
         token: Who stands, if not your only token
     """
-    return await ctx.act(lambda play: actions.stand(play, own_token(play, token)))
+    return await _try(ctx, lambda play: attempt(play, own_token(play, token), Deed("stand")))
 
 
 @command("prone", complete=_OWN)
@@ -73,7 +81,8 @@ async def jump(ctx: Context, to: str, token: str | None = None, height: int | No
         token: Who jumps, if not your only token
         height: Feet to jump up
     """
-    return await ctx.act(lambda play: jumping.jump(play, own_token(play, token), to, height))
+    deed = Deed("jump", to, height)
+    return await _try(ctx, lambda play: attempt(play, own_token(play, token), deed))
 
 
 @command("teleport", complete=_OWN)
@@ -84,7 +93,7 @@ async def teleport(ctx: Context, to: str, token: str | None = None) -> Reply:
         to: The square to arrive on
         token: Who teleports, if not your only token
     """
-    return await ctx.act(lambda play: teleporting.teleport(play, own_token(play, token), to))
+    return await _try(ctx, lambda play: attempt(play, own_token(play, token), Deed("teleport", to)))
 
 
 @command(
@@ -129,7 +138,7 @@ async def grapple(ctx: Context, target: str, token: str | None = None) -> Reply:
         held = find_token(play.view, target)
         holds.grapple(play, _other_than(play, token, held), held)
 
-    return await ctx.act(action)
+    return await answered(ctx.act(action))
 
 
 @command("release", complete=_OWN_AND_TARGET)
@@ -154,9 +163,9 @@ async def mount(ctx: Context, target: str, token: str | None = None) -> Reply:
 
     def action(play: Play) -> None:
         steed = find_token(play.view, target)
-        holds.mount(play, _other_than(play, token, steed), steed)
+        attempt(play, _other_than(play, token, steed), Deed("mount", steed=steed.id))
 
-    return await ctx.act(action)
+    return await _try(ctx, action)
 
 
 @command("dismount", complete=_OWN)
@@ -167,7 +176,29 @@ async def dismount(ctx: Context, to: str, token: str | None = None) -> Reply:
         to: The square to get down on
         token: The rider, if not your only one
     """
-    return await ctx.act(lambda play: holds.dismount(play, own_token(play, token), to))
+    return await _try(ctx, lambda play: attempt(play, own_token(play, token), Deed("dismount", to)))
+
+
+@press("prepare-and-do")
+async def prepare_and_do(ctx: Context, cure: object) -> Reply:
+    wanted = msgspec.convert(cure, Cure)
+    return await _try(ctx, lambda play: take_cure(play, pressed_token(play, wanted.token), wanted))
+
+
+async def _try(ctx: Context, action: Callable[[Play], None]) -> Reply:
+    """Its reply, or its refusal with a button for each thing that would make it work."""
+    try:
+        return await answered(ctx.act(action))
+    except CurableError as refusal:
+        buttons = [
+            Button(
+                cure.label,
+                Offer("prepare-and-do", {"cure": msgspec.to_builtins(cure)}, ctx.user, True),
+                "secondary" if index else "primary",
+            )
+            for index, cure in enumerate(refusal.cures)
+        ]
+        return private(str(refusal), [buttons])
 
 
 def _other_than(play: Play, text: str | None, target: Token) -> Token:

@@ -17,6 +17,7 @@ from bot.game.plan import Problem
 from bot.game.play import Play
 from bot.game.refusal import counted
 from bot.game.surveying import Measure, measure, survey
+from bot.rules.creature import Mode
 from bot.rules.range import Range
 from bot.rules.sight import Cover
 from bot.rules.square import Square, format_feet, parse_square
@@ -26,6 +27,7 @@ from bot.views.markdown import bold, escape
 from bot.views.reply import Button, Reply
 from bot.views.tokens import status_line
 
+_GOING = {Mode.FLY: "Flying", Mode.SWIM: "Swimming", Mode.BURROW: "Burrowing"}
 _COVER = {
     Cover.NONE: "no cover",
     Cover.HALF: "half cover (+2 to AC and Dexterity saves)",
@@ -90,8 +92,8 @@ async def show_range(ctx: Context, token: str | None = None) -> Reply:
         found = survey(play, whose)
         mover, squares = found.course.mover, found.squares
         left = left_line(found.course.scene, mover)
-        if found.stands_first:
-            left += " after standing up"
+        if found.after:
+            left += f" after {found.after}"
         lines = [f"{bold(whose.name)}, at {whose.at}: {escape(left)}.", _count_line(squares)]
         mark = RangeMark(mover.id, squares.now, squares.with_dash, squares.provokes)
         view = MapView(play.view, play.view.settings.style, [mover.at], range=mark)
@@ -140,7 +142,8 @@ def _sight_and_walk(found: Measure) -> list[str]:
     if isinstance(plan, str):
         walk = plan
     else:
-        walk = f"Walking to {plan.path[-1].square} costs {format_feet(plan.feet)}."
+        going = _GOING.get(plan.steps[-1].price.mode, "Walking")
+        walk = f"{going} to {plan.path[-1].square} costs {format_feet(plan.feet)}."
         if plan.problem is Problem.TOO_FAR:
             walk += " That is more than is left this turn."
         elif plan.problem:

@@ -2,16 +2,22 @@
 
 from bot.game import limits
 from bot.game.conditions import afflict
-from bot.game.describe import left_line, speed_now
+from bot.game.describe import left_line, speed_now, way_to_move_again
 from bot.game.encounter import Token
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed
-from bot.game.turns import check_turn
+from bot.game.turns import check_turn, end_turns
 from bot.rules.creature import Condition
 from bot.rules.effects import condition_effect, title_of
 from bot.rules.reach import has_reaction
 from bot.rules.speed import feet_left, half_speed, main_mode, speeds_here
 from bot.rules.square import TOLERANCE, Feet, format_feet
+
+
+class ShortOfFeetError(RefusedError):
+    def __init__(self, text: str, payer: Token) -> None:
+        super().__init__(text)
+        self.payer = payer
 
 
 def carrier(play: Play, token: Token) -> Token:
@@ -36,15 +42,30 @@ def check_able(play: Play, token: Token, deed: str) -> None:
         )
 
 
-def check_can_pay(play: Play, token: Token, feet: Feet, deed: str) -> None:
+def check_can_direct(play: Play, token: Token) -> None:
+    if token.mount is not None and play.scene_for(token).effect(token).incapacitated:
+        raise RefusedError(
+            f"{token.name} is Incapacitated, and cannot direct a mount. For "
+            f"{carrier(play, token).name} to go by itself, name it in token."
+        )
+
+
+def check_has_speed(play: Play, token: Token, deed: str) -> None:
     scene = play.scene_for(token)
     if not any(speeds_here(scene, token).values()):
-        raise RefusedError(f"{token.name} has {speed_now(scene, token)}, and cannot {deed}.")
+        text = f"{token.name} has {speed_now(scene, token)}, and cannot {deed}."
+        raise RefusedError(text + way_to_move_again(scene, token))
+
+
+def check_can_pay(play: Play, token: Token, feet: Feet, deed: str) -> None:
+    check_has_speed(play, token, deed)
+    scene = play.scene_for(token)
     left = feet_left(scene, token)[main_mode(scene, token)]
     if feet > left + TOLERANCE and not is_exploring(play):
-        raise RefusedError(
+        raise ShortOfFeetError(
             f"It costs {token.name} {format_feet(feet)} to {deed}, with {format_feet(left)} left. "
-            "/dash adds more, and so does a new turn."
+            "A Dash adds more, and so does a new turn.",
+            token,
         )
 
 
@@ -61,21 +82,34 @@ def left_text(play: Play, token: Token) -> str:
     return f"{left_line(play.scene_for(token), play.token(token))}."
 
 
-def take_dash(play: Play, token: Token) -> Token:
-    mover = carrier(play, token)
+def take_dash(play: Play, mover: Token) -> Token:
     check_able(play, mover, "Dash")
     if mover.turn.dashes >= limits.DASHES:
         raise RefusedError(f"{mover.name} has Dashed {limits.DASHES} times this turn, the limit.")
     return play.put_turn(mover, dashes=mover.turn.dashes + 1)
 
 
+def dash_first(play: Play, mover: Token) -> Token:
+    """On the way to something else, and only if it has taken none this turn."""
+    if not (mover.turn.dashes or is_exploring(play)):
+        mover = take_dash(play, mover)
+        play.tell(f"{mover.name} takes the Dash.", mover)
+    return mover
+
+
 def dash(play: Play, token: Token) -> None:
     check_turn(play, token)
     if is_exploring(play):
         raise RefusedError("Nothing is charged while exploring, so there is no need to Dash.")
-    mover = take_dash(play, token)
+    mover = take_dash(play, carrier(play, token))
     again = f" ({mover.turn.dashes} this turn)" if mover.turn.dashes > 1 else ""
     play.tell(f"{mover.name} takes the Dash{again}. {left_text(play, mover)}", mover)
+
+
+def take_new_turn(play: Play, token: Token) -> None:
+    if play.encounter.turns.mode != "free":
+        raise RefusedError("There is a turn order now, so a new turn has to come by itself.")
+    end_turns(play, [token])
 
 
 def take_disengage(play: Play, token: Token) -> None:
@@ -120,7 +154,7 @@ def drop_prone(play: Play, token: Token) -> None:
     if "prone" in token.immunities:
         raise RefusedError(f"{token.name} is immune to Prone, as the stat block says.")
     if not scene.book.drops_prone_at_speed_zero:
-        check_can_pay(play, token, 0, "drop Prone")
+        check_has_speed(play, token, "drop Prone")
     afflict(play, token, Condition("prone"), ", having dropped at no cost")
     play.put_turn(token, run_up=0)
 

@@ -87,13 +87,16 @@ def drag(play: Play, scene: Scene, mover: Creature, paths: Mapping[int, list[Pos
         held = scene.creatures[key]
         if places[-1] != places[0]:
             end, rise = places[-1], places[-1].z - places[0].z
-            aloft = end.z > scene.floor_under(held, end.square)
+            height = end.z - scene.floor_under(held, end.square)
+            aloft = height > 0
             relocate(play, held, end, flying=held.flying and aloft, loose=aloft)
             way = f"dragged to {end.square}"
             if end.square == held.at:
                 way = f"{'lifted' if rise > 0 else 'lowered'} {abs(rise)} ft"
             if aloft:
                 way += ", and hangs there"
+            elif height < 0:
+                way += ", under water"
             play.tell(f"{held.name} is {way}.", held, mover)
             tell_of_sharing(play, held)
         cross_hazards(play, scene, held, places, [False] * (len(places) - 1))

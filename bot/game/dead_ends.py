@@ -13,7 +13,6 @@ from bot.rules.creature import Creature, Mode
 from bot.rules.footing import level_of
 from bot.rules.ground import Door, Ground, Terrain
 from bot.rules.options import Options
-from bot.rules.price import Footing
 from bot.rules.route import Manner, NoRouteError, Router
 from bot.rules.scene import Scene
 from bot.rules.search import Way
@@ -29,18 +28,17 @@ def first_fault(
 ) -> NoRouteError:
     """For a search that found nothing, the step that fails on the way that only walls would leave.
 
-    That is the way of a plain Medium walker, with no gaps, water or windows.
+    That is the way of a plain Medium walker, with no water or windows.
     """
     ground, mover, end = course.scene.board.ground, course.mover, error.end
-    hindrances = Terrain.NARROW | Terrain.WATER
     is_plain = mover.size.width == 1 and Mode.WALK in course.modes and not len(ground.windows)
     if error.exact or not error.gait.on_surface or isinstance(end, Creature):
         return error
-    is_hindered = not is_plain or (ground.cells["kinds"] & hindrances.value).any()
+    is_hindered = not is_plain or (ground.cells["kinds"] & Terrain.WATER.value).any()
     if not is_hindered or _at_the_end(course, error, end):
         return error
     cells = ground.cells.copy()
-    cells["kinds"] &= ~np.uint16(hindrances)
+    cells["kinds"] &= ~np.uint16(Terrain.WATER)
     board, start = board_of(Ground.of(cells, ground.walls), doors), error.way.at
     walker = Creature(
         id=0, name="", at=start.square, elevation=int(board.heights[start.y, start.x])
@@ -81,11 +79,6 @@ def _at_the_end(course: Course, error: NoRouteError, end: Position) -> str:
             f"{mover.name} is {mover.size.title()}, and does not fit at {end.square} even by "
             "squeezing. A big token is named by its top-left square."
         )
-    if course.footing(end, error.gait) & Footing.CLOSED:
-        return (
-            f"The opening at {end.square} is too narrow for {mover.name}, who is "
-            f"{mover.size.title()} and can squeeze through one made for one size smaller."
-        )
     height, wet = end.z - course.floor(end), board.kinds[end.y, end.x] & Terrain.WATER
     if height < 0 and error.gait is FLYING:
         return f"The ground at {end.square} is in the way. Fly higher, or land with height:0."
@@ -121,4 +114,4 @@ def _on_the_way(
         return f"{name} cannot cross water, and there is some at {end.square}."
     speeds = " or ".join(mode.value.title() for mode in error.gait.modes if mode in course.modes)
     by = f"with a {speeds} Speed" if speeds else "with any speed that it has"
-    return f"{name} cannot go from {start.square} to {end.square} {by}."
+    return f"{name} cannot go {way} {by}. A DM can move it with force:true."

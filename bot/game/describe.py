@@ -1,6 +1,6 @@
 """Short phrases about a token, for the lines that actions report."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bot.game.encounter import Token
 from bot.game.known import Known
@@ -68,6 +68,14 @@ def speed_now(scene: Scene, token: Creature) -> str:
     return f"Speed {format_feet(feet)}" + (f" ({listed(causes)})" if causes else "")
 
 
+def way_to_move_again(scene: Scene, token: Creature) -> str:
+    """A sentence to follow one that says its Speed is 0."""
+    causes = stopped_by(scene, token)
+    if causes == ["grappled"]:
+        return f" Once it has escaped: /release {token.name}."
+    return " When that ends: /condition remove." if causes else ""
+
+
 def condition_line(view: Known, held: Condition) -> str:
     text = title_of(held.name) + (f" {held.level}" if held.level else "")
     if held.source is not None and held.source in view.tokens:
@@ -76,6 +84,11 @@ def condition_line(view: Known, held: Condition) -> str:
     if held.rounds is not None:
         text += f" for {counted(held.rounds, 'turn')}"
     return text
+
+
+def with_riders(mount: Creature, riders: Sequence[Creature]) -> str:
+    """`Aria on Warhorse`, or just its name."""
+    return f"{listed(rider.name for rider in riders)} on {mount.name}" if riders else mount.name
 
 
 def altitude(feet: int) -> str:

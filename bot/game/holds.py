@@ -3,10 +3,12 @@
 from bot.game import actions
 from bot.game.aftermath import note_secrets_met, relocate, tell_every_due
 from bot.game.conditions import afflict, relieve
-from bot.game.encounter import Token
+from bot.game.encounter import Order, Token
 from bot.game.lookup import check_runs, find_square, find_token, may_run
+from bot.game.moving import MoveRefusedError, preview
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed
+from bot.game.remedies import Remedy
 from bot.game.spaces import NoRoomError, check_room
 from bot.game.turns import check_turn
 from bot.rules.creature import Condition
@@ -34,13 +36,22 @@ def grapple(play: Play, grappler: Token, target: Token) -> None:
         feet = scene.range_between(grappler, target)
         is_near = feet <= max(grappler.reaches, default=0)
         where = "behind a wall" if is_near else f"{format_feet(feet)} away"
-        raise RefusedError(
-            f"{target.name} is {where}, out of the reach of {grappler.name}. /move {target.name} "
-            "closes in."
-        )
+        text = f"{target.name} is {where}, out of the reach of {grappler.name}."
+        raise _out_of_reach(play, grappler, target, text)
     if grappler.id in target.sources_of("grappled"):
         raise RefusedError(f"{grappler.name} holds {target.name} already. /release lets go.")
     afflict(play, target, Condition("grappled", grappler.id))
+
+
+def _out_of_reach(play: Play, token: Token, target: Token, text: str) -> RefusedError:
+    """With the move that closes in, if one would work."""
+    try:
+        plan, _ = preview(play.fork(), token, Order(to=target.name))
+    except RefusedError:
+        return RefusedError(f"{text} Come closer with /move.")
+    risk = ", and provokes or meets a hazard" if plan.attacks or plan.dues else ""
+    text += f" Closing in costs {format_feet(plan.feet)}{risk}."
+    return MoveRefusedError(text, None, [Remedy(f"Move to {plan.path[-1].square}", plan)])
 
 
 def release(play: Play, target: Token, token: str | None) -> None:
@@ -88,9 +99,7 @@ def mount(play: Play, rider: Token, steed: Token) -> None:
         raise RefusedError("A mount cannot ride too, and is hidden only together with its rider.")
     truth = play.views.truth
     if not Reach(truth, rider, scene.body(rider), SQUARE_FEET).touches(truth.body(steed)):
-        raise RefusedError(
-            f"{steed.name} must be within 5 ft to be mounted. /move {steed.name} first."
-        )
+        raise _out_of_reach(play, rider, steed, f"{steed.name} must be within 5 ft to be mounted.")
     feet = _pay_for_the_saddle(play, rider, "mount")
     play.put(rider, mount=steed.id, at=steed.at, elevation=steed.elevation, flying=False)
     play.tell(

@@ -124,7 +124,16 @@ def _explain(course: Course, step: Step) -> tuple[_Why, list[Occupant]]:
         reasons.append(f"{reason}, counted once" if len(causes) + crowded > 1 else reason)
     elif course.pace.ignores_difficult and step.footing & (Footing.ROUGH | Footing.CLOGGED):
         reasons.append(f"{_DIFFICULT} is ignored")
-    reasons += [_EXTRAS[extra] for extra in price.extras if extra in _EXTRAS]
+    reasons += other_reasons(course, step)
+    passes = tuple(dict.fromkeys((other.leave, other.difficult) for other in others))
+    climb = step.end.z - step.start.z if price.climbed else 0
+    return _Why(passes, tuple(reasons), climb), others
+
+
+def other_reasons(course: Course, step: Step) -> list[str]:
+    """For its price, besides its mode and Difficult Terrain."""
+    price = step.price
+    reasons = [_EXTRAS[extra] for extra in price.extras if extra in _EXTRAS]
     if Extra.THICK in price.extras:
         names = _zones(course, step, Footing.THICK | Footing.OVERGROWN)
         reasons.append(f"{listed(names)}: 4 ft a foot")
@@ -138,9 +147,7 @@ def _explain(course: Course, step: Step) -> tuple[_Why, list[Occupant]]:
     if (length := _length(step)) > SQUARE_FEET:
         which = "second diagonal" if course.alternates else "diagonal"
         reasons.append(f"{which}, {format_feet(length)}")
-    passes = tuple(dict.fromkeys((other.leave, other.difficult) for other in others))
-    climb = step.end.z - step.start.z if price.climbed else 0
-    return _Why(passes, tuple(reasons), climb), others
+    return reasons
 
 
 def _length(step: Step) -> Feet:

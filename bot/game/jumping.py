@@ -1,25 +1,28 @@
 """Long and high jumps."""
 
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from bot.game import actions, limits
 from bot.game.aftermath import cross_hazards, drag, land, note_secrets_met, provoke, relocate
+from bot.game.describe import with_riders
 from bot.game.encounter import Footfall, Order, Token, Trail
 from bot.game.events import Item, Moved
-from bot.game.itemise import itemise, rounded
+from bot.game.itemise import itemise, other_reasons, rounded
 from bot.game.planning import course_for
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed, within
 from bot.game.spaces import square_in_view
 from bot.game.turns import check_turn
 from bot.rules.course import ON_FOOT, Course, Step
+from bot.rules.creature import Mode
 from bot.rules.dragging import dragged_paths
 from bot.rules.jump import LEAP_COST, LEAP_FEET, RUN_UP_STEPS, line, spring_of
 from bot.rules.occupancy import in_the_way
-from bot.rules.price import Extra, Footing
-from bot.rules.square import DIRECTIONS, SQUARE_FEET, Feet, Position, Square
+from bot.rules.price import Extra, Footing, price_step
+from bot.rules.square import DIRECTIONS, SQUARE_FEET, Position, Square
 from bot.rules.support import STEP_HEIGHT, drop
 
+_IN_THE_AIR = Footing.THICK | Footing.HEADWIND  # Difficult Terrain is jumped over
 _KINDS = {True: "with a run-up", False: "from standing"}
 _LEAP = f"a leap of up to {LEAP_FEET} ft, once a turn"
 
@@ -30,6 +33,8 @@ def jump(play: Play, token: Token, to: str, height: int | None) -> None:
     rise = within(height or 0, 0, limits.HEIGHT, "height", " ft")
     mover = actions.carrier(play, token)
     scene = play.scene_for(mover)
+    actions.check_can_direct(play, token)
+    actions.check_has_speed(play, mover, "jump")
     if mover.has("prone") or scene.height_of(mover):
         cause = "is Prone: /stand first" if mover.has("prone") else "is not on the ground"
         raise RefusedError(f"{mover.name} cannot jump, as it {cause}.")
@@ -39,15 +44,13 @@ def jump(play: Play, token: Token, to: str, height: int | None) -> None:
         )
     course = course_for(play, scene, token, Order(to=to))
     path = _flight(course, square, rise)
-    items, odd, landing = _price(course, path, rise)
-    feet = sum(item.feet for item in items)
-    actions.check_can_pay(play, mover, feet, "make that jump")
-    _make_jump(play, course, path, items)
-    if course.allowance is None:
-        play.put_turn(mover, odd_diagonal=odd)
-    if landing and Extra.DIFFICULT in landing.price.extras:
+    steps = _steps(course, path)
+    items = _price(course, steps, rise)
+    actions.check_can_pay(play, mover, sum(item.feet for item in items), "make that jump")
+    _make_jump(play, token, course, steps, items)
+    if steps and Extra.DIFFICULT in steps[-1].price.extras:
         play.tell(f"{mover.name} lands in Difficult Terrain: DC 10 Acrobatics, or Prone.", mover)
-    if landing and path[-1].z < path[0].z - STEP_HEIGHT:
+    if path[-1].z < path[0].z - STEP_HEIGHT:
         falling = relocate(play, mover, Position(*square, path[0].z))
         land(play, falling, drop(scene, falling))
 
@@ -86,58 +89,58 @@ def _flight(course: Course, square: Square, rise: int) -> list[Position]:
     return path
 
 
-def _price(course: Course, path: list[Position], rise: int) -> tuple[list[Item], bool, Step | None]:
-    """The items, the count of diagonals after them, and the step that lands."""
-    mover, odd, gap = course.mover, course.odd_diagonal, 0.0
-    for start, end in pairwise(path[:-1]):
-        diagonal = start.x != end.x and start.y != end.y
-        gap += course.diagonal_feet[odd] if diagonal else SQUARE_FEET
+def _steps(course: Course, path: list[Position]) -> list[Step]:
+    """Each is priced as a level step. Only the landing meets the ground."""
+    steps, odd = [], course.odd_diagonal
+    for start, end in pairwise(path):
+        direction = (end.x - start.x, end.y - start.y)
+        footing, diagonal = course.footing(end, ON_FOOT, direction), all(direction)
+        length = course.diagonal_feet[odd] if diagonal else SQUARE_FEET
+        if end == path[-1]:
+            price = next(iter(course.prices(ON_FOOT, footing, length, 0)), None)
+        else:
+            footing &= _IN_THE_AIR
+            price = price_step(course.pace, Mode.WALK, footing, length, 0)
+        if price is None:
+            raise RefusedError(
+                f"{course.mover.name} has no speed with which to land on {end.square}."
+            )
         odd ^= diagonal and course.alternates
+        steps.append(Step(start, end, ON_FOOT, price, footing, 0, odd, True))
+    return steps
+
+
+def _price(course: Course, steps: list[Step], rise: int) -> list[Item]:
+    mover, gap, items = course.mover, steps[:-1], []
     running = mover.turn.run_up >= RUN_UP_STEPS
     spring, kind = spring_of(course.scene, mover, running=running), _KINDS[running]
-    items, landing = [], None
     if gap:
-        reasons = [f"a long jump {kind}, of up to {spring.long} ft"]
-        if course.pace.dragging:
-            gap *= 2
-            reasons.append("dragging: extra cost")
-        items.append(Item(gap, _span(path[1:-1]), tuple(reasons)))
-    if len(path) > 1:
-        landing = _landing(course, Position(*path[-2].square, path[-1].z), path[-1], odd)
-        odd = landing.odd_diagonal
+        extras = dict.fromkeys(reason for step in gap for reason in other_reasons(course, step))
+        reasons = (f"a long jump {kind}, of up to {spring.long} ft", *extras)
+        items.append(Item(sum(step.price.feet for step in gap), _span(course, gap), reasons))
+    for landing in steps[-1:]:
         (last,) = itemise(course, [landing])
         items.append(Item(landing.price.feet, last.where, ("the landing", *last.reasons)))
     if rise >= sum(item.feet for item in items):
         reason = f"a high jump {kind}, of up to {spring.high} ft"
-        items = [Item(rise, str(path[-1].square), (reason,))]
-    needed = SQUARE_FEET * max(0, len(path) - 2)
+        items = [Item(rise, _span(course, steps[-1:]), (reason,))]
+    needed = SQUARE_FEET * len(gap)
     plain = needed <= spring.long and rise <= spring.high
     may_leap = course.scene.effect(mover).leaps and not mover.turn.leapt
     may_leap &= max(needed, rise) <= LEAP_FEET
     if may_leap and (not plain or sum(item.feet for item in items) > LEAP_COST):
         # The longest leap takes it over the gap only, and then the landing is a step of its own.
-        beyond = items[-1:] if needed == LEAP_FEET else []
-        leap = Item(LEAP_COST, _span(path[1 : len(path) - len(beyond)] or path), (_LEAP,))
-        return [leap, *beyond], odd, landing
+        if needed == LEAP_FEET:
+            return [Item(LEAP_COST, _span(course, gap), (_LEAP,)), items[-1]]
+        return [Item(LEAP_COST, _span(course, steps), (_LEAP,))]
     if not plain:
         raise RefusedError(_too_weak(course, needed, rise, running))
-    return items, odd, landing
+    return items
 
 
-def _landing(course: Course, start: Position, end: Position, odd: bool) -> Step:
-    """Priced as a level step onto that square, from wherever in the air it comes."""
-    diagonal = start.x != end.x and start.y != end.y
-    footing = course.footing(end, ON_FOOT, (end.x - start.x, end.y - start.y))
-    length = course.diagonal_feet[odd] if diagonal else SQUARE_FEET
-    prices = course.prices(ON_FOOT, footing, length, 0)
-    if not prices:
-        raise RefusedError(f"{course.mover.name} has no speed with which to land on {end.square}.")
-    odd ^= diagonal and course.alternates
-    return Step(start, end, ON_FOOT, prices[0], footing, 0, odd, True)
-
-
-def _span(places: list[Position]) -> str:
-    return "–".join(dict.fromkeys(str(place.square) for place in places[:1] + places[-1:]))
+def _span(course: Course, steps: list[Step]) -> str:
+    squares = [step.end.square for step in steps] or [course.mover.at]
+    return "–".join(dict.fromkeys(map(str, (squares[0], squares[-1]))))
 
 
 def _too_weak(course: Course, needed: int, rise: int, running: bool) -> str:
@@ -152,28 +155,46 @@ def _too_weak(course: Course, needed: int, rise: int, running: bool) -> str:
         text += f" Its leap is {LEAP_FEET} ft{used}."
     if not running and needed <= best.long and rise <= best.high:
         text += " A run-up would do it: move 10 ft on foot just before."
+    else:
+        text += " If a check earns more, a DM moves it with force:true."
     return text
 
 
-def _make_jump(play: Play, course: Course, path: list[Position], items: list[Item]) -> None:
-    scene, mover, steps = course.scene, play.token(course.mover), len(path) - 1
-    feet = sum(item.feet for item in items)
-    running: list[Feet] = [min(feet, SQUARE_FEET * n) for n in range(steps)] + [feet]
+def _make_jump(
+    play: Play, token: Token, course: Course, steps: list[Step], items: list[Item]
+) -> None:
+    scene, mover = course.scene, play.token(course.mover)
+    path, feet = [mover.position, *(step.end for step in steps)], sum(item.feet for item in items)
+    *on_the_way, _ = accumulate((step.price.feet for step in steps), initial=0.0)
+    running = [*(min(feet, cost) for cost in on_the_way), feet]
+    odds = [course.odd_diagonal, *(step.odd_diagonal for step in steps)]
     dragged, was_seen = dragged_paths(scene, mover, path), play.is_seen(mover)
     trail = Trail(
         id=play.new_id(),
         turn_number=mover.turn_number,
         charged=course.allowance is None,
-        footfalls=tuple(map(Footfall, path, running)),
+        footfalls=tuple(
+            Footfall(
+                at,
+                running[index],
+                odds[index],
+                dragged=tuple((key, places[index]) for key, places in dragged.items()),
+                hazards_met=mover.turn.hazards_met,
+            )
+            for index, at in enumerate(path)
+        ),
     )
     relocate(play, mover, path[-1])
     play.put(actions.charge(play, mover, feet), trail=trail)
+    if trail.charged:
+        play.put_turn(mover, odd_diagonal=odds[-1])
+    riders = scene.riders_of(mover)
     play.put_turn(mover, run_up=0, leapt=mover.turn.leapt or _LEAP in items[0].reasons)
     play.emit(
         Moved(
-            tokens=(mover.id,),
+            tokens=(mover.id, *(rider.id for rider in riders)),
             secret=not was_seen,
-            name=mover.name,
+            name=with_riders(mover, riders),
             how="jumps",
             path=tuple(path),
             running=tuple(running),
@@ -185,6 +206,6 @@ def _make_jump(play: Play, course: Course, path: list[Position], items: list[Ite
     drag(play, scene, mover, dragged)
     for index, attacker in course.threats.along((*step, False) for step in pairwise(path)):
         seen = was_seen and play.is_seen(attacker)
-        provoke(play, mover, trail, index, attacker, seen=seen)
-    cross_hazards(play, scene, mover, path, [True] * (steps - 1) + [False])
+        provoke(play, play.token(token), trail, index, attacker, seen=seen)
+    cross_hazards(play, scene, mover, path, [True] * (len(steps) - 1) + [False])
     note_secrets_met(play, mover, path[-2:])

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.game import actions
 from bot.game.dead_ends import DeadEndError
-from bot.game.describe import users
+from bot.game.describe import users, way_to_move_again
 from bot.game.encounter import Order, Token
 from bot.game.events import Said
 from bot.game.objections import closed_doors, objection
@@ -17,7 +17,7 @@ from bot.game.refusal import RefusedError
 from bot.game.remedies import Remedy, by_air, if_it_works, remedies
 from bot.game.turns import check_turn, is_its_turn
 from bot.game.walking import walk
-from bot.rules.square import format_feet
+from bot.rules.square import Position, format_feet
 
 
 class MoveRefusedError(RefusedError):
@@ -69,7 +69,7 @@ def preview(play: Play, token: Token, order: Order) -> tuple[Plan, list[Remedy]]
 def fresh_plan(planner: Planner, order: Order, promised: Terms | None) -> Plan:
     """The plan as things stand, which must keep to the terms that a button promised."""
     if promised:
-        _check_place_and_turn(planner.token, promised)
+        check_place_and_turn(planner.token, promised.at, promised.turn)
     _check_may_move(planner.play, planner.token, order)
     plan = plan_or_refuse(planner, order)
     if promised and plan.terms != promised:
@@ -80,15 +80,18 @@ def fresh_plan(planner: Planner, order: Order, promised: Terms | None) -> Plan:
     return plan
 
 
-def _check_place_and_turn(token: Token, terms: Terms) -> None:
-    if token.position != terms.at:
+def check_place_and_turn(token: Token, at: Position, turn: int) -> None:
+    """Those for which a button was made."""
+    if token.position != at:
         raise _out_of_date(f"{token.name} has moved since, to {token.at}")
-    if token.turn_number != terms.turn:
+    if token.turn_number != turn:
         raise _out_of_date(f"that turn of {token.name} has ended")
 
 
 def _out_of_date(change: str) -> RefusedError:
-    return RefusedError(f"That button is out of date: {change}. Nothing was done. Use /move again.")
+    return RefusedError(
+        f"That button is out of date: {change}. Nothing was done. Give the command again."
+    )
 
 
 def _check_may_move(play: Play, token: Token, order: Order) -> None:
@@ -120,9 +123,11 @@ def check_plan(planner: Planner, plan: Plan) -> None:
     offered = remedies(planner, plan)
     through = None if plan.problem is Problem.OCCUPIED else planner.through_doors(plan.order)
     text = objection(plan)
+    if not plan.has_speed:
+        text += way_to_move_again(plan.course.scene, plan.mover)
     if through and not through.problem:
         offered.insert(0, Remedy("Open the door", through))
-        text += f" A shorter way costs {format_feet(through.feet)}, but {closed_doors(through)}."
+        text += f" Another way costs {format_feet(through.feet)}, but {closed_doors(through)}."
     raise MoveRefusedError(text, plan, offered)
 
 

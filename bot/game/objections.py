@@ -19,7 +19,9 @@ def objection(plan: Plan) -> str:
     if not plan.has_speed:
         return f"{plan.mover.name} has {speed_now(plan.course.scene, plan.mover)}, and cannot move."
     parts = []
-    if plan.problem is Problem.BLOCKED:
+    if plan.problem is Problem.NARROW:
+        parts.append(_too_narrow(plan))
+    elif plan.problem is Problem.BLOCKED:
         parts.append(_blocked(plan))
     elif plan.problem is Problem.FEAR:
         parts.append(_frightened(plan))
@@ -34,6 +36,14 @@ def closed_doors(plan: Plan) -> str:
     """`the door at C3 is closed`, for a plan that would open it."""
     names = dict.fromkeys(door_name(door) for doors in plan.openings.values() for door in doors)
     return f"{with_verb(names, most=4)} closed"
+
+
+def _too_narrow(plan: Plan) -> str:
+    assert plan.bad_step
+    return (
+        f"The opening at {plan.bad_step.end.square} is too narrow for {plan.mover.name}, who is "
+        f"{plan.mover.size.title()} and can squeeze only through one made for one size smaller."
+    )
 
 
 def _blocked(plan: Plan) -> str:
@@ -87,7 +97,8 @@ def _too_far(plan: Plan) -> str:
             f"{mover.name}, to {format_feet(most)} for the whole turn, with "
             f"{format_feet(plan.steps[index - 1].spent)} spent by then."
         )
-    how = "" if mode is Mode.WALK else f" to {mode.value}"
+    on_foot = all(each.price.mode is Mode.WALK for each in plan.steps)
+    how = "" if on_foot else f" to {mode.value}"
     notes = [f"{format_feet(spent)} of {format_feet(most)} spent"] if spent else []
     if mover.turn.dashes:
         notes.append("with the Dash")

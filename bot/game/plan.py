@@ -26,10 +26,18 @@ from bot.rules.square import Feet, Position
 class Problem(Enum):
     """What a DM may overrule. The first that applies is the one that is named."""
 
+    NARROW = auto()
     BLOCKED = auto()
     FEAR = auto()
     OCCUPIED = auto()
     TOO_FAR = auto()
+
+
+_PROBLEMS = {
+    Obstacle.NARROW: Problem.NARROW,
+    Obstacle.CREATURE: Problem.BLOCKED,
+    Obstacle.FEAR: Problem.FEAR,
+}
 
 
 class Terms(Struct, frozen=True, array_like=True):
@@ -106,10 +114,10 @@ class Plan:
 
     @cached_property
     def bad_step(self) -> Step | None:
-        """The first that a creature or fear forbids, short of the space that it would end in."""
+        """The first that needs a ruling, short of the space that it would end in."""
         ending_in = {creature.id for creature in self.crowd}
         for step in self.steps:
-            if step.obstacle is Obstacle.FEAR:
+            if step.obstacle in (Obstacle.FEAR, Obstacle.NARROW):
                 return step
             if step.obstacle and not {c.id for c in self.blockers(step)} <= ending_in:
                 return step
@@ -121,8 +129,8 @@ class Plan:
 
     @cached_property
     def problem(self) -> Problem | None:
-        if self.bad_step:
-            return Problem.FEAR if self.bad_step.obstacle is Obstacle.FEAR else Problem.BLOCKED
+        if self.bad_step and self.bad_step.obstacle:
+            return _PROBLEMS[self.bad_step.obstacle]
         if self.crowd:
             return Problem.OCCUPIED
         return Problem.TOO_FAR if self.too_far else None
@@ -147,8 +155,8 @@ class Plan:
         blockers = (other for step in self.steps if step.obstacle for other in self.blockers(step))
         found = {f"passes {other.id}" for other in blockers}
         found |= {f"ends on {other.id}" for other in self.crowd}
-        if any(step.obstacle is Obstacle.FEAR for step in self.steps):
-            found.add("fear")
+        met = {step.obstacle for step in self.steps}
+        found |= {each.name.lower() for each in (Obstacle.FEAR, Obstacle.NARROW) if each in met}
         if not self.has_speed:
             found.add("no speed")
         return tuple(sorted(found))

@@ -14,7 +14,6 @@ from bot.game.plan import Plan
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, within
 from bot.game.route_text import Part, read_route
-from bot.game.turns import end_turns
 from bot.rules.board import board_of
 from bot.rules.budget import MOST_STEPS, Budget, SearchTooLongError
 from bot.rules.course import BURROWING, FLYING, ON_FOOT, SKIMMING, WALKING, Course, Step
@@ -142,20 +141,13 @@ def prepare(play: Play, token: Token, order: Order) -> tuple[Item, ...]:
     """Do all that comes before the first step, and return what it costs."""
     _check_order(order)
     if order.new_turn:
-        if play.encounter.turns.mode != "free":
-            raise RefusedError("There is a turn order now, so a new turn has to come by itself.")
-        end_turns(play, [token])
+        actions.take_new_turn(play, token)
     mover = actions.carrier(play, token)
     if mover.has("dead"):
         raise RefusedError(f"{mover.name} is dead. /push moves a body; /condition remove revives.")
-    if token.id != mover.id and play.scene_for(token).effect(token).incapacitated:
-        raise RefusedError(
-            f"{token.name} is Incapacitated, and cannot direct a mount. For {mover.name} to go by "
-            "itself, name it in token."
-        )
-    if order.dash and not mover.turn.dashes and not actions.is_exploring(play):
-        mover = actions.take_dash(play, mover)
-        play.tell(f"{mover.name} takes the Dash.", mover)
+    actions.check_can_direct(play, token)
+    if order.dash:
+        mover = actions.dash_first(play, mover)
     if order.disengage and order.allowance is None and not mover.turn.disengaged:
         actions.take_disengage(play, mover)
     items, scene = [], play.scene_for(mover)

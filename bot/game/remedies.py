@@ -7,6 +7,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from bot.game.actions import carrier
+from bot.game.describe import altitude
 from bot.game.encounter import Order
 from bot.game.plan import Plan
 from bot.game.planning import Planner
@@ -32,10 +33,15 @@ def remedies(planner: Planner, plan: Plan) -> list[Remedy]:
         found += _other_ways(planner, plan)
     if not (plan.crowd and found) and (short := _as_far_as_it_can(plan)):
         # Second only to the best way of getting all the way there.
-        found.insert(1, Remedy(f"Go as far as {short.path[-1].square}", short))
+        found.insert(1, Remedy(f"Go as far as {_end_of(short)}", short))
     if not plan.bad_step:
         found += _part_of_a_climb(planner, plan)
     return found
+
+
+def _end_of(plan: Plan) -> str:
+    end = plan.path[-1]
+    return f"{end.square}{altitude(end.z - plan.course.floor(end))}"
 
 
 def _part_of_a_climb(planner: Planner, plan: Plan) -> list[Remedy]:
@@ -106,7 +112,7 @@ def _stops(planner: Planner, plan: Plan) -> Iterator[Remedy]:
     scene, end = plan.course.scene, plan.path[-1]
     short = None if plan.too_far else _as_far_as_it_can(plan)
     if short:
-        yield Remedy(f"Stop at {short.path[-1].square}", short)
+        yield Remedy(f"Stop at {_end_of(short)}", short)
     z = None if end.z == plan.course.floor(end) else end.z
     taken = (plan.mover.at, short and short.path[-1].square)
     earlier = [part.text for part in plan.parts[:-1]]

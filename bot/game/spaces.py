@@ -32,15 +32,15 @@ def is_mapped(play: Play, square: Square) -> bool:
 
 
 def check_room(
-    play: Play, scene: Scene, token: Token, square: Square, *, free: bool = True
+    play: Play, scene: Scene, token: Token, square: Square, *, free: bool = True, height: int = 0
 ) -> Position:
-    """Its place on the ground there, or a refusal that tells nothing of unseen ground."""
+    """Its place there, `height` feet up, or a refusal that tells nothing of unseen ground."""
     width, stranger = token.size.width, replace(token, mount=None)
     space = f"{token.name} is {token.size.title()} and fills {width}×{width} squares"
     if not scene.board.ground.holds(Square(square.x + width - 1, square.y + width - 1)):
         cause = f"{space}, so from {square} it would hang off the map."
     elif room_for(scene, replace(stranger, at=square), free=False)[square.y, square.x]:
-        at = Position(*square, scene.floor_under(stranger, square))
+        at = Position(*square, scene.floor_under(stranger, square) + height)
         others = in_the_way(scene, stranger, at) if free else []
         if not others:
             return at
@@ -55,7 +55,8 @@ def check_room(
         cause = f"{space}, and walls leave no room at {square}."
     # Without fog the two scenes are alike; with it, a player is shown round by what they know.
     known = scene if play.is_dm else play.view.scene
-    nearest = nearest_free(known, stranger, square, token.at)
+    z = int(known.board.heights[square.y, square.x]) + height if height else None
+    nearest = nearest_free(known, stranger, square, token.at, z)
     here = scene.creatures[token.id].at if token.id in scene.creatures else None
     raise NoRoomError(cause, [each for each in nearest if is_mapped(play, each) and each != here])
 

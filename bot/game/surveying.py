@@ -22,27 +22,28 @@ from bot.rules.square import Feet, Square
 class Survey:
     course: Course
     squares: Range
-    stands_first: bool
+    after: str  # what it has to do first, if anything
 
 
 def survey(play: Play, token: Token) -> Survey:
     """While exploring, what one turn's movement would reach."""
     trial, budget = play.fork(), new_budget(play)
     planner = Planner(trial, token, budget)
-    standing = prepare(trial, token, Order(to=""))
+    first = prepare(trial, token, Order(to=""))
     course = _charged(trial, planner, token)
     manner_for(course, Order(to=""))  # for its refusal of one that has no speed at all
+    is_prone = actions.carrier(play, token).has("prone")
     may_dash = not course.scene.effect(course.mover).incapacitated
     try:
         squares = range_of(course, _off_the_ground(course), budget, may_dash=may_dash)
-        if standing and actions.carrier(play, token).has("prone"):
+        if first and is_prone:
             crawling = range_of(_charged(play, planner, token), None, budget, may_dash=may_dash)
             squares = _either(squares, crawling)
     except SearchTooLongError:
         raise RefusedError(
             f"{token.name} can go too far to work it all out. Try a square: /move preview:true."
         ) from None
-    return Survey(course, squares, bool(standing))
+    return Survey(course, squares, ("standing up" if is_prone else "slipping free") * bool(first))
 
 
 def _charged(play: Play, planner: Planner, token: Token) -> Course:

@@ -8,7 +8,7 @@ from bot.game.play import Play
 from bot.game.refusal import RefusedError
 from bot.game.spaces import NoRoomError, check_room, square_in_view
 from bot.rules.hazards import Hazards
-from bot.rules.square import SQUARE_FEET, Position, format_feet
+from bot.rules.square import SQUARE_FEET, format_feet
 from bot.rules.support import can_stay_flying
 
 
@@ -19,8 +19,10 @@ def teleport(play: Play, token: Token, to: str) -> None:
     if square == token.at:
         raise RefusedError(f"{token.name} is at {square} already.")
     was_seen = play.is_seen(token)
+    aloft = token.flying and can_stay_flying(scene, token)
+    height = scene.height_of(token) if aloft else 0
     try:
-        check_room(play, scene, token, square)
+        end = check_room(play, scene, token, square, height=height)
     except NoRoomError as error:
         if scene.book.teleport_finds_room:
             rule = "One who teleports into such a space arrives in the nearest free one, by choice."
@@ -33,9 +35,6 @@ def teleport(play: Play, token: Token, to: str) -> None:
     if token.mount is not None:
         play.tell(f"{token.name} leaves the saddle.", token)
     token = play.put(token, mount=None)
-    aloft = token.flying and can_stay_flying(scene, token)
-    height = scene.height_of(token) if aloft else 0
-    end = Position(*square, scene.floor_under(token, square) + height)
     relocate(play, token, end, flying=aloft)
     play.put_turn(token, run_up=0)
     cost = f"It costs {format_feet(feet)}. {actions.left_text(play, token)}" if feet else "No cost."

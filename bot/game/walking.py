@@ -5,7 +5,7 @@ from itertools import compress
 
 from bot.game import actions
 from bot.game.aftermath import cross_hazards, drag, provoke, relocate
-from bot.game.describe import left_line, users
+from bot.game.describe import left_line, users, with_riders
 from bot.game.doors import door_name, swing
 from bot.game.encounter import Footfall, Trail
 from bot.game.events import Moved, Note
@@ -166,7 +166,7 @@ class _Walker:
             Moved(
                 secret=secret,
                 tokens=(mover.id, *(rider.id for rider in riders)),
-                name=f"{listed(r.name for r in riders)} on {mover.name}" if riders else mover.name,
+                name=with_riders(mover, riders),
                 how="moves",
                 path=made.path,
                 running=made.running,

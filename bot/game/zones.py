@@ -51,8 +51,12 @@ def zone_line(view: Known, zone: Zone) -> str:
     """`Web: a 20-ft cube at C3; Difficult Terrain`"""
     followed = None if zone.follows is None else view.tokens.get(zone.follows)
     text = f"{zone.name}: a {zone.size}-ft {zone.shape} "
-    text += f"around {followed.name}" if followed else f"from the top-left corner of {zone.at}"
-    if zone.shape in ("cone", "line"):
+    is_aimed = zone.shape in ("cone", "line")
+    if followed:
+        text += f"{'from' if is_aimed else 'around'} {followed.name}"
+    else:
+        text += f"from the top-left corner of {zone.at}"
+    if is_aimed:
         text += f", {DIRECTION_NAMES[zone.direction]}"
     parts = [text, *(_EFFECTS[effect] for effect in zone.effects)]
     spared = [*zone.exempt_sides, *(view.tokens[k].name for k in zone.exempt if k in view.tokens)]

@@ -60,8 +60,17 @@ class Area:
 
 def area_of(board: Board, zone: Zone, origin: Body, diagonals: Diagonals) -> Area:
     """`origin` is the creature that the zone follows, or the square that it was put on."""
-    question = (zone.shape, zone.size, zone.direction, zone.breadth, zone.tall, origin, diagonals)
+    form = (zone.shape, zone.size, zone.direction, zone.breadth, zone.tall, zone.follows is None)
+    question = (*form, origin, diagonals)
     return board.remember(question, lambda: _measure(board, zone, origin, diagonals))
+
+
+def _corner(zone: Zone, origin: Body) -> tuple[int, int]:
+    """From the origin's top-left corner: a creature's middle, or the side that it aims from."""
+    if zone.follows is None or zone.shape == "cube":
+        return 0, 0
+    dx, dy = zone.direction if zone.shape in ("cone", "line") else (0, 0)
+    return (dx + 1) * origin.width // 2, (dy + 1) * origin.width // 2
 
 
 def _measure(board: Board, zone: Zone, origin: Body, diagonals: Diagonals) -> Area:
@@ -75,16 +84,18 @@ def _measure(board: Board, zone: Zone, origin: Body, diagonals: Diagonals) -> Ar
         across = squares_apart(xs, 1, origin.x, origin.width)
         down = squares_apart(ys, 1, origin.y, origin.width)
         covers = level_range(across, down, diagonals) <= zone.size + TOLERANCE
-        below, above, inset = zone.size, origin.tall + zone.size, origin.width / 2
+        below, above = zone.size, origin.tall + zone.size
+        dx = dy = origin.width / 2
     else:
-        east, south = (xs - origin.x + 0.5) * SQUARE_FEET, (ys - origin.y + 0.5) * SQUARE_FEET
-        covers, below, above = _solid(zone, east, south)
-        inset = 0
+        dx, dy = _corner(zone, origin)
+        east, south = xs - origin.x - dx + 0.5, ys - origin.y - dy + 0.5
+        covers, below, above = _solid(zone, east * SQUARE_FEET, south * SQUARE_FEET)
     if zone.tall == 0:
         below = above = _ANY_HEIGHT  # it lies on the ground, however that rises and falls
     elif zone.tall is not None:
         below, above = 0, zone.tall
-    x, y = origin.x + inset + _NUDGE_X, origin.y + inset + _NUDGE_Y
+    x = origin.x + min(dx + _NUDGE_X, origin.width - _NUDGE_X)
+    y = origin.y + min(dy + _NUDGE_Y, origin.width - _NUDGE_Y)
     covers = covers & in_line_from(board, x, y, span, windows=True)[place]
     lowest = np.full(covers.shape, origin.z - below, np.float32)
     highest = np.full(covers.shape, origin.z + np.maximum(above, _HALF), np.float32)

@@ -41,9 +41,9 @@ DIVING = Gait((Mode.WALK, Mode.SWIM), on_surface=False)
 class Obstacle(Enum):
     EDGE = auto()
     WALL = auto()
-    NARROW = auto()
     MODE = auto()  # none of the gait's speeds can go there
-    # A DM may overrule these two.
+    # A DM may overrule these three.
+    NARROW = auto()
     CREATURE = auto()
     FEAR = auto()
 
@@ -188,11 +188,13 @@ class Course:
         length = self.diagonal_feet[odd_diagonal] if diagonal else axes * SQUARE_FEET
         prices = self.prices(gait, footing, length, climbed)
         if not prices:
-            return Obstacle.NARROW if footing & Footing.CLOSED else Obstacle.MODE
+            return Obstacle.MODE
         most = (limits or self._limits)[bool(leaving & Footing.SLOWING)]
         paid = next((p for p in prices if spent + p.feet <= most[p.mode] + TOLERANCE), None)
         price, obstacle = paid or prices[0], None
-        if footing & Footing.BLOCKED:
+        if footing & Footing.CLOSED:
+            obstacle = Obstacle.NARROW
+        elif footing & Footing.BLOCKED:
             obstacle = Obstacle.CREATURE
         elif self.feared and self.nears(start, end):
             obstacle = Obstacle.FEAR

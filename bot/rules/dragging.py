@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.rules.creature import Creature
 from bot.rules.distance import Body, range_between
 from bot.rules.footing import GROUND, Footings
+from bot.rules.ground import Terrain
 from bot.rules.price import Footing
 from bot.rules.scene import Scene
 from bot.rules.square import DIRECTIONS, SQUARE_FEET, Position
@@ -80,6 +81,8 @@ class _Follower:
         if self._footings.layer(GROUND)[y, x] & Footing.CLOSED:
             return None
         floor = int(fit.floor[y, x])
+        if aloft and z < floor and self._scene.board.kinds[y, x] & Terrain.WATER:
+            return Position(x, y, z)
         if aloft:
             return Position(x, y, max(z, floor))
         return Position(x, y, floor) if abs(floor - z) <= STEP_HEIGHT else None

@@ -87,7 +87,7 @@ def slowing_kinds(scene: Scene, mover: Creature) -> Terrain:
 
 def zone_footing(scene: Scene, mover: Creature, zone: Zone) -> int:
     """What the zone adds to a step into it, against the wind if it has one."""
-    effect, grounded = scene.effect(mover), zone.tall == 0
+    effect, grounded = scene.effect(mover), zone.slows_the_ground
     at_ease = ("ice" in effect.ignores and "ice" in zone.tags) or (
         effect.ignores_mundane_difficult and "magic" not in zone.tags
     )
@@ -123,7 +123,6 @@ class Footings:
             else other
             for other in occupants(scene, mover)
         ]
-        self.has_blockers = any(other.leave is None for other in self.occupants)
         slowing = [(z, zone_footing(scene, mover, z)) for z in scene.zones_affecting(mover)]
         self.zones = [(zone, scene.space_of(zone)) for zone, bits in slowing if bits]
         self._zone_bits = [bits for _, bits in slowing if bits]
@@ -135,6 +134,11 @@ class Footings:
         self._work: float = 0
         self._layers: dict[tuple[Layer, Direction], Cells] = {}
         self._alike: dict[Hashable, Cells] = {}
+
+    @property
+    def is_barred_anywhere(self) -> bool:
+        blockers = any(other.leave is None for other in self.occupants)
+        return blockers or bool((self._terrain & Footing.CLOSED).any())
 
     def facing(self, direction: Direction) -> Hashable:
         """Equal for directions in which a step finds the same."""
@@ -214,7 +218,7 @@ class Footings:
             cells, size = board.ground.cells, gap_size(scene, mover)
             if not scene.effect(mover).ignores_mundane_difficult:
                 mark(Terrain.FURNITURE, Footing.ROUGH, cells["furniture"] >= mover.size.rank)
-            mark(Terrain.NARROW, Footing.SQUEEZED, cells["narrow"] == size - 1)
+            mark(Terrain.NARROW, Footing.SQUEEZED, cells["narrow"] < size)
             mark(Terrain.NARROW, Footing.CLOSED, cells["narrow"] < size - 1)
         if self.through != "nothing":
             marks[board.solid] |= Footing.ROCK

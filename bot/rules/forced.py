@@ -9,6 +9,7 @@ from bot.rules.footing import GROUND, Footings
 from bot.rules.occupancy import occupants
 from bot.rules.price import Footing
 from bot.rules.scene import Scene
+from bot.rules.sight import is_buried
 from bot.rules.square import DIRECTIONS, TOLERANCE, Direction, Position, Square
 from bot.rules.support import STEP_HEIGHT
 
@@ -39,6 +40,7 @@ def shove(
     cramped = footings.layer(GROUND) & (Footing.CLOSED | Footing.SQUEEZED) != 0
     roomy = body.width == creature.size.width
     height, path = scene.height_of(creature), [creature.position]
+    is_diving = height < 0 and not is_buried(board, body)
 
     while _reaches(scene, len(path), direction, feet):
         x, y, z = at = path[-1]
@@ -53,6 +55,8 @@ def shove(
         ground = int(floor[square.y, square.x])
         if height >= 0 and ground > z + (0 if height else STEP_HEIGHT):
             return Shove(path, "a rise in the ground")
+        if is_diving and is_buried(board, body.at(Position(*square, z))):
+            return Shove(path, "the bank")
         footless = height >= 0 and not creature.flying and ground < z - STEP_HEIGHT
         level = max(z, ground) if creature.flying else z if height or footless else ground
         end = Position(*square, level)

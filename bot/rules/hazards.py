@@ -14,6 +14,7 @@ from bot.rules.zone import Trigger, Zone
 class Due:
     zone: Zone
     places: tuple[Position, ...]  # one for each time it is due
+    as_cast: bool = False
 
     @property
     def text(self) -> str:
@@ -21,7 +22,7 @@ class Due:
         if hazard and hazard.dice:
             parts.append(f"{hazard.dice[0] * len(self.places)}d{hazard.dice[1]} {hazard.text}")
         elif hazard:
-            parts.append(hazard.text)
+            parts.append((self.as_cast and hazard.when_cast) or hazard.text)
         return "; ".join(filter(None, [*parts, self.zone.note]))
 
 
@@ -116,6 +117,6 @@ def due_when(scene: Scene, creature: Creature, trigger: Trigger) -> list[Due]:
         and is_inside(scene, creature, zone)
     ]
     return [
-        Due(zone, (creature.position,))
+        Due(zone, (creature.position,), trigger == "cast")
         for zone in (zones if trigger == "cast" else _distinct(zones))
     ]

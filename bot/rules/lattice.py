@@ -198,7 +198,7 @@ class Lattice:
             closer: Mask = np.any(
                 [feet.take(ends) + TOLERANCE < feet.take(starts) for feet in self._fears], axis=0
             )
-            unpenalised = closer & (footing & Footing.BLOCKED == 0)
+            unpenalised = closer & (footing & Footing.BARRED == 0)
             best[unpenalised] += OVERRULED_PENALTY * FOOT if self._overruled else FAR
         return best
 
@@ -233,8 +233,8 @@ class Lattice:
         ledge, odd = divmod(rest, 1 << self.parity_bits)
         length = self.course.diagonal_feet[odd] if turns else SQUARE_FEET
         price = price_step(self.course.pace, mode, footing, length, ledge)
-        if price is None or (footing & Footing.BLOCKED and not self._overruled):
+        if price is None or (footing & Footing.BARRED and not self._overruled):
             return FAR
-        penalty = OVERRULED_PENALTY if footing & Footing.BLOCKED else 0
+        penalty = OVERRULED_PENALTY if footing & Footing.BARRED else 0
         feet = price.feet - price.climbing_feet + penalty
         return cost_of(feet) + LENGTHS[turns + 1] * with_length

@@ -31,6 +31,7 @@ class Footing:
     SLOWING: Final = 32768
 
     PRICED: Final = 16383
+    BARRED: Final = BLOCKED | CLOSED  # passed only by a ruling
     GROUND: Final = ROUGH | WATER | STEEP | OVERGROWN
 
 
@@ -117,7 +118,7 @@ def price_step(pace: Pace, mode: Mode, footing: int, length: Feet, climbed: int)
 
 def _can_take(pace: Pace, mode: Mode, footing: int, climbed: int) -> bool:
     wet = bool(footing & Footing.WATER)
-    if footing & Footing.CLOSED or (wet and pace.shuns_water):
+    if wet and pace.shuns_water:
         return False
     if mode is Mode.BURROW:
         return not (footing & Footing.ABOVE or wet)

@@ -63,7 +63,7 @@ class Router:
         self._leg_costs: list[Feet] = []
 
     def cheapest(self, legs: Sequence[Leg]) -> Way:
-        """Passes a blocker, or nears what it fears, only where nothing else leads there."""
+        """Takes a step that needs a ruling only where nothing else leads there."""
         way, self._leg_costs = self._start(), []
         for index in range(len(legs)):
             before, way = way, self._leg(way, legs, index, None)
@@ -121,7 +121,7 @@ class Router:
             found = safest(search, way, left) or cheapest(search, way)
         else:
             found = cheapest(search, way)
-            if not found and (self.course.footings(gait).has_blockers or self.course.feared):
+            if not found and (self.course.feared or self.course.footings(gait).is_barred_anywhere):
                 found = cheapest(self._search(way, search.goal, gait, overruled=True), way)
         if not found:
             end = self._place(way.at, leg, gait, last) if isinstance(leg, Square) else leg

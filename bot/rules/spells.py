@@ -41,8 +41,12 @@ def _spell(
 
 
 _GUARDIANS = "Wisdom save, 3d8 Radiant or Necrotic (half on a success)"
-_THORNS = "Dexterity save, 7d8 Slashing (half on a success)"
 _HALF = "(half on a success)"
+_THORNS = Hazard(
+    ("cast", "enter-once", "end"),
+    f"Dexterity save, 7d8 Slashing {_HALF}",
+    when_cast=f"Dexterity save, 7d8 Piercing {_HALF}",
+)
 _TENTACLES = "save, or 3d6 Bludgeoning and Restrained"
 _HAIL = f"Bludgeoning and 4d6 Cold {_HALF}"
 _LOCUSTS = f"Constitution save, 4d10 Piercing {_HALF}"
@@ -64,9 +68,10 @@ _SPELLS = (
         "line",
         60,
         "thick",
+        "obscured",
         tall=10,
-        hazard=_due(_THORNS, "enter-once", "end", once_a_turn=True),
-        old={"hazard": _due(_THORNS, "enter-once", "end")},
+        hazard=replace(_THORNS, once_a_turn=True),
+        old={"hazard": _THORNS},
     ),
     _spell(
         "Spirit Guardians",
@@ -103,8 +108,8 @@ _SPELLS = (
         "obscured",
         tag="ice",
         tall=40,
-        hazard=_due(_SLIPS, "enter-once", "start"),
-        old={"size": 40, "tall": 20},
+        hazard=_due(f"{_SLIPS}, and its Concentration ends", "enter-once", "start"),
+        old={"size": 40, "tall": 20, "hazard": _due(_SLIPS, "enter-once", "start")},
     ),
     _spell(
         "Black Tentacles",
@@ -121,7 +126,7 @@ _SPELLS = (
         20,
         "difficult",
         tag="ice",
-        tall=0,
+        tall=40,
         hazard=_due(f"Dexterity save, 2d10 {_HAIL}", "cast"),
         old={"hazard": _due(f"Dexterity save, 2d8 {_HAIL}", "cast")},
     ),

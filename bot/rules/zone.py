@@ -19,6 +19,7 @@ class Hazard(Struct, frozen=True, omit_defaults=True):
     text: str
     dice: tuple[int, int] | None = None  # how many, and their sides, for each trigger
     once_a_turn: bool = False  # whichever trigger comes first
+    when_cast: str = ""  # in place of `text`, where that differs
 
 
 class Zone(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -42,3 +43,8 @@ class Zone(Struct, frozen=True, kw_only=True, omit_defaults=True):
     exempt: tuple[int, ...] = ()
     rounds: int | None = None
     hidden: bool = False
+
+    @property
+    def slows_the_ground(self) -> bool:
+        """Its Difficult Terrain is underfoot: sleet and hail fill the air, but slow no flier."""
+        return self.tall == 0 or "ice" in self.tags

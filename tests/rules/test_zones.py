@@ -70,6 +70,23 @@ def test_r26_a_cone_is_as_wide_as_it_is_far():
     assert_covers(area("cone", 20, "B4"), expected)
 
 
+@pytest.mark.parametrize(
+    ("direction", "expected"),
+    [
+        ("e", ". . . . . . . .\n. . . b b o o o\n. . . b b o o o\n. . . . . . . ."),
+        ("w", ". . . . . . . .\no o o b b . . .\no o o b b . . .\n. . . . . . . ."),
+        ("s", ". . . . . . . .\n. . . b b . . .\n. . . b b . . .\n. . . o o . . ."),
+    ],
+)
+def test_a_line_that_follows_a_creature_starts_at_the_side_it_is_aimed_from(direction, expected):
+    zone = area("line", 15, direction=direction, breadth=10, follows=ord("b"))
+    assert_covers(zone, expected, b=who("large"))
+
+
+def test_a_wall_beside_a_creature_stops_the_line_that_follows_it():
+    assert not draw("a | . .").area(area("line", 10, follows=ord("a"))).any()
+
+
 def test_r26_a_cone_on_the_diagonal():
     expected = """
         o o . . .

@@ -20,6 +20,7 @@ _EFFECTS: dict[ZoneEffect, str] = {
     "thick": "Each foot costs 4 ft, so 20 ft a square.",
     "wind": "Each foot against the wind costs 2 ft.",
 }
+_UNDERFOOT: dict[ZoneEffect, str] = {"difficult": "Its ground is Difficult Terrain."}
 _MOMENTS: dict[Trigger, str] = {
     "cast": "when it is cast",
     "step": "for each square moved into or within it",
@@ -47,7 +48,11 @@ def spell_topics() -> list[Topic]:
     def topic(key: str, spell: Spell) -> Topic:
         lines = _by_edition(lambda edition: _zone_lines(spell_zone(spell, edition)))
         if spell.spares_own_side:
-            lines += (Line("It spares the caster's side, unless `exempt` names others."),)
+            lines += (
+                Line(
+                    "It spares the caster's side and whoever `exempt` names; `exempt:none`, nobody."
+                ),
+            )
         zone = spell.zone
         where = "follows:Aria" if zone.shape == "emanation" else "at:F6"
         where += " direction:e" if zone.shape in ("cone", "line") else ""
@@ -78,7 +83,8 @@ def _by_edition(texts: Callable[[Edition], Iterable[str]]) -> tuple[Line, ...]:
 
 
 def _zone_lines(zone: Zone) -> list[str]:
-    effects = (_EFFECTS[effect] for effect in zone.effects)
+    texts = _EFFECTS | (_UNDERFOOT if zone.tall and zone.slows_the_ground else {})
+    effects = (texts[effect] for effect in zone.effects)
     return [" ".join([_shape(zone), *effects]), _due(zone.hazard) if zone.hazard else ""]
 
 
@@ -97,5 +103,8 @@ def _shape(zone: Zone) -> str:
 
 def _due(hazard: Hazard) -> str:
     dice = "{}d{} ".format(*hazard.dice) if hazard.dice else ""
-    moments = listed(text for trigger, text in _MOMENTS.items() if trigger in hazard.triggers)
-    return f"Due {moments}{', once a turn at most' * hazard.once_a_turn}: {dice}{hazard.text}."
+    triggers = set(hazard.triggers) - ({"cast"} if hazard.when_cast else set())
+    moments = listed(text for trigger, text in _MOMENTS.items() if trigger in triggers)
+    first = f"Due {_MOMENTS['cast']}: {hazard.when_cast}. " if hazard.when_cast else ""
+    limit = ", once a turn at most" if hazard.once_a_turn else ""
+    return f"{first}Due {moments}{limit}: {dice}{hazard.text}."

@@ -1,0 +1,83 @@
+"""Where one rule meets another: water, height, jumps and spell areas."""
+
+import pytest
+
+WINGED = "Aria owner:ann speed:30, fly 60"
+
+
+def test_a_diver_drags_its_catch_under_and_ashore_again(table):
+    table.draw("o a~ ~ . .\n~ ~ ~ . .", o="Merfolk speed:30, swim 200")
+    table.does("dm", "/terrain water A1", "/grapple Aria")
+    assert "under water" in table.does("dm", "/move 3down")
+    assert table["Aria"].elevation == -15
+    table.does("dm", "/endturn", "/move D2")
+    assert (table["Aria"].elevation, table["Aria"].has("grappled")) == (0, True)
+
+
+def test_a_push_under_water_stops_at_the_bank(table):
+    table.draw("a~ ~ . .").does("ann", "/move 2down")
+    assert "stopped by the bank" in table.does("dm", "/push Aria 15 direction:e")
+    assert table.at("Aria") == "B1"
+
+
+def test_a_flier_that_teleports_needs_room_at_its_own_height(table):
+    table.draw("a . o . b", a=WINGED, b="Bram owner:bob speed:fly 60")
+    table.does("bob", "/move 4up")
+    table.does("ann", "/move 4up", "/teleport C1")
+    assert "taken by Bram" in table.refused("ann", "/teleport E1")
+
+
+@pytest.mark.parametrize(
+    ("zone", "feet"),
+    [
+        ("Wall of Thorns at:B1 direction:s", 25),
+        ("Gust of Wind at:D1 direction:w", 20),
+        ("Grease at:B1 size:5", 10),
+        ("Web at:B1 size:5", 10),
+    ],
+)
+def test_r23_a_jump_clears_difficult_terrain_but_not_thorns_or_wind(table, zone, feet):
+    table.draw("a . . .").does("dm", f"/zone add {zone}")
+    table.does("ann", "/jump C1")
+    assert table.spent("Aria") == feet
+
+
+def test_r31_an_interrupted_jump_keeps_the_count_of_diagonals(table):
+    table.draw("a . . .\n. . . .", "diagonals:alternating").does("ann", "/move B2", "/jump D2")
+    table.does("dm", "/interrupt B2")
+    table.does("ann", "/move C1")
+    assert table.spent("Aria") == 15
+
+
+def test_a_mount_jumps_only_for_a_rider_who_can_direct_it(table):
+    table.draw("a p . . .\n. . . . .", p="Pony size:large side:party").does("ann", "/mount Pony")
+    assert "Aria on Pony jumps" in table.does("ann", "/jump C1")
+    table.does("dm", "/condition add stunned token:Aria")
+    assert "cannot direct" in table.refused("ann", "/jump D1")
+
+
+@pytest.mark.parametrize("rules", ["2024", "2014"])
+@pytest.mark.parametrize("spell", ["Ice Storm", "Sleet Storm"])
+def test_a_storm_reaches_a_flier_and_slows_only_those_on_foot(table, rules, spell):
+    table.draw("a . . .\nb . . .", f"rules:{rules}", a=WINGED).does("ann", "/move 2up")
+    cast = table.does("dm", f"/zone add {spell} at:B2")
+    assert f"{spell}, for Aria" in cast.text + table.does("ann", "/endturn").text
+    table.does("ann", "/move C1")
+    table.does("bob", "/move C2")
+    assert (table.spent("Aria"), table.spent("Bram")) == (10, 20)
+
+
+@pytest.mark.parametrize("rules", ["2024", "2014"])
+def test_a_wall_of_thorns_pierces_as_it_appears_and_blocks_sight(table, rules):
+    table.draw("a . o . b", f"rules:{rules}")
+    assert "7d8 Piercing" in table.does("dm", "/zone add Wall of Thorns at:C1 direction:s")
+    assert "cannot be seen" in table.ann("/distance Bram")
+    assert "7d8 Slashing" in table.does("bob", "/push Orc 5", "/move C1")
+
+
+def test_range_and_distance_say_how_it_goes(table):
+    table.draw("a o . .\n. . . .", a=WINGED).does("dm", "/grapple Aria")
+    table.does("dm", "/condition add freedom-of-movement token:Aria")
+    assert "after slipping free" in table.ann("/range")
+    table.does("ann", "/move 2up")
+    assert "Flying to D2" in table.ann("/distance D2")
