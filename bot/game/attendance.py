@@ -18,17 +18,18 @@ def set_initiative(play: Play, scores: Mapping[int, tuple[float, str]]) -> None:
 
 def leave(play: Play, borrower: int | None) -> None:
     encounter, me = play.encounter, play.actor.id
-    names = listed(token.name for token in play.views.table.tokens.values() if token.owner == me)
+    table = play.views.table
+    names = listed(t.name for t in table.tokens.values() if me in (t.owner, table.keeper(t)))
     if not names:
-        raise RefusedError("You own no token here, so nobody waits for you.")
+        raise RefusedError(
+            "No token here is yours or lent to you, so there is none to skip or lend."
+        )
     if borrower == me or borrower in encounter.absences:
-        who = "you" if borrower == me else "away too"
-        raise RefusedError(f"<@{borrower}> is {who}. Name another player, or nobody to be skipped.")
+        cause = "You cannot lend to yourself" if borrower == me else f"<@{borrower}> is away too"
+        raise RefusedError(f"{cause}. Name another player, or nobody to be skipped.")
     if encounter.absences.get(me) == Absence(me, borrower):
         raise RefusedError("You are away already. /back ends that.")
-    # Tokens that were lent to this player are passed on with their own.
-    lenders = [absence.id for absence in encounter.absences.values() if absence.borrower == me]
-    play.store("absences", *(Absence(user, borrower) for user in (me, *lenders)))
+    play.store("absences", Absence(me, borrower))
     if borrower is None:
         play.tell(f"{users([me])} is away. The turns of {names} are skipped until /back.")
     else:

@@ -96,6 +96,7 @@ class PastTurn(Struct, frozen=True):
     round: int
     up: tuple[int, ...]
     ended: tuple[EndedTurn, ...]
+    zone_rounds: tuple[tuple[int, int], ...] = ()  # each timed zone, and the rounds that it had
 
 
 class Turns(Struct, frozen=True, kw_only=True):

@@ -50,12 +50,18 @@ class Known:
     def tokens_up(self) -> list[Token]:
         return [self.tokens[key] for key in self.up]
 
+    def keeper(self, token: Token) -> int | None:
+        """Its owner, or the last to whom it was lent: a borrower who leaves may lend it on."""
+        user = token.owner
+        for _ in self.absences:
+            if user is not None and user in self.absences:
+                user = self.absences[user].borrower or user
+        return user
+
     def runners(self, token: Token) -> tuple[int, ...]:
-        """Who is asked when it is to act: its owner, its borrower if lent, or else the DMs."""
-        if token.owner is None:
-            return self.dms
-        absence = self.absences.get(token.owner)
-        return (absence.borrower if absence and absence.borrower else token.owner,)
+        """Who is asked when it is to act: its keeper, or else the DMs."""
+        keeper = self.keeper(token)
+        return self.dms if keeper is None else (keeper,)
 
 
 class Outlook:
@@ -133,7 +139,9 @@ class Views:
         """What the table sees, on the true ground."""
         if self.encounter.settings.fog == "off":
             return self.in_the_open
-        return self._scene(self.outlook.table_board, *_in_sight(self.encounter, self.outlook))
+        seen = _seen_tokens(self.encounter, self.outlook)
+        zones = _seen_zones(self.encounter, self.outlook, seen)
+        return self._scene(self.outlook.table_board, seen, zones)
 
     def _scene(self, board: Board, tokens: Mapping[int, Token], zones: Sequence[Zone]) -> Scene:
         return Scene(board, self.encounter.settings, tokens, zones, self._measured)
@@ -145,12 +153,13 @@ def known(encounter: Encounter, for_dm: bool) -> Known:
 
 def _known(encounter: Encounter, outlook: Outlook, for_dm: bool) -> Known:
     sighting, tokens = outlook.sighting, encounter.tokens
-    seen, zones = _in_sight(encounter, outlook)
+    seen = _seen_tokens(encounter, outlook)
     if for_dm:
         ground, doors = encounter.ground, tuple(encounter.doors.values())
         zones = tuple(encounter.zones.values())
     else:
         ground, doors = outlook.known_map
+        zones = _seen_zones(encounter, outlook, seen)
     return Known(
         for_dm=for_dm,
         name=encounter.header.name,
@@ -171,9 +180,12 @@ def _known(encounter: Encounter, outlook: Outlook, for_dm: bool) -> Known:
     )
 
 
-def _in_sight(encounter: Encounter, outlook: Outlook) -> tuple[dict[int, Token], tuple[Zone, ...]]:
-    tokens = {key: token for key, token in encounter.tokens.items() if outlook.sees(token)}
-    return tokens, tuple(filter(outlook.sees_some_of, _open_zones(encounter, tokens)))
+def _seen_tokens(encounter: Encounter, outlook: Outlook) -> dict[int, Token]:
+    return {key: token for key, token in encounter.tokens.items() if outlook.sees(token)}
+
+
+def _seen_zones(encounter: Encounter, outlook: Outlook, seen: dict[int, Token]) -> tuple[Zone, ...]:
+    return tuple(filter(outlook.sees_some_of, _open_zones(encounter, seen)))
 
 
 def _open_zones(encounter: Encounter, tokens: Mapping[int, Token]) -> list[Zone]:

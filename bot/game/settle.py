@@ -13,7 +13,7 @@ from bot.game.labels import introduce
 from bot.game.lookup import titled
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed
-from bot.game.turns import keep_order
+from bot.game.succession import keep_order
 from bot.rules.occupancy import in_the_way
 from bot.rules.reach import within_reach
 from bot.rules.room import nearest_free

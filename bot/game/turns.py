@@ -1,19 +1,18 @@
-"""The turn order: who is up, who comes next, and when a round ends.
+"""The turn order: who is up, and how turns and rounds end or go back.
 
 Tokens that the table does not see are not in the order. The DM moves them at any time, and their
 movement comes back with each round.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from bot.game.describe import users
 from bot.game.encounter import ORDERED, Encounter, EndedTurn, PastTurn, Token, TurnMode, Turns
 from bot.game.events import TurnBegan
 from bot.game.known import Known
 from bot.game.play import CLOCK, Play
-from bot.game.refusal import RefusedError, listed, with_verb
+from bot.game.refusal import RefusedError, with_verb
 from bot.game.turn_ends import (
     begin_turn,
     count_zones_down,
@@ -46,20 +45,23 @@ def by_initiative(tokens: Iterable[Token]) -> list[Token]:
     return sorted(tokens, key=lambda token: (-(token.initiative or 0), token.tie_rank))
 
 
+def side_order(tokens: Iterable[Token]) -> list[str]:
+    others = (token.side for token in tokens if token.side != NEUTRAL)
+    return list(dict.fromkeys([PARTY, ENEMIES, *others, NEUTRAL]))
+
+
 def in_order(table: Known) -> list[Token]:
     """Everyone with a place in the order. A ridden mount shares its rider's."""
     ridden = {token.mount for token in table.tokens.values() if not token.has("dead")}
     tokens = [token for token in table.tokens.values() if token.id not in ridden]
     if table.mode != "sides":
         return by_initiative(tokens)
-    others = (token.side for token in tokens if token.side != NEUTRAL)
-    sides = list(dict.fromkeys([PARTY, ENEMIES, *others, NEUTRAL]))
+    sides = side_order(tokens)
     return sorted(tokens, key=lambda token: sides.index(token.side))
 
 
 def is_skipped(table: Known, token: Token) -> bool:
-    absence = None if token.owner is None else table.absences.get(token.owner)
-    return token.has("dead") or (absence is not None and absence.borrower is None)
+    return token.has("dead") or table.keeper(token) in table.absences
 
 
 def awaited(table: Known) -> tuple[int, ...]:
@@ -121,7 +123,7 @@ def next_turn(play: Play) -> None:
         finish_turns(play, [encounter.tokens[key] for key in up])
         return
     finish_turns(play, list(play.views.table.tokens.values()), quietly=True)
-    _next_round(play)
+    next_round(play)
     play.tell(f"Round {play.encounter.turns.round}. Everyone has fresh movement.")
 
 
@@ -149,17 +151,32 @@ def _file_away(play: Play, ending: list[Token], seen: list[Token]) -> None:
         EndedTurn(t.id, t.turn, tuple(c for c in t.conditions if c.rounds is not None))
         for t in seen
     )
-    past = (*turns.past, PastTurn(turns.round, turns.up, ended))[-_TURNS_KEPT:]
+    zones = tuple((zone.id, zone.rounds) for zone in play.encounter.zones.values() if zone.rounds)
+    past = (*turns.past, PastTurn(turns.round, turns.up, ended, zones))[-_TURNS_KEPT:]
     up = tuple(key for key in turns.up if key not in keys)
     skips = turns.skips + 1 if play.actor == CLOCK else 0
     play.change(turns=replace(turns, up=up, past=past, skips=skips))
 
 
 def previous_turn(play: Play) -> None:
-    turns = play.require_dm("turn the order back").turns
-    if not turns.past:
-        raise RefusedError(f"No earlier turn is kept. /turns back goes back {_TURNS_KEPT} at most.")
-    last = turns.past[-1]
+    """Back to the last turn that someone can still play."""
+    turns, table = play.require_dm("turn the order back").turns, play.views.table
+    playing = {token.id for token in in_order(table) if not is_skipped(table, token)}
+    for last in reversed(turns.past):
+        _restore(play, last)
+        up = [key for key in last.up if key in playing]
+        if up or turns.mode not in ORDERED:
+            play.tell(f"Back a turn, in round {last.round}, with movement as it was then.")
+            if up:
+                announce(play, up, ())
+            return
+    raise RefusedError(
+        f"There is no earlier turn to go back to. /turns back keeps the last {_TURNS_KEPT}, and "
+        "passes over those of the dead and the absent."
+    )
+
+
+def _restore(play: Play, last: PastTurn) -> None:
     ended = [each for each in last.ended if each.token in play.encounter.tokens]
     again = {*last.up, *(each.token for each in ended)}
     for token in play.encounter.tokens.values():
@@ -173,128 +190,14 @@ def previous_turn(play: Play) -> None:
         conditions = (*later, *each.timed)
         number = token.turn_number - 1
         play.put(token, turn=each.state, conditions=conditions, turn_number=number)
-    play.change(turns=replace(turns, round=last.round, up=last.up, past=turns.past[:-1]))
-    play.tell(f"The turn goes back, in round {last.round}, with its movement as it was.")
-    if up := [key for key in last.up if play.is_seen(key)]:
-        announce(play, up, ())
-
-
-def keep_order(play: Play, d20: Callable[[], int]) -> None:
-    """After any change: roll for newcomers, and see that the right tokens are up."""
-    if play.encounter.turns.mode not in ORDERED:
-        return
-    if play.encounter.turns.mode == "initiative":
-        _roll_for_newcomers(play, d20)
-    table, turns = play.views.table, play.encounter.turns
-    ready = [token for token in in_order(table) if not is_skipped(table, token)]
-    for key in turns.up:
-        if key in play.encounter.tokens and key not in table.tokens:
-            play.put(key, acted_in=turns.round)
-    _mark_late_movement(play)
-    if up := _still_up(play, ready):
-        _put_up(play, up)
-        _tell_of_waiting(play, up)
-    elif ready:
-        _begin_next_turn(play, ready)
-    else:
-        _put_up(play, [])
-
-
-def _still_up(play: Play, ready: list[Token]) -> list[Token]:
+    for key, rounds in last.zone_rounds:
+        if zone := play.encounter.zones.get(key):
+            play.store("zones", replace(zone, rounds=rounds))
     turns = play.encounter.turns
-    # Whoever mounts the one that is up, or is already up and mounts, goes on with that turn.
-    up = [
-        t for t in ready if t.id in turns.up or (t.mount in turns.up and t.acted_in < turns.round)
-    ]
-    if not up or turns.mode != "sides":
-        return up
-    earlier = (play.before or play.encounter).tokens
-    side = earlier.get(up[0].id, up[0]).side  # it may just have changed sides
-    return [token for token in ready if token.side == side and token.acted_in < turns.round]
+    play.change(turns=replace(turns, round=last.round, up=last.up, past=turns.past[:-1]))
 
 
-def _put_up(play: Play, up: list[Token]) -> None:
-    turns, keys = play.encounter.turns, tuple(token.id for token in up)
-    if keys != turns.up:
-        play.change(turns=replace(turns, up=keys))
-
-
-def _table_before(play: Play) -> Known | None:
-    """What the table knew before this action, unless that was of another encounter."""
-    before = play.views_before
-    if before is None or before.encounter.header.id != play.encounter.header.id:
-        return None
-    return before.table
-
-
-def _begin_next_turn(play: Play, ready: list[Token]) -> None:
-    up = _next_up(play)
-    if not up:
-        _next_round(play)
-        up = _next_up(play)
-    _put_up(play, up)
-    if not up:
-        return
-    turns, earlier = play.encounter.turns, _table_before(play)
-    if not turns.past and turns.mode == "initiative" and len(ready) > 1:
-        play.tell(f"The order: {listed((token.name for token in ready), most=30)}.", *ready)
-    announce(play, turns.up, awaited(earlier) if earlier and turns.past else ())
-    for token in up:
-        for each in play.riding_party(token):
-            begin_turn(play, each)
-
-
-def _tell_of_waiting(play: Play, up: list[Token]) -> None:
-    """When a turn goes on, but with other tokens or people."""
-    earlier = _table_before(play)
-    if earlier is None or any(isinstance(event, TurnBegan) for event in play.events):
-        return
-    already = awaited(earlier)
-    called = [user for user in awaited(play.views.table) if user not in already]
-    if called or play.encounter.turns.up != earlier.up:
-        text = f"Waiting for {listed(token.name for token in up)}. {users(called)}"
-        play.tell(text.strip(), *up, pings=called)
-
-
-def _mark_late_movement(play: Play) -> None:
-    """As of a mount that is ridden after its own turn, or a monster that ran out of sight."""
-    earlier, number = (play.before or play.encounter).tokens, play.encounter.turns.round
-    for token in play.encounter.tokens.values():
-        was = earlier.get(token.id, token)
-        changed = (token.turn, token.acted_in) != (was.turn, was.acted_in)
-        if changed and token.acted_in >= number and token.turn != TurnState():
-            play.put_turn(token, late=True)
-
-
-def _roll_for_newcomers(play: Play, d20: Callable[[], int]) -> None:
-    rolled = [
-        play.put(token, initiative=d20() + token.initiative_modifier)
-        for token in play.views.table.tokens.values()
-        if token.initiative is None
-    ]
-    if rolled:
-        scores = listed((f"{token.initiative:g} for {token.name}" for token in rolled), most=30)
-        play.tell(f"Initiative is rolled: {scores}.", *rolled)
-
-
-def _next_up(play: Play) -> list[Token]:
-    """Those who are skipped lose their turn as the order passes them."""
-    table = play.views.table
-    waiting = [token for token in in_order(table) if token.acted_in < table.round]
-    for token in waiting:
-        if not is_skipped(table, token):
-            side = [t for t in waiting if t.side == token.side and not is_skipped(table, t)]
-            return side if table.mode == "sides" else [token]
-        if not token.has("dead"):
-            play.tell(f"{token.name} is away, and is skipped.", token)
-        for each in play.riding_party(token):
-            renew_reactions(play, each)
-            finish_turn(play, each, skipped=True)
-            play.put(each, acted_in=table.round)
-    return []
-
-
-def _next_round(play: Play) -> None:
+def next_round(play: Play) -> None:
     for token in play.encounter.tokens.values():
         forgive_late_movement(play, token)
         if not play.is_seen(token):

@@ -1,0 +1,63 @@
+"""The order through joins, absences and going back."""
+
+import pytest
+
+from tests.game.test_turns import THREE, rest_of_the_round
+
+
+@pytest.mark.parametrize("joins", ["/place Cora E1 owner:cat", "/reveal Spy"])
+def test_one_that_joins_after_its_side_has_gone_waits_for_it(table, joins):
+    table.draw(THREE).does("dm", "/place Spy F1 side:party hidden:true", "/turns start sides")
+    assert "will act in round 2" in table.does("dm", "/turns next", joins).public
+    assert rest_of_the_round(table) == ["Orc"]
+    assert len(table.up) == 3
+
+
+@pytest.mark.parametrize("side", ["enemies", "neutral"])
+def test_one_that_joins_before_its_side_is_over_acts_this_round(table, side):
+    table.draw(THREE).does("dm", "/turns start sides", "/turns next")
+    table.does("dm", f"/place Wolf E1 side:{side}")
+    assert rest_of_the_round(table) == ["Orc", "Wolf"]
+
+
+@pytest.mark.parametrize("who", ["ann", "bob"])
+def test_a_player_who_is_back_while_their_side_is_up_has_their_turn(table, who):
+    table.draw(THREE).does(who, "/away")
+    table.does("dm", "/turns start sides")
+    table.does(who, "/back")
+    assert table.up == ["Aria", "Bram"]
+
+
+def test_a_loan_follows_its_borrower_away_and_back(table):
+    table.draw(THREE).order("Orc", "Aria", "Bram")
+    table.does("ann", "/away to:cat")
+    assert "runs Aria" in table.does("cat", "/away to:bob")
+    assert table.does("dm", "/turns next").pings == {"bob"}
+    assert "Aria and Bram are skipped" in table.does("bob", "/away")
+    table.does("cat", "/back")
+    assert table.does("dm", "/turns next").pings == {"cat"}
+
+
+def test_turns_back_passes_over_one_that_has_died_since(table):
+    table.draw(THREE).order("Aria", "Orc", "Bram")
+    table.does("dm", "/turns next", "/turns next", "/condition add dead token:Orc")
+    assert table.does("dm", "/turns back").pings == {"ann"}
+    assert rest_of_the_round(table) == ["Aria", "Bram"]
+
+
+def test_turns_back_is_refused_when_nobody_could_play_an_earlier_turn(table):
+    table.draw(THREE).order("Orc", "Aria", "Bram")
+    table.does("dm", "/turns next", "/token remove Orc")
+    assert "no earlier turn" in table.refused("dm", "/turns back")
+
+
+@pytest.mark.parametrize("where", ["at:A1", "follows:Aria"])
+def test_a_round_that_is_played_again_counts_once_against_a_zone(table, where):
+    table.draw("a . .").order("Aria")
+    table.does("dm", f"/zone add Darkness {where} rounds:3", "/turns next", "/turns back")
+    assert [zone.rounds for zone in table.state.zones.values()] == [3]
+
+
+def test_the_order_is_read_out_only_as_it_starts(table):
+    assert "The order: Aria, Bram and Orc" in table.draw(THREE).order("Aria", "Bram", "Orc")
+    assert "The order" not in table.does("dm", "/condition add dead token:Aria")
