@@ -1,6 +1,6 @@
 """What the party sees under fog, and what it remembers."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
@@ -13,7 +13,7 @@ from bot.rules.creature import PARTY
 from bot.rules.distance import Body, level_range, ranges_from, squares_apart
 from bot.rules.effects import effect_on
 from bot.rules.grids import footprint, grown, window
-from bot.rules.ground import Door, Ground, Mask, Segments
+from bot.rules.ground import Cells, Door, Ground, Mask, Segments
 from bot.rules.options import Edition
 from bot.rules.scene import Scene
 from bot.rules.segments import CENTRE_X, CENTRE_Y
@@ -54,6 +54,11 @@ def squares_under(body: Body) -> tuple[slice, slice]:
     return window(body.x, body.y, body.x + body.width, body.y + body.width)
 
 
+def _around(eye: Body) -> tuple[slice, slice]:
+    """What a viewer sees even where a DM has covered the map."""
+    return window(eye.x - 1, eye.y - 1, eye.x + eye.width + 1, eye.y + eye.width + 1)
+
+
 def is_ours(encounter: Encounter, token: Token) -> bool:
     """Whether the table sees it wherever it is, and sees through its eyes."""
     played = token.owner is not None and token.owner not in encounter.header.dms
@@ -81,7 +86,8 @@ class Lookout:
         self.scene = Scene(table_board(encounter), encounter.settings, shown)
         self.strangers = [token for token in shown.values() if not is_ours(encounter, token)]
         self._sight = encounter.settings.sight or _UNLIMITED
-        self._uncovered = ~unpack(encounter.fog.covered, encounter.ground)
+        self._is_covered = bool(encounter.fog.covered)
+        self._uncovered = np.packbits(~unpack(encounter.fog.covered, encounter.ground))
         bodies = [self.scene.bodies[token.id] for token in self.strangers]
         self._crowd = Body(*np.array(bodies, int).reshape(-1, 5).T)  # each field is an array
         # Every square under a stranger, and whose it is.
@@ -98,31 +104,48 @@ class Lookout:
         found[self._whose[squares[self._ys, self._xs]]] = True
         return found
 
-    def look(self, viewer: Token, eye: Body, known: Container[int]) -> tuple[Mask, list[Token]]:
-        """The squares that it sees from there, and the strangers whose ids are not yet `known`."""
-        board, diagonals, feet = self.scene.board, self.scene.options.diagonals, self._sight
-        if self.scene.effect(viewer).blind:
-            feet = min(feet, max(SQUARE_FEET, viewer.senses.blindsight))
-        around = window(eye.x - 1, eye.y - 1, eye.x + eye.width + 1, eye.y + eye.width + 1)
-        uncovered = self._uncovered.copy()
-        uncovered[around] = True
-        question = ("sight", eye.x, eye.y, eye.width, feet, diagonals)
-        # Packed, or on a large map one walk would push every other answer out of the cache.
-        packed = board.remember(question, lambda: np.packbits(self._squares_seen(eye, feet)))
-        seen = unpack(packed.tobytes(), board.ground) & uncovered
+    def look(
+        self, eyes: Sequence[tuple[Token, Body]], known: Container[int]
+    ) -> tuple[Mask, list[Token]]:
+        """The squares that viewers see from there, and the strangers not yet `known` by id."""
+        ground = self.scene.board.ground
+        packed, close_by = np.zeros_like(self._uncovered), unpack(b"", ground)
+        for viewer, eye in eyes:
+            squares = self._packed_sight(eye, self._range_of(viewer))
+            packed |= squares & self._uncovered
+            if self._is_covered:
+                close_by[_around(eye)] |= unpack(squares.tobytes(), ground)[_around(eye)]
+        seen = unpack(packed.tobytes(), ground) | close_by
+        found = self.strangers_on(seen)
+        for viewer, eye in eyes:
+            for index in self._within_a_peek(viewer, eye, ~found):
+                key = self.strangers[index].id
+                found[index] = key in known or self._peeks(eye, self.scene.bodies[key])
+        return seen, [token for token in compress(self.strangers, found) if token.id not in known]
 
-        in_plain_view, crowd = self.strangers_on(seen), self._crowd
-        away = ranges_from(eye, crowd.x, crowd.y, crowd.z, crowd, diagonals)
-        near = ~in_plain_view & (away <= min(feet, _PEEKING_FEET)) & self.strangers_on(uncovered)
-        nearest = np.flatnonzero(near)[np.argsort(away[near], kind="stable")][:_MOST_PEEKS]
-        found = []
-        for index in [*np.flatnonzero(in_plain_view).tolist(), *nearest.tolist()]:
-            token = self.strangers[index]
-            if token.id in known:
-                continue
-            if in_plain_view[index] or self._peeks(eye, self.scene.bodies[token.id]):
-                found.append(token)
-        return seen, found
+    def _range_of(self, viewer: Token) -> int:
+        if self.scene.effect(viewer).blind:
+            return min(self._sight, max(SQUARE_FEET, viewer.senses.blindsight))
+        return self._sight
+
+    def _within_a_peek(self, viewer: Token, eye: Body, among: Mask) -> list[int]:
+        """The nearest few of those strangers, by index."""
+        crowd = self._crowd
+        away = ranges_from(eye, crowd.x, crowd.y, crowd.z, crowd, self.scene.options.diagonals)
+        near = among & (away <= min(self._range_of(viewer), _PEEKING_FEET))
+        if self._is_covered:
+            uncovered = unpack(self._uncovered.tobytes(), self.scene.board.ground)
+            uncovered[_around(eye)] = True
+            near &= self.strangers_on(uncovered)
+        nearest = np.flatnonzero(near)[np.argsort(away[near], kind="stable")]
+        return [int(index) for index in nearest[:_MOST_PEEKS]]
+
+    def _packed_sight(self, eye: Body, feet: int) -> Cells:
+        """Packed, or on a large map one walk would push every other answer out of the cache."""
+        question = ("sight", eye.x, eye.y, eye.width, feet, self.scene.options.diagonals)
+        return self.scene.board.remember(
+            question, lambda: np.packbits(self._squares_seen(eye, feet))
+        )
 
     def _squares_seen(self, eye: Body, feet: int) -> Mask:
         board, spread = self.scene.board, (eye.width - 1) / 2
@@ -148,10 +171,9 @@ def sighting(encounter: Encounter) -> Sighting:
     in_sight, bodies = unpack(encounter.fog.revealed, ground), lookout.scene.bodies
     found = {token.id for token in compress(lookout.strangers, lookout.strangers_on(in_sight))}
     found |= {token.id for token in encounter.tokens.values() if is_ours(encounter, token)}
-    for viewer in viewers(encounter):
-        seen, strangers = lookout.look(viewer, bodies[viewer.id], found)
-        in_sight |= seen
-        found.update(token.id for token in strangers)
+    seen, strangers = lookout.look([(each, bodies[each.id]) for each in viewers(encounter)], found)
+    in_sight |= seen
+    found.update(token.id for token in strangers)
     for key in found:
         in_sight[squares_under(bodies[key])] = True
     explored = in_sight | unpack(encounter.fog.explored, ground)

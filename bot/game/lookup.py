@@ -1,7 +1,10 @@
 """From what was typed to a token, and who may run it."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
+from bot.game import limits
 from bot.game.encounter import Token
 from bot.game.known import Known
 from bot.game.play import Play
@@ -30,20 +33,20 @@ def _key(text: str) -> str:
     return " ".join(text.casefold().replace("’", "'").split())
 
 
+@lru_cache(maxsize=limits.TOKENS_STORED)
+def _spellings(name: str, label: str) -> tuple[str, ...]:
+    """All that a token answers to, the surest first. A label without a number also takes a 1."""
+    numbered = label if label[-1:].isdigit() else f"{label}1"
+    return tuple(map(_key, (name, label, f"{name} ({label})", name.replace(" ", ""), numbered)))
+
+
 def exactly(tokens: Iterable[Token], text: str) -> list[Token]:
-    """Those with that name, or else that label. A label without a number also answers to 1."""
-    key, tokens = _key(text), list(tokens)
-    spellings: tuple[Callable[[Token], str], ...] = (
-        lambda token: token.name,
-        lambda token: token.label,
-        titled,
-        lambda token: token.name.replace(" ", ""),
-        lambda token: token.label if token.label[-1:].isdigit() else f"{token.label}1",
-    )
-    for spelling in spellings:
-        if found := [token for token in tokens if _key(spelling(token)) == key]:
-            return found
-    return []
+    """Those with that name, or else that label."""
+    key, found = _key(text), defaultdict(list)
+    for token in tokens:
+        if key in (spellings := _spellings(token.name, token.label)):
+            found[spellings.index(key)].append(token)
+    return found[min(found)] if found else []
 
 
 def starting_with(tokens: Iterable[Token], text: str) -> list[Token]:
@@ -152,7 +155,7 @@ def usual_token(play: Play, among: Collection[Token] | None = None, option: str 
         raise RefusedError("That is your own token. Name another one.")
     if not mine:
         raise RefusedError(
-            "You have no token on this map. Put one down with /place, such as /place Aria C3."
+            "You have no token on this map. Put one down, as in /place name:Hero at:C3."
         )
     ridden = {token.mount for token in mine}
     mine = [token for token in mine if token.id not in ridden]

@@ -27,7 +27,7 @@ class Watch:
         looks = _MOST_SQUARES_LOOKED_AT // (ground.width * ground.height * walkers)
         self._every = 1 + steps // min(max(looks, 1), _MOST_LOOKS)
         if self._foggy and self._eyes:
-            self._known = set(play.views.table.tokens)
+            self._known = set(play.views.in_public.creatures)
             self._seen = fog.unpack(b"", ground)
             self._lookout = fog.Lookout(play.encounter)
 
@@ -37,10 +37,11 @@ class Watch:
             return False
         if step is None:
             self._lookout = fog.Lookout(self._play.encounter)
-        viewer = self._eyes[-1]
-        eye = self._lookout.scene.body(viewer, at)
-        squares, strangers = self._lookout.look(viewer, eye, self._known)
+        # A rider sees for a blind mount, and the other way round.
+        eyes = [(viewer, self._lookout.scene.body(viewer, at)) for viewer in self._eyes]
+        squares, strangers = self._lookout.look(eyes, self._known)
         self._seen |= squares
+        viewer = self._eyes[-1]
         return any(viewer.is_enemy(token) and not token.has("dead") for token in strangers)
 
     def remember(self) -> None:
@@ -50,8 +51,9 @@ class Watch:
     def sighted(self, course: Course, path: Sequence[Position]) -> list[bool]:
         """For each place, whether the table would see the mover there."""
         seen = self._play.is_seen(self._mover)
-        in_sight = self._play.views.table.in_sight if self._foggy and not self._eyes else None
-        if in_sight is None or self._mover.hidden:
+        sighting = self._play.views.outlook.sighting if self._foggy and not self._eyes else None
+        if sighting is None or self._mover.hidden:
             return [seen] * len(path)
+        in_sight = sighting.in_sight
         places = (bool(in_sight[fog.squares_under(course.body(at))].any()) for at in path[1:])
         return [seen, *places]

@@ -51,10 +51,9 @@ def test_a_large_party_on_a_large_map_does_not_look_round_at_every_step_of_each(
     table.does("dm", "/place Hero A1 count:12 side:party", "/encounter settings fog:on sight:10")
     on_the_way, look = [], fog.Lookout.look
 
-    def counting(lookout, viewer, eye, known):
-        if (eye.x, eye.y) != viewer.at:
-            on_the_way.append(eye)
-        return look(lookout, viewer, eye, known)
+    def counting(lookout, eyes, known):
+        on_the_way.extend(eye for viewer, eye in eyes if (eye.x, eye.y) != viewer.at)
+        return look(lookout, eyes, known)
 
     monkeypatch.setattr(fog.Lookout, "look", counting)
     table.does("dm", "/move AX1 token:party")
