@@ -8,6 +8,7 @@ from bot.commands.report import messages, turn_buttons
 from bot.game.describe import users
 from bot.game.events import Event, TurnBegan
 from bot.game.history import Entry, events_for
+from bot.game.labels import introduce
 from bot.game.lookup import find_token
 from bot.game.offer import Offer
 from bot.game.play import CLOCK, Play
@@ -46,12 +47,14 @@ def _turned(play: Play, entry: Entry) -> Reply:
     events = events_for(entry, for_dm=secret)
     lines = [f"{'Redone' if entry.undone else 'Undone'} by {users([play.actor.id])}:"]
     lines += _quoted(events)
+    if play.is_open:
+        introduce(play)  # a player's undo can open a view on one that was placed in secret since
     state, before = play.state, play.before
     for_dm = secret and play.is_dm
     view, rows, pings = None, [], []
     if state and not state.header.ended and (state.header.shown or for_dm):
         known = play.views.dm if for_dm else play.views.table
-        if any(map(shows_map, events)) or not before or before.header != state.header:
+        if any(map(shows_map, events)) or _looks_different(play):
             about = (key for event in events for key in event.tokens if key in known.tokens)
             view = MapView(known, known.settings.style, [known.tokens[key].at for key in about])
         if known.up and not secret and (not before or before.turns != state.turns):
@@ -61,6 +64,14 @@ def _turned(play: Play, entry: Entry) -> Reply:
             rows.append(turn_buttons(known.tokens_up))
     reply = Reply(messages(lines, private=secret, rows=rows, view=view, pings=pings))
     return stamped(reply, state.header.id if state else 0)
+
+
+def _looks_different(play: Play) -> bool:
+    """Whether it is another encounter that the table sees, or other tokens."""
+    before = play.views_before
+    if before is None or before.encounter.header != play.encounter.header:
+        return True
+    return before.in_public.creatures.keys() != play.views.in_public.creatures.keys()
 
 
 def _quoted(events: list[Event]) -> list[str]:

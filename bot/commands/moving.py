@@ -14,14 +14,14 @@ from bot.commands.report import in_rows, messages, private
 from bot.game import limits, moving
 from bot.game.corrections import force_move
 from bot.game.encounter import MoveMode, Order, Token
-from bot.game.group_moves import march, march_on, move_several
+from bot.game.group_moves import lead, march, march_on, move_several
 from bot.game.lookup import check_runs, exactly, own_token, still_there
 from bot.game.moving import MoveRefusedError, Pressed, RouteQuestionError
 from bot.game.names import check_text
 from bot.game.offer import Offer
 from bot.game.plan import Plan, Terms
 from bot.game.play import Play
-from bot.game.refusal import RefusedError
+from bot.game.refusal import RefusedError, with_verb
 from bot.game.remedies import Remedy
 from bot.game.route_text import Unit, UnitUnknownError
 from bot.rules.creature import PARTY
@@ -202,10 +202,15 @@ def _refusal(refusal: MoveRefusedError) -> Reply:
 
 def _preview(play: Play, token: str | None, order: Order) -> Reply:
     if _means_the_party(play, token):
-        raise RefusedError("The party's march has no preview. Preview one token's move instead.")
-    plan, choices = moving.preview(play, own_token(play, token), order)
+        mover, order, followers = lead(play, order)
+    else:
+        mover, followers = own_token(play, token), []
+    plan, choices = moving.preview(play, mover, order)
     others = [remedy for remedy in choices if remedy.label != "Cheapest"]
     confirmed = next((remedy.plan for remedy in choices if remedy not in others), plan)
     lines = [headline(plan), *plan_lines(plan), *(risk_line(r.label, r.plan) for r in others)]
+    if followers:
+        behind = with_verb((each.name for each in followers), "follows", "follow")
+        lines.append(escape(f"{behind}, in marching order."))
     rows = [_buttons([Remedy("Confirm", confirmed), *others])]
     return Reply(messages(lines, private=True, rows=rows, view=plan_map(play.view, [plan])))

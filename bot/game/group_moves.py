@@ -20,6 +20,7 @@ from bot.rules.budget import Budget
 from bot.rules.creature import PARTY, Creature
 from bot.rules.room import room_for
 from bot.rules.route import Stride
+from bot.rules.speed import speeds_here
 from bot.rules.square import Square
 
 _EXAMPLE = "Part the orders with semicolons, each a token and then its route: GO1 D4; GO2 Aria."
@@ -41,8 +42,8 @@ def move_several(play: Play, text: str, unit: Unit | None, *, end: bool) -> None
         with _naming(typed):
             try:
                 _go(play, play.token(token), order, budget, len(parts))
-            except AlreadyThereError as stays:
-                play.tell(str(stays), token)
+            except AlreadyThereError:  # its words may name a goal that the table does not see
+                play.tell(f"{token.name} stays at {play.token(token).at}.", token)
     if end:
         finish_turns(play, [play.token(token) for token in tokens])
 
@@ -76,40 +77,52 @@ def _go(play: Play, token: Token, order: Order, budget: Budget, walkers: int = 1
     carry_out(play, plan, walkers=walkers)
 
 
-def march(play: Play, order: Order) -> None:
-    """Whoever is nearest the goal leads, and the rest fall in along the way that it took."""
-    walkers, budget = _marchers(play), new_budget(play)
+def lead(play: Play, order: Order) -> tuple[Token, Order, list[Token]]:
+    """Who leads a march, by what order, and who follows. The nearest to the goal leads."""
+    walkers, scene = _marchers(play), play.views.in_public
     goal = _goal(walkers[0].at, [part.leg for part in read_route(play.view, order.to, order.unit)])
-    leader = _nearest_first(walkers, goal)[0]
-    _go(play, leader, replace(order, route=order.route or "safest", with_party=True), budget)
-    _follow(play, leader, budget)
+    able = [token for token in walkers if any(speeds_here(scene, token).values())]
+    leader = _nearest_first(able or walkers, goal)[0]
+    followers = _nearest_first([token for token in able if token is not leader], leader.at)
+    return leader, replace(order, route=order.route or "safest", with_party=True), followers
+
+
+def march(play: Play, order: Order) -> None:
+    leader, order, _ = lead(play, order)
+    budget = new_budget(play)
+    _go(play, leader, order, budget)
+    follow(play, leader, budget)
 
 
 def march_on(play: Play, leader: Token, order: Order, pressed: Pressed) -> None:
-    """By a button on the leader's refusal, such as `Open the door`."""
+    """By a button on the leader's preview or refusal, such as `Open the door`."""
     _marchers(play)
     move(play, leader, order, pressed)
-    _follow(play, leader, new_budget(play))
+    follow(play, leader, new_budget(play))
 
 
 def _marchers(play: Play) -> list[Token]:
+    """The party, but for those who are carried or dragged along."""
     if not actions.is_exploring(play):
         raise RefusedError(
             "The party moves as one only while exploring: /turns start mode:explore. Until then, "
             "name one token, or use /moves."
         )
-    party = [t for t in play.views.table.tokens.values() if t.side == PARTY and not t.has("dead")]
+    party = [t for t in play.view.tokens.values() if t.side == PARTY and not t.has("dead")]
+    party = [token for token in party if play.is_seen(token)]
     if not any(may_run(play, token) for token in party):
         raise RefusedError("The party moves for a DM, or for a player with a token in it.")
-    return list({each.id: each for each in (actions.carrier(play, t) for t in party)}.values())
+    walkers = {each.id: each for each in (actions.carrier(play, token) for token in party)}
+    free = [t for t in walkers.values() if walkers.keys().isdisjoint(t.sources_of("grappled"))]
+    return free or list(walkers.values())
 
 
 def _nearest_first(tokens: list[Token], square: Square) -> list[Token]:
     return sorted(tokens, key=lambda t: (t.at.x - square.x) ** 2 + (t.at.y - square.y) ** 2)
 
 
-def _follow(play: Play, leader: Token, budget: Budget) -> None:
-    """`leader` is as it was before it moved."""
+def follow(play: Play, leader: Token, budget: Budget) -> None:
+    """The rest fall in along the way that the leader took. `leader` is as it was before that."""
     trail = play.token(leader).trail
     if trail is None or trail == leader.trail:
         return
@@ -130,7 +143,9 @@ def _follow(play: Play, leader: Token, budget: Budget) -> None:
             ]
             play.adopt(trial)
         except RefusedError as error:
-            play.tell(f"{follower.name} stays behind. {error}", follower)
+            play.tell(f"{follower.name} stays behind, at {follower.at}.", follower)
+            # A DM's refusal draws on what only a DM knows.
+            play.tell(str(error), follower, secret=play.is_dm)
 
 
 def _goal(start: Square, legs: list[Square | Stride | Creature]) -> Square:

@@ -3,6 +3,7 @@
 from bot.game import actions, limits
 from bot.game.describe import users
 from bot.game.encounter import Order, Ruling, Token
+from bot.game.group_moves import follow
 from bot.game.moving import carry_out, fresh_plan
 from bot.game.objections import objection
 from bot.game.plan import Plan, Terms
@@ -84,6 +85,8 @@ def allow(play: Play, key: int, *, anyway: bool = False) -> None:
     mover = actions.carrier(play, token)
     if not is_its_turn(play, token) and mover.turn.spent:
         play.put_turn(mover, late=True)
+    if ruling.order.with_party and actions.is_exploring(play):
+        follow(play, token, planner.budget)
 
 
 def deny(play: Play, key: int) -> None:

@@ -205,3 +205,17 @@ def test_a_ruling_does_not_name_a_creature_that_the_table_has_not_seen(table):
     assert "Wolf blocks the way" in answer
     assert "Ruling: allowed by" in answer.public
     assert "Wolf" not in answer.public
+
+
+def test_an_order_to_stay_does_not_name_its_hidden_goal(table):
+    table.draw("o l . w .", l=LURKER, w="Wolf")
+    answer = table.does("dm", "/moves Orc Lurker; Wolf E1")
+    assert "Orc stays at A1" in answer.public
+    assert "Lurker" not in answer.public
+
+
+def test_a_token_that_an_undo_brings_into_view_does_not_show_its_secret_label(table):
+    table.draw("a / . l", "fog:on", l=LURKER).does("ann", "/door close B1")
+    table.does("dm", "/place Orc C1")
+    shown = table.does("ann", "/undo").messages[0].map.known
+    assert [token.label for token in shown.tokens.values()] == ["AR", "OR1"]
