@@ -100,13 +100,12 @@ class Pins:
 
     async def _update(self, request: _Request) -> None:
         channel, answer = request.call.channel, request.answer
-        pin, encounter = await self._pin(channel), await self._service.look(channel)
-        wanted = await asyncio.to_thread(clock.pin, encounter, bool(pin)) if encounter else None
-        if not wanted:
+        pin, encounter = await self._pin(channel), await self._service.recall(channel)
+        if not (encounter and clock.wants_pin(encounter, bool(pin))):
             if pin:
                 await self._take_down(channel, pin)
             return
-        fingerprint, message = wanted
+        fingerprint, message = await asyncio.to_thread(clock.pin, encounter)
         if pin and pin.fingerprint == fingerprint:
             return
         if not pin and answer and not faults.may_post(answer.allowed, answer.in_thread):

@@ -56,13 +56,16 @@ async def skip(ctx: Context, key: str) -> Reply:
     return await ctx.act(action)
 
 
-def pin(encounter: Encounter, exists: bool) -> tuple[str, Message] | None:
-    """The board, with a fingerprint of all that it shows. It goes up when an order starts."""
+def wants_pin(encounter: Encounter, exists: bool) -> bool:
+    """The board goes up when an order starts, and stays for as long as the encounter."""
     header = encounter.header
-    if header.ended or not header.shown or not (exists or encounter.turns.mode in ORDERED):
-        return None
+    return header.shown and not header.ended and (exists or encounter.turns.mode in ORDERED)
+
+
+def pin(encounter: Encounter) -> tuple[str, Message]:
+    """The board, with a fingerprint of all that it shows."""
     table = known(encounter, for_dm=False)
-    text = f"{bold(header.name or 'The board')}\n{status_line(table)}"
+    text = f"{bold(encounter.header.name or 'The board')}\n{status_line(table)}"
     focus = [token.at for token in table.tokens_up]
     message = Message(text, map=MapView(table, table.settings.style, focus))
     return _fingerprint(table, text), message

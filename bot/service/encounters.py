@@ -36,6 +36,10 @@ class Encounters(Part):
                 return cached.state
         return (await self._load(channel)).state
 
+    async def recall(self, channel: int) -> Encounter | None:
+        """As `look`, without asking whether another process has changed it since."""
+        return (self._snapshots.get(channel) or await self._load(channel)).state
+
     async def act(
         self, call: Call, action: Action, pictures: Mapping[str, bytes] | None = None
     ) -> Reply:
