@@ -11,6 +11,7 @@ from typing import TypeVar
 from bot.service import Service, StoreError
 from bot.views import render
 from bot.views.map_view import MapView
+from bot.views.markdown import escape
 from bot.views.render import MissingPictureError, Picture
 from bot.views.reply import TEXT_LIMIT, Message
 
@@ -41,13 +42,15 @@ async def draw(
         return [Drawn(message)]
     if view.style == "picture" and not as_text:
         try:
-            return [Drawn(words, await _picture(service, view))]
+            picture = await _picture(service, view)
+            return [Drawn(_with_key(words, picture.key), picture)]
         except StoreError as error:
             log.warning("The artwork could not be loaded. %s", error)
         except Exception:
             log.exception("The picture could not be drawn.")
     try:
-        text_map = await _in_thread(lambda: render.draw_text(view))
+        room = max(view.room, TEXT_LIMIT - len(f"{message.text}\n\n{note}"))
+        text_map = await _in_thread(partial(render.draw_text, replace(view, room=room)))
     except Exception:
         log.exception("The text map could not be drawn.")
         text_map = "The map could not be drawn."
@@ -57,6 +60,12 @@ async def draw(
     if len(together) <= TEXT_LIMIT:
         return [Drawn(replace(words, text=together))]
     return [Drawn(words), Drawn(Message(text_map, message.private, id=f"{message.id}+"))]
+
+
+def _with_key(message: Message, key: str) -> Message:
+    """In small print, if there is room. The alt text says it too."""
+    text = f"{message.text}\n-# {escape(key)}".lstrip()
+    return replace(message, text=text) if key and len(text) <= TEXT_LIMIT else message
 
 
 async def _picture(service: Service, view: MapView) -> Picture:

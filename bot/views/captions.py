@@ -1,12 +1,19 @@
 """The words for things on the map, shared by the alt text and the text map's legend."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+
+import numpy as np
 
 from bot.game.encounter import Token
 from bot.rules.creature import Condition
-from bot.rules.square import format_feet
+from bot.rules.ground import Mask, Terrain
+from bot.rules.square import Square, format_feet
+from bot.views.crop import Crop, bounds
 from bot.views.map_view import RouteMark
 from bot.views.visible import Visible
+
+_LISTED = 4  # squares; any more are counted
+_MOST_HEIGHTS = 6
 
 
 def condition_name(condition: Condition) -> str:
@@ -14,12 +21,16 @@ def condition_name(condition: Condition) -> str:
     return f"{name} {condition.level}" if condition.level else name
 
 
+def height_note(feet: float) -> str:
+    return f"{format_feet(abs(feet))} {'up' if feet > 0 else 'below ground'}"
+
+
 def token_notes(visible: Visible, token: Token) -> list[str]:
     """All that the picture shows of a token besides its label, side and square."""
     known = visible.known
     notes = [] if token.size == "medium" else [token.size.capitalize()]
     if height := known.scene.height_of(token):
-        notes.append(f"{format_feet(abs(height))} {'up' if height > 0 else 'below ground'}")
+        notes.append(height_note(height))
     if token.mount is not None and token.mount in known.tokens:
         notes.append(f"riding {known.tokens[token.mount].name}")
     for condition in token.conditions:
@@ -33,18 +44,47 @@ def token_notes(visible: Visible, token: Token) -> list[str]:
     return notes
 
 
-def route_caption(route: RouteMark) -> str:
-    kind = "route" if route.kind == "walk" else route.kind
-    caption = f"planned {kind}" if route.planned else kind
-    caption += f" {route.path[0].square} to {route.path[-1].square}"
+def route_caption(route: RouteMark, title: str) -> str:
+    words = [title or ("planned" if route.planned else "")]
+    words.append("route" if route.kind == "walk" else route.kind)
+    caption = f"{' '.join(words).strip().capitalize()} {route.path[0].square}"
+    caption += f" to {route.path[-1].square}"
     if route.running:
         caption += f", {format_feet(route.running[-1])}"
-    if route.affordable is not None and route.affordable < len(route.path) - 1:
-        caption += f", movement ends at {route.path[route.affordable].square}"
+    if route.falls_short:
+        caption += f", movement ends at {route.path[route.affordable or 0].square}"
     if route.attacks:
         squares = list(dict.fromkeys(str(place.square) for place in route.attacks))
         caption += f", provokes at {', '.join(squares[:5])}{'…' if squares[5:] else ''}"
     return caption
+
+
+def whereabouts(area: Mask, crop: Crop) -> str:
+    """Where the squares of a mask of the crop are."""
+    count, span = int(np.count_nonzero(area)), (bounds(area) or crop).moved(crop.left, crop.top)
+    if count == span.columns * span.rows:
+        return f"at {span}"
+    if count > _LISTED:
+        return f"on {count} squares within {span}"
+    squares = (Square(x + crop.left, y + crop.top) for y, x in np.argwhere(area).tolist())
+    return "at " + ", ".join(map(str, squares))
+
+
+def height_captions(visible: Visible) -> Iterator[str]:
+    if not visible.cells["height"].any():
+        return
+    heights = np.where(visible.cells["kinds"] & Terrain.WALL.value, 0, visible.cells["height"])
+    for feet in np.unique(heights[heights != 0]).tolist()[:_MOST_HEIGHTS]:
+        yield f"Ground {feet:+} ft {whereabouts(heights == feet, visible.crop)}"
+
+
+def crop_caption(visible: Visible) -> str:
+    """Empty if the whole map is shown."""
+    if visible.is_whole:
+        return ""
+    ground, count = visible.known.ground, visible.tokens_elsewhere
+    others = f"; {count} token{'s' if count > 1 else ''} out of view" if count else ""
+    return f"Part of a {ground.width}×{ground.height} map{others}"
 
 
 def tokens_by_interest(visible: Visible) -> list[Token]:

@@ -1,6 +1,6 @@
 """Which part of the map to show."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from bot.views.map_view import MapView
 LEAST_COLUMNS, LEAST_ROWS = 12, 9
 SNUG = 14
 OVERVIEW = 21
+DISTANT = 30  # a picture shows more than this only if it must
 MARGIN = 1
 
 
@@ -103,60 +104,103 @@ def runs(mask: Mask) -> list[tuple[int, int, int]]:
 
 def picture_crop(view: MapView) -> Crop:
     """All of the action, and as much around it as leaves the labels easy to read."""
-    whole = whole_map(view.known)
-    action = _action(view)
+    known, whole = view.known, whole_map(view.known)
+    action, rest = _action(view)
     most = SNUG if action else OVERVIEW
     if view.whole or max(whole.columns, whole.rows) <= most:
         return whole
-    if not action and not view.known.tokens and view.known.explored is None:
+    if not action and not known.tokens and known.explored is None:
         return whole
     across = most - 2 * MARGIN
     if action:
-        core = _gather(action, whole.columns, whole.rows)
+        core = _span(action + rest)
+        if max(core.columns, core.rows) > DISTANT:
+            core = _extend(_span(action), rest, across, across)
         if max(core.columns, core.rows) <= SNUG - 4 * MARGIN:
             core = core.grown(MARGIN).within(whole)
+        core = _with_neighbours(known, core, across, across - 2)
     else:
-        core = _gather(_cast(view.known), across, across)
-    down = across - 2 if action else across
-    core = _with_neighbours(view.known, core, across, down).grown(MARGIN)
+        core = _with_neighbours(known, _gather(_cast(known), across, across), across, across)
+        core = _extend(core, [_explored(known)], across, across)
+    core = core.grown(MARGIN)
     columns = max(core.columns, LEAST_COLUMNS, core.rows * 2 // 3)
-    return _around(core, columns, max(core.rows, LEAST_ROWS, columns // 3), whole)
+    rows = max(core.rows, LEAST_ROWS, columns // 3)
+    if whole.rows <= min(rows + 4, columns):  # the last few rows cost no legibility
+        rows = whole.rows
+    return _around(known, core, columns, rows)
 
 
 def limited_crop(view: MapView, columns: int, rows: int) -> Crop:
-    """At most so many squares. If the action does not fit, where it ends is what is kept."""
-    whole = whole_map(view.known)
+    """At most so many squares. If the action does not fit, what is most needed is kept."""
+    known, whole = view.known, whole_map(view.known)
     if whole.columns <= columns and whole.rows <= rows:
         return whole
-    core = _gather(_action(view) or _cast(view.known), columns, rows)
-    core = _with_neighbours(view.known, core, columns, min(rows, SNUG))
-    wanted = core.grown(MARGIN)
+    action, rest = _action(view)
+    core = _gather(action + rest or _cast(known), columns, rows)
+    wanted = whole if view.whole else _span(action or [core])
+    core = _extend(core, _towards(core, wanted), columns, rows)
+    core = _with_neighbours(known, core, columns, min(rows, SNUG))
+    wanted = core.join(wanted).grown(MARGIN)
     return _around(
+        known,
         core,
         min(columns, max(wanted.columns, LEAST_COLUMNS)),
         min(rows, max(wanted.rows, LEAST_ROWS)),
-        whole,
     )
 
 
-def _action(view: MapView) -> list[Crop]:
-    """What the view asks for, most needed first."""
+def needed_columns(view: MapView, most: int) -> int:
+    """How wide what is asked for is; with nothing asked, the map if it fits, else its tokens."""
     known = view.known
-    wanted = [
-        Crop.at(place.x, place.y, route.width)
-        for route in view.routes
-        for place in reversed(route.path)
-    ]
+    action, rest = _action(view)
+    if view.whole or (not action and known.ground.width <= most):
+        return known.ground.width
+    parts = action + rest or [footprint(known, token) for token in known.tokens.values()]
+    return _span(parts).columns if parts else 0
+
+
+def _action(view: MapView) -> tuple[list[Crop], list[Crop]]:
+    """What the view asks for, most needed first; and the parts of routes that may be left out.
+
+    Those are what a mover cannot pay for, and where a teleport began.
+    """
+    action: list[Crop] = []
+    rest: list[Crop] = []
+    for route in view.routes:
+        places = [Crop.at(place.x, place.y, route.width) for place in route.path]
+        if route.kind in ("teleport", "ruling"):
+            places, optional = places[-1:], places[:-1]
+        else:
+            paid = len(places) if route.affordable is None else route.affordable + 1
+            places, optional = places[:paid], places[paid:]
+        action += reversed(places)
+        rest += optional
     if view.range is not None:
-        mover = known.tokens.get(view.range.token)
-        reaches = (bounds(view.range.now), bounds(view.range.with_dash))
-        if mover:
-            wanted.append(footprint(known, mover))
-        wanted += [reach for reach in reaches if reach]
+        if mover := view.known.tokens.get(view.range.token):
+            action.append(footprint(view.known, mover))
+        action += filter(None, (bounds(view.range.now), bounds(view.range.with_dash)))
     if view.focus:
-        xs, ys = zip(*view.focus, strict=True)
-        wanted.append(Crop(min(xs), min(ys), max(xs) + 1, max(ys) + 1))
-    return wanted
+        action.append(_span([Crop.at(*square) for square in view.focus]))
+    return action, rest
+
+
+def _span(parts: Sequence[Crop]) -> Crop:
+    lefts, tops, rights, bottoms = zip(*parts, strict=True)
+    return Crop(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def _towards(core: Crop, wanted: Crop) -> Iterator[Crop]:
+    """Ever more of what is wanted, outwards from the core, in each direction apart."""
+    for by in range(1, DISTANT):
+        more = core.grown(by).within(wanted)
+        yield core._replace(left=more.left, right=more.right)
+        yield core._replace(top=more.top, bottom=more.bottom)
+
+
+def _explored(known: Known) -> Crop:
+    """The part of the map that the viewer can see anything of."""
+    seen = None if known.explored is None or known.for_dm else bounds(known.explored)
+    return seen or whole_map(known)
 
 
 def _cast(known: Known) -> list[Crop]:
@@ -166,8 +210,7 @@ def _cast(known: Known) -> list[Crop]:
         or [token for token in known.tokens.values() if token.side == PARTY]
         or list(known.tokens.values())
     )
-    seen = None if known.explored is None else bounds(known.explored)
-    return [footprint(known, token) for token in tokens] or [seen or whole_map(known)]
+    return [footprint(known, token) for token in tokens] or [_explored(known)]
 
 
 def _gather(wanted: Sequence[Crop], columns: int, rows: int) -> Crop:
@@ -195,8 +238,19 @@ def _with_neighbours(known: Known, core: Crop, columns: int, rows: int) -> Crop:
     return _extend(core, near, columns, rows)
 
 
-def _around(core: Crop, columns: int, rows: int, whole: Crop) -> Crop:
+def _around(known: Known, core: Crop, columns: int, rows: int) -> Crop:
+    """So many squares about the core, slid off the fog and then onto the map."""
+    whole, seen = whole_map(known), _explored(known).grown(MARGIN).join(core)
     columns, rows = min(columns, whole.columns), min(rows, whole.rows)
-    left = min(max((core.left + core.right - columns) // 2, 0), whole.columns - columns)
-    top = min(max((core.top + core.bottom - rows) // 2, 0), whole.rows - rows)
+    left, top = (core.left + core.right - columns) // 2, (core.top + core.bottom - rows) // 2
+    for limit in (seen, whole):
+        left = slid(left, columns, limit.left, limit.right)
+        top = slid(top, rows, limit.top, limit.bottom)
     return Crop(left, top, left + columns, top + rows)
+
+
+def slid(first: int, length: int, low: int, high: int) -> int:
+    """Where a length starts once it lies between two bounds, or else evenly across them."""
+    if length > high - low:
+        return (low + high - length) // 2
+    return min(max(first, low), high - length)

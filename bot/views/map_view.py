@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from bot.game.known import Known
@@ -9,6 +10,7 @@ from bot.rules.ground import Mask
 from bot.rules.square import Feet, Position, Square
 
 RouteKind = Literal["walk", "jump", "teleport", "push", "ruling"]
+SAFEST, CHEAPEST = "Safest", "Cheapest"
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,13 @@ class RouteMark:
     planned: bool = False  # not taken yet: the token still stands at the start
     affordable: int | None = None  # how many steps can be paid for, if not all
     attacks: Sequence[Position] = ()  # where opportunity attacks fire
+
+    def is_beyond(self, step: int) -> bool:
+        return self.affordable is not None and step > self.affordable
+
+    @property
+    def falls_short(self) -> bool:
+        return self.is_beyond(len(self.path) - 1)
 
 
 @dataclass(frozen=True)
@@ -44,3 +53,14 @@ class MapView:
     routes: Sequence[RouteMark] = ()
     range: RangeMark | None = None
     whole: bool = False  # the whole map however large, as after an import
+    room: int = 1200  # the most characters of a text map with its legend
+
+    @cached_property
+    def titled_routes(self) -> list[tuple[RouteMark, str]]:
+        """Two plans from one square are a choice, and are titled as its buttons are."""
+        routes = [route for route in self.routes if route.path]
+        plans = [route for route in routes if route.planned and route.running]
+        if len(plans) == len(routes) == 2 and plans[0].path[0] == plans[1].path[0]:
+            cheapest, safest = sorted(plans, key=lambda plan: plan.running[-1])
+            return [(safest, SAFEST), (cheapest, CHEAPEST)]
+        return [(route, "") for route in routes]

@@ -7,8 +7,9 @@ from bot.views.alt_text import describe
 from bot.views.crop import picture_crop
 from bot.views.map_view import MapView
 from bot.views.picture import compose
-from bot.views.picture.lettering import drawn_labels
+from bot.views.picture.lettering import drawable, drawn_labels
 from bot.views.picture.stored import MissingPictureError
+from bot.views.picture.zones import zone_names
 from bot.views.text_map import draw_text
 from bot.views.visible import Visible
 
@@ -20,6 +21,7 @@ class Picture:
     data: bytes
     filename: str
     alt: str
+    key: str = ""  # plain text: who and what the picture numbers, for want of their letters
 
 
 def draw_picture(view: MapView, pictures: Mapping[str, bytes]) -> Picture:
@@ -31,4 +33,11 @@ def draw_picture(view: MapView, pictures: Mapping[str, bytes]) -> Picture:
     visible = Visible(view, picture_crop(view))
     labels = drawn_labels(view.known)
     data, extension = compose.draw(visible, labels, pictures)
-    return Picture(data, f"map.{extension}", describe(visible, labels))
+    return Picture(data, f"map.{extension}", describe(visible, labels), _key(visible, labels))
+
+
+def _key(visible: Visible, labels: Mapping[int, str]) -> str:
+    names = zone_names(visible)
+    drawn = [(labels[t.id], t.name) for t, _ in visible.tokens if labels[t.id][0] != t.label[:1]]
+    drawn += [(names[zone.id], zone.name) for zone, _ in visible.zones if not drawable(zone.name)]
+    return " · ".join(f"{shown} is {name}" for shown, name in drawn)

@@ -1,7 +1,8 @@
 """The squares of the text map: one character each, and what each character means."""
 
+import unicodedata
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, cycle
 from string import ascii_lowercase, ascii_uppercase, digits
 
 import numpy as np
@@ -11,6 +12,7 @@ from bot.rules.creature import PARTY
 from bot.rules.ground import Door, Mask, Segments, Terrain
 from bot.rules.square import Square
 from bot.views.captions import tokens_by_interest
+from bot.views.map_view import SAFEST
 from bot.views.visible import TERRAIN_NAMES, Visible, door_state
 
 CLEAR = "."
@@ -25,6 +27,7 @@ _TERRAIN = {
     Terrain.UNDERGROWTH: '"',
 }
 _ROUGH = ":"
+_ZONES = "%÷±¶£¥¢;"
 _SHARED = "&"
 _UNNAMED = "@"
 _ALPHABET = ascii_uppercase + ascii_lowercase + digits
@@ -40,6 +43,7 @@ class TextGrid:
         self.west: dict[Square, str] = {}
         self.north: dict[Square, str] = {}
         self.letters: dict[int, str] = {}
+        self.zones = [*zip(cycle(_ZONES), visible.zones, strict=False)]
         self._meanings: dict[str, list[str]] = {}
         self._add_ground()
         self._add_walls()
@@ -75,8 +79,10 @@ class TextGrid:
         self._cover(heights < 0, ",", "lower ground")
         for kind in reversed(visible.terrain):
             self._cover(kinds & kind.value != 0, _TERRAIN.get(kind, _ROUGH), TERRAIN_NAMES[kind])
-        for _, area in visible.zones:
-            self._cover(area & (kinds & (Terrain.WALL | Terrain.PIT).value == 0), "%", "zone")
+        floor = kinds & (Terrain.WALL | Terrain.PIT).value == 0
+        # The smaller over the larger, so that one inside another shows.
+        for symbol, (_, area) in sorted(self.zones, key=lambda zone: -zone[1][1].sum()):
+            self.symbols[area & floor] = symbol
         self._cover(~visible.shown, "?", "unexplored")
 
     def _add_walls(self) -> None:
@@ -111,14 +117,13 @@ class TextGrid:
             self._cover(view.range.now[crop.slices] & safe, "*", "in range")
             dash_provokes = view.range.with_dash[crop.slices] & ~safe
             self._cover(dash_provokes, "¡", "provokes, with a Dash")
-        for route in view.routes:
-            for step, place in enumerate(route.path):
-                if route.affordable is not None and step > route.affordable:
-                    self._put(place.x, place.y, self._explain("×", "too far"))
-                elif step == 0:
-                    self._put(place.x, place.y, self._explain("¤", "start"))
-                else:
-                    self._put(place.x, place.y, self._explain("*", "route"))
+        for route, title in view.titled_routes:
+            symbol, meaning = "°" if title == SAFEST else "*", f"{title} route".lstrip()
+            for step, place in enumerate(route.path[1:], 1):
+                mark = ("×", "too far") if route.is_beyond(step) else (symbol, meaning)
+                self._put(place.x, place.y, self._explain(*mark))
+        for route, _ in view.titled_routes:
+            self._put(route.path[0].x, route.path[0].y, self._explain("¤", "start"))
             for place in route.attacks:
                 self._put(place.x, place.y, self._explain("!", "provokes"))
 
@@ -157,10 +162,11 @@ def _door_symbol(door: Door) -> str:
 
 def _wishes(token: Token) -> Iterator[str]:
     """Capitals are the party's. One of a numbered group would like its number."""
+    plain = unicodedata.normalize("NFKD", token.name)
     if token.side == PARTY:
-        return chain((token.label + token.name).upper(), _ALPHABET)
-    number = token.label[-1:] if token.label[-1:].isdigit() else ""
-    return chain(number, (token.label + token.name).lower(), ascii_lowercase, digits, _ALPHABET)
+        return chain(plain.upper(), _ALPHABET)
+    number = plain[-1:] if plain[-1:].isdigit() else ""
+    return chain(number, plain.lower(), ascii_lowercase, digits, _ALPHABET)
 
 
 def _crossings(

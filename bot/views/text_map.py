@@ -2,15 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 
-import numpy as np
-
-from bot.rules.ground import Terrain
 from bot.rules.square import Square, column_name
-from bot.views.alt_text import whereabouts
-from bot.views.captions import as_many_as_fit, route_caption, token_notes, tokens_by_interest
-from bot.views.crop import limited_crop
+from bot.views import captions
+from bot.views.crop import limited_crop, needed_columns
 from bot.views.map_view import MapView
 from bot.views.text_grid import TextGrid
 from bot.views.visible import Visible
@@ -18,62 +14,64 @@ from bot.views.visible import Visible
 WIDTH = 28
 _ROWS = (26, 20, 16, 13, 10, 8, 6, 4, 3, 1)
 _LEGEND_SHARE = 0.45
-_MOST_HEIGHTS = 4
+_ZONES_FIRST = 8  # any more are named after the tokens
+_OPEN = "\0"  # an edge with nothing on it, until the gaps in walls are closed
 _GAP_IN_A_WALL = re.compile(r"(?<=-) (?=-)")
 
 
-def draw_text(view: MapView, room: int = 1200) -> str:
-    """Markdown of at most `room` characters. Rows are given up until the legend has its share."""
+def draw_text(view: MapView) -> str:
+    """Markdown that fits the view's room. Rows are given up until the legend has its share."""
+    room = view.room
     for rows in _ROWS:
-        grid, spaced = _grid(view, rows)
-        block = "```\n" + "\n".join(_lines(grid, spaced)) + "\n```\n"
-        legend = list(_legend(grid))
-        if len(block) + min(len("\n".join(legend)), room * _LEGEND_SHARE) <= room:
-            return (block + as_many_as_fit(legend, "\n", room - len(block))).rstrip()
-    return as_many_as_fit(legend, "\n", room)
+        grid, gaps = _grid(view, rows)
+        block = "```\n" + "\n".join(_lines(grid, gaps)) + "\n```\n"
+        legend, last = list(_legend(grid)), captions.crop_caption(grid.visible)
+        spare = room - len(block) - len(last) - 1
+        if spare >= min(len("\n".join(legend)), room * _LEGEND_SHARE):
+            kept = captions.as_many_as_fit(legend, "\n", spare)
+            return (block + "\n".join(filter(None, [kept, last]))).rstrip()
+    return captions.as_many_as_fit(legend, "\n", room)
 
 
-def _grid(view: MapView, rows: int) -> tuple[TextGrid, bool]:
-    """Squares are spaced out, unless more of what was asked for fits when they are packed."""
+def _grid(view: MapView, rows: int) -> tuple[TextGrid, Container[int]]:
+    """The squares, and the columns that have a gap before them.
+
+    All have, unless more of what was asked for fits when only those with a thin wall do.
+    """
     space = WIDTH - len(str(view.known.ground.height)) - 1
     spaced = limited_crop(view, space // 2, rows)
-    packed = limited_crop(view, space, rows)
-    if packed.columns > spaced.columns and _needs_more(view, spaced.columns):
-        grid = TextGrid(Visible(view, packed))
-        if not grid.west:  # thin walls are drawn in the spaces
-            return grid, False
-    return TextGrid(Visible(view, spaced)), True
+    if needed_columns(view, space) > spaced.columns:
+        most = space
+        while (crop := limited_crop(view, most, rows)).columns > spaced.columns:
+            grid = TextGrid(Visible(view, crop))
+            gaps = {crop.left, *(square.x for square in grid.west)}
+            excess = crop.columns + len(gaps) - 1 - space
+            if excess <= 0:
+                return grid, gaps
+            most = crop.columns - (excess + 1) // 2
+    return TextGrid(Visible(view, spaced)), range(spaced.left, spaced.right + 1)
 
 
-def _needs_more(view: MapView, columns: int) -> bool:
-    xs = [place.x for route in view.routes for place in route.path] + [x for x, _ in view.focus]
-    if view.range is not None:
-        xs += np.flatnonzero((view.range.now | view.range.with_dash).any(axis=0)).tolist()
-    if not xs and view.known.ground.width < WIDTH - 2:
-        return True
-    xs = xs or [token.at.x for token in view.known.tokens.values()]
-    return view.whole or (bool(xs) and max(xs) - min(xs) >= columns)
-
-
-def _lines(grid: TextGrid, spaced: bool) -> Iterator[str]:
-    crop, gap = grid.visible.crop, " " if spaced else ""
+def _lines(grid: TextGrid, gaps: Container[int]) -> Iterator[str]:
+    crop = grid.visible.crop
     columns, indent = range(crop.left, crop.right), len(str(crop.bottom))
-    margin = " " * (indent + 1)
+
+    def line(squares: Iterable[str], y: int | None = None) -> str:
+        text = ("" if y is None else str(y + 1)).rjust(indent)
+        for x, symbol in enumerate([*squares, ""], crop.left):
+            if x in gaps:
+                text += " " if y is None else grid.west.get(Square(x, y), " ")
+            text += symbol
+        return text.rstrip()
+
     depth = len(column_name(crop.right - 1))
-    for letters in zip(*(column_name(x).rjust(depth) for x in columns), strict=True):
-        yield margin + gap.join(letters)
+    yield from map(line, zip(*(column_name(x).rjust(depth) for x in columns), strict=True))
     for y in range(crop.top, crop.bottom + 1):
-        edges = [grid.north.get(Square(x, y), " ") for x in columns]
-        if line := _GAP_IN_A_WALL.sub("-", gap.join(edges)).rstrip():
-            yield margin + line
+        edges = [grid.north.get(Square(x, y), _OPEN) for x in columns]
+        if set(edges) != {_OPEN}:
+            yield _GAP_IN_A_WALL.sub("-", line(edges)).replace(_OPEN, " ").rstrip()
         if y < crop.bottom:
-            row = grid.symbols[y - crop.top].tolist()
-            if spaced:
-                wests = [grid.west.get(Square(x, y), " ") for x in range(crop.left, crop.right + 1)]
-                squares = "".join(map("".join, zip(wests, [*row, ""], strict=True)))
-            else:
-                squares = " " + "".join(row)
-            yield f"{y + 1:>{indent}}{squares}".rstrip()
+            yield line(grid.symbols[y - crop.top].tolist(), y)
 
 
 def _legend(grid: TextGrid) -> Iterator[str]:
@@ -83,23 +81,18 @@ def _legend(grid: TextGrid) -> Iterator[str]:
         for symbol, meaning in key.items():
             symbols[meaning] += f"`{symbol}` "
         yield " · ".join(shown + meaning for meaning, shown in symbols.items())
-    for token in tokens_by_interest(visible):
-        notes = ", ".join([token.side, *token_notes(visible, token)])
+    zones = [
+        f"`{symbol}` {_inert(zone.name)}{' (hidden)' if zone.hidden else ''} "
+        + captions.whereabouts(area, visible.crop)
+        for symbol, (zone, area) in grid.zones
+    ]
+    yield from zones[:_ZONES_FIRST]
+    for token in captions.tokens_by_interest(visible):
+        notes = ", ".join([token.side, *captions.token_notes(visible, token)])
         yield f"`{grid.letters[token.id]}` {_inert(token.name)} {token.at} ({_inert(notes)})"
-    for route in visible.view.routes:
-        if route.path:
-            caption = route_caption(route)
-            yield caption[0].upper() + caption[1:]
-    for zone, area in visible.zones:
-        hidden = " (hidden)" if zone.hidden else ""
-        yield f"`%` {_inert(zone.name)}{hidden} {whereabouts(area, visible.crop)}"
-    heights = np.where(visible.cells["kinds"] & Terrain.WALL.value, 0, visible.cells["height"])
-    for feet in np.unique(heights[heights != 0]).tolist()[:_MOST_HEIGHTS]:
-        yield f"Ground {feet:+} ft {whereabouts(heights == feet, visible.crop)}"
-    if not visible.is_whole:
-        ground, others = visible.known.ground, visible.tokens_elsewhere
-        elsewhere = f"; tokens out of view: {others}" if others else ""
-        yield f"Part of a {ground.width}×{ground.height} map{elsewhere}"
+    yield from (captions.route_caption(*titled) for titled in visible.view.titled_routes)
+    yield from zones[_ZONES_FIRST:]
+    yield from captions.height_captions(visible)
 
 
 def _inert(text: str) -> str:

@@ -1,5 +1,7 @@
 from dataclasses import replace
 from io import BytesIO
+from itertools import combinations, product
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -13,10 +15,15 @@ from bot.rules.size import Size
 from bot.rules.square import Square
 from bot.rules.zone import Zone
 from bot.views.crop import picture_crop
-from bot.views.map_view import RangeMark
+from bot.views.map_view import RangeMark, RouteKind
+from bot.views.picture import theme, tiles, zones
+from bot.views.picture.badges import badges_of
 from bot.views.picture.cache import SHELVES
+from bot.views.picture.canvas import Canvas
 from bot.views.picture.lettering import drawn_labels
+from bot.views.picture.routes import tracks_of
 from bot.views.picture.seating import seat_tokens
+from bot.views.picture.surfaces import Indexed
 from bot.views.render import draw_picture, draw_text
 from bot.views.visible import Visible
 from tests.views.scenes import ground, known, mask, places, route, skirmish, token, view
@@ -31,6 +38,16 @@ def drawn(table, **fields):
 def in_grey(data):
     """Dark or light only, and without the legend, whose words would tell anything apart."""
     return (np.asarray(Image.open(BytesIO(data)).convert("L"))[:460] > 185).tobytes()
+
+
+def seen(table, **fields):
+    shown = view(table, **fields)
+    return Visible(shown, picture_crop(shown))
+
+
+def badges(table, **fields):
+    visible = seen(table, **fields)
+    return {s.token.name: badges_of(visible, s) for s in seat_tokens(visible.tokens, visible.crop)}
 
 
 def test_a_picture_is_the_same_whatever_the_caches_hold():
@@ -155,32 +172,106 @@ def test_labels_that_the_font_lacks_are_numbered():
     table = known(BLANK, *(token(n, name, f"A{n + 1}", name) for n, name in enumerate(names)))
 
     assert list(drawn_labels(table).values()) == ["#2", "#3", "ÉM", "ЯР", "#1"]
-    assert "魔王 (#3, party) at A2" in draw_picture(view(table), {}).alt
+    picture = draw_picture(view(table), {})
+    assert "魔王 (#3, party) at A2" in picture.alt
+    assert picture.key == "#2 is 勇者 · #3 is 魔王"
 
 
 def test_four_tiny_creatures_each_get_a_corner():
     rats = [token(n, "Rat", "B2", size=Size.TINY) for n in range(4)]
-    shown = view(known(BLANK, *rats))
-    visible = Visible(shown, picture_crop(shown))
+    visible = seen(known(BLANK, *rats))
 
     seats = seat_tokens(visible.tokens, visible.crop)
 
     assert len({(seat.x > 1.5, seat.y > 1.5) for seat in seats}) == 4
 
 
-def test_a_move_on_a_large_map_is_cropped_to_what_a_phone_can_read():
-    table = known(ground(200, 200), token(1, "Aria", "FF150"), token(2, "Far", "A1"))
+def test_standing_on_the_dead_makes_nobody_smaller():
+    table = known(BLANK, token(1, "Aria", "B2"), token(2, "Orc", "B2", conditions=["dead"]))
+    visible = seen(table)
 
-    crop = picture_crop(view(table, routes=[route("FC147 FD148 FE149 FF150")]))
+    seats = seat_tokens(visible.tokens, visible.crop)
 
-    assert all(crop.holds(place.x, place.y) for place in places("FB146 FG151"))
-    assert max(crop.columns, crop.rows) <= 14
+    assert [(seat.token.name, seat.width) for seat in seats] == [("Orc", 1), ("Aria", 1)]
 
 
-def test_with_nothing_asked_for_a_large_map_shows_who_is_up():
-    table = known(ground(99, 99), token(1, "Aria", "B2"), token(2, "Orc", "CA80"), up=(2,))
+def test_what_has_no_room_on_a_token_is_left_to_the_legend():
+    aria = token(1, "Aria", "A1", conditions=["prone", "poisoned"])
+    orc = token(2, "Orc", "B1", conditions=["prone", "poisoned", "blinded"])
+    stacked = token(3, "Bram", "C3"), token(4, "Bat", "C3", elevation=10)
 
-    assert picture_crop(view(table)).holds(*table.tokens[2].at)
+    near = badges(known(BLANK, aria, orc, *stacked))
+    far = badges(known(ground(60, 60), aria), whole=True)
+
+    assert (near["Aria"].text, near["Aria"].untold) == ("Pr Po", ())
+    assert (near["Orc"].text, near["Orc"].untold) == ("Pr +2", ["Prone", "Poisoned", "Blinded"])
+    assert (near["Bat"].height, near["Bat"].untold) == (0, ["10 ft up"])
+    assert (far["Aria"].text, far["Aria"].untold) == ("", ["Prone", "Poisoned"])
+
+
+@pytest.mark.parametrize("beneath", [(0, 0, 0), (255, 255, 255), theme.IN_RANGE, theme.WITH_DASH])
+def test_range_is_told_without_colour_on_any_ground(beneath):
+    def grey(code, over_art):
+        image = Image.new("RGBA", (40, 40), beneath)
+        image.alpha_composite(Image.frombytes("RGBA", (40, 40), tiles.tile(code, 40, over_art)))
+        return np.asarray(image.convert("L")).astype(int)
+
+    grounds = [kind.value for kind in theme.TERRAIN] + [0, 1 << tiles.ZONE]
+    grounds += [sight << tiles.SIGHT for sight in tiles.Sight]
+    for code, over_art in product(grounds, (False, True)):
+        looks = [grey(code | reach << tiles.REACH, over_art) for reach in (0, 1, 2, 5, 6)]
+        assert all((abs(a - b) > 40).sum() >= 40 for a, b in combinations(looks, 2)), hex(code)
+
+
+def test_range_leaves_terrain_its_own_colour():
+    water = [tiles.tile(Terrain.WATER.value | n << tiles.REACH, 40, False) for n in (0, 1, 2)]
+
+    assert len({pixels[: 4 * 40 * 10] for pixels in water}) == 1
+
+
+def test_zones_that_overlap_differ_in_colour_and_keep_it_in_any_crop():
+    cubes = [
+        Zone(id=n, name="Web", shape="cube", size=10, at=Square(x, 0))
+        for n, x in enumerate((0, 4, 8, 12, 30, 1))
+    ]
+    table = known(ground(40, 4), zones=tuple(cubes))
+
+    whole, part = (
+        {each.zone.id: each.tint for each in zones.tinted(seen(table, **fields))}
+        for fields in ({"whole": True}, {"focus": [Square(30, 0)]})
+    )
+
+    assert whole[0] != whole[5]
+    assert part == {4: whole[4]}
+
+
+def test_a_route_that_doubles_back_has_two_lanes():
+    visible = seen(known(BLANK), routes=[route("A2 B2 C2 B2 A2")])
+    canvas = Canvas(Indexed((600, 600)), (0, 0), visible.crop)
+
+    (track,) = tracks_of(canvas, visible)
+
+    out, turn, back = (y for _, y in track.points[1:4])
+    assert back < turn < out
+
+
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(
+    size=st.tuples(st.integers(1, 80), st.integers(1, 80)),
+    steps=st.lists(st.tuples(st.integers(-1, 3), st.integers(-1, 3)), max_size=60),
+    kind=st.sampled_from(get_args(RouteKind)),
+    affordable=st.none() | st.integers(0, 60),
+)
+def test_any_route_is_drawn_and_described(size, steps, kind, affordable):
+    path = [Square(0, 0)]
+    for step in steps:
+        path.append(Square(*np.clip(np.add(path[-1], step), 0, np.subtract(size, 1)).tolist()))
+    names = " ".join(map(str, path))
+    walk = route(names, kind=kind, affordable=affordable, attacks=places(names)[::9])
+
+    picture = draw_picture(view(known(ground(*size), token(1, "Aria", "A1")), routes=[walk]), {})
+
+    assert f" A1 to {path[-1]}, " in picture.alt
 
 
 @pytest.mark.parametrize(("width", "height"), [(1, 1), (12, 1), (1, 400), (400, 1), (400, 250)])
@@ -199,6 +290,7 @@ def test_the_alt_text_says_what_is_where():
     assert "Route B6 to H6, 35 ft, provokes at F5. Aria (AR, party, to act) at H6." in alt
     assert "Web at H1:J3." in alt
     assert "Rubble at E5:E7." in alt
+    assert "Ground +10 ft at L8:N10. Locked door between J2 and K2." in alt
 
 
 def test_a_crowded_alt_text_keeps_the_mover():

@@ -1,13 +1,14 @@
 """The image being drawn, and where the map lies on it."""
 
 import math
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
 from PIL import Image
 
 from bot.rules.ground import Mask
-from bot.views.crop import Crop, runs
+from bot.views.crop import Crop, runs, slid
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.sketch import Point
 from bot.views.picture.surfaces import Box, Surface
@@ -31,6 +32,7 @@ _LEAST_SCALE = 5
 _PHONE_MAP_WIDTH = 356
 _FINE = 4  # a slanted stroke is placed to this fraction of a pixel
 _LONGEST_PIECE = 112
+_OFF = 2 * _LONGEST_PIECE  # a piece that starts this far off the picture does not reach it
 
 
 def scale_for(crop: Crop) -> int:
@@ -43,6 +45,11 @@ def point_size(crop: Crop) -> float:
     return max(1.75, round(4 * _across(crop) * scale_for(crop) / _PHONE_MAP_WIDTH) / 4)
 
 
+def is_close(crop: Crop) -> bool:
+    """Whether a square is large enough, on a phone, to be written in."""
+    return scale_for(crop) / point_size(crop) >= 13
+
+
 def _across(crop: Crop) -> int:
     return max(crop.columns, crop.rows * 4 // 5)
 
@@ -53,15 +60,11 @@ class Canvas:
         self.crop = crop
         self.scale = scale_for(crop)
         self.point = point_size(crop)
+        self.is_close = is_close(crop)
         left, top = corner
         self.box = (left, top, left + crop.columns * self.scale, top + crop.rows * self.scale)
         self._origin = (left - crop.left * self.scale, top - crop.top * self.scale)
         self._tags: list[Box] = []
-
-    @property
-    def is_close(self) -> bool:
-        """Whether a square is large enough, on a phone, to be written in."""
-        return self.scale / self.point >= 13
 
     def points(self, length: float) -> int:
         return max(1, round(length * self.point))
@@ -73,19 +76,45 @@ class Canvas:
         """The pixel at a place on the map."""
         return self._origin[0] + x * self.scale, self._origin[1] + y * self.scale
 
+    def in_crop(self, column: float, row: float) -> Point:
+        return self.box[0] + column * self.scale, self.box[1] + row * self.scale
+
+    def shows(self, pixel: Point) -> bool:
+        return self.box[0] <= pixel[0] < self.box[2] and self.box[1] <= pixel[1] < self.box[3]
+
     def stamp(self, sprite: Image.Image, centre: Point) -> None:
         self.surface.stamp(sprite, _corner(sprite, centre))
 
     def write(self, mask: Image.Image, centre: Point, colour: Colour) -> None:
         self.surface.stencil(mask, _corner(mask, centre), colour)
 
-    def tag(self, sprite: Image.Image, *centres: Point, needed: bool = False) -> None:
+    def tag(self, sprite: Image.Image, centres: Iterable[Point], needed: bool = False) -> None:
         """Stamp on the map at the first place clear of other tags; if none is, only if needed."""
-        boxes = [self._inside(sprite, centre) for centre in centres]
-        box = next(filter(self._is_clear, boxes), boxes[0] if needed else None)
-        if box is not None:
-            self.reserve(box)
+        if box := self.claim(sprite, centres, needed):
             self.surface.stamp(sprite, box[:2])
+
+    def claim(
+        self, sprite: Image.Image, centres: Iterable[Point], needed: bool = False
+    ) -> Box | None:
+        """Reserve the place that `tag` would take."""
+        chosen = None
+        for centre in centres:
+            box = self.fitted(sprite, centre)
+            if self._is_clear(box):
+                chosen = box
+                break
+            if needed and chosen is None:
+                chosen = box
+        if chosen:
+            self.reserve(chosen)
+        return chosen
+
+    def fitted(self, sprite: Image.Image, centre: Point) -> Box:
+        """Moved onto the map; across the middle of one that is too narrow for it."""
+        (x, y), (width, height) = _corner(sprite, centre), sprite.size
+        left, top, right, bottom = self.box
+        x, y = slid(x, width, left, right), slid(y, height, top, bottom)
+        return x, y, x + width, y + height
 
     def reserve(self, box: Box) -> None:
         """Keep later tags off this part of the picture."""
@@ -107,6 +136,8 @@ class Canvas:
         for (x1, y1), (x2, y2) in pairwise(fine):
             left = min(x1, x2) // _FINE - width // 2 - 1
             top = min(y1, y2) // _FINE - width // 2 - 1
+            if not (-_OFF < left < self.box[2] and -_OFF < top < self.box[3]):
+                continue
             mask = _stroke(x1 - left * _FINE, y1 - top * _FINE, x2 - x1, y2 - y1, width)
             self.surface.stencil(mask, (left, top), colour)
 
@@ -116,32 +147,39 @@ class Canvas:
             first, last = (dash + 0.32) / count, (dash + 0.68) / count
             self.stroke(between(start, end, first), between(start, end, last), width, colour)
 
-    def outline(self, area: Mask, width: int, colour: Colour, dashed: bool = False) -> None:
+    def outline(
+        self, area: Mask, width: int, colour: Colour, dashed: bool = False, inset: float = 0
+    ) -> None:
         """Draw around the squares of a mask of the crop, but not where the crop cuts it."""
-        left, top = self.crop.left, self.crop.top
-        edges = [(a, row + 1, b, row + 1) for row, a, b in runs(area[1:] != area[:-1])]
-        edges += [(col + 1, a, col + 1, b) for col, a, b in runs((area[:, 1:] != area[:, :-1]).T)]
-        for x1, y1, x2, y2 in edges:
-            start, end = self.at(left + x1, top + y1), self.at(left + x2, top + y2)
+        shift = inset / self.scale
+        edges = [((a, y), (b, y)) for y, a, b in _edges(area, shift)]
+        edges += [((x, a), (x, b)) for x, a, b in _edges(area.T, shift)]
+        for first, last in edges:
+            start, end = self.in_crop(*first), self.in_crop(*last)
             if not dashed or not self.is_close:
                 self.bar(start, end, width, colour)
                 continue
-            count = 2 * (x2 - x1 + y2 - y1)
+            count = max(1, round(2 * math.dist(first, last)))
             for dash in range(count):
-                first, last = (dash + 0.25) / count, (dash + 0.75) / count
-                self.bar(between(start, end, first), between(start, end, last), width, colour)
-
-    def _inside(self, sprite: Image.Image, centre: Point) -> Box:
-        x, y = _corner(sprite, centre)
-        x = max(self.box[0], min(x, self.box[2] - sprite.width))
-        y = max(self.box[1], min(y, self.box[3] - sprite.height))
-        return x, y, x + sprite.width, y + sprite.height
+                one, other = (dash + 0.25) / count, (dash + 0.75) / count
+                self.bar(between(start, end, one), between(start, end, other), width, colour)
 
     def _is_clear(self, box: Box) -> bool:
         left, top, right, bottom = box
-        return not any(
-            left < x2 and x1 < right and top < y2 and y1 < bottom for x1, y1, x2, y2 in self._tags
-        )
+        for x1, y1, x2, y2 in self._tags:
+            if left < x2 and x1 < right and top < y2 and y1 < bottom:
+                return False
+        return True
+
+
+def _edges(area: Mask, inset: float) -> Iterator[tuple[float, float, float]]:
+    """An area's level edges, as y and two xs, moved inwards. They meet the upright ones."""
+    above, below = area[:-1], area[1:]
+    for inner, outer, inwards in ((below, above, inset), (above, below, -inset)):
+        for row, a, b in runs(inner & ~outer):
+            start = a - inset if a == 0 or inner[row, a - 1] else a + inset
+            stop = b + inset if b == area.shape[1] or inner[row, b] else b - inset
+            yield row + 1 + inwards, start, stop
 
 
 def between(start: Point, end: Point, share: float) -> Point:

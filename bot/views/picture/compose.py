@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 
 from bot.views.crop import whole_map
-from bot.views.picture import ground, routes, stored, walls
+from bot.views.picture import costs, ground, legend, routes, stored, walls, zones
+from bot.views.picture.badges import badges_of
 from bot.views.picture.canvas import Canvas, scale_for
 from bot.views.picture.frame import Frame
+from bot.views.picture.seating import seat_tokens
 from bot.views.picture.stored import Chunk, MissingPictureError
 from bot.views.picture.surfaces import FullColour, Indexed, Surface
 from bot.views.picture.token_sprites import side_looks
@@ -27,34 +29,45 @@ def draw(
     """The picture's file, and its extension."""
     chunks, portraits = _artwork(visible, pictures), _portraits(visible, pictures)
     looks = side_looks(visible.known)
-    frame = Frame(visible, looks)
+    seats, tinted = seat_tokens(visible.tokens, visible.crop), zones.tinted(visible)
+    badges = {seat.token.id: badges_of(visible, seat) for seat in seats}
+    frame = Frame(visible.crop, legend.wordings(visible, labels, looks, badges))
     surface: Surface = (
         FullColour(frame.size, over_art=bool(chunks))
         if chunks or portraits
         else Indexed(frame.size)
     )
     canvas = Canvas(surface, frame.corner, visible.crop)
-    tokens = TokenLayer(canvas, visible, labels, looks, portraits)
+    tokens = TokenLayer(canvas, visible, seats, labels, looks, portraits)
+    tracks = routes.tracks_of(canvas, visible)
 
-    _draw_map(canvas, visible, chunks)
-    routes.draw_lines(canvas, visible, looks)
+    _draw_map(canvas, visible, chunks, tinted)
+    routes.draw_lines(canvas, visible, tracks, looks)
     tokens.draw_bodies()
-    # Tags keep clear of earlier tags, so the most needed go first.
-    tokens.draw_tags()
-    routes.draw_totals(canvas, visible)
-    routes.draw_running_costs(canvas, visible)
-    ground.name_zones(canvas, visible)
-    ground.name_heights(canvas, visible)
     frame.draw(canvas)
+    # Tags keep clear of earlier tags, so the most needed go first.
+    tokens.draw_badges(badges)
+    costs.draw_totals(canvas, tracks, [canvas.at(seat.x, seat.y) for seat in seats])
+    if not canvas.is_close:
+        tokens.call_out()
+    costs.draw_running_costs(canvas, tracks)
+    zones.draw_names(canvas, tinted)
+    ground.name_heights(canvas, visible)
     return surface.encode(), surface.extension
 
 
-def _draw_map(canvas: Canvas, visible: Visible, chunks: Mapping[Chunk, bytes] | None) -> None:
+def _draw_map(
+    canvas: Canvas,
+    visible: Visible,
+    chunks: Mapping[Chunk, bytes] | None,
+    tinted: list[zones.Tinted],
+) -> None:
     if chunks and isinstance(canvas.surface, FullColour):
         stored.draw_artwork(canvas.surface.image, canvas, chunks)
-    codes = ground.tile_codes(visible)
+    codes = ground.tile_codes(visible, tinted)
     canvas.surface.lay(codes, canvas.scale, canvas.box[:2])
-    ground.draw_outlines(canvas, visible)
+    ground.outline_range(canvas, visible)
+    zones.draw_outlines(canvas, tinted)
     if len(visible.walls) or len(visible.windows):
         walls.draw_walls(canvas, visible, over_art=bool(chunks))
         ground.cover_unexplored(canvas, visible, codes)

@@ -1,17 +1,16 @@
 """What surrounds the map: the axes on all four sides, and the legend."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 
 from PIL import Image
 
 from bot.rules.square import column_name
+from bot.views.crop import Crop
 from bot.views.picture import theme
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.canvas import Canvas, point_size, scale_for
-from bot.views.picture.legend import legend_rows
+from bot.views.picture.legend import Wording, in_rows
 from bot.views.picture.lettering import fitted
-from bot.views.picture.token_sprites import Look
-from bot.views.visible import Visible
 
 # Lengths in points.
 _AXIS_TEXT = 10
@@ -23,17 +22,16 @@ _JPEG_BLOCK = 8
 
 
 class Frame:
-    """The picture's `size`, and the map's `corner` in it. Drawn last, it trims what overflows."""
+    """The picture's `size`, and the map's `corner` in it. It trims what was drawn off the map."""
 
-    def __init__(self, visible: Visible, looks: Mapping[str, Look]) -> None:
-        crop = visible.crop
+    def __init__(self, crop: Crop, legend: Iterator[Wording]) -> None:
         scale, point = scale_for(crop), point_size(crop)
         self._text_size = round(_AXIS_TEXT * point)
         self._side = _in_blocks((6 * max(2, len(str(crop.bottom))) + 4) * point)
         self._top = _in_blocks(_AXIS_HEIGHT * point - _JPEG_BLOCK / 2)
         left = max(self._side, _in_blocks((_LEAST_WIDTH * point - crop.columns * scale) / 2))
         width = crop.columns * scale + 2 * left
-        self._legend = legend_rows(visible, looks, point, width - 2 * self._side)
+        self._legend = in_rows(legend, point, width - 2 * self._side)
         legend_height = (len(self._legend) * _LEGEND_ROW + 4) * point if self._legend else 0
         height = crop.rows * scale + 2 * self._top + round(legend_height)
         self.size, self.corner = (width, height), (left, self._top)
@@ -50,7 +48,7 @@ class Frame:
     def _draw_axes(self, canvas: Canvas) -> None:
         crop, scale, patch = canvas.crop, canvas.scale, canvas.surface.patch
         left, top, right, bottom = canvas.box
-        stride, size = self._fit(scale / (0.62 * len(column_name(crop.right - 1)) + 0.4))
+        stride, size = self._fit(scale / (0.56 * len(column_name(crop.right - 1)) + 0.36))
         widest = min(2 * self._side, stride * scale * 5 // 6)
         for x in range(crop.left + -crop.left % stride, crop.right, stride):
             middle = left + (x - crop.left) * scale + scale // 2

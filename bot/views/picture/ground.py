@@ -3,17 +3,15 @@
 import numpy as np
 
 from bot.rules.ground import Mask, Terrain
-from bot.views.crop import runs
 from bot.views.picture import theme, tiles
 from bot.views.picture.canvas import Canvas
-from bot.views.picture.lettering import drawable, pill
-from bot.views.picture.sketch import Point
+from bot.views.picture.lettering import pill
 from bot.views.picture.tiles import Codes, Reach, Sight
+from bot.views.picture.zones import Tinted
 from bot.views.visible import Visible
 
 _STEP = 5  # feet; a greater rise is a ledge
 _SHADE_HEIGHTS = (0, 5, 10, 20)
-_LONGEST_NAME = 20
 _PLACES_TRIED = 12
 _ALL, _FIRST, _LAST = slice(None), slice(None, -1), slice(1, None)
 # The squares that have a neighbour to the north, east, south and west, and those neighbours.
@@ -25,7 +23,7 @@ _NEIGHBOURS = (
 )
 
 
-def tile_codes(visible: Visible) -> Codes:
+def tile_codes(visible: Visible, zones: list[Tinted]) -> Codes:
     known, crop = visible.known, visible.crop
     codes = visible.cells["kinds"].astype(np.int64)
     rock = codes & Terrain.WALL.value != 0
@@ -34,8 +32,8 @@ def tile_codes(visible: Visible) -> Codes:
             codes[here] |= rock[there] << np.int64(tiles.ROCK_SIDES + side)
     if visible.cells["height"].any():
         _add_relief(codes, visible.cells["height"].astype(np.int64), visible.shown & ~rock)
-    for index, (_, area) in enumerate(visible.zones):
-        codes[area] = codes[area] & ~(15 << tiles.ZONE) | _zone_tint(index) + 1 << tiles.ZONE
+    for _, area, tint, _ in zones:
+        codes[area] = codes[area] & ~(15 << tiles.ZONE) | tint + 1 << tiles.ZONE
     if (reach := visible.view.range) is not None:
         for flag, area in zip(Reach, (reach.now, reach.with_dash, reach.provokes), strict=True):
             codes[area[crop.slices]] |= flag << tiles.REACH
@@ -69,45 +67,37 @@ def cover_unexplored(canvas: Canvas, visible: Visible, codes: Codes) -> None:
         canvas.surface.lay(codes, canvas.scale, canvas.box[:2], only=~visible.shown)
 
 
-def draw_outlines(canvas: Canvas, visible: Visible) -> None:
+def outline_range(canvas: Canvas, visible: Visible) -> None:
+    if (reach := visible.view.range) is None:
+        return
     crop, width = visible.crop, canvas.points(1.4)
-    if (reach := visible.view.range) is not None:
-        now, with_dash = reach.now[crop.slices], reach.with_dash[crop.slices]
-        # Nobody can stop on a token, but a line around each one would only be clutter.
-        taken = np.zeros_like(now)
-        for _, place in visible.tokens:
-            taken[place.within(crop).moved(-crop.left, -crop.top).slices] = True
-        canvas.outline(_closed(now | with_dash, taken), width, theme.WITH_DASH)
-        canvas.outline(_closed(now, taken), width, theme.IN_RANGE)
-    for index, (zone, area) in enumerate(visible.zones):
-        canvas.outline(area, width, theme.ZONES[_zone_tint(index)], dashed=zone.hidden)
+    # Nobody can stop on a token, but a line around each one would only be clutter.
+    now, far = reach.now[crop.slices], (reach.now | reach.with_dash)[crop.slices]
+    taken = np.zeros_like(now)
+    for _, place in visible.tokens:
+        taken[place.within(crop).moved(-crop.left, -crop.top).slices] = True
+    now, far = _closed(now, taken), _closed(far, taken)
+    for area in (far, now):
+        canvas.outline(area, width + 2 * canvas.points(0.5), theme.WHITE)
+    canvas.outline(far, width, theme.WITH_DASH)
+    canvas.outline(now, width, theme.IN_RANGE)
 
 
 def _closed(area: Mask, gaps: Mask) -> Mask:
-    """The area, and those of the gaps that it borders on two sides or more."""
-    borders = np.zeros(area.shape, np.int8)
-    for here, there in _NEIGHBOURS:
-        borders[here] += area[there]
-    return area | gaps & (borders >= 2)
-
-
-def name_zones(canvas: Canvas, visible: Visible) -> None:
-    for index, (zone, area) in enumerate(visible.zones):
-        name = drawable(zone.name) or f"Zone {index + 1}"
-        if len(name) > _LONGEST_NAME:
-            name = name[: _LONGEST_NAME - 1].rstrip() + "…"
-        name += " (hidden)" if zone.hidden else ""
-        spans = runs(area)
-        places = [_place(canvas, (a + b) / 2, row + 0.3) for row, a, b in spans[:_PLACES_TRIED]]
-        row, first, beyond = spans[-1]
-        places.append(_place(canvas, (first + beyond) / 2, row + 1.3))
-        canvas.tag(pill(name, canvas.points(9), theme.ZONES[_zone_tint(index)]), *places)
+    """The area, and the gaps that it borders on two sides or more, and then those that they do."""
+    while True:
+        borders = np.zeros(area.shape, np.int8)
+        for here, there in _NEIGHBOURS:
+            borders[here] += area[there]
+        if not (closing := gaps & ~area & (borders >= 2)).any():
+            return area
+        area = area | closing
 
 
 def name_heights(canvas: Canvas, visible: Visible) -> None:
     """Write its height once on each stretch of ground that is not at height 0."""
     heights = visible.cells["height"]
-    if canvas.scale < 32 or not heights.any():
+    if not canvas.is_close or not heights.any():
         return
     raised = (heights != 0) & (visible.cells["kinds"] & Terrain.WALL.value == 0)
     unnamed = {(x, y): int(heights[y, x]) for y, x in np.argwhere(raised).tolist()}
@@ -120,12 +110,4 @@ def name_heights(canvas: Canvas, visible: Visible) -> None:
                     del unnamed[beside]
                     stretch.append(beside)
         sprite = pill(f"{feet:+}".replace("-", "−"), canvas.points(8), theme.FLOOR, theme.LEDGE)
-        canvas.tag(sprite, *(_place(canvas, x + 0.5, y + 0.5) for x, y in stretch[:_PLACES_TRIED]))
-
-
-def _place(canvas: Canvas, column: float, row: float) -> Point:
-    return canvas.at(canvas.crop.left + column, canvas.crop.top + row)
-
-
-def _zone_tint(index: int) -> int:
-    return index % len(theme.ZONES)
+        canvas.tag(sprite, (canvas.in_crop(x + 0.5, y + 0.5) for x, y in stretch[:_PLACES_TRIED]))

@@ -1,64 +1,84 @@
 """The key beneath the map. It names only what is in the picture."""
 
+import textwrap
 from collections.abc import Iterator, Mapping
 
 from PIL import Image
 
 from bot.rules.creature import ENEMIES, PARTY
 from bot.rules.ground import Terrain
-from bot.views.captions import condition_name
-from bot.views.picture import routes, theme, tiles, token_sprites, tokens, walls
+from bot.views.captions import condition_name, crop_caption, tokens_by_interest
+from bot.views.picture import costs, routes, theme, tiles, token_sprites, walls
+from bot.views.picture.badges import Badges, badge, letters_of
 from bot.views.picture.cache import SPRITES
+from bot.views.picture.canvas import point_size, scale_for
 from bot.views.picture.lettering import drawable, lettering, pill
 from bot.views.picture.tiles import Reach, Sight
 from bot.views.picture.token_sprites import Look
 from bot.views.visible import TERRAIN_NAMES, Visible
 
+Wording = tuple[Image.Image | None, str]
 Entry = tuple[Image.Image | None, Image.Image]
 
-MOST_ROWS = 5
+_MOST_ROWS = 7
+_LONGEST_NOTE = 44  # letters
 
 
-def legend_rows(
-    visible: Visible, looks: Mapping[str, Look], point: float, width: int
-) -> list[list[tuple[int, Entry]]]:
+def wordings(
+    visible: Visible,
+    labels: Mapping[int, str],
+    looks: Mapping[str, Look],
+    badges: Mapping[int, Badges],
+) -> Iterator[Wording]:
+    """Each symbol with its words, the most needed first."""
+    size = round(13 * point_size(visible.crop))
+    yield from _marks(visible, size)
+    yield from _creatures(visible, looks, size)
+    pinned = {condition_name(held): held for each in badges.values() for held in each.conditions}
+    for name, condition in pinned.items():
+        yield badge(letters_of(condition), size * 2 // 3), drawable(name) or "?"
+    yield from _ground(visible, size)
+    if caption := crop_caption(visible):
+        yield None, caption
+    if any(each.untold for each in badges.values()):
+        for token in tokens_by_interest(visible):
+            notes = drawable(", ".join(badges[token.id].untold)) or ""
+            for line in textwrap.wrap(notes, _LONGEST_NOTE):
+                yield pill(labels[token.id], size * 2 // 3, looks[token.side].colour), line
+
+
+def in_rows(entries: Iterator[Wording], point: float, width: int) -> list[list[tuple[int, Entry]]]:
     """Rows of entries, each a symbol and a mask of words, with its offset from the left."""
     rows: list[list[tuple[int, Entry]]] = []
     x = width
-    for symbol, text in _entries(visible, looks, round(13 * point)):
+    for symbol, text in entries:
         words = lettering(text, round(9.5 * point))
         needed = words.width + (symbol.width + round(3 * point) if symbol else 0)
         if x + needed > width:
+            if len(rows) == _MOST_ROWS:
+                rows[-1][-1] = (rows[-1][-1][0], (None, lettering("and more", round(9.5 * point))))
+                break
             rows.append([])
             x = 0
         rows[-1].append((x, (symbol, words)))
         x += needed + round(10 * point)
-    return rows[:MOST_ROWS]
-
-
-def _entries(
-    visible: Visible, looks: Mapping[str, Look], size: int
-) -> Iterator[tuple[Image.Image | None, str]]:
-    yield from _marks(visible, size)
-    yield from _creatures(visible, looks, size)
-    yield from _ground(visible, size)
-    if visible.tokens_elsewhere:
-        count = visible.tokens_elsewhere
-        yield None, f"+{count} token{'s' if count > 1 else ''} out of view"
+    return rows
 
 
 def _marks(visible: Visible, size: int) -> Iterator[tuple[Image.Image, str]]:
     view = visible.view
     if view.range is not None:
-        yield _swatch(Reach.NOW << tiles.REACH, size), "in range"
+        mover = visible.known.tokens.get(view.range.token)
+        corner = " (its top-left square)" if mover and mover.size.width > 1 else ""
+        yield _swatch(Reach.NOW << tiles.REACH, size), f"in range{corner}"
         if view.range.with_dash.any():
             yield _swatch(Reach.DASH << tiles.REACH, size), "with a Dash"
         if view.range.provokes.any():
             yield _swatch((Reach.NOW | Reach.PROVOKES) << tiles.REACH, size), "provokes"
     if any(route.attacks for route in view.routes):
         yield routes.attack_sprite(size), "opportunity attack"
-    if any(r.affordable is not None and r.affordable < len(r.path) - 1 for r in view.routes):
-        yield pill("ft", size * 2 // 3, theme.DANGER), "too far"
+    if any(route.falls_short for route in view.routes):
+        yield costs.cost_sprite("ft", size * 2 // 3, theme.DANGER), "too far"
 
 
 def _creatures(
@@ -73,14 +93,6 @@ def _creatures(
         yield token_sprites.halo(size), "to act"
     if any(map(visible.is_secret, shown)):
         yield token_sprites.veiled(looks[ENEMIES], size), "unseen by players"
-    badges = {
-        condition_name(condition): tokens.badge_text(condition)
-        for token in shown
-        if token.conditions and not token.has("dead")
-        for condition in token.conditions
-    }
-    for name, text in badges.items():
-        yield tokens.badge(text, size * 2 // 3), drawable(name) or "?"
 
 
 def _ground(visible: Visible, size: int) -> Iterator[tuple[Image.Image, str]]:
@@ -88,7 +100,10 @@ def _ground(visible: Visible, size: int) -> Iterator[tuple[Image.Image, str]]:
     for kind in visible.terrain:
         if kind is not Terrain.WALL:
             yield _swatch(kind.value, size), TERRAIN_NAMES[kind]
-    if any(door.locked and not door.open for door in visible.doors):
+    if len(visible.windows):
+        yield walls.window_symbol(size), "window"
+    is_marked = scale_for(visible.crop) >= walls.LEAST_MARKED
+    if is_marked and any(door.locked and not door.open for door in visible.doors):
         yield walls.padlock(size), "locked"
     if any(door.secret for door in visible.doors):
         yield pill("S", size * 2 // 3, theme.SECRET), "secret door"

@@ -53,15 +53,16 @@ def pill(
     words = lettering(text, size)
     height, indent = round(size * 1.36), round(size * 0.66) if arrow else 0
     width = max(height, words.width + indent + round(size * 0.62))
-    sprite = _plate(height, width, fill, arrow).copy()
+    rim = ink if fill in (theme.GOLD, theme.WHITE) else theme.WHITE
+    sprite = _plate(height, width, fill, rim, arrow).copy()
     sprite.paste(ink, ((width + indent - words.width) // 2, (height - words.height) // 2), words)
     return sprite
 
 
 @SPRITES.keeps
-def _plate(height: int, width: int, fill: Colour, arrow: int) -> Image.Image:
+def _plate(height: int, width: int, fill: Colour, rim: Colour, arrow: int) -> Image.Image:
     sketch, right = Sketch(height, width), width / height
-    sketch.box((0, 0, right, 1), 0.42, theme.INK if fill == theme.GOLD else theme.WHITE)
+    sketch.box((0, 0, right, 1), 0.42, rim)
     sketch.box((0.06, 0.06, right - 0.06, 0.94), 0.36, fill)
     if arrow:
         tip, base = 0.5 - 0.24 * arrow, 0.5 + 0.22 * arrow

@@ -1,109 +1,96 @@
-"""Routes: the line, where it began, what it has cost, and where it provokes."""
+"""Routes: the line, where it began, and the squares where it provokes."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from PIL import Image
 
-from bot.rules.square import Position, format_feet
-from bot.views.map_view import RouteMark
+from bot.rules.square import Position
+from bot.views.map_view import CHEAPEST, RouteMark
 from bot.views.picture import theme, token_sprites
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.canvas import Canvas, between
-from bot.views.picture.lettering import pill
 from bot.views.picture.sketch import Point, Sketch, star
 from bot.views.picture.theme import Colour
 from bot.views.picture.token_sprites import Look
 from bot.views.visible import Visible
 
-COLOURS = {
+_COLOURS = {
     "walk": theme.ROUTE,
     "jump": theme.ROUTE,
     "teleport": theme.TELEPORT,
     "push": theme.PUSH,
     "ruling": theme.TELEPORT,
 }
-_MOST_ITEMISED = 2  # routes; any more show only their totals
 _ARC_PIECES = 10
+_LANE = 0.24  # squares from the middle
 
 
-def draw_lines(canvas: Canvas, visible: Visible, looks: Mapping[str, Look]) -> None:
+class Track(NamedTuple):
+    """A route, with the pixel at which each of its places is drawn."""
+
+    route: RouteMark
+    title: str
+    points: list[Point]
+
+    def colour(self, step: int) -> Colour:
+        if self.route.is_beyond(step):
+            return theme.DANGER
+        return theme.PUSH if self.title == CHEAPEST else _COLOURS[self.route.kind]
+
+
+def tracks_of(canvas: Canvas, visible: Visible) -> list[Track]:
+    return [
+        Track(route, title, _in_lanes(canvas, [_centre(canvas, route, at) for at in route.path]))
+        for route, title in visible.view.titled_routes
+    ]
+
+
+def _in_lanes(canvas: Canvas, points: list[Point]) -> list[Point]:
+    """Keep to the right on a square that is crossed twice, so that both ways show."""
+    stays = [(point, len(list(same))) for point, same in groupby(points)]
+    visits = Counter(point for point, _ in stays)
+    if len(visits) == len(stays):
+        return points
+    laid = []
+    for index, ((x, y), count) in enumerate(stays):
+        if visits[x, y] > 1 and 0 < index < len(stays) - 1:
+            (x1, y1), (x2, y2) = stays[index - 1][0], stays[index + 1][0]
+            share = _LANE * canvas.scale / (math.hypot(x2 - x1, y2 - y1) or 1)
+            laid += [(x - (y2 - y1) * share, y + (x2 - x1) * share)] * count
+        else:
+            laid += [(x, y)] * count
+    return laid
+
+
+def draw_lines(
+    canvas: Canvas, visible: Visible, tracks: Sequence[Track], looks: Mapping[str, Look]
+) -> None:
     """What goes beneath the tokens."""
-    for route in _routes(visible):
-        size = canvas.squares(route.width, least=canvas.points(5))
+    sizes = [canvas.squares(track.route.width, least=canvas.points(5)) for track in tracks]
+    for (route, _, _), size in zip(tracks, sizes, strict=True):
         stands, other = (route.path[0], route.path[-1])[:: 1 if route.planned else -1]
-        sides = (t.side for t, _ in visible.tokens if t.at == stands.square and not t.has("dead"))
-        look = looks.get(next(sides, ""), Look("circle", COLOURS[route.kind]))
+        square = stands.square
+        sides = (t.side for t, _ in visible.tokens if t.at == square and not t.has("dead"))
+        look = looks.get(next(sides, ""), Look("circle", _COLOURS[route.kind]))
         canvas.stamp(token_sprites.ghost(look, size), _centre(canvas, route, other))
         for place in dict.fromkeys(route.attacks):
             canvas.stamp(_attack_square(size), _centre(canvas, route, place))
-        _draw_line(canvas, route, size)
-
-
-def draw_totals(canvas: Canvas, visible: Visible) -> None:
-    """What goes over the tokens, and before any lesser tag."""
-    for route in _routes(visible):
-        for place in dict.fromkeys(route.attacks):
-            x, y = canvas.at(place.x + 0.1, place.y + 0.1)
-            burst = attack_sprite(max(canvas.squares(0.52), canvas.points(11)))
-            canvas.tag(burst, (x, y), (x + canvas.scale * (route.width - 0.2), y), needed=True)
-        if route.running:
-            colour = _colour(route, len(route.path) - 1)
-            total = pill(format_feet(route.running[-1]), canvas.points(10), colour)
-            x, y = _centre(canvas, route, route.path[-1])
-            radius = canvas.squares(route.width / 2, least=canvas.points(3))
-            dx, dy = radius + total.width / 2, radius + total.height * 0.42
-            if _centre(canvas, route, route.path[max(-2, -len(route.path))])[1] < y:
-                dy = -dy
-            places = [(x, y - dy), (x, y + dy), (x + dx, y), (x - dx, y)]
-            canvas.tag(total, *_off_tokens(canvas, visible, places), needed=True)
-
-
-def draw_running_costs(canvas: Canvas, visible: Visible) -> None:
-    routes = _routes(visible)
-    for route in routes if len(routes) <= _MOST_ITEMISED else ():
-        if route.kind != "walk":
-            continue
-        stride = 1 if canvas.is_close else math.ceil(canvas.points(40) / canvas.scale)
-        size = min(canvas.points(9.5), max(canvas.squares(0.32), canvas.points(7.5)))
-        for step in range(stride, min(len(route.running), len(route.path)) - stride, stride):
-            feet = f"{round(route.running[step], 1):g}"
-            sprite = pill(feet, size, _colour(route, step))
-            x, y = _centre(canvas, route, route.path[step])
-            if step == len(route.path) - 2:  # leave room for the arrowhead
-                x, y = between((x, y), _centre(canvas, route, route.path[step - 1]), 0.14)
-            canvas.tag(sprite, (x, y), (x, y + canvas.scale * 0.12), (x, y + canvas.scale * 0.44))
-
-
-def _routes(visible: Visible) -> list[RouteMark]:
-    return [route for route in visible.view.routes if route.path]
-
-
-def _off_tokens(canvas: Canvas, visible: Visible, places: list[Point]) -> list[Point]:
-    """The places, with those that lie on a token last."""
-    left, top = canvas.at(0, 0)
-
-    def is_taken(place: Point) -> bool:
-        x, y = (int((place[0] - left) // canvas.scale), int((place[1] - top) // canvas.scale))
-        return not canvas.crop.holds(x, y) or any(held.holds(x, y) for _, held in visible.tokens)
-
-    return sorted(places, key=is_taken)
+    for track, size in zip(tracks, sizes, strict=True):
+        _draw_line(canvas, track, size)
 
 
 def _centre(canvas: Canvas, route: RouteMark, place: Position) -> Point:
     return canvas.at(place.x + route.width / 2, place.y + route.width / 2)
 
 
-def _colour(route: RouteMark, step: int) -> Colour:
-    too_far = route.affordable is not None and step > route.affordable
-    return theme.DANGER if too_far else COLOURS[route.kind]
-
-
-def _draw_line(canvas: Canvas, route: RouteMark, token_size: int) -> None:
-    points = [_centre(canvas, route, place) for place in route.path]
+def _draw_line(canvas: Canvas, track: Track, token_size: int) -> None:
+    route, _, points = track
     legs = [
-        (start, end, _colour(route, step))
+        (start, end, track.colour(step))
         for step, (start, end) in enumerate(pairwise(points), 1)
         if start != end
     ]

@@ -21,12 +21,23 @@ class Seat(NamedTuple):
     y: float
     width: float
     label_at: tuple[float, float] | None = None  # if the middle is covered or out of the crop
+    sharers: int = 1  # how many are drawn side by side in its space
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether it has so little of a square that a badge would hide it."""
+        return self.sharers > 1 and self.width < 1
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether it is too small for its whole label."""
+        return self.is_shared and self.sharers > 2
 
 
 def seat_tokens(tokens: Sequence[tuple[Token, Crop]], crop: Crop) -> list[Seat]:
     """In the order of drawing: the dead first, then the larger beneath the smaller."""
     mounts = {token.id: place for token, place in tokens}
-    groups: dict[Crop, list[Token]] = defaultdict(list)
+    groups: dict[tuple[Crop, bool], list[Token]] = defaultdict(list)
     seats = []
     for token, place in tokens:
         mount = mounts.get(token.mount) if token.mount is not None else None
@@ -36,8 +47,8 @@ def seat_tokens(tokens: Sequence[tuple[Token, Crop]], crop: Crop) -> list[Seat]:
                 Seat(token, mount.left + mount.columns / 2, mount.top + width * 0.7, width)
             )
         else:
-            groups[place].append(token)
-    for place, group in groups.items():
+            groups[place, token.has("dead")].append(token)
+    for (place, _), group in groups.items():
         seats += _share(place, group)
     seats.sort(key=lambda seat: (not seat.token.has("dead"), -seat.width))
     return [
@@ -57,7 +68,7 @@ def _share(place: Crop, group: list[Token]) -> list[Seat]:
     slots = [(0, 0), (1, 1)] if len(group) == 2 else [divmod(n, across) for n in range(len(group))]
     left, top = place.left + width / 2, place.top + width / 2
     return [
-        Seat(token, left + column * pitch, top + row * pitch, width)
+        Seat(token, left + column * pitch, top + row * pitch, width, sharers=len(group))
         for token, (row, column) in zip(group, slots, strict=True)
     ]
 

@@ -68,22 +68,21 @@ def cut_chunks(
     artwork: Artwork, crop: Crop, scale: int, whole: Crop, data: bytes
 ) -> dict[Chunk, bytes] | None:
     """The artwork under a crop, cut from its file; None if that cannot be read."""
-    needed, span = _chunk_grid(crop, scale), _span(scale)
-    grid = needed.grown(_CHUNKS_AHEAD).within(_chunk_grid(whole, scale))
+    needed = _chunk_grid(crop, scale)
+    ahead = needed.grown(_CHUNKS_AHEAD).within(_chunk_grid(whole, scale))
+    # A JPEG block that lay across two squares would carry a trace of one into the other.
+    form = "PNG" if scale % 8 else "JPEG"
     with _DECODING:
-        if kept := kept_chunks(artwork, crop, scale):
-            return kept
-        # A JPEG block that lay across two squares would carry a trace of one into the other.
-        chunks, side, form = {}, span * scale, "PNG" if scale % 8 else "JPEG"
-        try:
-            bands = _bands(data, artwork, Crop(*(edge * span for edge in grid)), scale)
-            for y, band in enumerate(bands, grid.top):
-                _rule(band, scale)
-                for x, left in enumerate(range(0, band.width, side), grid.left):
-                    chunks[x, y] = _pack(band.crop((left, 0, left + side, side)), form)
-                    PACKED_ART.put((artwork, scale, (x, y)), chunks[x, y])
-        except _UNREADABLE:
-            return None
+        chunks = {chunk: PACKED_ART.get((artwork, scale, chunk)) for chunk in _each(ahead)}
+        if not all(chunks[chunk] for chunk in _each(needed)):
+            wanted = [chunk for chunk, packed in chunks.items() if not packed]
+            try:
+                for chunk, plate in _plates(data, artwork, wanted, scale):
+                    _rule(plate, scale)
+                    chunks[chunk] = _pack(plate, form)
+                    PACKED_ART.put((artwork, scale, chunk), chunks[chunk])
+            except _UNREADABLE:
+                return None
     return {chunk: chunks[chunk] for chunk in _each(needed)}
 
 
@@ -121,8 +120,10 @@ def _each(grid: Crop) -> Iterable[Chunk]:
     return product(range(grid.left, grid.right), range(grid.top, grid.bottom))
 
 
-def _bands(data: bytes, artwork: Artwork, area: Crop, scale: int) -> Iterator[Image.Image]:
-    """The area at this scale, a row of chunks at a time, so that little of it is held at once."""
+def _plates(
+    data: bytes, artwork: Artwork, chunks: Iterable[Chunk], scale: int
+) -> Iterator[tuple[Chunk, Image.Image]]:
+    """The chunks at this scale, one at a time, so that little is held beside the decoded file."""
     with Image.open(BytesIO(data), formats=_FORMATS) as source:
         full_width, full_height = source.size
         # Decoding at half the size is so much quicker that it is worth a slight enlargement.
@@ -131,14 +132,13 @@ def _bands(data: bytes, artwork: Artwork, area: Crop, scale: int) -> Iterator[Im
             "RGB", (math.ceil(full_width * shrink), math.ceil(full_height * shrink))
         )
         zoom = draft[1][2] / full_width if draft else 1
-        columns = _strips(
-            artwork.left * zoom, artwork.square_width * zoom, area.left, area.right, source.width
-        )
-        rows = _strips(
-            artwork.top * zoom, artwork.square_height * zoom, area.top, area.bottom, source.height
-        )
-        for first in range(0, len(rows), _span(scale)):
-            yield _resample(source, columns, rows[first : first + _span(scale)], scale)
+        across = artwork.left * zoom, artwork.square_width * zoom, source.width
+        down = artwork.top * zoom, artwork.square_height * zoom, source.height
+        span = _span(scale)
+        for x, y in chunks:
+            columns = _strips(*across, range(x * span, (x + 1) * span))
+            rows = _strips(*down, range(y * span, (y + 1) * span))
+            yield (x, y), _resample(source, columns, rows, scale)
 
 
 def _resample(
@@ -148,7 +148,8 @@ def _resample(
     top, bottom = rows[0][0], rows[-1][1]
     narrowed = Image.new("RGB", (len(columns) * scale, bottom - top))
     for index, (first, beyond) in enumerate(columns):
-        strip = source.crop((first, top, beyond, bottom)).convert("RGB")
+        strip = source.crop((first, top, beyond, bottom))
+        strip = strip if strip.mode == "RGB" else strip.convert("RGB")
         narrowed.paste(strip.resize((scale, strip.height), _FILTER), (index * scale, 0))
     plate = Image.new("RGB", (narrowed.width, len(rows) * scale))
     for index, (first, beyond) in enumerate(rows):
@@ -169,10 +170,10 @@ def _rule(plate: Image.Image, scale: int) -> None:
             pen.line((0, y, plate.width, y), paint)
 
 
-def _strips(origin: float, pitch: float, first: int, beyond: int, size: int) -> list[Chunk]:
+def _strips(origin: float, pitch: float, size: int, squares: range) -> list[Chunk]:
     """The pixels wholly inside each square. Those off the picture come out black."""
     strips = []
-    for square in range(first, beyond):
+    for square in squares:
         start = min(max(math.ceil(origin + square * pitch - 1e-6), -size), size)
         stop = min(math.floor(origin + (square + 1) * pitch + 1e-6), 2 * size, start + 2 * size)
         strips.append((start, max(stop, start + 1) if start < size else size + 1))

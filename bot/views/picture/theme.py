@@ -36,7 +36,7 @@ PUSH = (204, 98, 10)
 TELEPORT = (124, 72, 206)
 
 IN_RANGE = (24, 140, 84)
-WITH_DASH = (190, 130, 0)
+WITH_DASH = (170, 110, 0)
 IN_RANGE_WASH = (60, 200, 120, 92)
 WITH_DASH_WASH = (255, 204, 50, 84)
 
@@ -44,7 +44,7 @@ PARTY = (34, 100, 200)
 ENEMIES = (190, 42, 48)
 NEUTRAL = (104, 104, 92)
 FACTIONS = ((30, 124, 68), (134, 62, 168), (182, 92, 10), (14, 120, 138), (182, 48, 124))
-ZONES = ((142, 68, 200), (216, 88, 24), (10, 134, 168), (200, 48, 128))
+ZONES = ((142, 68, 200), (216, 88, 24), (10, 134, 168), (200, 48, 128), (64, 76, 168))
 ZONE_STRENGTH = 54
 
 # The tint of each kind, and the colour of its pattern. Later tints lie over earlier ones.

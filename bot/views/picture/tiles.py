@@ -49,14 +49,14 @@ def tile(code: int, scale: int, over_art: bool) -> bytes:
     if sight == Sight.UNEXPLORED:
         image = Image.new("RGBA", (scale, scale), theme.FOG)
         _rule(image, theme.FOG_GRID)
-        _marks(image, code)
+        _mark_reach(image, code)
         return image.tobytes()
     image = Image.new("RGBA", (scale, scale), CLEAR if over_art else theme.FLOOR)
     if code & Terrain.WALL.value:
         _rock(image, over_art)
     else:
         _terrain(image, code, over_art)
-        _marks(image, code)
+        _tint(image, code, over_art)
         if not over_art:  # which has its own lines
             _rule(image, theme.GRID)
         _sides(image, code)
@@ -65,6 +65,7 @@ def tile(code: int, scale: int, over_art: bool) -> bytes:
     elif sight == Sight.HINTED:
         _wash(image, theme.FOG_HINT)
         image.alpha_composite(_fog_dots(scale))
+    _mark_reach(image, code)
     return image.tobytes()
 
 
@@ -101,13 +102,18 @@ def _terrain(image: Image.Image, code: int, over_art: bool) -> None:
         image.alpha_composite(pattern(kind, image.width))
 
 
-def _marks(image: Image.Image, code: int) -> None:
+def _tint(image: Image.Image, code: int, over_art: bool) -> None:
+    """Range tints only bare floor: over anything else the mix would be some third colour."""
     reach = code >> REACH & _FIELD
-    if reach:
-        _wash(image, theme.IN_RANGE_WASH if reach & Reach.NOW else theme.WITH_DASH_WASH)
-        image.alpha_composite(_reach_marks(reach, image.width))
-    elif zone := code >> ZONE & _FIELD:
+    if zone := code >> ZONE & _FIELD:
         _wash(image, (*theme.ZONES[zone - 1], theme.ZONE_STRENGTH))
+    elif reach and not (over_art or code % (1 << ROCK_SIDES) or code >> SIGHT):
+        _wash(image, theme.IN_RANGE_WASH if reach & Reach.NOW else theme.WITH_DASH_WASH)
+
+
+def _mark_reach(image: Image.Image, code: int) -> None:
+    if reach := code >> REACH & _FIELD:
+        image.alpha_composite(_reach_marks(reach, image.width))
 
 
 def _sides(image: Image.Image, code: int) -> None:
@@ -136,11 +142,18 @@ def _side(field: int, turn: int, scale: int) -> Image.Image:
 
 @TILES.keeps
 def _reach_marks(reach: int, scale: int) -> Image.Image:
-    sketch = Sketch(scale)
+    """A dot, or a plus with a Dash. Edged in white, they show on any ground."""
+    sketch, edge = Sketch(scale), (*theme.WHITE, 215)
     if reach & Reach.PROVOKES:
-        sketch.polygon([(0.52, 0.04), (0.96, 0.04), (0.96, 0.48)], theme.DANGER)
-    if reach & Reach.DASH:
-        sketch.disc(0.5, 0.5, 0.075, theme.WITH_DASH)
+        sketch.polygon([(0.58, 0.04), (0.96, 0.04), (0.96, 0.42)], edge)
+        sketch.polygon([(0.65, 0.06), (0.94, 0.06), (0.94, 0.35)], theme.DANGER)
+    if reach & Reach.NOW:
+        sketch.disc(0.5, 0.5, 0.16, edge)
+        sketch.disc(0.5, 0.5, 0.125, theme.IN_RANGE)
+    else:
+        for width, paint in ((0.125, edge), (0.07, theme.WITH_DASH)):
+            sketch.line([(0.37, 0.5), (0.63, 0.5)], width, paint)
+            sketch.line([(0.5, 0.37), (0.5, 0.63)], width, paint)
     return sketch.finish()
 
 

@@ -78,9 +78,10 @@ def body(look: Look, size: int) -> Image.Image:
 @SPRITES.keeps
 def corpse(shape: str, size: int) -> Image.Image:
     sketch = Sketch(size)
-    sketch.polygon(_outline(shape, size, _rim(size)), (*theme.DEAD, 150))
-    sketch.line([(0.22, 0.22), (0.78, 0.78)], 0.08, theme.DEAD)
-    sketch.line([(0.78, 0.22), (0.22, 0.78)], 0.08, theme.DEAD)
+    sketch.polygon(_outline(shape, size, _rim(size)), theme.DEAD)
+    sketch.polygon(_outline(shape, size, 1.6 * _rim(size)), (*theme.FRAME_TEXT, 215))
+    sketch.line([(0.22, 0.22), (0.78, 0.78)], 0.07, theme.FRAME_FAINT)
+    sketch.line([(0.78, 0.22), (0.22, 0.78)], 0.07, theme.FRAME_FAINT)
     return sketch.finish()
 
 

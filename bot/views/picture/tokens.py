@@ -4,32 +4,19 @@ import math
 from collections.abc import Mapping, Sequence
 from string import ascii_letters
 
-from PIL import Image
-
-from bot.rules.creature import Condition
 from bot.views.captions import tokens_by_interest
 from bot.views.picture import theme, token_sprites
+from bot.views.picture.badges import Badges, badge
 from bot.views.picture.canvas import Canvas, between
-from bot.views.picture.lettering import drawable, fitted, pill
-from bot.views.picture.seating import Seat, seat_tokens
+from bot.views.picture.lettering import fitted, pill
+from bot.views.picture.seating import Seat
 from bot.views.picture.token_sprites import Look
 from bot.views.visible import Visible
 
-# Where the first two letters would stand for more than one condition.
-_BADGES = {"incapacitated": "Ic", "invisible": "Iv", "grappled": "Gr", "petrified": "Pe"}
 _LEAST_LETTERED = 20  # pixels across a token
+_POINTS_A_LETTER = 5.5  # across a token, below which its label is called out
 _MOST_CALLOUTS = 40
-
-
-def badge_text(condition: Condition) -> str:
-    words = (drawable(condition.name) or "?").split("-")
-    initials = words[0][:2] if len(words) == 1 else words[0][:1] + words[-1][:1]
-    letters = _BADGES.get(condition.name, initials.capitalize())
-    return f"{letters[0]}{condition.level}" if condition.level else letters
-
-
-def badge(text: str, size: int) -> Image.Image:
-    return pill(text, size, theme.GOLD, theme.INK)
+_AROUND = ((0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1))
 
 
 class TokenLayer:
@@ -37,6 +24,7 @@ class TokenLayer:
         self,
         canvas: Canvas,
         visible: Visible,
+        seats: Sequence[Seat],
         labels: Mapping[int, str],
         looks: Mapping[str, Look],
         portraits: Mapping[str, bytes],
@@ -46,7 +34,7 @@ class TokenLayer:
         self._labels = labels
         self._looks = looks
         self._portraits = portraits
-        self._seats: Sequence[Seat] = seat_tokens(visible.tokens, visible.crop)
+        self._seats = seats
 
     def draw_bodies(self) -> None:
         canvas = self._canvas
@@ -58,12 +46,9 @@ class TokenLayer:
             self._draw_body(seat)
         self._draw_grapples()
 
-    def draw_tags(self) -> None:
-        if not self._canvas.is_close:
-            self._call_out()
-            return
+    def draw_badges(self, badges: Mapping[int, Badges]) -> None:
         for seat in self._seats:
-            self._draw_badges(seat)
+            self._draw_badges(seat, badges[seat.token.id])
 
     def _size(self, seat: Seat) -> int:
         return self._canvas.squares(seat.width, least=self._canvas.points(5))
@@ -82,22 +67,21 @@ class TokenLayer:
         if portrait:
             canvas.stamp(token_sprites.face(portrait, size), centre)
         x, y, half = round(centre[0]), round(centre[1]), min(size * 0.36, canvas.scale * 0.6)
-        canvas.reserve(
-            (x - round(half), y - round(half * 0.6), x + round(half), y + round(half * 0.6))
-        )
+        across, down = (round(half), round(half * 0.6)) if canvas.is_close else (size // 2,) * 2
+        canvas.reserve((x - across, y - down, x + across, y + down))
         if size < _LEAST_LETTERED:
             return
         label = self._labels[token.id]
         if seat.label_at or portrait:
             place = seat.label_at or (seat.x, seat.y + seat.width / 2 - min(seat.width, 1) * 0.19)
             plate = pill(label, canvas.squares(0.3 if seat.width <= 1 else 0.38), look.colour)
-            canvas.tag(plate, canvas.at(*place), needed=True)
+            canvas.tag(plate, [canvas.at(*place)], needed=True)
         else:
             # The smaller the token is on a phone, the more of it the label takes.
             snug = size < canvas.points(21)
             height = min(size * (0.5 if snug else 0.42), canvas.scale * 0.34 + size * 0.16)
             room = size * (0.78 if snug else 0.72)
-            if seat.width < 0.6 and len(label) > 2:
+            if seat.is_crowded and len(label) > 2:
                 label = label[0] + (label.lstrip(ascii_letters)[-2:] or label[1])
             canvas.write(fitted(label, round(height), round(room)), centre, ink)
 
@@ -115,36 +99,38 @@ class TokenLayer:
                     for point in (first, last):
                         canvas.stroke(point, point, canvas.squares(width + 0.07), colour)
 
-    def _draw_badges(self, seat: Seat) -> None:
-        canvas, token = self._canvas, seat.token
-        size = canvas.squares(0.25 if seat.width <= 1 else 0.3)
-        half = seat.width / 2
-        if height := self._visible.known.scene.height_of(token):
-            sprite = pill(str(abs(round(height))), size, theme.INK, arrow=1 if height > 0 else -1)
-            low = canvas.at(seat.x, seat.y + half - 0.08)
-            canvas.tag(sprite, low, canvas.at(seat.x - half, seat.y), needed=True)
-        if not token.conditions or token.has("dead"):
+    def _draw_badges(self, seat: Seat, badges: Badges) -> None:
+        if not badges.height and not badges.conditions:
             return
-        texts = list(dict.fromkeys(map(badge_text, token.conditions)))
-        most = max(1, int(seat.width * 2))
-        if len(texts) > most:
-            texts[most - 1 :] = [texts[most - 1] + "+"]
-        right, y = canvas.at(seat.x + half + 0.04, seat.y - half + 0.1)
-        for text in reversed(texts):
-            sprite = badge(text, size)
-            canvas.tag(sprite, (right - sprite.width / 2, y), needed=True)
-            right -= sprite.width
+        canvas, half = self._canvas, seat.width / 2
+        size = canvas.squares(0.26 if seat.width <= 1 else 0.34, least=canvas.points(6.5))
+        if feet := badges.height:
+            sprite = pill(str(abs(round(feet))), size, theme.INK, arrow=1 if feet > 0 else -1)
+            places = [(seat.x, seat.y + half - 0.06), (seat.x, seat.y + half + 0.2)]
+            if seat.label_at:  # elsewhere it might be taken for that of the token on top
+                x, y = seat.label_at
+                places = [(x, y + 0.48), (x, y - 0.48)]
+            canvas.tag(sprite, (canvas.at(*place) for place in places), needed=True)
+        if badges.conditions:
+            sprite = badge(badges.text, size)
+            x, y = canvas.at(seat.x, seat.y - half + 0.06)
+            x += max(0, self._size(seat) - sprite.width) / 2
+            canvas.tag(sprite, [(x, y)], needed=True)
 
-    def _call_out(self) -> None:
+    def call_out(self) -> None:
         """From afar the labels are too small to read, so those that have room go beside."""
         canvas, seats = self._canvas, {seat.token.id: seat for seat in self._seats}
         for token in tokens_by_interest(self._visible)[:_MOST_CALLOUTS]:
-            seat = seats[token.id]
-            if self._size(seat) >= canvas.points(18) or token.has("dead"):
+            seat, label = seats[token.id], self._labels[token.id]
+            size, colour = self._size(seat), self._looks[token.side].colour
+            if size >= canvas.points(_POINTS_A_LETTER * max(2, len(label))) or token.has("dead"):
                 continue
-            sprite = pill(
-                self._labels[token.id], canvas.points(8.5), self._looks[token.side].colour
-            )
-            x, y = canvas.at(seat.x, seat.y)
-            dx, dy = ((self._size(seat) + side) / 2 for side in sprite.size)
-            canvas.tag(sprite, (x, y - dy), (x, y + dy), (x + dx, y), (x - dx, y))
+            # Hollow and on a stalk, or it would be taken for a token on the next square.
+            sprite = pill(label, canvas.points(8), theme.WHITE, colour)
+            x, y = centre = canvas.at(seat.x, seat.y)
+            dx, dy = ((size + side) / 2 + canvas.points(2.5) for side in sprite.size)
+            if box := canvas.claim(sprite, ((x + a * dx, y + b * dy) for a, b in _AROUND)):
+                middle = between(box[:2], box[2:], 0.5)
+                edge = between(centre, middle, size * 0.42 / (math.dist(centre, middle) or 1))
+                canvas.stroke(edge, middle, canvas.points(1.2), colour)
+                canvas.stamp(sprite, middle)

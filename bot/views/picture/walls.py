@@ -16,6 +16,7 @@ from bot.views.visible import Visible
 Line = tuple[Point, Point]
 
 _MOST_STROKES = 120  # slanted lines; any more are quicker to draw on one mask
+LEAST_MARKED = 24  # pixels a square, for a door to carry its padlock
 _SWING = math.radians(55)
 
 
@@ -89,7 +90,7 @@ def _draw_open(canvas: Canvas, hinge: Point, jamb: Point, colour: Colour) -> Non
 
 
 def _mark(canvas: Canvas, door: Door, middle: Point) -> None:
-    if canvas.scale < 24:
+    if canvas.scale < LEAST_MARKED:
         return
     marks = [pill("S", canvas.squares(0.3), theme.SECRET)] if door.secret else []
     if door.locked and not door.open:
@@ -115,6 +116,15 @@ def door_sprite(size: int, colour: Colour, is_open: bool) -> Image.Image:
         for x in (0.37, 0.63):
             sketch.line([(x, 0.1), (x, 0.9)], 0.025, theme.LEDGE)
         sketch.disc(0.77, 0.52, 0.055, theme.INK)
+    return sketch.finish()
+
+
+@SPRITES.keeps
+def window_symbol(size: int) -> Image.Image:
+    sketch = Sketch(size)
+    sketch.box((0, 0, 1, 1), 0, theme.FLOOR)
+    sketch.box((0, 0.32, 1, 0.68), 0, theme.INK)
+    sketch.box((0.12, 0.4, 0.88, 0.6), 0, theme.GLASS)
     return sketch.finish()
 
 
