@@ -21,7 +21,7 @@ class Picture:
     data: bytes
     filename: str
     alt: str
-    key: str = ""  # plain text: who and what the picture numbers, for want of their letters
+    key: str = ""  # plain text: who and what the picture only numbers
 
 
 def draw_picture(view: MapView, pictures: Mapping[str, bytes]) -> Picture:
@@ -38,6 +38,6 @@ def draw_picture(view: MapView, pictures: Mapping[str, bytes]) -> Picture:
 
 def _key(visible: Visible, labels: Mapping[int, str]) -> str:
     names = zone_names(visible)
-    drawn = [(labels[t.id], t.name) for t, _ in visible.tokens if labels[t.id][0] != t.label[:1]]
+    drawn = [(labels[t.id], t.name) for t, _ in visible.tokens if not labels[t.id][0].isalpha()]
     drawn += [(names[zone.id], zone.name) for zone, _ in visible.zones if not drawable(zone.name)]
     return " · ".join(f"{shown} is {name}" for shown, name in drawn)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
-from itertools import chain, cycle
+from itertools import chain, cycle, islice
 from string import ascii_lowercase, ascii_uppercase, digits
 
 import numpy as np
@@ -130,13 +130,14 @@ class TextGrid:
     def _add_tokens(self) -> None:
         # Letters are dealt in the order of placing, so that they seldom change between maps.
         named = {token.id for token in tokens_by_interest(self.visible)[: len(_ALPHABET)]}
-        free = list(_ALPHABET)
-        for token, _ in self.visible.tokens:
-            letter = _UNNAMED
-            if token.id in named:
-                letter = next(wish for wish in _wishes(token) if wish in free)
-                free.remove(letter)
-            self.letters[token.id] = letter
+        self.letters = {token.id: _UNNAMED for token, _ in self.visible.tokens}
+        free = set(_ALPHABET)
+        for most_wishes in (1, None):  # nobody's second wish takes another's first
+            for token, _ in self.visible.tokens:
+                if token.id in named and self.letters[token.id] == _UNNAMED:
+                    wishes = islice(_wishes(token), most_wishes)
+                    self.letters[token.id] = next((w for w in wishes if w in free), _UNNAMED)
+                    free.discard(self.letters[token.id])
         self._explain(_UNNAMED, "other tokens")
         self._explain(_SHARED, "several tokens")
         # On a shared square the living show over the dead, and the small over the big.

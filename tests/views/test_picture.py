@@ -174,7 +174,7 @@ def test_labels_that_the_font_lacks_are_numbered():
     assert list(drawn_labels(table).values()) == ["#2", "#3", "ÉM", "ЯР", "#1"]
     picture = draw_picture(view(table), {})
     assert "魔王 (#3, party) at A2" in picture.alt
-    assert picture.key == "#2 is 勇者 · #3 is 魔王"
+    assert picture.key.startswith("#2 is 勇者 · #3 is 魔王")
 
 
 def test_four_tiny_creatures_each_get_a_corner():
@@ -253,6 +253,17 @@ def test_a_route_that_doubles_back_has_two_lanes():
 
     out, turn, back = (y for _, y in track.points[1:4])
     assert back < turn < out
+
+
+def test_a_squeezing_route_runs_down_the_middle_of_the_gap():
+    gap = ground(6, 4, {"C1": Terrain.WALL, "C3:C4": Terrain.WALL})
+    table = known(gap, token(1, "Ogre", "C2", size=Size.LARGE))
+    visible = seen(table, routes=[route("A2 B2 C2", width=2)])
+    canvas = Canvas(Indexed((600, 600)), (0, 0), visible.crop)
+
+    (track,) = tracks_of(canvas, visible)
+
+    assert (track.points[0], track.points[-1]) == (canvas.at(1, 2), canvas.at(2.5, 1.5))
 
 
 @settings(derandomize=True, max_examples=25, deadline=None)

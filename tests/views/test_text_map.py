@@ -105,11 +105,12 @@ def test_two_routes_to_choose_from_are_named():
 
 def test_only_one_of_a_group_is_drawn_as_its_number():
     ogre = token(1, "Ogre", "A1", "OG1", side="enemies")
-    goblin = token(2, "Goblin 1", "B1", "GO1", side="enemies")
+    first = token(2, "Orc 1", "B1", "OR1", side="enemies")
+    eleventh = token(3, "Orc 11", "C1", "OR11", side="enemies")
 
-    text = draw_text(view(known(ground(3, 1), ogre, goblin, token(3, "Émile", "C1"))))
+    text = draw_text(view(known(ground(4, 1), first, eleventh, ogre, token(4, "Émile", "D1"))))
 
-    assert block(text)[1] == "1 o 1 E"
+    assert block(text)[1] == "1 o 1 r E"
 
 
 def test_a_range_too_wide_to_fit_fills_the_block_around_the_mover():

@@ -64,6 +64,7 @@ class Canvas:
         left, top = corner
         self.box = (left, top, left + crop.columns * self.scale, top + crop.rows * self.scale)
         self._origin = (left - crop.left * self.scale, top - crop.top * self.scale)
+        self._slack = self.points(3)
         self._tags: list[Box] = []
 
     def points(self, length: float) -> int:
@@ -71,6 +72,10 @@ class Canvas:
 
     def squares(self, length: float, least: int = 1) -> int:
         return max(least, round(length * self.scale))
+
+    def token_size(self, width: float) -> int:
+        """The pixels across a token of so many squares, which is never too small to be seen."""
+        return self.squares(width, least=self.points(5))
 
     def at(self, x: float, y: float) -> Point:
         """The pixel at a place on the map."""
@@ -110,10 +115,13 @@ class Canvas:
         return chosen
 
     def fitted(self, sprite: Image.Image, centre: Point) -> Box:
-        """Moved onto the map; across the middle of one that is too narrow for it."""
+        """Moved onto the map; across the middle of one that is too narrow for it.
+
+        It may lie a little over the frame, rather than be pushed onto the label of its token.
+        """
         (x, y), (width, height) = _corner(sprite, centre), sprite.size
         left, top, right, bottom = self.box
-        x, y = slid(x, width, left, right), slid(y, height, top, bottom)
+        x, y = slid(x, width, left, right), slid(y, height, top - self._slack, bottom + self._slack)
         return x, y, x + width, y + height
 
     def reserve(self, box: Box) -> None:
@@ -129,8 +137,8 @@ class Canvas:
 
     def stroke(self, start: Point, end: Point, width: int, colour: Colour) -> None:
         """A smooth line with round ends, at any angle."""
-        pieces = max(1, math.ceil(math.dist(start, end) / _LONGEST_PIECE))
-        stops = (between(start, end, piece / pieces) for piece in range(pieces + 1))
+        pieces = math.ceil(math.dist(start, end) / _LONGEST_PIECE)
+        stops = [start, *(between(start, end, piece / pieces) for piece in range(1, pieces)), end]
         # The odd bias keeps round numbers away from where rounding could go either way.
         fine = [(math.floor(x * _FINE + 0.437), math.floor(y * _FINE + 0.437)) for x, y in stops]
         for (x1, y1), (x2, y2) in pairwise(fine):

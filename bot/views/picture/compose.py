@@ -42,7 +42,7 @@ def draw(
     tracks = routes.tracks_of(canvas, visible)
 
     _draw_map(canvas, visible, chunks, tinted)
-    routes.draw_lines(canvas, visible, tracks, looks)
+    routes.draw_lines(canvas, tracks, looks)
     tokens.draw_bodies()
     frame.draw(canvas)
     # Tags keep clear of earlier tags, so the most needed go first.

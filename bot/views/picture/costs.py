@@ -52,7 +52,7 @@ def _draw_total(canvas: Canvas, track: Track, busy: Sequence[Point]) -> None:
         text += f" to {route.path[-1].square}"
     total = cost_sprite(text, canvas.points(10), track.colour(last))
     x, y = track.points[shown]
-    radius = canvas.squares(route.width / 2, least=canvas.points(3))
+    radius = canvas.token_size(track.widths[shown]) / 2
     dx, dy = radius + total.width / 2, radius + total.height * 0.42
     # Away from where it came from; but one of two that end together stays by its own route.
     came_from = track.points[max(0, shown - 2)][1] - y
@@ -71,7 +71,12 @@ def _draw_total(canvas: Canvas, track: Track, busy: Sequence[Point]) -> None:
             for px, py in near
         )
 
-    canvas.tag(total, sorted(places, key=hides), needed=True)
+    def in_order() -> Iterator[Point]:
+        """The first that hides nothing nearly always serves, so the rest are seldom weighed."""
+        yield from (place for place in places if not hides(place))
+        yield from sorted(places, key=hides)
+
+    canvas.tag(total, in_order(), needed=True)
 
 
 def draw_running_costs(canvas: Canvas, tracks: Sequence[Track]) -> None:

@@ -10,7 +10,7 @@ from bot.views.picture import theme
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.canvas import Canvas, point_size, scale_for
 from bot.views.picture.legend import Wording, in_rows
-from bot.views.picture.lettering import fitted
+from bot.views.picture.lettering import fitted, on_frame
 
 # Lengths in points.
 _AXIS_TEXT = 10
@@ -83,17 +83,14 @@ class Frame:
                 if symbol is not None:
                     canvas.stamp(symbol, (x + symbol.width / 2, y))
                     x += symbol.width + canvas.points(3)
-                colour = theme.FRAME_FAINT if symbol is None else theme.FRAME_TEXT
-                canvas.write(words, (x + words.width / 2, y), colour)
+                canvas.surface.patch(words, (x, round(y - words.height / 2)))
 
 
 @SPRITES.keeps
 def _name(text: str, size: int, most_width: int, most_height: int) -> Image.Image:
-    """An axis label, ready on the frame's colour, since copying is quicker than blending."""
-    mask = fitted(text, size, most_width)
-    name = Image.new("RGB", (mask.width, min(mask.height, most_height)), theme.FRAME)
-    name.paste(theme.FRAME_TEXT, (0, (name.height - mask.height) // 2), mask)
-    return name
+    name = on_frame(fitted(text, size, most_width), theme.FRAME_TEXT)
+    spare = max(0, name.height - most_height)
+    return name.crop((0, spare // 2, name.width, name.height - (spare + 1) // 2))
 
 
 def _in_blocks(pixels: float) -> int:

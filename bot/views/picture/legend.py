@@ -12,7 +12,7 @@ from bot.views.picture import costs, routes, theme, tiles, token_sprites, walls
 from bot.views.picture.badges import Badges, badge, letters_of
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.canvas import point_size, scale_for
-from bot.views.picture.lettering import drawable, lettering, pill
+from bot.views.picture.lettering import drawable, fitted, on_frame, pill
 from bot.views.picture.tiles import Reach, Sight
 from bot.views.picture.token_sprites import Look
 from bot.views.visible import TERRAIN_NAMES, Visible
@@ -48,15 +48,17 @@ def wordings(
 
 
 def in_rows(entries: Iterator[Wording], point: float, width: int) -> list[list[tuple[int, Entry]]]:
-    """Rows of entries, each a symbol and a mask of words, with its offset from the left."""
+    """Rows of entries, each a symbol and its words, with its offset from the left."""
     rows: list[list[tuple[int, Entry]]] = []
-    x = width
+    x, size = width, round(9.5 * point)
     for symbol, text in entries:
-        words = lettering(text, round(9.5 * point))
-        needed = words.width + (symbol.width + round(3 * point) if symbol else 0)
+        indent = symbol.width + round(3 * point) if symbol else 0
+        words = _words(text, size, width - indent, is_faint=symbol is None)
+        needed = indent + words.width
         if x + needed > width:
             if len(rows) == _MOST_ROWS:
-                rows[-1][-1] = (rows[-1][-1][0], (None, lettering("and more", round(9.5 * point))))
+                last = rows[-1][-1][0]
+                rows[-1][-1] = (last, (None, _words("and more", size, width - last, is_faint=True)))
                 break
             rows.append([])
             x = 0
@@ -114,6 +116,11 @@ def _ground(visible: Visible, size: int) -> Iterator[tuple[Image.Image, str]]:
         if not explored.all():
             sight = Sight.HINTED if known.for_dm else Sight.UNEXPLORED
             yield _swatch(sight << tiles.SIGHT, size), "unexplored"
+
+
+@SPRITES.keeps
+def _words(text: str, size: int, width: int, is_faint: bool) -> Image.Image:
+    return on_frame(fitted(text, size, width), theme.FRAME_FAINT if is_faint else theme.FRAME_TEXT)
 
 
 @SPRITES.keeps

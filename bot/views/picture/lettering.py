@@ -70,6 +70,13 @@ def _plate(height: int, width: int, fill: Colour, rim: Colour, arrow: int) -> Im
     return sketch.finish()
 
 
+def on_frame(mask: Image.Image, colour: Colour) -> Image.Image:
+    """Lettering ready on the frame's colour, since copying is quicker than blending."""
+    words = Image.new("RGB", mask.size, theme.FRAME)
+    words.paste(colour, (0, 0), mask)
+    return words
+
+
 def drawable(text: str) -> str | None:
     """The text, less any accents that the font lacks; None if it lacks a whole letter."""
     if text.isascii() and text.isprintable():

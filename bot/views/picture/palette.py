@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from bot.rules.ground import Terrain
 from bot.views.picture import theme, tiles
 from bot.views.picture.sketch import Paint
 from bot.views.picture.theme import Colour
@@ -76,10 +77,13 @@ def _palette() -> Image.Image:
     plain = [theme.WHITE, theme.FRAME, theme.FRAME_TEXT, theme.FRAME_FAINT, theme.GLASS]
     plain += [theme.ROCK, theme.ROCK_GRAIN, theme.FOG, theme.FOG_GRID]
     marks: list[Paint] = [(*colour, theme.ZONE_STRENGTH) for colour in theme.ZONES]
-    marks += [theme.IN_RANGE_WASH, theme.WITH_DASH_WASH, theme.REMEMBERED, theme.FOG_HINT]
+    marks += [theme.REMEMBERED, theme.FOG_HINT]
     shades = [tiles.shade(base + n + 1) for base in (0, tiles.SUNKEN) for n in range(tiles.SHADES)]
-    floors = _washed(_washed(np.array([theme.FLOOR], np.float32), marks + shades), [theme.GRID])
-    exact = np.vstack([np.array(inks + grounds + plain, np.float32), floors])
+    washes = [*marks, *shades, theme.IN_RANGE_WASH, theme.WITH_DASH_WASH]
+    floors = _washed(_washed(np.array([theme.FLOOR], np.float32), washes), [theme.GRID])
+    # What is climbed is nearly always raised.
+    climbs = _washed(np.array(theme.TERRAIN[Terrain.CLIMB][:1], np.float32), shades[: tiles.SHADES])
+    exact = np.vstack([np.array(inks + grounds + plain, np.float32), floors, climbs[1:]])
 
     edges: list[Paint] = [(*ink, 51 * n) for ink, n in product(inks, range(1, 5))]
     mixes = np.vstack(

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from bot.rules.square import Position
+from bot.game.encounter import Token
+from bot.game.known import Known
 from bot.views.map_view import CHEAPEST, RouteMark
 from bot.views.picture import theme, token_sprites
 from bot.views.picture.cache import SPRITES
@@ -30,11 +31,13 @@ _LANE = 0.24  # squares from the middle
 
 
 class Track(NamedTuple):
-    """A route, with the pixel at which each of its places is drawn."""
+    """A route, with the pixel at which each of its places is drawn, and the mover's width there."""
 
     route: RouteMark
     title: str
     points: list[Point]
+    widths: list[int]
+    mover: Token | None
 
     def colour(self, step: int) -> Colour:
         if self.route.is_beyond(step):
@@ -43,10 +46,23 @@ class Track(NamedTuple):
 
 
 def tracks_of(canvas: Canvas, visible: Visible) -> list[Track]:
-    return [
-        Track(route, title, _in_lanes(canvas, [_centre(canvas, route, at) for at in route.path]))
-        for route, title in visible.view.titled_routes
-    ]
+    known, tracks = visible.known, []
+    for route, title in visible.view.titled_routes:
+        mover, widths = _mover(known, route), [route.width] * len(route.path)
+        if mover and route.width > 1:  # it may squeeze
+            widths = [known.scene.width_of(mover, place.square) for place in route.path]
+        middles = [
+            canvas.at(place.x + width / 2, place.y + width / 2)
+            for place, width in zip(route.path, widths, strict=True)
+        ]
+        tracks.append(Track(route, title, _in_lanes(canvas, middles), widths, mover))
+    return tracks
+
+
+def _mover(known: Known, route: RouteMark) -> Token | None:
+    square = route.path[0 if route.planned else -1].square
+    there = (token for token in known.tokens.values() if token.at == square)
+    return next((t for t in there if t.size.width == route.width and not t.has("dead")), None)
 
 
 def _in_lanes(canvas: Canvas, points: list[Point]) -> list[Point]:
@@ -66,29 +82,23 @@ def _in_lanes(canvas: Canvas, points: list[Point]) -> list[Point]:
     return laid
 
 
-def draw_lines(
-    canvas: Canvas, visible: Visible, tracks: Sequence[Track], looks: Mapping[str, Look]
-) -> None:
+def draw_lines(canvas: Canvas, tracks: Sequence[Track], looks: Mapping[str, Look]) -> None:
     """What goes beneath the tokens."""
-    sizes = [canvas.squares(track.route.width, least=canvas.points(5)) for track in tracks]
-    for (route, _, _), size in zip(tracks, sizes, strict=True):
-        stands, other = (route.path[0], route.path[-1])[:: 1 if route.planned else -1]
-        square = stands.square
-        sides = (t.side for t, _ in visible.tokens if t.at == square and not t.has("dead"))
-        look = looks.get(next(sides, ""), Look("circle", _COLOURS[route.kind]))
-        canvas.stamp(token_sprites.ghost(look, size), _centre(canvas, route, other))
+    for route, _, points, widths, mover in tracks:
+        look = looks[mover.side] if mover else Look("circle", _COLOURS[route.kind])
+        other = -1 if route.planned else 0
+        canvas.stamp(token_sprites.ghost(look, canvas.token_size(widths[other])), points[other])
+        width_at = dict(zip(route.path, widths, strict=True))
         for place in dict.fromkeys(route.attacks):
-            canvas.stamp(_attack_square(size), _centre(canvas, route, place))
-    for track, size in zip(tracks, sizes, strict=True):
-        _draw_line(canvas, track, size)
+            width = width_at.get(place, route.width)
+            middle = canvas.at(place.x + width / 2, place.y + width / 2)
+            canvas.stamp(_attack_square(canvas.token_size(width)), middle)
+    for track in tracks:
+        _draw_line(canvas, track)
 
 
-def _centre(canvas: Canvas, route: RouteMark, place: Position) -> Point:
-    return canvas.at(place.x + route.width / 2, place.y + route.width / 2)
-
-
-def _draw_line(canvas: Canvas, track: Track, token_size: int) -> None:
-    route, _, points = track
+def _draw_line(canvas: Canvas, track: Track) -> None:
+    route, points = track.route, track.points
     legs = [
         (start, end, track.colour(step))
         for step, (start, end) in enumerate(pairwise(points), 1)
@@ -100,12 +110,14 @@ def _draw_line(canvas: Canvas, track: Track, token_size: int) -> None:
         stops = _arc(points[0], points[-1]) if route.kind == "jump" else [points[0], points[-1]]
         legs = [(start, end, legs[-1][2]) for start, end in pairwise(stops)]
     width = max(canvas.squares(0.11), canvas.points(1.8))
-    # The arrow ends at the token's edge, where it can be seen.
-    while len(legs) > 1 and math.dist(legs[-1][0], points[-1]) < token_size * 0.46 + width:
+    # The arrow ends at the token's edge, or at the corner of its backing, where it can be seen.
+    (x1, y1), (x2, y2), _ = legs[-1]
+    edge = canvas.token_size(track.widths[-1]) * (0.5 if x1 == x2 or y1 == y2 else 0.58)
+    while len(legs) > 1 and math.dist(legs[-1][0], points[-1]) < edge + width:
         legs.pop()
     start, _, colour = legs.pop()
     length = math.dist(start, points[-1]) or 1
-    tip = between(start, points[-1], max(0.3, 1 - token_size * 0.46 / length))
+    tip = between(start, points[-1], max(0.3, 1 - edge / length))
     legs.append((start, between(tip, start, min(1, width / (math.dist(tip, start) or 1))), colour))
     barbs = _barbs(start, tip, width * 2.1)
     casing = width + 2 * canvas.points(0.7)

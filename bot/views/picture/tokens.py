@@ -51,7 +51,7 @@ class TokenLayer:
             self._draw_badges(seat, badges[seat.token.id])
 
     def _size(self, seat: Seat) -> int:
-        return self._canvas.squares(seat.width, least=self._canvas.points(5))
+        return self._canvas.token_size(seat.width)
 
     def _draw_body(self, seat: Seat) -> None:
         canvas, token, size = self._canvas, seat.token, self._size(seat)
@@ -113,9 +113,9 @@ class TokenLayer:
             canvas.tag(sprite, (canvas.at(*place) for place in places), needed=True)
         if badges.conditions:
             sprite = badge(badges.text, size)
-            x, y = canvas.at(seat.x, seat.y - half + 0.06)
+            x, bottom = canvas.at(seat.x, seat.y - half + 0.24)
             x += max(0, self._size(seat) - sprite.width) / 2
-            canvas.tag(sprite, [(x, y)], needed=True)
+            canvas.tag(sprite, [(x, bottom - sprite.height / 2)], needed=True)
 
     def call_out(self) -> None:
         """From afar the labels are too small to read, so those that have room go beside."""

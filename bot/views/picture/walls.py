@@ -22,8 +22,8 @@ _SWING = math.radians(55)
 
 def draw_walls(canvas: Canvas, visible: Visible, over_art: bool) -> None:
     walls, windows = _lines(canvas, visible.walls), _lines(canvas, visible.windows)
-    width = canvas.squares(0.08 if over_art else 0.125, least=canvas.points(0.8))
-    rim = 2 * canvas.squares(0.025, least=canvas.points(0.45))
+    width = canvas.squares(0.08 if over_art else 0.125, least=canvas.points(1.2))
+    rim = 2 * canvas.squares(0.025, least=canvas.points(0.8 if over_art else 0.45))
     if over_art:
         _draw(canvas, walls, width + rim, theme.FLOOR)
     _draw(canvas, windows, width + rim, theme.INK)
@@ -73,8 +73,8 @@ def draw_doors(canvas: Canvas, visible: Visible) -> None:
             inset = min(0.25, 0.12 * canvas.scale / max(1, math.dist(start, end)))
             leaf = between(start, end, inset), between(start, end, 1 - inset)
             _draw(canvas, [(start, end)], canvas.squares(0.125, least=2), theme.INK)
-            _draw(canvas, [leaf], canvas.squares(0.28, least=5), theme.INK)
-            _draw(canvas, [leaf], canvas.squares(0.19, least=3), colour)
+            _draw(canvas, [leaf], canvas.squares(0.28, least=canvas.points(3)), theme.INK)
+            _draw(canvas, [leaf], canvas.squares(0.19, least=canvas.points(2.2)), colour)
         _mark(canvas, door, middle)
 
 
