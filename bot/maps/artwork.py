@@ -1,12 +1,14 @@
 """A map's artwork: the copy that is kept, and where the squares lie on it."""
 
 import math
+from contextlib import suppress
 
 from msgspec.structs import replace
 from PIL import Image
 
 from bot.game.encounter import Artwork
 from bot.game.refusal import RefusedError
+from bot.maps.combs import Lines
 from bot.maps.grid import Grid, grid_of_squares
 from bot.maps.grid_lines import find_lines
 from bot.maps.pictures import (
@@ -69,13 +71,22 @@ def reencoded(artwork: Artwork, data: bytes, most_bytes: int) -> tuple[Artwork, 
     return replace(smaller, upload_scale=smaller.upload_scale * artwork.upload_scale), data
 
 
-def drawn_grid(image: Image.Image, size: tuple[int, int]) -> Grid | None:
-    """The grid that is drawn on `image`, in the pixels of the upload that it is a copy of."""
-    lines = find_lines(image)
-    if lines is None:
-        return None
-    side, left, top = (length * size[0] / image.width for length in lines)
-    slack = max(0.06 * side, 2 * size[0] / image.width)
+def drawn_grids(image: Image.Image, size: tuple[int, int]) -> tuple[list[Grid], bool]:
+    """The grids that may be drawn on `image`, likeliest first, and whether the first is sure.
+
+    They are in the pixels of the upload that `image` is a copy of.
+    """
+    guesses, sure = find_lines(image)
+    grids = []
+    for lines in guesses:
+        with suppress(RefusedError):  # lines too fine to be a map's grid are only a texture
+            grids.append(_grid_along(lines, size, size[0] / image.width))
+    return grids, sure and bool(grids)
+
+
+def _grid_along(lines: Lines, size: tuple[int, int], scale: float) -> Grid:
+    side, left, top = (length * scale for length in lines)
+    slack = max(0.06 * side, 2 * scale)
     left, top = (first - side if first > side - 2 * slack else first for first in (left, top))
     columns, rows = round(size[0] / side), round(size[1] / side)
     misses = (left, top, left + columns * side - size[0], top + rows * side - size[1])

@@ -1,10 +1,13 @@
 """Where a picture's squares are: as the DM typed it, or as the file's name says."""
 
+import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.game.refusal import RefusedError, quoted
 from bot.maps.plain import check_size
+from bot.rules.square import SQUARE_FEET
 
 Pixels = tuple[float, float]
 SMALLEST_SQUARE = 4  # pixels
@@ -15,8 +18,16 @@ _TYPED = re.compile(
     rf"(?:([+-]{_NUMBER})(?:px)?([+-]{_NUMBER})(?:px)?)?",
     re.ASCII,
 )
-_NAMED_PAIR = re.compile(r"(?<!\d)(\d{1,3})[ _-]?(?:x|×|by)[ _-]?(?=(\d{1,3})(?!\d))", re.ASCII)
-_NAMED_PIXELS = re.compile(r"(?<![\dx×])(\d{2,3})[ _-]?(?:px|ppi|dpi|ppg|pps)(?![a-z])", re.ASCII)
+# In a file's name, once its spaces, hyphens and underscores have become single spaces.
+_NAMED_PAIR = re.compile(
+    r"(?<!\d)(\d{1,3}) ?(?:w|in|sq|ft|\")? ?(?:x|×|by) ?h?(?=(\d{1,3})(?!\d)( ?f(?:ee)?t\b)?)",
+    re.ASCII,
+)
+_NAMED_PIXELS = re.compile(
+    r"(?<![\dx×])(\d{2,3}) ?(?:px|pixels|ppi|dpi|ppg|pps)(?![a-z])"
+    r"|(?<![a-z])(?:ppi|dpi) ?(\d{2,3})(?![\dx×])",
+    re.ASCII,
+)
 _USUAL_SQUARES = (70, 140, 100, 50, 72, 128, 150, 200, 256, 300, 64, 60, 40)
 
 
@@ -51,7 +62,8 @@ class GridQuestion:
 
 
 def check_typed(text: str) -> re.Match[str]:
-    match = _TYPED.fullmatch("".join(text[:100].lower().split()))
+    paired = re.sub(r"^(\d+)[ ,]+(\d+)$", r"\1x\2", text[:100].strip())
+    match = _TYPED.fullmatch("".join(paired.lower().split()))
     if match is None:
         raise RefusedError(
             f"{quoted(text)} is not a grid. Give the squares across and down (30x20), the pixels "
@@ -91,32 +103,42 @@ def grid_of_squares(side: float, size: Pixels, left: float = 0, top: float = 0) 
 
 def named_grid(filename: str, size: Pixels) -> Grid | None:
     """A pair counts only if it gives square squares, which tells it from a size in pixels."""
-    name = filename.lower()
+    name = re.sub(r"[ _-]+", " ", filename.lower())
+    pairs = [
+        (int(across) // SQUARE_FEET, int(down) // SQUARE_FEET) if feet else (int(across), int(down))
+        for across, down, feet in _NAMED_PAIR.findall(name)
+    ]
     # Of several pairs, the smaller ones count something else: pages, tiles or floors.
-    pairs = sorted(_NAMED_PAIR.findall(name), key=lambda pair: -int(pair[0]) * int(pair[1]))
-    for across, down in pairs:
+    for across, down in sorted(pairs, key=math.prod, reverse=True):
         for text in (f"{across}x{down}", f"{down}x{across}"):
             grid = _if_possible(text, size)
             if grid and grid.stretch < 0.03 and grid.square_width >= 8 and grid.columns > 1:
                 return grid
-    for side in _NAMED_PIXELS.findall(name):
+    for side in map("".join, _NAMED_PIXELS.findall(name)):
         grid = _if_possible(side, size)
         if grid and max(grid.columns, grid.rows) > 2:
             return grid
     return None
 
 
-def ask_for_grid(size: Pixels) -> GridQuestion:
-    """The usual sizes that divide the picture evenly come first."""
+def ask_for_grid(size: Pixels, drawn: Sequence[Grid]) -> GridQuestion:
+    """The guesses are what its lines suggest, and then the usual sizes that divide it evenly."""
     grids = [grid for side in _USUAL_SQUARES if (grid := _if_possible(str(side), size))]
     grids = [grid for grid in grids if 4 <= max(grid.columns, grid.rows) <= 100]
     even = [g for g in grids if size[0] % g.square_width == size[1] % g.square_width == 0]
-    guesses = [f"{grid.columns}x{grid.rows}" for grid in even[:5]] or list(map(str, grids[:3]))
+    guesses = dict.fromkeys(_as_typed(grid, size) for grid in [*drawn, *even] or grids[:3])
+    doubt = "its lines leave a doubt" if drawn else "neither its name nor any grid lines say"
     return GridQuestion(
-        f"How large is a square? That picture is {_in_words(size)}, and neither its name nor any "
-        "grid lines say.",
-        guesses,
+        f"How large is a square? That picture is {_in_words(size)}, and {doubt}.",
+        list(guesses)[:5],
     )
+
+
+def _as_typed(grid: Grid, size: Pixels) -> str:
+    """In squares if they fill the picture, since a DM knows a map by those."""
+    spare = (size[0] - grid.columns * grid.square_width, size[1] - grid.rows * grid.square_height)
+    fills = all(abs(pixels) < 1 for pixels in (grid.left, grid.top, *spare))
+    return f"{grid.columns}x{grid.rows}" if fills else str(grid)
 
 
 def _if_possible(text: str, size: Pixels) -> Grid | None:

@@ -1,159 +1,177 @@
-"""Finding a grid from the lines drawn on a picture.
+"""Telling a picture's grid from the tiles of its floors.
 
-A faint line that runs the whole way across stands out once every row is averaged, while artwork
-cancels. A comb is then slid over that profile, and the grid is the finest comb that finds a line
-under most of its teeth, both across and down.
+A grid is drawn over everything, while tiles stop at a room's walls. So the picture is cut into
+patches, and each is asked which of the lines it shows. What that cannot settle is left to the DM.
 """
 
+from collections.abc import Callable
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-Profile = NDArray[np.float32]
+from bot.maps.combs import Lines, Pen, Profile, Rows, find_combs, ridges, sampled, widened
 
-_FINEST = 10  # pixels
-_ROWS_SAMPLED = 700
-_CONTRAST = 12  # grey levels; capped, so that a black wall counts for no more than a grid line
-_SURE = 3.2  # how far most teeth must stand above the profile's noise
-_WEAKER_LINES = 0.3  # a finer comb wins with this share of the best score: every fifth may be bold
-_CANDIDATES = 10
-
-
-class Lines(NamedTuple):
-    """The spacing, and the first line across and down, in pixels."""
-
-    spacing: float
-    left: float
-    top: float
+_BANDS = 16
+_PATCHES = 4  # each way
+_EVERYWHERE = 0.8  # of the patches that are not blank
+_ALONE = 0.12  # of the patches: two of them
+_MORE_INK = 1.2  # less may come of how equal lines meet pixels and JPEG's blocks
+_BOLDER = 2.5  # standard errors
+_CRISP = 6  # a comb's score that line art reaches, and a painted floor does not
+_FEWEST = 7  # squares a side, for any pattern among the lines to mean something
 
 
-class _Comb(NamedTuple):
-    """`strengths` are what its teeth found across and down; `score` is 1 where it becomes sure."""
+class _Teeth(NamedTuple):
+    """Each line of one direction, in each band of the picture."""
 
-    score: float
+    clearness: Profile  # how far it stands above the artwork beside it, in units of the noise
+    ink: Profile  # its contrast times its width
+    busy: NDArray[np.bool_]  # whether anything at all is drawn near it
+
+    @property
+    def lines(self) -> int:
+        return int(self.ink.shape[1])
+
+    def thinned(self, every: int, first: int) -> "_Teeth":
+        kept = np.s_[:, first::every]
+        return _Teeth(self.clearness[kept], self.ink[kept], self.busy[kept])
+
+
+class _Mesh(NamedTuple):
     lines: Lines
-    strengths: tuple[Profile, Profile]
+    pen: Pen
+    across: _Teeth
+    down: _Teeth
 
 
-def find_lines(picture: Image.Image) -> Lines | None:
-    if min(picture.size) < 2 * _FINEST:
-        return None
-    grey = np.asarray(picture.convert("L"))
-    samples = [_sampled(grey), _sampled(grey.T)]
-    combs: list[_Comb] = []
-    for reach in (2, 5):  # thin lines, then thick ones
-        for sign in (1, -1):  # dark lines, then light ones
-            across, down = (_profile(rows, reach, sign) for rows in samples)
-            # A line echoes at `reach` to either side, which a finer comb would take for lines.
-            spacings = [spacing for spacing in _spacings(across, down) if spacing > 4 * reach]
-            combs += [_fit(across, down, spacing) for spacing in spacings]
-    best = max((comb.score for comb in combs), default=0)
-    if best < 1:
-        return None
-    sure = [comb for comb in combs if comb.score >= max(0.65, _WEAKER_LINES * best)]
-    finest = min(comb.lines.spacing for comb in sure)
-    alike = [comb for comb in sure if comb.lines.spacing < 1.05 * finest]
-    return _above_tiles(max(alike, key=lambda comb: comb.score))
+# How strongly one line in `every`, from `first` on, stands out from the others.
+_Evidence = Callable[[_Teeth, int, int], float]
 
 
-def _above_tiles(comb: _Comb) -> Lines:
-    """Floors are often tiled two or three to a square: then the grid is the stronger lines."""
-    spacing, left, top = comb.lines
-    for every in (2, 3):
-        x, y = (_stronger(strengths, every) for strengths in comb.strengths)
-        if x is not None and y is not None:
-            coarser = Lines(every * spacing, left + x * spacing, top + y * spacing)
-            kept = (comb.strengths[0][x::every], comb.strengths[1][y::every])
-            return _above_tiles(_Comb(comb.score, coarser, kept))
-    return comb.lines
+def find_lines(picture: Image.Image) -> tuple[list[Lines], bool]:
+    """What may be its grid, likeliest first, and whether the first is sure."""
+    samples = sampled(picture)
+    combs = find_combs(samples)
+    meshes = [_mesh(samples, comb.lines, comb.pen) for comb in combs]
+    mesh = next((mesh for mesh in meshes if _cover(mesh) >= 0.5), None)
+    if mesh is None:
+        return [comb.lines for comb in combs[:2]], False
+    mesh = _finer(samples, mesh) or mesh
+    least = _CRISP if _is_tile_sized(mesh) else 1
+    while coarser := _coarser(mesh, _shown_alone, _ALONE, (2, 3, 5)):
+        mesh, least = coarser, 1
+    guesses, score = [mesh.lines], max(comb.score for comb in combs)
+    sure = score >= least and _cover(mesh) >= _EVERYWHERE
+    # Bolder lines may be the grid over tiles, or mark every 10 ft. Every fifth is graph paper.
+    while coarser := _coarser(mesh, _bolder, _BOLDER, (2, 3)):
+        mesh, sure = coarser, False
+        guesses.insert(0, mesh.lines)
+    return guesses, sure
 
 
-def _stronger(strengths: Profile, every: int) -> int | None:
-    """Which tooth in each `every` is stronger than its neighbours nearly all the way along."""
-    groups = strengths[: len(strengths) // every * every].reshape(-1, every)
-    groups = groups[(groups > 1).any(axis=1) & ~np.isnan(groups).any(axis=1)]
-    for index in range(every if len(groups) > 3 else 0):
-        others = np.delete(groups, index, axis=1).max(axis=1)
-        if np.mean(groups[:, index] > 1.1 * others) >= 0.7:
-            return index
+def _is_tile_sized(mesh: _Mesh) -> bool:
+    """Many and small, such as 40 across at 30 px."""
+    return max(mesh.across.lines, mesh.down.lines) > max(36, 1.3 * mesh.lines.spacing)
+
+
+def _mesh(samples: tuple[Rows, Rows], lines: Lines, pen: Pen) -> _Mesh:
+    spacing, left, top = lines
+    return _Mesh(
+        lines,
+        pen,
+        _measure(samples[0], pen, spacing, left),
+        _measure(samples[1], pen, spacing, top),
+    )
+
+
+def _measure(rows: Rows, pen: Pen, spacing: float, first: float) -> _Teeth:
+    places = np.arange(first - 0.5, rows.shape[1] - 1, spacing).round().astype(int)
+
+    def banded(values: Rows) -> Profile:
+        return np.asarray(values.reshape(_BANDS, -1, values.shape[1]).mean(axis=1), np.float32)
+
+    def around(profile: Profile, reach: int) -> Profile:
+        columns = places[:, None] + np.arange(-reach, reach + 1)
+        return profile[:, columns.clip(0, rows.shape[1] - 1)]
+
+    ridge, half = ridges(rows, pen), max(int(spacing / 2), 15)
+    nearby = around(widened(banded(ridge)), half)
+    level = np.median(nearby, axis=2)
+    noise = 1.5 * np.median(np.abs(nearby - level[..., None]), axis=2) + 0.2
+    grey = around(banded(rows), pen.reach + 1)
+    ink = pen.sign * ((grey[..., :1] + grey[..., -1:]) / 2 - grey).sum(axis=2)
+    inner = (places > pen.reach + 1) & (places < rows.shape[1] - pen.reach - 2)
+    clearness = ((nearby[..., half] - level) / noise).clip(-2, 4)
+    drawn = around(banded(ridge.clip(0)), half).mean(axis=2) > 0.1
+    return _Teeth(clearness, ink, inner & (drawn | (clearness > 2)))
+
+
+def _finer(samples: tuple[Rows, Rows], mesh: _Mesh) -> _Mesh | None:
+    """With the lines between these, if there are some: a comb misses those of a few small rooms."""
+    spacing, left, top = mesh.lines
+    for parts in (2, 3):
+        part = spacing / parts
+        if part > 8 * mesh.pen.reach:
+            finer = _mesh(samples, Lines(part, left % part, top % part), mesh.pen)
+            sides = (finer.across, finer.down)
+            if all(_share(_patches(t, parts, n)) > 0.5 for t in sides for n in range(parts)):
+                return finer
     return None
 
 
-def _sampled(grey: NDArray[np.uint8]) -> NDArray[np.int16]:
-    rows = np.linspace(0, len(grey) - 1, min(len(grey), _ROWS_SAMPLED)).astype(int)
-    return np.asarray(grey[rows], np.int16)
+def _coarser(mesh: _Mesh, test: _Evidence, enough: float, steps: tuple[int, ...]) -> _Mesh | None:
+    """One line in every few, if `test` finds that they stand out both across and down."""
+    spacing, left, top = mesh.lines
+    for every in steps:
+        if min(mesh.across.lines, mesh.down.lines) < _FEWEST * every:
+            break
+        (across, x), (down, y) = (
+            max((test(teeth, every, first), first) for first in range(every))
+            for teeth in (mesh.across, mesh.down)
+        )
+        if min(across, down) >= enough:
+            lines = Lines(every * spacing, left + x * spacing, top + y * spacing)
+            return _Mesh(
+                lines, mesh.pen, mesh.across.thinned(every, x), mesh.down.thinned(every, y)
+            )
+    return None
 
 
-def _profile(rows: NDArray[np.int16], reach: int, sign: int) -> Profile:
-    """For each column, how much darker it is than both its sides, in units of the noise."""
-    middle = rows[:, reach:-reach]
-    before, after = sign * (rows[:, : -2 * reach] - middle), sign * (rows[:, 2 * reach :] - middle)
-    ridge = np.minimum(before, after).clip(-_CONTRAST, _CONTRAST).mean(axis=0, dtype=np.float32)
-    nearby = np.lib.stride_tricks.sliding_window_view(np.pad(ridge, 15, "reflect"), 31)
-    ridge -= np.median(nearby, axis=1)
-    noise = max(1.5 * float(np.median(np.abs(ridge))), 0.15)
-    return np.pad(ridge / noise, reach).astype(np.float32)
+def _patches(teeth: _Teeth, every: int = 1, first: int = 0) -> NDArray[np.float64]:
+    """How clear one line in `every` is in each patch; NaN where the patch is blank."""
+    bands, lines = (np.array_split(np.arange(count), _PATCHES) for count in teeth.ink.shape)
+    places = [np.ix_(band, line[line % every == first]) for band, line in product(bands, lines)]
+    found = [teeth.clearness[place][teeth.busy[place]] for place in places]
+    return np.array([values.mean() if len(values) >= 4 else np.nan for values in found])
 
 
-def _spacings(across: Profile, down: Profile) -> list[int]:
-    """The strongest peaks of the autocorrelation, to the nearest pixel."""
-    longest = min(max(len(across), len(down)) // 3, min(len(across), len(down)) // 2) + 2
-    total = np.zeros(longest + 1)
-    for profile in (across, down):
-        peaks = _widened(profile).clip(0, 10)
-        spectrum = np.fft.rfft(peaks - peaks.mean(), 2 * len(peaks))
-        total += np.fft.irfft(np.abs(spectrum) ** 2)[: longest + 1]
-    lags = np.arange(_FINEST, longest)
-    lags = lags[(total[lags] > total[lags - 1]) & (total[lags] >= total[lags + 1])]
-    strongest = lags[np.argsort(-total[lags])[:_CANDIDATES]].tolist()
-    parts = {round(lag / part) for lag in strongest[:2] for part in (2, 3, 4, 5)}
-    return sorted({*strongest, *(part for part in parts if part >= _FINEST)})
+def _cover(mesh: _Mesh) -> float:
+    """The share of the picture that shows the lines, blank parts aside."""
+    return min(_share(_patches(mesh.across)), _share(_patches(mesh.down)))
 
 
-def _widened(profile: Profile) -> Profile:
-    """Lines at a fractional spacing are drawn up to a pixel off."""
-    padded = np.pad(profile, 1)
-    return np.maximum(np.maximum(padded[:-2], padded[2:]), profile)
+def _share(patches: NDArray[np.float64]) -> float:
+    drawn = patches[~np.isnan(patches)]
+    return float(np.mean(drawn > 0.8)) if len(drawn) else 0
 
 
-def _fit(across: Profile, down: Profile, rough: int) -> _Comb:
-    spacing, spread = float(rough), 1.5
-    teeth = max(len(across), len(down)) / rough
-    # Steps so small that the last tooth moves by a pixel, and then by a fifth of one.
-    for step in (1 / teeth, 0.2 / teeth):
-        count = int(spread / step)
-        spacings = spacing + step * np.arange(-count, count + 1)
-        sums = [_comb_means(profile, spacings) for profile in (across, down)]
-        index = int((sums[0].max(axis=1) + sums[1].max(axis=1)).argmax())
-        spacing, spread = float(spacings[index]), step
-    left, top = (int(means[index].argmax()) for means in sums)
-    strengths = _under_teeth(across, spacing, left), _under_teeth(down, spacing, top)
-    return _Comb(min(map(_sureness, strengths)), Lines(spacing, left + 0.5, top + 0.5), strengths)
+def _shown_alone(teeth: _Teeth, every: int, first: int) -> float:
+    """The share of the patches that show these lines and not the others."""
+    classes = [_patches(teeth, every, index) for index in range(every)]
+    these = classes.pop(first)
+    return float(np.mean((these > 1.5) & (np.max(classes, axis=0) < 0.3 * these)))
 
 
-def _comb_means(profile: Profile, spacings: NDArray[np.float64]) -> Profile:
-    """The mean under the teeth, for each spacing and each position of the first tooth."""
-    phases, teeth = int(spacings[-1]) + 1, int(len(profile) / spacings[0]) + 1
-    smooth = np.convolve(profile.clip(-10, 40), (0.25, 0.5, 0.25), "same").astype(np.float32)
-    places = np.rint(spacings[:, None] * np.arange(teeth)).astype(int)
-    padded = np.pad(smooth, (0, int(places.max()) + phases))
-    windows = np.lib.stride_tricks.sliding_window_view(padded, phases)
-    return np.asarray(windows[places].mean(axis=1))
-
-
-def _under_teeth(profile: Profile, spacing: float, first: int) -> Profile:
-    """NaN at the picture's very edge, where no line can be told."""
-    places = np.arange(first, len(profile) - 1, spacing).round().astype(int)
-    wide = _widened(profile)
-    inner = (places > 5) & (places < len(profile) - 6)
-    return np.where(inner, wide[places] - np.median(wide), np.nan).astype(np.float32)
-
-
-def _sureness(strengths: Profile) -> float:
-    """A few teeth can meet walls by chance, so then all of them must find a strong line."""
-    found = strengths[~np.isnan(strengths)]
-    if len(found) > 5:
-        return float(np.quantile(found, 0.4, method="lower")) / _SURE
-    return float(found.min()) / (3 * _SURE) if len(found) else 0
+def _bolder(teeth: _Teeth, every: int, first: int) -> float:
+    """How surely these lines have more ink than their neighbours, in standard errors."""
+    whole = teeth.lines // every * every
+    clearness, ink, busy = (table[:, :whole].reshape(-1, every) for table in teeth)
+    ink = ink[(clearness > 2).any(axis=1) & busy.all(axis=1)]
+    if len(ink) < _BANDS:
+        return 0
+    # Signs, so that a few walls weigh nothing.
+    signs = np.sign(ink[:, first] - _MORE_INK * np.delete(ink, first, axis=1).mean(axis=1))
+    return float(signs.sum() / np.sqrt(len(signs)))

@@ -1,12 +1,9 @@
 """A picture as a map, or as the artwork under one."""
 
-from contextlib import suppress
-
 from msgspec.structs import replace
 
 from bot.game.encounter import Artwork, Encounter, Header
-from bot.game.refusal import RefusedError
-from bot.maps.artwork import drawn_grid, keep, scale_for, shrunk
+from bot.maps.artwork import drawn_grids, keep, scale_for, shrunk
 from bot.maps.grid import Grid, ask_for_grid, named_grid, typed_grid
 from bot.maps.imported import Imported, summarise
 from bot.maps.pictures import Picture
@@ -22,12 +19,12 @@ def read_picture(
     source = "as you gave it" if typed else "from the file's name"
     image = picture.decode(scale_for(grid, size, certain=False) if grid else 1)
     if grid is None:
-        with suppress(RefusedError):  # lines too fine to be a map's grid are only a texture
-            grid, source = drawn_grid(image, size), "from the lines in the picture"
-    if grid is None:
-        artwork, kept = keep(image, size, Grid(1, 1, *size))
-        encounter = _over(artwork, Ground.blank(1, 1))
-        return Imported(encounter, {artwork.digest: kept}, "", [], ask_for_grid(size))
+        drawn, sure = drawn_grids(image, size)
+        if not sure:
+            artwork, kept = keep(image, size, Grid(1, 1, *size))
+            encounter = _over(artwork, Ground.blank(1, 1))
+            return Imported(encounter, {artwork.digest: kept}, "", [], ask_for_grid(size, drawn))
+        grid, source = drawn[0], "from the lines in the picture"
     artwork, kept = keep(shrunk(image, size, scale_for(grid, size, certain=False)), size, grid)
     encounter = _over(artwork, Ground.blank(grid.columns, grid.rows))
     notes = grid_notes(grid, source)

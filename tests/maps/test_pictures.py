@@ -25,6 +25,9 @@ def kept(imported):
     [
         ("30x20", (30, 20), (0, 0)),
         ("15 × 10", (15, 10), (0, 0)),
+        ("30 20", (30, 20), (0, 0)),
+        ("30, 20", (30, 20), (0, 0)),
+        ("37,5 px", (16, 11), (0, 0)),
         ("50PX", (12, 8), (0, 0)),
         ("50px+40+8", (11, 8), (40, 8)),
         ("14x9+20+20", (14, 9), (20, 20)),
@@ -38,7 +41,11 @@ def test_a_typed_grid_comes_before_the_name(grid, size, corner):
 
 @pytest.mark.parametrize(
     "name",
-    ["Field [12x8].jpg", "field_8x12_night", "field_600x400_12_x_8", "field-50ppi", "3x2_12x8"],
+    [
+        *("Field [12x8].jpg", "field_8x12_night", "field_600x400_12_x_8", "3x2_12x8"),
+        *("Field 12W x 8H", "field_W12xH8", "Field_12inx8in", "field 60x40ft", "field_60ft_x_40ft"),
+        *("field-50ppi", "Field_PPI_50", "field_dpi50", "field_50_pixels", "field_600x400px_50ppg"),
+    ],
 )
 def test_the_name_gives_the_grid(name):
     assert size_of(read(PLAIN, filename=name)) == (12, 8)
@@ -59,6 +66,50 @@ def test_faint_lines_give_the_grid(square, left, top, size):
     assert size_of(imported) == size
     assert artwork.square_width == pytest.approx(square, abs=0.2)
     assert (artwork.left, artwork.top) == pytest.approx((left, top), abs=1.5)
+
+
+def ruled(image, square, box=None, ink=20):
+    """With a dark line every `square` pixels, inside `box` if one is given."""
+    pixels = np.array(image)
+    part = pixels if box is None else pixels[box[1] : box[3], box[0] : box[2]]
+    part[::square] -= ink
+    part[:, ::square] -= ink
+    return Image.fromarray(pixels)
+
+
+HALL = (180, 120, 780, 600)
+
+
+@pytest.mark.parametrize("tiles", [2, 3, 4])
+def test_the_tiles_of_a_hall_are_not_taken_for_the_grid_that_runs_over_them(tiles):
+    picture = ruled(ruled(painting(1080, 840), 60 // tiles, HALL, ink=40), 60)
+    assert size_of(read(saved(picture))) == (18, 14)
+
+
+def test_where_bolder_lines_may_be_the_grid_or_mark_ten_feet_the_dm_is_offered_both():
+    picture = ruled(ruled(painting(960, 720), 40), 80)
+    assert read(saved(picture)).question.guesses[:2] == ["12x9", "24x18"]
+
+
+@pytest.mark.parametrize(("square", "size"), [(140, (8, 6)), (20, (30, 20))])
+def test_thin_lines_on_plain_paper(square, size):
+    paper = Image.new("RGB", (square * size[0], square * size[1]), "wheat")
+    assert size_of(read(saved(ruled(paper, square, ink=100), quality=85))) == size
+
+
+def test_every_fifth_line_in_bold_is_graph_paper():
+    assert size_of(read(saved(ruled(ruled(painting(1200, 800), 40), 200)))) == (30, 20)
+
+
+def test_lines_in_one_room_alone_are_only_a_guess():
+    question = read(saved(ruled(painting(1080, 840), 30, HALL, ink=40))).question
+    assert question.guesses[0] == "36x28"
+
+
+def test_a_grid_on_a_dungeons_floor_alone_is_found_inside_its_blank_margin():
+    picture = Image.new("RGB", (1200, 1000))
+    picture.paste(ruled(Image.new("RGB", (440, 360), "white"), 40, ink=60), (400, 320))
+    assert size_of(read(saved(picture, "PNG"))) == (30, 25)
 
 
 @pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP"])
