@@ -27,6 +27,7 @@ _BITS = {
 }
 _CODE = re.compile(r"F|D[SP]?[TBLR]?|SUU?|SDD?")
 _SMALLEST = 15  # cells a side; a smaller table was made by hand
+_BLEED = 4  # cells of margin, which only a way out crosses
 _Flags = Annotated[int, Meta(ge=-(1 << 32), le=1 << 62)]
 _Row = tuple[int, list[str]]  # its line's number, and its cells
 
@@ -87,7 +88,7 @@ def read_donjon_table(text: str) -> PlainMap:
     width = max((len(row) for _, row in rows), default=0)
     check_size(2 * width, 2 * len(rows))
     codes = np.array([row + [""] * (width - len(row)) for _, row in rows])
-    codes = _without_stray_row(_without_stray_row(codes, titled).T, False).T
+    codes = _without_stray_rows(_without_stray_rows(codes, titled).T, False).T
     doors, secret = np.char.startswith(codes, "D"), np.char.startswith(codes, "DS")
     notes = ["Every empty cell is rock, those around the edge too."]
     notes += ["Left out: stairs."] if np.char.startswith(codes, "S").any() else []
@@ -109,17 +110,25 @@ def _without_titles(rows: list[_Row]) -> tuple[list[_Row], bool]:
     return rows[first : last + 1], first > 0
 
 
-def _without_stray_row(codes: np.ndarray, titled: bool) -> np.ndarray:
-    """donjon's tables are odd each way, so an even one has gained a blank line since.
+def _without_stray_rows(codes: np.ndarray, titled: bool) -> np.ndarray:
+    """donjon's tables are odd each way, and end where a way out does.
 
-    It is one that cuts the dungeon in two, or else the gap under a title, or else the last.
+    In an even one the stray row cuts the dungeon in two, or is under a title, or is the last.
     """
-    if len(codes) % 2 or min(codes.shape) < _SMALLEST:
+    if min(codes.shape) < _SMALLEST:
         return codes
-    used = (codes != "").any(axis=1)
-    first, last = np.flatnonzero(used)[[0, -1]]
-    suspects = [*range(first, last), *[0] * titled, len(codes) - 1]
-    return np.delete(codes, [row for row in suspects if not used[row]][:1], axis=0)
+    if len(codes) % 2 == 0:
+        used = (codes != "").any(axis=1)
+        first, last = np.flatnonzero(used)[[0, -1]]
+        suspects = [*range(first, last), *[0] * titled, len(codes) - 1]
+        codes = np.delete(codes, [row for row in suspects if not used[row]][:1], axis=0)
+    end = np.flatnonzero((codes != "").any(axis=1))[-1] + 1
+    return codes[: end | 1] if _is_way_out(codes[:end][-_BLEED:] != "") else codes
+
+
+def _is_way_out(floor: Mask) -> bool:
+    """Nothing but straight corridors, one cell wide, crosses these rows."""
+    return bool((floor == floor[-1]).all() and not (floor[-1, 1:] & floor[-1, :-1]).any())
 
 
 def _doubled(

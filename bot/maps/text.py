@@ -32,6 +32,7 @@ _SYMBOLS = frozenset(".#:~^_+/")
 _PADDING = re.compile(r"[\s,;|\"'“”‘’]+")  # noqa: RUF001
 _CELL_PADDING = re.compile(r"[\s|\"'“”‘’]+")  # noqa: RUF001
 _TABLE_RULE = re.compile(r"[\s:]*\|[\s|:]*-[\s|:-]*")  # under a Markdown table's first row
+_HEADING = re.compile(r"\s*# \w{3,} #\s*")
 _LABEL = re.compile(r"\d{1,3}|[A-Za-z]{1,2}(?![A-Za-z])")
 _WORD = re.compile(r"(?<!\S)[^\W\d_]{3}|[^\W\d_]{3}(?!\S)")
 # Longer than any heading's run of #, and not a banner, which would end as it began.
@@ -91,6 +92,9 @@ def _is_drawn(line: str) -> bool:
     """Mostly symbols, so that a row with a slip in it is refused and not taken for a title."""
     bare = _PADDING.sub("", line).strip("0123456789")
     symbols = sum(map(bare.count, _SYMBOLS))
+    cells = [cell for cell in _PADDING.split(line) if cell and not cell.isdecimal()]
+    if 2 * sum(cell in _SYMBOLS for cell in cells) > len(cells) > 2:
+        return not _HEADING.fullmatch(line)
     if _WORD.search(line):
         return _ROW_THEN_WORDS.match(line) is not None
     return symbols > 0 and 2 * symbols >= len(bare)

@@ -69,6 +69,7 @@ def test_each_symbol_of_a_text_map():
         [f'"{row}"' for row in parted('","')],
         ["Cellar,,,,,,", ",,,,,,", *parted(","), ",,,,,,"],
         ["### The cellar", *ROWS, "", "# wall, . floor"],
+        ["# Cellar #", *ROWS, "#,wall,.,floor"],
         ["######## The cellar ########", *ROWS],
         ["  A B C D E F G", *(f"{n} {row}" for n, row in enumerate(parted(" "), 1))],
         [",A,B,C,D,E,F,G", *(f"{n},{row}" for n, row in enumerate(parted(",", ""), 1))],
@@ -95,6 +96,8 @@ def test_three_dots_that_a_phone_joined_are_three_squares():
     [
         ("####\n#..\n####", "row 2 .* has 3 squares, where others have 4"),
         ("####\n#.X#\n####", "Line 2 has “X”"),
+        (".,Goblin,.\n.,.,.\n.,#,.", "Line 1 has “Goblin”"),
+        (". # .\n. . .\n. . chest", "Line 3 has “chest”"),
         ("####### north gate\n#.....#\n#######", "Line 1 has “northgate”"),
     ],
 )
@@ -140,3 +143,11 @@ BLANK = DUNGEON[0]
 def test_a_stray_blank_row_or_column_in_a_donjon_table_is_no_rock(lines):
     assert size_of(read("\n".join(DUNGEON))) == (30, 34)
     assert same_map("\n".join(lines), "\n".join(DUNGEON))
+
+
+@pytest.mark.parametrize("strays", range(5))
+@pytest.mark.parametrize(("corridor", "spare"), [(5, 0), (4, 1)])
+def test_a_donjon_table_ends_where_its_way_out_does(corridor, spare, strays):
+    way_out = "\t".join("F" * (x == 5) for x in range(15))
+    lines = [*DUNGEON[:14], *[way_out] * corridor, *[BLANK] * (spare + strays)]
+    assert size_of(read("\n".join(lines))) == (30, 38)
