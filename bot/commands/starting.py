@@ -64,7 +64,7 @@ async def start(
     if map and url:
         raise RefusedError("Give map or url, not both. A picture to lie under the map goes in art.")
     sides = f"{width}x{height}" if width and height else None
-    request = Request(grid=grid or sides, edition=rules or "2024")
+    request = Request(grid=grid or sides, name=name or "", edition=rules or "2024")
     if url:
         imported = await read_address(url, request, art)
     elif upload := map or art:

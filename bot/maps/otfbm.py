@@ -37,6 +37,7 @@ _SIZES = {size.value[0]: size for size in Size}
 class _Sketch:
     width: float = 10
     height: float = 10
+    widest: tuple[float, float] | None = None  # of all its views
     corner: Square = field(default_factory=lambda: Square(0, 0))
     figures: list[Figure] = field(default_factory=list)
     walls: list[Segment] = field(default_factory=list)
@@ -72,6 +73,10 @@ def read_otfbm(address: str) -> PlainMap:
     sketch = _Sketch()
     for part in unquote(path).split("/"):
         _read_part(sketch, part.strip())
+    # The map alias writes the map's size, and after it any window that is being looked through.
+    outside = any(f.at.x >= sketch.width or f.at.y >= sketch.height for f in sketch.figures)
+    if outside and sketch.widest:
+        sketch.width, sketch.height = sketch.widest
     cells = open_floor(sketch.width, sketch.height)
     height, width = cells.shape
     check_wall_count(len(sketch.walls) + len(sketch.doors))
@@ -122,6 +127,8 @@ def _read_view(sketch: _Sketch, view: re.Match[str]) -> None:
         sketch.corner = _square(view[1] or "A1")
         sketch.width = sketch.corner.x + float(view[2])
         sketch.height = sketch.corner.y + float(view[3])
+    width, height = sketch.widest or (0, 0)
+    sketch.widest = max(width, sketch.width), max(height, sketch.height)
 
 
 def _read_wall(sketch: _Sketch, line: str) -> None:

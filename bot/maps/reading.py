@@ -7,10 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.game import limits
-from bot.game.refusal import RefusedError
+from bot.game.names import clean_name
+from bot.game.refusal import RefusedError, listed, quoted
 from bot.maps import donjon, foundry, otfbm, uvtt, watabou
 from bot.maps.decoding import decode_text, wide_encoding
-from bot.maps.document import Document, read_documents
+from bot.maps.document import Document, read_documents, untyped
 from bot.maps.grid import check_typed
 from bot.maps.imported import Imported, from_plain
 from bot.maps.plain import PlainMap, left_out
@@ -35,6 +36,7 @@ class Request(Struct, frozen=True, kw_only=True):
 
     filename: str = ""
     grid: str | None = None
+    name: str = ""
     edition: Edition = "2024"
     any_size: bool = False
 
@@ -86,7 +88,7 @@ def _read_other(data: bytes, request: Request) -> tuple[Imported, PlainMap | Non
     if documents is None:
         plain = _read_text(data)
         return from_plain(plain, request.edition), plain
-    document, others = _choose(documents)
+    document, others = _choose(documents, request.name)
     if _is_export(document):
         from bot.maps.export_reader import read_export
 
@@ -95,7 +97,7 @@ def _read_other(data: bytes, request: Request) -> tuple[Imported, PlainMap | Non
         if recognises(document):
             plain = read(document)
             imported = from_plain(plain, request.edition)
-            return _noted(imported, *left_out(others, "other map", "in the file")), plain
+            return _noted(imported, *_other_maps(others)), plain
     if "world" in document and "header" in document:
         raise RefusedError(
             "That is Dungeondraft's own working file. In Dungeondraft, export the map as "
@@ -109,11 +111,29 @@ def _is_export(document: Document) -> bool:
     return ours and not uvtt.is_uvtt(document)
 
 
-def _choose(documents: list[Document]) -> tuple[Document, int]:
-    """The first of several, in its latest version, as Foundry's old packs list them."""
+def _choose(documents: list[Document], name: str) -> tuple[Document, list[Document]]:
+    """Of the scenes in one of Foundry's packs, the one so named or else the first, and the rest.
+
+    A later line with the same id is a later version.
+    """
     latest = {bytes(d.get("_id", b"%d" % n)): d for n, d in enumerate(documents)}
     kept = [document for document in latest.values() if "$$deleted" not in document]
-    return (kept[0], len(kept) - 1) if kept else ({}, 0)
+    if name:
+        wanted = name.casefold()
+        kept.sort(key=lambda d: [(n := _name_of(d).casefold()) != wanted, wanted not in n])
+    return (kept[0], kept[1:]) if kept else ({}, [])
+
+
+def _name_of(document: Document) -> str:
+    name = untyped(document["name"], foundry.KIND) if "name" in document else None
+    return clean_name(name[:1000], "") if isinstance(name, str) else ""
+
+
+def _other_maps(others: list[Document]) -> list[str]:
+    notes = left_out(len(others), "other map", "in the file")
+    if names := [quoted(name) for name in map(_name_of, others[:1000]) if name]:
+        notes.append(f"To open another, start again with name: {listed(names, 'or', most=8)}.")
+    return notes
 
 
 def _read_text(data: bytes) -> PlainMap:

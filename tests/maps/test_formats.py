@@ -112,6 +112,14 @@ def test_in_an_old_pack_a_later_line_of_the_same_scene_wins():
     assert "Left out: 1 other map in the file." in imported.notes
 
 
+@pytest.mark.parametrize(("name", "width"), [("", 6), ("crypt", 8), ("Old", 7), ("Round two", 6)])
+def test_the_encounters_name_picks_a_scene_from_a_pack(name, width):
+    scenes = [foundry(), foundry(name="Old Crypt", width=700), foundry(name="Crypt", width=800)]
+    imported = read("\n".join(map(json.dumps, scenes)), name=name)
+    assert size_of(imported) == (width, 3)
+    assert any("start again with name: “" in note for note in imported.notes)
+
+
 @pytest.mark.parametrize(
     ("bit", "parting", "locked", "secret"),
     [
@@ -160,6 +168,11 @@ def test_watabou_water_is_shallow():
 )
 def test_an_otfbm_map_runs_from_a1_to_the_far_corner_of_its_view(path, size):
     assert size_of(read(f"https://otfbm.io/{path}")) == size
+
+
+def test_a_token_outside_the_map_aliass_window_brings_the_whole_map():
+    imported = read("http://otfbm.io/30x20/C3:8x8/_B2B9/@c60/D4Mb-Aria/Z18Lr-OG1?a=1&cid=1&sid=2")
+    assert (size_of(imported), len(imported.encounter.tokens)) == ((30, 20), 2)
 
 
 @pytest.mark.parametrize(
