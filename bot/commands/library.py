@@ -97,7 +97,7 @@ async def save_character(ctx: Context, token: str | None = None) -> Reply:
     replaced = await ctx.service.save_character(ctx.user, kept)
     return private(
         f"{kept.name} is saved{' anew' * replaced}: {stat_line(kept)}. "
-        f"In any later encounter, /place {kept.name} is enough."
+        "In any later encounter, /place needs only that name and a square."
     )
 
 

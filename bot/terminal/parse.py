@@ -98,6 +98,8 @@ def _share_out(
     """Give unnamed words to options in order. The first that takes free text gets the surplus."""
     slots = [option for option in options if option.required]
     if not any(option.required for option in command.parameters):
+        if words and (option := _option_for_place(" ".join(words), options)):
+            return [(option, " ".join(words))]
         for option in options:
             slots.append(option)
             if _is_free_text(option):
@@ -113,6 +115,15 @@ def _share_out(
     if words:
         raise RefusedError(f"{quoted(' '.join(words))} is left over. It goes: {usage(command)}")
     return shares
+
+
+def _option_for_place(text: str, options: list[Parameter]) -> Parameter | None:
+    """An address or a file's name can be meant for one option only, wherever that stands."""
+    if "://" in text:
+        return next((option for option in options if option.name == "url"), None)
+    if re.search(r"\.[^\W\d]\w{1,6}[\"']?$", text):
+        return next((option for option in options if option.type is Kind.attachment), None)
+    return None
 
 
 def _is_free_text(option: Parameter) -> bool:
@@ -164,9 +175,11 @@ def _check_range(option: Parameter, number: float, unit: str = "") -> None:
 
 def _file(text: str) -> LocalFile:
     try:
-        path = Path(text.removeprefix("file:").strip("'")).expanduser()
-        if path.is_file():
-            return LocalFile(path, path.name, path.stat().st_size)
+        name = text.removeprefix("file:").strip("'")
+        # A file that is dragged into a terminal may come with a backslash before each space.
+        for path in (Path(each).expanduser() for each in (name, re.sub(r"\\(\W)", r"\1", name))):
+            if path.is_file():
+                return LocalFile(path, path.name, path.stat().st_size)
     except (OSError, RuntimeError):  # a name too long, or ~nobody
         pass
     raise RefusedError(f"There is no file called {quoted(text)}.")

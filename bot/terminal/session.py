@@ -65,8 +65,8 @@ class Session:
             self.user = self.players.id_of(" ".join(rest))
             await self.players.save()
             return Reply()
-        if verb.lower() in ("click", "choose") or line.isdecimal():
-            control = self.screen.find(line if line.isdecimal() else " ".join(rest), self.user)
+        if pressed := self._button_named(line):
+            control = self.screen.find(pressed, self.user)
             call = self._call()
             reply = await dispatch.run_offer(self._service, call, control.message_id, control.index)
         elif name := _message_command(line):
@@ -76,6 +76,17 @@ class Session:
         if form := reply.form:
             return await self._paste(form.command, form.argument, form.label, read_text)
         return reply
+
+    def _button_named(self, line: str) -> str | None:
+        """After `click`, or by itself if it is a number or all of a label that is no command."""
+        verb, *rest = line.split()
+        if verb.lower() in ("click", "choose"):
+            if not rest:
+                raise RefusedError("Say which button, by its label or its number.")
+            return " ".join(rest)
+        labels = {label.casefold() for label in self.screen.labels(self.user)}
+        commands = {command.qualified_name for command in registry.slash_commands()}
+        return line if line.isdecimal() or line.casefold() in labels - commands else None
 
     async def _command(self, line: str) -> Reply:
         command, text = find_command(line)

@@ -45,6 +45,7 @@ def parse(line):
             {"token": "Goblin 1", "distance": 10, "direction": "n"},
         ),
         ("/range Goblin 1", "range", {"token": "Goblin 1"}),
+        ("/encounter start http://otfbm.io/3x3", "encounter start", {"url": "http://otfbm.io/3x3"}),
         ("/encounter start 30 20", "encounter start", {"width": 30, "height": 20}),
         (
             "/encounter start url:https://otfbm.io/3x3",

@@ -51,3 +51,11 @@ def test_lines_saved_on_windows_mistakes_and_quit(play):
 
     assert "Did you mean /move" in printed
     assert printed.count("Aria moves") == 1
+
+
+def test_a_dragged_file_needs_no_option_and_a_whole_label_needs_no_click(play, tmp_path):
+    (tmp_path / "old mill (1).txt").write_text("..#..\n.....")
+
+    printed = play(r"/encounter start old\ mill\ \(1\).txt", "confirm")
+
+    assert "starts an encounter on 5×2 squares" in printed
