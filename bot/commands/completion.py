@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from bot.commands.context import Context
 from bot.commands.registry import Completer
+from bot.game.doors import sides_of
 from bot.game.encounter import Token
 from bot.game.lookup import is_own, may_run, titled
 from bot.game.play import Play
@@ -81,7 +82,9 @@ async def hidden_things(ctx: Context, typed: str) -> list[str]:
     def hidden(play: Play) -> list[str]:
         view = play.view
         names = _names(play, (token for token in view.tokens.values() if token.hidden), typed)
-        return _after_commas([*names, *(zone.name for zone in view.zones if zone.hidden)], typed)
+        names += [zone.name for zone in view.zones if zone.hidden]
+        sides = (square for door in view.doors if door.secret for square in sides_of(door))
+        return _after_commas([*names, *map(str, filter(view.ground.holds, sides))], typed)
 
     return await ctx.read(hidden)
 

@@ -189,7 +189,7 @@ class Play:
         encounter = self.encounter
         if (seen := fog.having_seen(encounter, squares)) != encounter.fog:
             self.change(fog=seen, memory=encounter.memory if seen.outdated else None)
-            self.revealed = True
+            self.revealed |= seen.explored != encounter.fog.explored
 
 
 def _highest_id(state: Encounter | None) -> int:

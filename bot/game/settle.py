@@ -9,6 +9,7 @@ from bot.game.aftermath import land, relocate
 from bot.game.conditions import relieve
 from bot.game.encounter import Memory, Token
 from bot.game.events import Displaced, Note
+from bot.game.known import Known
 from bot.game.labels import introduce
 from bot.game.lookup import titled
 from bot.game.play import Play
@@ -121,9 +122,24 @@ def _look_around(play: Play) -> None:
     # What a DM looks at before showing the table is not yet explored.
     if encounter.header.shown:
         play.explore(table.in_sight)
+    play.revealed |= _finds_the_map_changed(play)
     watched = [(encounter.doors[d.id], d.open) for d in table.doors if d.id in encounter.doors]
     if turned := [replace(door, seen_open=now) for door, now in watched if door.seen_open != now]:
         play.store("doors", *turned)
+
+
+def _finds_the_map_changed(play: Play) -> bool:
+    """A fresh look at remembered ground is news only if it shows a change."""
+    before = play.views_before
+    if before is None or before.encounter.fog.outdated in (b"", play.encounter.fog.outdated):
+        return False
+    return _landmarks(before.table) != _landmarks(play.views.table)
+
+
+def _landmarks(table: Known) -> tuple[object, ...]:
+    ground = table.ground
+    thin = [set(map(tuple, each.tolist())) for each in (ground.walls, ground.windows)]
+    return ground.packed_cells, thin, {door.id for door in table.doors}
 
 
 def _remember_the_old_map(play: Play) -> None:

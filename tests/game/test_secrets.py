@@ -219,3 +219,16 @@ def test_a_token_that_an_undo_brings_into_view_does_not_show_its_secret_label(ta
     table.does("dm", "/place Orc C1")
     shown = table.does("ann", "/undo").messages[0].map.known
     assert [token.label for token in shown.tokens.values()] == ["AR", "OR1"]
+
+
+@pytest.mark.parametrize(("square", "news"), [("G1", False), ("D1", True)])
+def test_seeing_remembered_ground_again_reveals_something_only_if_it_changed(table, square, news):
+    table.draw("a / . . . # .", "fog:on").does("ann", "/door close B1")
+    table.does("dm", f"/terrain rubble {square}")
+    table.does("ann", "/door open B1")
+    assert ("revealed something" in table.ann("/undo")) == news
+
+
+def test_a_secret_door_is_suggested_to_a_dm_alone(table):
+    table.draw("a . . .").does("dm", "/wall add B1 edge:e kind:secret-door")
+    assert [table.suggest(who, "reveal", "what") for who in ("dm", "ann")] == [["B1", "C1"], []]

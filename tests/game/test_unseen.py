@@ -1,0 +1,69 @@
+"""Two games that differ only behind a wall, under fog, look alike from the table."""
+
+import random
+
+import pytest
+
+from bot.rules.square import Square
+from tests.game.test_properties import (
+    CAST,
+    GAMES,
+    HEIGHT,
+    WIDTH,
+    any_square,
+    as_shown,
+    next_line,
+)
+
+CELLAR = range(WIDTH + 2, WIDTH + 5)  # columns, beyond two of rock
+# A DM's undo may take back a secret change, and then rightly tells the table nothing.
+SPOILERS = ("/undo", "/redo", "click Undo")
+
+
+def set_up(table, chance):
+    rows = (" ".join(chance.choices(".#:+", (20, 3, 3, 1), k=WIDTH)) for _ in range(HEIGHT))
+    table.draw("\n".join(f"{row} # # . . ." for row in rows), "fog:on sight:15")
+    for entry in CAST * 2:
+        table.dm(f"/place at:{any_square(chance)} name:{entry}")
+    table.dm(f"/turns start {chance.choice(('free', 'initiative', 'sides', 'explore'))}")
+
+
+def cellar_line(chance, state):
+    square = Square(chance.choice(CELLAR), chance.randrange(HEIGHT))
+    there = chance.choice([t.label for t in state.tokens.values() if t.at.x in CELLAR] or ["?0"])
+    return chance.choice(
+        [
+            f"/place Goblin {square} count:1",
+            f"/place Zealot {square} side:cult",
+            f"/terrain {chance.choice(('pit', 'wall', 'rubble'))} {square}",
+            f"/wall add {square} edge:e kind:door",
+            f"/zone add Grease at:{square} size:5 rounds:2",
+            f"/move {square} token:{there}",
+            f"/token remove {there}",
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", GAMES[::2])
+def test_the_table_is_shown_the_same_whatever_lies_unseen(new_table, seed):
+    _, secretive = tables = new_table(), new_table()
+    for table in tables:
+        set_up(table, random.Random(seed))
+    chance, lasts = random.Random(-seed), [None, None]
+    for turn in range(30):
+        if turn % 3 == 0:
+            assert secretive.dm(cellar_line(chance, secretive.state)).public == ""
+        who, line = next_line(chance, lasts[0], with_dm=True)
+        if who == "dm" and line in SPOILERS:
+            continue
+        lasts = [
+            (who, table.type(who, line, last and last[1]))
+            for table, last in zip(tables, lasts, strict=True)
+        ]
+        if any(token.at.x >= WIDTH for token in tables[0].state.tokens.values()):
+            break
+        one, other = (
+            [shown for shown in as_shown(answer) if who != "dm" or not shown[1]]
+            for _, answer in lasts
+        )
+        assert one == other, line
