@@ -16,8 +16,9 @@ def initiative_score(text: str | None, modifier: int, dice: random.Random) -> tu
     typed = (text or "").strip().casefold()
     if len(typed) > limits.DICE_TEXT:
         raise RefusedError(f"Dice may have {limits.DICE_TEXT} characters. {_ADVICE}")
-    if not typed or re.fullmatch(r"\+[0-9]{1,2}", typed):
-        bonus, roll = int(typed or modifier), dice.randint(1, 20)
+    typed = re.sub(r"\[.*?\]", "", typed).strip()  # a remark in brackets is not for the table
+    if not typed or re.fullmatch(r"\+ ?[0-9]{1,2}", typed):
+        bonus, roll = int(typed[1:] or modifier), dice.randint(1, 20)
         return roll + bonus, f" (d20: {roll} {bonus:+})" if bonus else f" (d20: {roll})"
     is_number = re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", typed)
     score = float(typed) if is_number else _roll(typed)

@@ -10,7 +10,7 @@ from bot.commands.registry import command
 from bot.commands.report import in_rows, messages, private
 from bot.game.encounter import ORDERED, Settings, Token
 from bot.game.known import Known
-from bot.game.lookup import is_own, mine_among
+from bot.game.lookup import handover_hint, is_own, mine_among
 from bot.game.offer import Offer
 from bot.game.play import Play
 from bot.game.refusal import listed, quoted, with_verb
@@ -149,7 +149,8 @@ def _for_a_player(play: Play) -> Advice:
     if play.actor.id in view.absences:
         return "You are away.", [("/back", "takes your tokens back"), _MAP, ("/log", "catches up")]
     if not living:
-        state = f"{tokens[0].name} is dead." if tokens else "You have no token here yet."
+        nobody = f"You have no token here yet.{handover_hint(view)}"
+        state = f"{tokens[0].name} is dead." if tokens else nobody
         placing = f"/place name:Hero at:{_free_square(view)}"
         return state, [
             _MAP,

@@ -24,6 +24,7 @@ from bot.views.markdown import bold, escape, pages
 from bot.views.plans import headline, plan_lines, plan_map
 from bot.views.reply import Button, Message, Reply
 
+_PASSING = "That space is taken, so tap on to a free one."
 _ARROWS = (("nw", "n", "ne"), ("w", None, "e"), ("sw", "s", "se"))
 
 
@@ -98,7 +99,7 @@ def _draw(play: Play, pad: _Pad, *, replaces: bool) -> Reply:
         lines = [headline(plan), *plan_lines(plan)]
         passing = plan.problem is Problem.OCCUPIED and not (plan.too_far or plan.steps[-1].obstacle)
         if plan.problem:
-            lines.append("That space is taken: go on." if passing else escape(objection(plan)))
+            lines.append(_PASSING if passing else escape(objection(plan)))
         if plan.openings:
             lines.append("A closed door is on the way, and will be opened.")
         view = plan_map(play.view, [plan])

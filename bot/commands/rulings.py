@@ -76,19 +76,25 @@ async def list_rulings(ctx: Context) -> Reply:
 
 @press("rulings-page")
 async def rulings_page(ctx: Context, page: int | None = None) -> Reply:
-    waiting = list((await ctx.look()).require_dm("see the waiting requests").rulings.values())
+    encounter = (await ctx.look()).require_dm("see the waiting requests")
+    waiting = list(encounter.rulings.values())
     if not waiting:
         return private("No request is waiting.")
     count = math.ceil(len(waiting) / _ON_A_PAGE)
     shown = min(page or 0, count - 1)
     numbered = list(enumerate(waiting, 1))[shown * _ON_A_PAGE :][:_ON_A_PAGE]
-    lines = [f"**{n}.** {users([r.asker])}: {escape(r.summary[:_SUMMARY])}" for n, r in numbered]
+    lines = [f"**{n}.** {_request_line(r, encounter.tokens[r.token])}" for n, r in numbered]
     rows = [
         [Button(f"{n}.", Offer("rulings-page"), disabled=True), *_verdicts(ruling)]
         for n, ruling in numbered
     ]
     rows.append(page_buttons("rulings-page", {}, shown, count))
     return one_page(pages(lines)[0], rows, replaces=page is not None)
+
+
+def _request_line(ruling: Ruling, token: Token) -> str:
+    stale = "" if token.position == ruling.path[0] else f" *It has moved since, to {token.at}.*"
+    return f"{users([ruling.asker])}: {escape(ruling.summary[:_SUMMARY])}{stale}"
 
 
 @press("answer-attack")

@@ -97,6 +97,7 @@ class PastTurn(Struct, frozen=True):
     up: tuple[int, ...]
     ended: tuple[EndedTurn, ...]
     zone_rounds: tuple[tuple[int, int], ...] = ()  # each timed zone, and the rounds that it had
+    reacted: tuple[int, ...] = ()  # the tokens whose reaction was spent
 
 
 class Turns(Struct, frozen=True, kw_only=True):

@@ -15,13 +15,13 @@ from bot.game.planning import AlreadyThereError, Planner, new_budget
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, quoted
 from bot.game.route_text import Unit, UnitUnknownError, read_route
-from bot.game.turns import check_turn, finish_turns
+from bot.game.turns import begin_early, check_turn, finish_turns
 from bot.rules.budget import Budget
 from bot.rules.creature import PARTY, Creature
 from bot.rules.room import room_for
 from bot.rules.route import Stride
 from bot.rules.speed import speeds_here
-from bot.rules.square import Square
+from bot.rules.square import Square, parse_square
 
 _EXAMPLE = "Part the orders with semicolons, each a token and then its route: GO1 D4; GO2 Aria."
 
@@ -35,9 +35,13 @@ def move_several(play: Play, text: str, unit: Unit | None, *, end: bool) -> None
     for typed in orders:
         with _naming(typed):
             token, route = _split(play, typed)
+            if any(_is_an_order(play, piece) for piece in route.split(",")[1:]):
+                raise RefusedError(_EXAMPLE)
             check_turn(play, check_runs(play, token), in_a_row=True)
         parts.append((typed, token, Order(to=route, unit=unit, route="cheapest")))
     tokens = list({token.id: token for _, token, _ in parts}.values())
+    if end:
+        begin_early(play, tokens)
     for typed, token, order in parts:
         with _naming(typed):
             try:
@@ -68,6 +72,16 @@ def _split(play: Play, typed: str) -> tuple[Token, str]:
         if found := exactly(play.view.tokens.values(), name):
             return the_one(found, name), " ".join(words[count:])
     return find_token(play.view, words[0]), " ".join(words[1:])
+
+
+def _is_an_order(play: Play, text: str) -> bool:
+    """After a comma, `GO2 E1` would pass for two more waypoints, and send the wrong token."""
+    words = text.split()
+    square = parse_square(words[0]) if words else None
+    if square and play.view.ground.holds(square):
+        return False
+    names = (" ".join(words[:count]) for count in range(1, min(len(words), limits.NAME)))
+    return any(exactly(play.view.tokens.values(), name) for name in names)
 
 
 def _go(play: Play, token: Token, order: Order, budget: Budget, walkers: int = 1) -> None:

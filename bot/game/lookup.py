@@ -9,6 +9,7 @@ from bot.game.encounter import Token
 from bot.game.known import Known
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed, quoted, unknown
+from bot.rules.creature import PARTY
 from bot.rules.square import Square, parse_square
 
 
@@ -147,6 +148,14 @@ def check_runs(play: Play, token: Token) -> Token:
     return token
 
 
+def handover_hint(view: Known) -> str:
+    """For a player with no token, whose character may be on the map without an owner."""
+    names = [t.name for t in view.tokens.values() if t.side == PARTY and t.owner is None]
+    if not names:
+        return ""
+    return f" If you play {listed(names, 'or', 4)}, a DM hands it over with /token edit owner."
+
+
 def usual_token(play: Play, among: Collection[Token] | None = None, option: str = "token") -> Token:
     """The caller's token whose turn it is, else their only one, else the question."""
     view = play.view
@@ -156,6 +165,7 @@ def usual_token(play: Play, among: Collection[Token] | None = None, option: str 
     if not mine:
         raise RefusedError(
             "You have no token on this map. Put one down, as in /place name:Hero at:C3."
+            + handover_hint(view)
         )
     ridden = {token.mount for token in mine}
     mine = [token for token in mine if token.id not in ridden]

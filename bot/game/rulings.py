@@ -53,7 +53,9 @@ def _take_up(play: Play, key: int) -> Ruling:
     """The request, which then waits no longer."""
     ruling = play.require_dm("rule on a move").rulings.get(key)
     if ruling is None:
-        raise RefusedError("That request is settled already. /rulings lists those that wait.")
+        raise RefusedError(
+            "That request is settled already, or withdrawn. /rulings lists those that wait."
+        )
     play.discard("rulings", key)
     return ruling
 

@@ -70,7 +70,10 @@ def name_dm(play: Play, user: int, *, remove: bool = False) -> None:
         raise RefusedError(f"There are {_MOST_DMS} DMs, the limit. Remove one first.")
     dms = tuple(dm for dm in dms if dm != user) if remove else (*dms, user)
     play.state = replace(encounter, header=replace(encounter.header, dms=dms))
-    play.events.append(Note(text=f"<@{user}> is {'no longer' if remove else 'now'} a DM here."))
+    text = f"<@{user}> is {'no longer' if remove else 'now'} a DM here."
+    if not dms:
+        text += " None is left: whoever manages this channel can name one with /encounter dm."
+    play.events.append(Note(text=text))
 
 
 def become_player(play: Play, tokens: list[Token]) -> None:

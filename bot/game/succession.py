@@ -74,13 +74,21 @@ def _begin_next_turn(play: Play, ready: list[Token]) -> None:
     _put_up(play, up)
     if not up:
         return
-    turns, earlier = play.encounter.turns, _table_before(play)
+    turns = play.encounter.turns
     if is_first and turns.mode == "initiative" and len(ready) > 1:
         play.tell(f"The order: {listed((token.name for token in ready), most=30)}.", *ready)
-    announce(play, turns.up, awaited(earlier) if earlier and not is_first else ())
+    announce(play, turns.up, () if is_first else _playing_on(play))
     for token in up:
         for each in play.riding_party(token):
             begin_turn(play, each)
+
+
+def _playing_on(play: Play) -> tuple[int, ...]:
+    """Who needs no ping for one more turn. Of a side, only whoever has just ended its turn."""
+    earlier = _table_before(play)
+    if earlier is None:
+        return ()
+    return tuple(u for u in awaited(earlier) if earlier.mode != "sides" or u == play.actor.id)
 
 
 def _tell_of_waiting(play: Play, up: list[Token]) -> None:

@@ -51,6 +51,13 @@ def sync(play: Play, roster: Roster) -> None:
         seats += [(token.id, group) for token in members]
         play.tell(f"Avrae does not list who is in {group.name}.", secret=True)
     _take_turns(play, sorted(seats, key=lambda seat: -seat[1].initiative), roster)
+    _tell_of_unowned(play, [key for index, key in keys.items() if index not in found])
+
+
+def _tell_of_unowned(play: Play, added: list[int]) -> None:
+    if names := [token.name for token in map(play.token, added) if token.side == PARTY]:
+        text = f"Avrae does not say who plays {listed(names)}. /token edit owner: hands one over."
+        play.tell(text, secret=True)
 
 
 def _start_for(play: Play, roster: Roster) -> None:

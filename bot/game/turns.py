@@ -108,7 +108,15 @@ def start_turns(play: Play, mode: TurnMode) -> None:
 def end_turns(play: Play, tokens: Sequence[Token], *, in_a_row: bool = False) -> None:
     for token in tokens:
         check_turn(play, token, in_a_row=in_a_row or len(tokens) > 1)
+    begin_early(play, tokens)
     finish_turns(play, tokens)
+
+
+def begin_early(play: Play, tokens: Sequence[Token]) -> None:
+    """Turns in a row that are played in one command are never announced, but still begin."""
+    early = (token for token in tokens if not is_its_turn(play, token))
+    for token in {t.id: t for each in early for t in play.riding_party(each)}.values():
+        begin_turn(play, token)
 
 
 def next_turn(play: Play) -> None:
@@ -152,7 +160,8 @@ def _file_away(play: Play, ending: list[Token], seen: list[Token]) -> None:
         for t in seen
     )
     zones = tuple((zone.id, zone.rounds) for zone in play.encounter.zones.values() if zone.rounds)
-    past = (*turns.past, PastTurn(turns.round, turns.up, ended, zones))[-_TURNS_KEPT:]
+    reacted = tuple(token.id for token in play.encounter.tokens.values() if token.reactions_spent)
+    past = (*turns.past, PastTurn(turns.round, turns.up, ended, zones, reacted))[-_TURNS_KEPT:]
     up = tuple(key for key in turns.up if key not in keys)
     skips = turns.skips + 1 if play.actor == CLOCK else 0
     play.change(turns=replace(turns, up=up, past=past, skips=skips))
@@ -172,7 +181,7 @@ def previous_turn(play: Play) -> None:
             return
     raise RefusedError(
         f"There is no earlier turn to go back to. /turns back keeps the last {_TURNS_KEPT}, and "
-        "passes over those of the dead and the absent."
+        "passes over those of the dead and the absent. /undo takes back the latest change."
     )
 
 
@@ -184,6 +193,8 @@ def _restore(play: Play, last: PastTurn) -> None:
             play.put(token, acted_in=last.round)
         elif token.id in again:
             play.put(token, acted_in=last.round - 1)
+        if token.id in last.reacted:
+            play.put(token, reactions_spent=max(1, token.reactions_spent))
     for each in ended:
         token, timed = play.token(each.token), {held.name for held in each.timed}
         later = [c for c in token.conditions if c.name not in timed and c.name != "lethargic"]

@@ -61,3 +61,35 @@ def test_a_round_that_is_played_again_counts_once_against_a_zone(table, where):
 def test_the_order_is_read_out_only_as_it_starts(table):
     assert "The order: Aria, Bram and Orc" in table.draw(THREE).order("Aria", "Bram", "Orc")
     assert "The order" not in table.does("dm", "/condition add dead token:Aria")
+
+
+@pytest.mark.parametrize("line", ["/moves GO1 A2; GO2 E1 end:true", "/endturn token:enemies"])
+def test_a_turn_that_is_played_in_a_row_with_another_still_begins(table, line):
+    table.draw("g . h . . a\n. . . . . .", "rules:2014", g="Goblin 1", h="Goblin 2")
+    table.order("Goblin 1", "Goblin 2", "Aria")
+    table.does("dm", "/reaction token:GO2", "/zone add Web at:C1 size:5")
+    assert "Web, for Goblin 2 as the turn starts" in table.does("dm", line)
+    assert (table.up, table["Goblin 2"].reactions_spent) == (["Aria"], 0)
+
+
+def test_a_side_that_is_up_again_is_pinged_but_for_whoever_ended_its_turn(table):
+    table.draw("a b").does("dm", "/turns start sides")
+    assert table.does("dm", "/turns next").pings == {"ann", "bob"}
+    table.does("ann", "/endturn")
+    assert table.does("bob", "/endturn").pings == {"ann"}
+
+
+def test_a_character_from_avrae_is_said_to_need_its_player(table):
+    summary = "Fight: 17 (round 1)\n===\n# 17: Mira <18/24 HP> (Location: C4)"
+    table.command("dm", "Sync from Avrae", {"text": summary})
+    answer = table.does("dm", "click Confirm")
+    assert "who plays Mira" in answer
+    assert "who plays" not in answer.public
+    assert "If you play Mira" in table.refused("ann", "/move D4")
+    assert "If you play Mira" in table.ann("/help")
+
+
+def test_going_back_takes_away_the_reaction_that_the_next_turn_had_renewed(table):
+    table.draw(THREE).order("Aria", "Orc", "Bram")
+    table.does("dm", "/reaction token:Orc", "/turns next", "/turns back")
+    assert table["Orc"].reactions_spent == 1

@@ -236,3 +236,28 @@ def test_a_round_measures_each_zone_once_even_if_none_fits_the_boards_cache(tabl
     monkeypatch.setattr(scene, "area_of", lambda *args: measured.append(args[1]) or area_of(*args))
     table.does("dm", "/turns next")
     assert sorted(zone.name for zone in measured) == ["Grease", "Web"]
+
+
+def test_the_list_of_requests_says_which_have_been_overtaken(table):
+    table.draw(THREE).refused("ann", "/move I1")
+    table.does("ann", "click Ask the DM")
+    assert "moved since" not in table.dm("/rulings")
+    table.does("ann", "/move B1")
+    assert "It has moved since, to B1" in table.dm("/rulings")
+
+
+def test_a_modifier_may_be_spaced_and_a_remark_on_dice_is_not_posted(table):
+    assert "13 (d20: 10 +3)" in table.draw("a .").does("ann", "/initiative + 3")
+    assert "Initiative: 31 (1d1+30) for" in table.does("ann", "/initiative 1d1+30[<@1> look]")
+
+
+def test_orders_parted_by_commas_are_not_taken_for_waypoints(table):
+    table.draw("g . . . .\nh . . . a", g="Goblin 1", h="Goblin 2")
+    for orders in ("GO1 B1, GO2 C2", "Goblin 1 B1, Goblin 2 C2"):
+        assert "semicolons" in table.refused("dm", f"/moves {orders}")
+    table.does("dm", "/moves GO1 B1, C1 C2, Aria")
+    assert table.at("Goblin 1") == "D2"
+
+
+def test_the_last_dm_to_leave_is_told_who_can_name_another(table):
+    assert "None is left" in table.draw("a .").does("dm", "/encounter dm dm remove:true")
