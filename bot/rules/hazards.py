@@ -51,26 +51,27 @@ class Hazards:
             if _triggers(zone) & {"step", "enter"}
             or ("enter-once" in _triggers(zone) and zone.id not in creature.turn.hazards_met)
         ]
-        self._inside: dict[tuple[Position, bool], list[Zone]] = {}
+        self._castings = [_casting(zone) for zone, _ in self.zones]
+        self._inside: dict[tuple[Position, bool], dict[Hashable, Zone]] = {}
 
-    def _around(self, at: Position, flying: bool) -> list[Zone]:
+    def _around(self, at: Position, flying: bool) -> dict[Hashable, Zone]:
+        """The first zone of each casting that has it in its grip there."""
         if (at, flying) not in self._inside:
-            body = self._scene.body(self._creature, at)
-            self._inside[at, flying] = [
-                zone
-                for zone, space in self.zones
-                if space.touches(body) and _reaches(self._scene, self._creature, zone, at, flying)
-            ]
+            scene, creature = self._scene, self._creature
+            body, found = scene.body(creature, at), self._inside.setdefault((at, flying), {})
+            for casting, (zone, space) in zip(self._castings, self.zones, strict=True):
+                touches = casting not in found and space.touches(body)
+                if touches and _reaches(scene, creature, zone, at, flying):
+                    found[casting] = zone
         return self._inside[at, flying]
 
     def met(self, start: Position, end: Position, *, flying: bool) -> Sequence[Zone]:
         """Those that this step sets off."""
-        inside = self._around(end, flying) if self.zones else ()
+        inside = self._around(end, flying) if self.zones else None
         if not inside:
             return ()
-        before = {_casting(zone) for zone in self._around(start, flying)}
-        due = (z for z in inside if _casting(z) not in before or "step" in _triggers(z))
-        return _distinct(due)
+        before = self._around(start, flying)
+        return [z for key, z in inside.items() if key not in before or "step" in _triggers(z)]
 
     def along(self, steps: Iterable[tuple[Position, Position, bool]]) -> list[Due]:
         """For steps as (start, end, flying)."""

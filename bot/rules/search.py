@@ -14,7 +14,7 @@ from bot.rules.footing import level_of
 from bot.rules.goal import Goal
 from bot.rules.guide import Guide, Onward
 from bot.rules.lattice import FAR_FEET, LENGTHS, OVERRULED_PENALTY
-from bot.rules.square import TOLERANCE, Feet, Position
+from bot.rules.square import SQUARE_FEET, TOLERANCE, Feet, Position
 
 # `hurried` still finds a cheapest route, but spends no time on its risks.
 Preference = Literal["cheapest", "safest", "hurried"]
@@ -26,6 +26,7 @@ _DISTINCT_WAYS = 6
 _DETOURS = (10, 30, 90, 300)
 _PATIENCE = 0.3  # the share of the budget left that one search for fewer risks may take
 _UNITS_PER_PLACE, _UNITS_PER_STEP, _UNITS_PER_HOPE = 15, 20, 5
+_UNITS_TO_FOLLOW_A_STEP = _UNITS_PER_PLACE + _UNITS_PER_STEP + _UNITS_PER_HOPE
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,9 +180,13 @@ def cheapest(search: Search, start: Way) -> Way | None:
     for most, affordable in attempts:
         if least < most < math.inf:
             search.guide.cover(most)
-        stop_at = search.budget.left * (1 - _PATIENCE)
+        patience = search.budget.left * _PATIENCE
+        # Just following so long a route once would use the patience up.
+        is_long = least / SQUARE_FEET * _UNITS_TO_FOLLOW_A_STEP > patience
+        prefer: Preference = "hurried" if is_long else "cheapest"
+        stop_at = 0 if is_long else search.budget.left - patience
         try:
-            way = search.best(start, "cheapest", most, affordable=affordable, stop_at=stop_at)
+            way = search.best(start, prefer, most, affordable=affordable, stop_at=stop_at)
         except OutOfPatienceError:
             way = search.best(start, "hurried", most, affordable=affordable)
         if way:

@@ -33,10 +33,18 @@ def _cast(depths: Numbers, walls: Segments) -> None:
         np.minimum.at(depths, ray, np.abs(turn[wall] / facing))
 
 
+def _around(x: float, y: float, radius: float) -> tuple[slice, slice]:
+    return window(int(x - radius), int(y - radius), int(x + radius) + 1, int(y + radius) + 1)
+
+
 def in_line_from(board: Board, x: float, y: float, radius: float, *, windows: bool) -> Mask:
     """The squares whose centres no wall parts from the point, out to `radius` squares each way."""
     rows, columns = board.shape
     radius = min(radius, max(x, y, columns - x, rows - y))
+    clear = np.zeros(board.shape, bool)
+    if not len(board.walls_within(x - radius, y - radius, x + radius, y + radius, windows=windows)):
+        clear[_around(x, y, radius)] = True
+        return clear
     rays = min(_MOST_RAYS, _RAYS_PER_SQUARE * max(8, math.ceil(radius)))
     depths = np.full(rays, np.inf)
 
@@ -50,11 +58,10 @@ def in_line_from(board: Board, x: float, y: float, radius: float, *, windows: bo
     else:
         cast_within(radius)
 
-    near = window(int(x - radius), int(y - radius), int(x + radius) + 1, int(y + radius) + 1)
+    near = _around(x, y, radius)
     dx = np.arange(columns)[near[1]] + CENTRE_X - x
     dy = np.arange(rows)[near[0], None] + CENTRE_Y - y
     before = np.floor(np.arctan2(dy, dx) * (rays / math.tau)).astype(np.intp) % rays
     either_side = np.maximum(depths, np.roll(depths, -1))
-    clear = np.zeros(board.shape, bool)
     clear[near] = np.hypot(dx, dy) < either_side[before]
     return clear
