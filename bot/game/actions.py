@@ -13,6 +13,8 @@ from bot.rules.reach import has_reaction
 from bot.rules.speed import feet_left, half_speed, main_mode, speeds_here
 from bot.rules.square import TOLERANCE, Feet, format_feet
 
+AS_A_WARNING = "as a warning, under enforce:warn"
+
 
 class ShortOfFeetError(RefusedError):
     def __init__(self, text: str, payer: Token) -> None:
@@ -61,12 +63,12 @@ def check_can_pay(play: Play, token: Token, feet: Feet, deed: str) -> None:
     check_has_speed(play, token, deed)
     scene = play.scene_for(token)
     left = feet_left(scene, token)[main_mode(scene, token)]
-    if feet > left + TOLERANCE and not is_exploring(play):
-        raise ShortOfFeetError(
-            f"It costs {token.name} {format_feet(feet)} to {deed}, with {format_feet(left)} left. "
-            "A Dash adds more, and so does a new turn.",
-            token,
-        )
+    if feet <= left + TOLERANCE or is_exploring(play):
+        return
+    text = f"It costs {token.name} {format_feet(feet)} to {deed}, with {format_feet(left)} left."
+    if play.encounter.settings.enforce != "warn":
+        raise ShortOfFeetError(f"{text} A Dash adds more, and so does a new turn.", token)
+    play.tell(f"Ruling: allowed {AS_A_WARNING}, in spite of this. {text}", token)
 
 
 def charge(play: Play, token: Token, feet: Feet) -> Token:

@@ -79,7 +79,7 @@ def _at_the_end(course: Course, error: NoRouteError, end: Position) -> str:
             f"{mover.name} is {mover.size.title()}, and does not fit at {end.square} even by "
             "squeezing. A big token is named by its top-left square."
         )
-    height, wet = end.z - course.floor(end), board.kinds[end.y, end.x] & Terrain.WATER
+    height, wet = end.z - course.floor(end), course.scene.is_wet_under(mover, end.square)
     if height < 0 and error.gait is FLYING:
         return f"The ground at {end.square} is in the way. Fly higher, or land with height:0."
     if height < 0 and not wet and Mode.BURROW not in course.modes:
@@ -110,7 +110,7 @@ def _on_the_way(
         diagonal = start.x != end.x and start.y != end.y
         rule = "A diagonal cannot cut the corner of a wall" if diagonal else "A wall is in the way"
         return f"{rule}, {way}. Give just the square to go round."
-    if course.pace.shuns_water and course.scene.board.kinds[end.y, end.x] & Terrain.WATER:
+    if course.pace.shuns_water and course.scene.is_wet_under(course.mover, end.square):
         return f"{name} cannot cross water, and there is some at {end.square}."
     speeds = " or ".join(mode.value.title() for mode in error.gait.modes if mode in course.modes)
     by = f"with a {speeds} Speed" if speeds else "with any speed that it has"

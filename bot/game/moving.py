@@ -162,7 +162,7 @@ def carry_out(play: Play, plan: Plan, *, overruled: bool = False, walkers: int =
     walk(play, plan, walkers)
     token = play.token(plan.token)
     if plan.problem:
-        by = f"by {users([play.actor.id])}" if overruled else "as a warning, under enforce:warn"
+        by = f"by {users([play.actor.id])}" if overruled else actions.AS_A_WARNING
         text = f"Ruling: allowed {by}, in spite of this. {objection(plan)}"
         names_a_secret = not all(map(play.is_seen, plan.objectors))
         if names_a_secret and play.is_seen(token):

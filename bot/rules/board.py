@@ -92,6 +92,10 @@ class Board:
             self._floors[width] = gather(self.heights, footprint(width), np.maximum, lowest)
         return self._floors[width]
 
+    def is_wet(self, x: int, y: int, width: int) -> bool:
+        """Whether there is deep water under any square of that footprint."""
+        return bool((self.kinds[y : y + width, x : x + width] & Terrain.WATER.value).any())
+
     def passage(self, width: int, through: Through = "nothing") -> Passage:
         if (width, through) not in self._passages:
             self._passages[width, through] = self._compile(width, through)

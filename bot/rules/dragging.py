@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from bot.rules.creature import Creature
 from bot.rules.distance import Body, range_between
 from bot.rules.footing import GROUND, Footings
-from bot.rules.ground import Terrain
 from bot.rules.price import Footing
 from bot.rules.scene import Scene
-from bot.rules.square import DIRECTIONS, SQUARE_FEET, Position
+from bot.rules.square import DIRECTIONS, SQUARE_FEET, Position, Square
 from bot.rules.support import STEP_HEIGHT
 
 
@@ -81,7 +80,7 @@ class _Follower:
         if self._footings.layer(GROUND)[y, x] & Footing.CLOSED:
             return None
         floor = int(fit.floor[y, x])
-        if aloft and z < floor and self._scene.board.kinds[y, x] & Terrain.WATER:
+        if aloft and z < floor and self._scene.is_wet_under(self._creature, Square(x, y)):
             return Position(x, y, z)
         if aloft:
             return Position(x, y, max(z, floor))

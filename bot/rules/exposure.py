@@ -6,8 +6,9 @@ from bot.rules.budget import Budget
 from bot.rules.course import FLYING, SKIMMING
 from bot.rules.distance import feet_above
 from bot.rules.grids import footprint, gather, window
-from bot.rules.ground import Cells, Mask, Terrain
+from bot.rules.ground import Cells, Mask
 from bot.rules.lattice import Lattice
+from bot.rules.price import Footing
 from bot.rules.reach import Reach
 from bot.rules.segments import Indices
 from bot.rules.sight import is_buried, obscuring, perceives
@@ -40,7 +41,8 @@ def touched(lattice: Lattice, reach: Reach) -> tuple[Part, Mask] | None:
     part = (slice(None), *window(left + dx, top + dy, right + dx, bottom + dy))
     heights = lattice.heights[part]
     inside = near & (feet_above(heights, lattice.footings.tall, reach.body) <= reach.feet)
-    buried = (heights < fit.floor[on_map]) & (board.kinds[on_map] & Terrain.WATER.value == 0)
+    dry = lattice.footing.reshape(lattice.shape)[part] & Footing.WATER == 0
+    buried = (heights < fit.floor[on_map]) & dry
     return part, inside & (buried == is_buried(board, reach.body))
 
 

@@ -11,7 +11,6 @@ from bot.rules.course import BURROWING, DIVING, FLYING, ON_FOOT, Course, Gait, O
 from bot.rules.creature import Creature, Mode
 from bot.rules.footing import level_of
 from bot.rules.goal import AtPlace, Goal, InReach
-from bot.rules.ground import Terrain
 from bot.rules.guide import WHOLE_MAP, Guide
 from bot.rules.lattice import Lattice
 from bot.rules.levels import HIGHEST_LEVEL
@@ -101,7 +100,7 @@ class Router:
         return manner.on_the_ground
 
     def _is_wet(self, square: Square) -> bool:
-        return bool(self.course.scene.board.kinds[square.y, square.x] & Terrain.WATER)
+        return self.course.scene.is_wet_under(self.course.mover, square)
 
     def _leg(self, way: Way, legs: Sequence[Leg], index: int, reserve: Feet | None) -> Way:
         """The cheapest way on, or with a `reserve` to keep back, the safest."""

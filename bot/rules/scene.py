@@ -62,6 +62,9 @@ class Scene:
         x, y = at or creature.at
         return int(self.board.floor(self.width_of(self.carrier(creature), at))[y, x])
 
+    def is_wet_under(self, creature: Creature, at: Square) -> bool:
+        return self.board.is_wet(*at, self.width_of(self.carrier(creature), at))
+
     def height_of(self, creature: Creature) -> int:
         """Feet above the ground, or below it if negative."""
         return creature.elevation - self.floor_under(creature)

@@ -88,7 +88,7 @@ def is_buried(board: Board, body: Body) -> bool:
     """Under the ground, as opposed to under water."""
     if body.z >= board.floor(body.width)[body.y, body.x]:
         return False
-    return not board.kinds[body.y, body.x] & Terrain.WATER
+    return not board.is_wet(body.x, body.y, body.width)
 
 
 def _between(one: Body, other: Body, lift: float) -> Iterator[Position]:

@@ -75,5 +75,5 @@ def fall_of(scene: Scene, creature: Creature) -> Fall | None:
 
 
 def drop(scene: Scene, creature: Creature) -> Fall:
-    floor, (x, y) = scene.floor_under(creature), creature.at
-    return Fall(creature.elevation - floor, floor, bool(scene.board.kinds[y, x] & Terrain.WATER))
+    floor = scene.floor_under(creature)
+    return Fall(creature.elevation - floor, floor, scene.is_wet_under(creature, creature.at))

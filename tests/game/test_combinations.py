@@ -14,6 +14,15 @@ def test_a_diver_drags_its_catch_under_and_ashore_again(table):
     assert (table["Aria"].elevation, table["Aria"].has("grappled")) == (0, True)
 
 
+@pytest.mark.parametrize("ashore", ["D1", "3e"])
+def test_r7_a_big_one_is_in_the_water_if_any_of_its_squares_is(table, ashore):
+    table.draw("o . . . .\n. ~ . . .\na . . . .", o="Crocodile size:large speed:90, swim 90")
+    assert "with a Swim Speed" in table.does("dm", "/move 1down")
+    assert "within reach" in table.ann("/distance Crocodile")
+    table.does("dm", f"/move {ashore}")
+    assert table["Crocodile"].position == (3, 0, 0)
+
+
 def test_a_push_under_water_stops_at_the_bank(table):
     table.draw("a~ ~ . .").does("ann", "/move 2down")
     assert "stopped by the bank" in table.does("dm", "/push Aria 15 direction:e")

@@ -30,6 +30,12 @@ def test_a_new_turn_is_offered_only_in_free_turns_and_only_if_it_would_work(tabl
     assert table.refused("ann", "/jump A1").buttons == ["Dash and jump"]
 
 
+def test_under_warn_what_lacks_feet_goes_ahead_flagged(table):
+    table.draw("a . . . . . . . .", "enforce:warn").does("ann", "/move G1")
+    assert "enforce:warn" in table.does("ann", "/jump I1")
+    assert table.spent("Aria") == 40
+
+
 def test_a_rider_short_of_feet_takes_a_dash_of_their_own(table):
     table.draw("a p .\n. . .", p="Pony size:large side:party").does(
         "ann", "/move A2", "/mount Pony"
