@@ -35,9 +35,9 @@ def draw_totals(canvas: Canvas, tracks: Sequence[Track], tokens: Sequence[Point]
         busy += ending + [between(start, end, 0.5) for start, end in pairwise(ending)]
         for place in dict.fromkeys(route.attacks):
             if canvas.crop.holds(place.x, place.y):
-                x, y = canvas.at(place.x + 0.1, place.y + 0.1)
+                x, y = canvas.at(place.x + 0.03, place.y + 0.03)
                 burst = attack_sprite(max(canvas.squares(0.52), canvas.points(11)))
-                corners = [(x, y), (x + canvas.scale * (route.width - 0.2), y)]
+                corners = [(x, y), (x + canvas.scale * (route.width - 0.06), y)]
                 canvas.tag(burst, corners, needed=True)
     for track in tracks:
         if track.route.running:
