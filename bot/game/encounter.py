@@ -74,6 +74,7 @@ class Token(Creature, frozen=True, kw_only=True, omit_defaults=True):
     hidden: bool = False
     introduced: bool = False  # the table has seen it, so its name and label are final
     numbered: bool = False  # one of a group, whose number it takes when it is introduced
+    provisional: bool = False  # introduced only to the DMs of an import that is not shown yet
     monster: str = ""
     art: str | None = None  # the digest of a stored picture
     initiative: float | None = None

@@ -30,21 +30,24 @@ def introduce(play: Play, glimpsed: Token | None = None) -> None:
         if token.id in seen:
             name = _free_name(token, names)
             label = free_label(name, labels | names, bare=token.owner is not None)
-            numbered = token.numbered and not play.encounter.header.shown
+            unshown = not play.encounter.header.shown
             names.add(name.casefold())
             labels.add(label.casefold())
-            play.put(token, name=name, label=label, introduced=True, numbered=numbered)
+            play.put(token, name=name, label=label, introduced=True, provisional=unshown)
+            play.put(token, numbered=token.numbered and unshown)
         elif not token.label:
             play.put(token, label=next(spare))
 
 
 def close_gaps(play: Play) -> None:
-    """As an import is shown: number its groups afresh, leaving out those hidden since."""
+    """As an import is shown: name and label afresh, leaving out those hidden or fogged since."""
     for token in play.encounter.tokens.values():
         parts = _NUMBERED.fullmatch(token.name)
         if token.numbered and parts and (token.introduced or token.hidden):
-            label = "" if token.introduced else token.label
-            play.put(token, name=parts[1].strip(), label=label, introduced=False)
+            play.put(token, name=parts[1].strip())
+        if token.introduced and (token.provisional or token.numbered):
+            play.put(token, label="", introduced=False)
+        play.put(token, provisional=False)
     introduce(play)
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.game import fog, limits
 from bot.game.aftermath import land, relocate
 from bot.game.conditions import relieve
-from bot.game.encounter import Memory, Token
+from bot.game.encounter import Encounter, Memory, Token
 from bot.game.events import Displaced, Note
 from bot.game.known import Known
 from bot.game.labels import introduce
@@ -133,7 +133,12 @@ def _finds_the_map_changed(play: Play) -> bool:
     before = play.views_before
     if before is None or before.encounter.fog.outdated in (b"", play.encounter.fog.outdated):
         return False
-    return _landmarks(before.table) != _landmarks(play.views.table)
+    is_rebuilt = _is_rebuilt(before.encounter, play.encounter)
+    return not is_rebuilt and _landmarks(before.table) != _landmarks(play.views.table)
+
+
+def _is_rebuilt(before: Encounter, now: Encounter) -> bool:
+    return before.ground is not now.ground or before.doors.keys() != now.doors.keys()
 
 
 def _landmarks(table: Known) -> tuple[object, ...]:
@@ -147,7 +152,7 @@ def _remember_the_old_map(play: Play) -> None:
     before, now = play.views_before, play.encounter
     if before is None or before.encounter.header != now.header or before.table.explored is None:
         return
-    if before.encounter.ground is now.ground and before.encounter.doors.keys() == now.doors.keys():
+    if not _is_rebuilt(before.encounter, now):
         return
     old, sighting = before.table, play.views.outlook.sighting
     assert sighting is not None

@@ -232,3 +232,22 @@ def test_seeing_remembered_ground_again_reveals_something_only_if_it_changed(tab
 def test_a_secret_door_is_suggested_to_a_dm_alone(table):
     table.draw("a . . .").does("dm", "/wall add B1 edge:e kind:secret-door")
     assert [table.suggest(who, "reveal", "what") for who in ("dm", "ann")] == [["B1", "C1"], []]
+
+
+def test_what_only_the_dm_saw_of_an_import_takes_no_name_or_label_from_the_table(table):
+    table.dm("/encounter start url:https://otfbm.io/9x1/I1-Orc/B1-Orog")
+    table.does("dm", "/encounter settings fog:on sight:10", "/place Aria A1 owner:ann")
+    table.does("dm", "click Show the table")
+    assert "Orog (OR1)" in table.ann("/token list")
+    assert "Placed: Orc" in table.does("ann", "/place Orc C1")
+
+
+def test_an_open_change_of_ground_is_told_alike_after_an_unseen_one(new_table):
+    plain, secretive = tables = [new_table().draw("a . / . # .", "fog:on") for _ in range(2)]
+    for table in tables:
+        table.does("ann", "/move B1", "/door close C1")
+    secretive.does("dm", "/terrain rubble F1")
+    for table in tables:
+        table.does("ann", "/door open C1", "/undo")
+    told = [table.does("dm", "/terrain rubble A1").messages[0] for table in (plain, secretive)]
+    assert [(message.text, message.map) for message in told] == [(told[0].text, None)] * 2
