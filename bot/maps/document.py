@@ -24,6 +24,7 @@ _OPENING = re.compile(_PREAMBLE + rb"(?=\{|\[\s*[\[\]{\"\d])")
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _PLACE = re.compile(r"\(byte (\d+)\)")
+_MOST_DOCUMENTS = 5000
 _STRAY_COMMAS = 5  # deleting a list's last line by hand leaves one behind
 _TOO_DEEP = f"That file is nested more than {limits.JSON_DEPTH} deep, which no map is."
 
@@ -46,6 +47,11 @@ def read_documents(data: bytes, any_size: bool = False) -> list[Document] | None
     if not data.isascii() and not _is_utf8(data):
         body = memoryview(decode_text(bytes(body)).encode())
     documents = _parse(body)
+    if len(documents) > _MOST_DOCUMENTS:
+        raise RefusedError(
+            f"That file lists {len(documents):,} things, and a pack of maps may have "
+            f"{_MOST_DOCUMENTS:,}. Export the one map by itself."
+        )
     for document in documents:
         _check_depth(document)
     return documents

@@ -13,8 +13,8 @@ from bot.game.encounter import Encounter, Token
 from bot.game.refusal import RefusedError, listed, quoted
 from bot.maps.document import Document, damaged, typed, unbase64, untyped
 from bot.maps.export import FORMAT, LISTS
-from bot.maps.imported import Imported, check_token_count, summarise
-from bot.maps.plain import check_size, left_out, open_floor
+from bot.maps.imported import Imported, summarise
+from bot.maps.plain import check_size, check_token_count, left_out, open_floor
 from bot.maps.segments import walls_within
 from bot.maps.soundness import KIND, made_sound
 from bot.rules.effects import key_of

@@ -9,7 +9,7 @@ from msgspec import Meta, Raw, Struct
 from bot.game import limits
 from bot.game.refusal import RefusedError
 from bot.maps.document import Document, damaged, typed
-from bot.maps.plain import Figure, PlainMap, left_out, open_floor
+from bot.maps.plain import Figure, PlainMap, check_token_count, left_out, open_floor
 from bot.maps.segments import as_segment, check_coordinates, check_wall_count, clip, has_length
 from bot.rules.creature import ENEMIES, NEUTRAL, PARTY
 from bot.rules.ground import Door, Ground
@@ -114,6 +114,8 @@ def read_foundry(document: Document) -> PlainMap:
         for number, index in enumerate(np.flatnonzero(inside & is_door).tolist(), 1)
     ]
     tokens = [t for t in scene.tokens or () if not floor or t.level in (None, floor)]
+    if len(tokens) > 10 * limits.TOKENS:  # fewer may yet fit, without those off the map
+        check_token_count(len(tokens))
     notes = _grid_notes(grid)
     notes += left_out(max(0, len(floors) - 1), "other level")
     notes += left_out(len(drawn) - len(walls), "wall", "that anyone can walk through")

@@ -13,7 +13,7 @@ from bot.game.encounter import Encounter, Header, Settings, Token
 from bot.game.names import clean_name
 from bot.game.refusal import RefusedError, listed
 from bot.maps.grid import GridQuestion
-from bot.maps.plain import Figure, PlainMap, counted
+from bot.maps.plain import Figure, PlainMap, check_token_count, counted
 from bot.maps.segments import check_wall_count, lengths
 from bot.rules.bestiary import find_monster
 from bot.rules.ground import Door, Ground, Terrain
@@ -60,13 +60,6 @@ def check_walls(ground: Ground, doors: Sequence[Door]) -> None:
         raise RefusedError(
             f"That map's walls are {length:,.0f} squares long in all; the limit is "
             f"{limits.WALL_LENGTH:,}. Export a part of it, or leave out the objects."
-        )
-
-
-def check_token_count(count: int) -> None:
-    if count > limits.TOKENS:
-        raise RefusedError(
-            f"That map has {count:,} tokens; the limit is {limits.TOKENS}. Remove some of them."
         )
 
 

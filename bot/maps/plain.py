@@ -57,6 +57,13 @@ def check_size(width: float, height: float) -> tuple[int, int]:
     return columns, rows
 
 
+def check_token_count(count: int) -> None:
+    if count > limits.TOKENS:
+        raise RefusedError(
+            f"That map has {count:,} tokens; the limit is {limits.TOKENS}. Remove some of them."
+        )
+
+
 def open_floor(width: float, height: float) -> Cells:
     columns, rows = check_size(width, height)
     return np.zeros((rows, columns), CELL)

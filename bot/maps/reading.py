@@ -131,7 +131,7 @@ def _name_of(document: Document) -> str:
 
 def _other_maps(others: list[Document]) -> list[str]:
     notes = left_out(len(others), "other map", "in the file")
-    if names := [quoted(name) for name in map(_name_of, others[:1000]) if name]:
+    if names := [quoted(name) for name in map(_name_of, others) if name]:
         notes.append(f"To open another, start again with name: {listed(names, 'or', most=8)}.")
     return notes
 

@@ -155,13 +155,14 @@ def _find_rows(lines: list[str]) -> tuple[str, list[_Row]]:
             first += 1
     titles = [line for line in above if _WORD.search(line.replace(separator or " ", " "))]
     titles = [line for line in titles if not _is_axis(line) and "sep=" not in line.lower()]
-    rows = [
-        _Row(n + 1, _split(lines[n], separator))
+    kept = [
+        n
         for n in range(first, last + 1)
         if _PADDING.sub("", lines[n]) or _is_empty_row(lines[n], separator)
     ]
-    if len(rows) > 2 * limits.MAP_SIDE:
-        check_size(len(rows[0].cells), len(rows))
+    if len(kept) > 2 * limits.MAP_SIDE:
+        check_size(len(_split(lines[first], separator)), len(kept))
+    rows = [_Row(n + 1, _split(lines[n], separator)) for n in kept]
     return titles[0].strip(' \t,;"#*=') if titles else "", rows
 
 

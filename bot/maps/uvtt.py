@@ -80,5 +80,5 @@ def read_uvtt(document: Document) -> PlainMap:
 
 
 def _segments(outlines: list[list[_Point]], origin: _Point) -> Segments:
-    rows = [(a.x, a.y, b.x, b.y) for outline in outlines for a, b in pairwise(outline)]
-    return np.asarray(np.array(rows).reshape(-1, 4) - [origin.x, origin.y] * 2)
+    numbers = (n for line in outlines for a, b in pairwise(line) for n in (a.x, a.y, b.x, b.y))
+    return np.asarray(np.fromiter(numbers, np.float64).reshape(-1, 4) - [origin.x, origin.y] * 2)

@@ -47,6 +47,8 @@ ABSURD = {
     "too many walls": (lambda: uvtt(line_of_sight=[line(0, 0, 1, 1)] * 20_001), "20,000"),
     "long walls": (lambda: uvtt(400, 9, line_of_sight=[line(0, 0, 400, 1)] * 300), "100,000"),
     "too many tokens": (lambda: "otfbm.io/" + "a1/" * 301, "limit is 300"),
+    "a crowded scene": (lambda: foundry(tokens=[{"x": 0, "y": 0}] * 3001), "limit is 300"),
+    "too many scenes": (lambda: "{}\n" * 5001, "the one map by itself"),
     "too much JSON": (lambda: '{"walls":[' + "0," * 9_000_000 + "0]}", "fivefoot convert"),
     "too large": (lambda: b" " * (65 << 20), "fivefoot convert"),
 }
