@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bot.game import limits
-from bot.game.refusal import RefusedError
+from bot.game.refusal import RefusedError, listed
 from bot.maps.export import write_export
 from bot.maps.reading import Request, read_map
 
@@ -24,9 +24,10 @@ def convert(source: Path, target: Path, progress: Progress, grid: str | None = N
         raise RefusedError(f"Cannot read {source}: {error.strerror}.") from None
     except MemoryError:
         raise RefusedError(f"{source.name} does not fit in this computer's memory.") from None
-    if imported.question:
+    if question := imported.question:
+        guesses = f" It may be {listed(question.guesses, 'or')}." if question.guesses else ""
         raise RefusedError(
-            f"{imported.question.text} Add --grid, with the squares across and down (--grid 30x20) "
+            f"{question.text}{guesses} Add --grid, with the squares across and down (--grid 30x20) "
             "or the pixels a square (--grid 140px)."
         )
     progress(0.9, "Writing the export")
@@ -36,7 +37,6 @@ def convert(source: Path, target: Path, progress: Progress, grid: str | None = N
     except OSError as error:
         raise RefusedError(f"Cannot write {target}: {error.strerror}.") from None
     progress(1, "Done")
-    wrote = (
-        f"Wrote {target} ({len(export) / limits.MIB:.1f} MiB). Open it with /encounter start map:."
-    )
+    size = max(0.1, len(export) / limits.MIB)
+    wrote = f"Wrote {target} ({size:.1f} MiB). Open it with /encounter start map:."
     return "\n".join([imported.summary, *imported.notes, wrote])

@@ -21,6 +21,7 @@ _ALONE = 0.12  # of the patches: two of them
 _MORE_INK = 1.2  # less may come of how equal lines meet pixels and JPEG's blocks
 _BOLDER = 2.5  # standard errors
 _CRISP = 6  # a comb's score that line art reaches, and a painted floor does not
+_TILES = (2, 3)  # to a square; four and six are found in two steps
 _FEWEST = 7  # squares a side, for any pattern among the lines to mean something
 
 
@@ -59,14 +60,15 @@ def find_lines(picture: Image.Image) -> tuple[list[Lines], bool]:
     mesh = next((mesh for mesh in meshes if _cover(mesh) >= 0.5), None)
     if mesh is None:
         return [comb.lines for comb in combs[:2]], False
+    score = max(comb.score for comb in combs if comb.lines.spacing >= mesh.lines.spacing)
     mesh = _finer(samples, mesh) or mesh
     least = _CRISP if _is_tile_sized(mesh) else 1
-    while coarser := _coarser(mesh, _shown_alone, _ALONE, (2, 3, 5)):
+    while coarser := _coarser(mesh, _shown_alone, _ALONE):
         mesh, least = coarser, 1
-    guesses, score = [mesh.lines], max(comb.score for comb in combs)
+    guesses = [mesh.lines]
     sure = score >= least and _cover(mesh) >= _EVERYWHERE
     # Bolder lines may be the grid over tiles, or mark every 10 ft. Every fifth is graph paper.
-    while coarser := _coarser(mesh, _bolder, _BOLDER, (2, 3)):
+    while coarser := _coarser(mesh, _bolder, _BOLDER):
         mesh, sure = coarser, False
         guesses.insert(0, mesh.lines)
     return guesses, sure
@@ -112,7 +114,7 @@ def _measure(rows: Rows, pen: Pen, spacing: float, first: float) -> _Teeth:
 def _finer(samples: tuple[Rows, Rows], mesh: _Mesh) -> _Mesh | None:
     """With the lines between these, if there are some: a comb misses those of a few small rooms."""
     spacing, left, top = mesh.lines
-    for parts in (2, 3):
+    for parts in _TILES:
         part = spacing / parts
         if part > 8 * mesh.pen.reach:
             finer = _mesh(samples, Lines(part, left % part, top % part), mesh.pen)
@@ -122,10 +124,10 @@ def _finer(samples: tuple[Rows, Rows], mesh: _Mesh) -> _Mesh | None:
     return None
 
 
-def _coarser(mesh: _Mesh, test: _Evidence, enough: float, steps: tuple[int, ...]) -> _Mesh | None:
+def _coarser(mesh: _Mesh, test: _Evidence, enough: float) -> _Mesh | None:
     """One line in every few, if `test` finds that they stand out both across and down."""
     spacing, left, top = mesh.lines
-    for every in steps:
+    for every in _TILES:
         if min(mesh.across.lines, mesh.down.lines) < _FEWEST * every:
             break
         (across, x), (down, y) = (

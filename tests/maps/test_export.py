@@ -96,7 +96,9 @@ def test_convert_shrinks_a_file_that_is_over_the_upload_limit(tmp_path, monkeypa
     assert read(target.read_bytes()).encounter.header.artwork is not None
 
 
-@pytest.mark.parametrize(("output", "cause"), [("field.jpg", "overwrite"), ("a.json", "--grid")])
+@pytest.mark.parametrize(
+    ("output", "cause"), [("field.jpg", "overwrite"), ("a.json", "It may be 6x4. Add --grid")]
+)
 def test_convert_says_what_it_needs(tmp_path, capsys, output, cause):
     (source := tmp_path / "field.jpg").write_bytes(picture := saved(painting(300, 200)))
     assert main(["convert", str(source), "-o", str(tmp_path / output)]) == 2
