@@ -2,6 +2,8 @@
 
 import random
 import re
+import sys
+from importlib import import_module
 
 from bot.game import limits
 from bot.game.refusal import RefusedError, quoted
@@ -28,6 +30,9 @@ def initiative_score(text: str | None, modifier: int, dice: random.Random) -> tu
 
 
 def _roll(expression: str) -> int:
+    # Its parser imports these by the names that they lose in Python 3.15.
+    sys.modules.setdefault("sre_parse", import_module("re._parser"))
+    sys.modules.setdefault("sre_constants", import_module("re._constants"))
     import d20  # its grammar takes long to load, and many tables never roll here
 
     try:

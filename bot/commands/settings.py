@@ -29,7 +29,7 @@ async def settings(
     enforce: Literal["refuse", "warn"] | None = None,
     control: Literal["owners", "anyone"] | None = None,
     style: Literal["picture", "text"] | None = None,
-    fog: Literal["off", "on"] | None = None,
+    fog: Literal["on", "off"] | None = None,
     sight: int | None = None,
     remind: float | None = None,
     skip: float | None = None,
