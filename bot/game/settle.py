@@ -73,7 +73,7 @@ def _check_grapples(play: Play, token: Token) -> None:
         if grappler is None:
             why = "is gone"
         elif truth.effect(grappler).incapacitated:
-            why = "is Incapacitated"
+            why = "is dead" if grappler.has("dead") else "is Incapacitated"
         elif not within_reach(truth, grappler, token):
             why = "is out of reach"
         else:

@@ -12,6 +12,12 @@ from bot.rules.distance import range_between
 from bot.rules.reach import Threats
 from bot.rules.square import TOLERANCE
 
+_OBSTACLES = {
+    Obstacle.CREATURE: "it would have to squeeze past a creature",
+    Obstacle.FEAR: "it would come closer to what it fears",
+    Obstacle.NARROW: "the gap is too narrow",
+}
+
 
 def true_step(course: Course, thought: Course, planned: Step, taken: Sequence[Step]) -> Step | str:
     """The step as it really is, or else why it is worse than it was thought to be."""
@@ -31,8 +37,8 @@ def true_step(course: Course, thought: Course, planned: Step, taken: Sequence[St
     ]
     if unknown:
         return f"{listed(unknown)} is there"
-    if step.obstacle not in (None, planned.obstacle):
-        return "it would come closer to what it fears, or squeeze past a creature"
+    if step.obstacle and step.obstacle is not planned.obstacle:
+        return _OBSTACLES[step.obstacle]
     dearer = step.price.feet > planned.price.feet + TOLERANCE
     if dearer or (planned.affordable and not step.affordable):
         return "it costs more than it seemed to"

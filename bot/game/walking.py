@@ -9,6 +9,7 @@ from bot.game.describe import left_line, users, with_riders
 from bot.game.doors import door_name, swing
 from bot.game.encounter import Footfall, Trail
 from bot.game.events import Moved, Note
+from bot.game.fog import is_ours
 from bot.game.labels import introduce
 from bot.game.plan import Plan
 from bot.game.planning import course_for
@@ -189,11 +190,13 @@ class _Walker:
     def _tell_halt(self, at: Position) -> None:
         play, mover = self.play, self.mover
         dms = [dm for dm in play.encounter.header.dms if dm != play.actor.id]
-        called = dms if self.needs_a_dm else []
+        # When a DM's own creature stops short, the table need not learn that there was a cause.
+        in_secret = bool(self.reason) and play.is_dm and not is_ours(play.encounter, mover)
+        called = dms if self.needs_a_dm and not in_secret else []
         text = f"{self.plan.token.name} stops at {at.square}: {self.halt}."
         if called:
             text += f" {users(called)}: /log says what."
-        play.tell(text, mover, pings=called, shows_map=True)
+        play.tell(text, mover, secret=in_secret, pings=called, shows_map=True)
         if self.reason:
             ahead = self.plan.steps[len(self.steps)].end.square
             play.tell(

@@ -52,7 +52,10 @@ def _headline(move: Moved) -> str:
     way += (
         priced(move.above_ground, move.running[-1]) if move.running else altitude(move.above_ground)
     )
-    return f"{bold(move.name)} {move.how} {way}. {escape(move.left)}".rstrip()
+    how, rise = move.how, move.path[-1].z - move.path[0].z
+    if how == "moves" and start == end and rise:
+        how = "rises" if rise > 0 else "descends"
+    return f"{bold(move.name)} {how} {way}. {escape(move.left)}".rstrip()
 
 
 def priced(above_ground: int, feet: Feet) -> str:

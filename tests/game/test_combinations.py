@@ -90,3 +90,15 @@ def test_range_and_distance_say_how_it_goes(table):
     assert "after slipping free" in table.ann("/range")
     table.does("ann", "/move 2up")
     assert "Flying to D2" in table.ann("/distance D2")
+
+
+def test_a_grapple_ends_with_the_grapplers_death(table):
+    table.draw("a o").does("dm", "/grapple Aria")
+    assert "Orc is dead" in table.does("dm", "/condition add dead token:Orc")
+    assert not table["Aria"].has("grappled")
+
+
+def test_a_move_straight_up_or_down_says_which(table):
+    table.draw("a .", a=WINGED)
+    assert "Aria rises at A1, 15 ft up, for 15 ft." in table.does("ann", "/move 3up")
+    assert "Aria descends at A1, 10 ft up, for 5 ft." in table.does("ann", "/move 1down")

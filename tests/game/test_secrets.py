@@ -25,6 +25,13 @@ def test_a_walk_stops_before_a_hidden_zone_which_acts_once_revealed(table):
     assert "Click" in table.does("ann", "/move D1")
 
 
+def test_a_dms_monster_stops_before_a_hidden_zone_without_giving_it_away(table):
+    table.draw("o . . .").does("dm", "/zone add Trap at:C1 note:Click hidden:true")
+    answer = table.does("dm", "/move D1")
+    assert answer.public == "Orc moves A1 → B1 for 5 ft. 25 ft left.\n5 ft B1"
+    assert "the hidden Trap" in answer
+
+
 def test_a_hidden_token_makes_no_attack_and_the_dms_log_shows_the_chance(table):
     table.draw("l a . .", l=LURKER)
     assert "pportunity" not in table.does("ann", "/move D1")
