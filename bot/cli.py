@@ -57,6 +57,7 @@ def _parser() -> argparse.ArgumentParser:
     convert.add_argument("file", type=Path)
     convert.add_argument("-o", "--output", type=Path, help="default: FILE.fivefoot.json")
     convert.add_argument("--grid", help="a picture's grid: 30x20, 140px or 140px+12+8")
+    convert.add_argument("--art", type=Path, help="a picture to lay under a map that has none")
     convert.set_defaults(action=_convert)
 
     backup = commands.add_parser("backup", help="copy all stored data to a file")
@@ -100,7 +101,7 @@ def _convert(options: argparse.Namespace) -> None:
 
     source: Path = options.file
     target = options.output or source.parent / f"{source.stem}.fivefoot.json"
-    _say(convert_showing_progress(source, target, options.grid))
+    _say(convert_showing_progress(source, target, options.grid, options.art))
 
 
 def _backup(options: argparse.Namespace) -> None:

@@ -11,17 +11,20 @@ from bot.maps.reading import Request, read_map
 Progress = Callable[[float, str], None]
 
 
-def convert(source: Path, target: Path, progress: Progress, grid: str | None = None) -> str:
+def convert(
+    source: Path, target: Path, progress: Progress, grid: str | None = None, art: Path | None = None
+) -> str:
     """Returns a summary. `progress` is given the share that is done, and what is being done."""
-    if target.exists() and source.exists() and target.samefile(source):
-        raise RefusedError(f"That would overwrite {source.name}. Give -o another name.")
+    for given in filter(None, (source, art)):
+        if target.exists() and given.exists() and target.samefile(given):
+            raise RefusedError(f"That would overwrite {given.name}. Give -o another name.")
     try:
         progress(0, "Reading the file")
-        data = source.read_bytes()
+        data, picture = source.read_bytes(), art.read_bytes() if art else b""
         progress(0.15, "Reading the map and shrinking its artwork")
-        imported = read_map(data, Request(filename=source.name, grid=grid, any_size=True))
+        imported = read_map(data, Request(filename=source.name, grid=grid, any_size=True), picture)
     except OSError as error:
-        raise RefusedError(f"Cannot read {source}: {error.strerror}.") from None
+        raise RefusedError(f"Cannot read {error.filename or source}: {error.strerror}.") from None
     except MemoryError:
         raise RefusedError(f"{source.name} does not fit in this computer's memory.") from None
     if question := imported.question:

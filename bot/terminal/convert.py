@@ -8,7 +8,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from bot.maps.convert import convert
 
 
-def convert_showing_progress(source: Path, target: Path, grid: str | None) -> str:
+def convert_showing_progress(source: Path, target: Path, grid: str | None, art: Path | None) -> str:
     """Returns what was read and written."""
     columns = (BarColumn(), "{task.percentage:3.0f}%", TimeElapsedColumn())
     with Progress(*columns, TextColumn("{task.description}"), console=Console(stderr=True)) as bar:
@@ -17,4 +17,4 @@ def convert_showing_progress(source: Path, target: Path, grid: str | None) -> st
         def advance(done: float, doing: str) -> None:
             bar.update(task, completed=done, description=doing)
 
-        return convert(source, target, advance, grid)
+        return convert(source, target, advance, grid, art)

@@ -96,6 +96,19 @@ def test_convert_shrinks_a_file_that_is_over_the_upload_limit(tmp_path, monkeypa
     assert read(target.read_bytes()).encounter.header.artwork is not None
 
 
+def test_convert_joins_a_scene_and_its_picture(tmp_path, capsys):
+    scene, art, target = (tmp_path / name for name in ("scene.json", "art.jpg", "tower.json"))
+    scene.write_bytes(files.as_bytes(files.foundry()))
+    arguments = ["convert", str(scene), "--art", str(art), "-o"]
+    assert main([*arguments, str(target)]) == 2
+    assert f"Cannot read {art}" in capsys.readouterr().err
+
+    art.write_bytes(saved(painting(600, 300)))
+    assert main([*arguments, str(art)]) == 2
+    assert main([*arguments, str(target)]) == 0
+    assert read(target.read_bytes()).encounter.header.artwork is not None
+
+
 @pytest.mark.parametrize(
     ("output", "cause"), [("field.jpg", "overwrite"), ("a.json", "It may be 6x4. Add --grid")]
 )
