@@ -260,10 +260,12 @@ def _zone(zone: Zone, encounter: Encounter) -> Zone:
     if hazard:
         for number in hazard.dice or ():
             _within(f"{name}'s dice", number, 1, 100)
-        hazard = replace(hazard, text=check_text(hazard.text, "note", 2 * limits.NOTE))
-    return replace(
-        zone, name=name, hazard=hazard, note=check_text(zone.note, "note", 2 * limits.NOTE)
-    )
+        hazard = replace(hazard, text=_note(hazard.text), when_cast=_note(hazard.when_cast))
+    return replace(zone, name=name, hazard=hazard, note=_note(zone.note))
+
+
+def _note(text: str) -> str:
+    return check_text(text, "note", 2 * limits.NOTE)
 
 
 def _among(ids: tuple[int, ...], tokens: dict[int, Token]) -> tuple[int, ...]:

@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 from msgspec import Raw, Struct
 
+from bot.game import limits
 from bot.maps.document import Document, typed, unbase64
 from bot.maps.plain import PlainMap, left_out, open_floor
 from bot.maps.segments import (
@@ -19,6 +20,8 @@ from bot.maps.sniffing import picture_format
 from bot.rules.ground import Door, Ground, Segments
 
 KIND = "Universal VTT map"
+# Walls outside a cropped export do not count towards the limit, but clipping them takes time.
+_MOST_CLIPPED = 10 * limits.WALLS
 
 
 class _Point(Struct, frozen=True, gc=False):
@@ -54,6 +57,8 @@ def read_uvtt(document: Document) -> PlainMap:
     height, width = cells.shape
     check_coordinates((origin.x, origin.y))
     outlines = (file.line_of_sight or []) + (file.objects_line_of_sight or [])
+    if (count := sum(max(len(points) - 1, 0) for points in outlines)) > _MOST_CLIPPED:
+        check_wall_count(count)
     lines, on_map = clip(_segments(outlines, origin), width, height)
     walls = lines[on_map & has_length(lines)]
     bounds = [portal.bounds or [] for portal in file.portals or ()]

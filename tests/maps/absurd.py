@@ -45,6 +45,7 @@ ABSURD = {
     "deep object": (lambda: '{"a":' * 100_000 + "1" + "}" * 100_000, "nested more than 32"),
     "deep field": (lambda: '{"walls":' + "[" * 40 + "]" * 40 + "}", "nested more than 32"),
     "too many walls": (lambda: uvtt(line_of_sight=[line(0, 0, 1, 1)] * 20_001), "20,000"),
+    "an endless wall": (lambda: uvtt(line_of_sight=[line(9, 9, 8, 8) * 100_001]), "200,001 walls"),
     "long walls": (lambda: uvtt(400, 9, line_of_sight=[line(0, 0, 400, 1)] * 300), "100,000"),
     "too many tokens": (lambda: "otfbm.io/" + "a1/" * 301, "limit is 300"),
     "a crowded scene": (lambda: foundry(tokens=[{"x": 0, "y": 0}] * 3001), "limit is 300"),
