@@ -127,6 +127,40 @@ async def fog(discord: Loopback) -> None:
     summarise("60-ft /move, fog, 2,000 walls, six viewers", times, 150)
 
 
+async def limits(discord: Loopback) -> None:
+    """Every limit at once. Short walls lie everywhere but along one lane."""
+    chance, lane, walls = random.Random(1), 120, []
+    while len(walls) < 19_000:
+        x, y = chance.uniform(1, 399), chance.uniform(1, 249)
+        if abs(y - lane) > 4:
+            walls.append(files.line(x, y, x + chance.uniform(-1, 1), y + chance.uniform(-1, 1)))
+    document = files.as_bytes(files.uvtt(400, 250, line_of_sight=walls, portals=[]))
+    table, target = Table(discord), 250 * 400 * 250 / 200**2
+    started = await table.run(DM, "encounter start", map=Upload("map.uvtt", document))
+    await discord.click(DM, started.original, "Show the table")
+    await table.change(DM, "turns start", mode="explore")
+    await table.change(DM, "place", name="Hero", at=str(Square(2, lane)), count=30, side="party")
+    for number in range(50):
+        at = str(Square(150 + 4 * number, lane))
+        await table.change(DM, "place", name=f"Scout {number}", at=at, side="enemies")
+    for x in range(60, 360, 60):
+        await table.change(DM, "place", name="Orc", at=str(Square(x, 30)), count=44, side="enemies")
+    for number in range(99):
+        zone = {"name": f"Mire {number}", "size": 20, "effect": "difficult"}
+        await table.change(DM, "zone add", **zone, at=str(Square(4 * number, 200)))
+    await table.change(DM, "encounter settings", fog="on")
+    orders = "; ".join(f"Scout {number} 2e" for number in range(50))
+    for name, command, options in (
+        ("at every limit, a short /move", "move", {"to": str(Square(9, lane)), "token": "Hero 1"}),
+        ("  /moves with 50 orders", "moves", {"orders": orders}),
+        ("  30 march 100 ft", "move", {"to": str(Square(29, lane)), "token": "party"}),
+    ):
+        exchange = await table.run(DM, command, **options)
+        told = exchange.text + "".join(post.text for post in table.channel.public)
+        assert " → " in told, told
+        report(name, exchange.age * 1000, "ms", target)
+
+
 async def journal(discord: Loopback) -> None:
     """The two games take turns, so that both meet the same machine."""
     short, long = await small_table(discord), await small_table(discord)
@@ -151,7 +185,7 @@ def summarise(name: str, times: list[float], target: float) -> None:
     report("    p95", statistics.quantiles(times, n=20, method="inclusive")[-1], "ms")
 
 
-PARTS = {part.__name__: part for part in (small, large, fog, journal)}
+PARTS = {part.__name__: part for part in (small, large, fog, limits, journal)}
 
 
 async def main(parts: Iterable[str]) -> None:
