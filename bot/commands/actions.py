@@ -147,7 +147,7 @@ async def release(ctx: Context, target: str, token: str | None = None) -> Reply:
 
     Args:
         target: Who is held, or who holds you
-        token: Your token in that grapple, if there is more than one
+        token: The other one in that grapple, if there is more than one
     """
     return await ctx.act(lambda play: holds.release(play, find_token(play.view, target), token))
 

@@ -53,6 +53,13 @@ def tell_dues(play: Play, token: Creature, dues: Iterable[Due], when: str = "") 
             play.put_turn(token, hazards_met=(*met, due.zone.id))
 
 
+def forget_earlier_dues(play: Play, token: Creature) -> None:
+    """In free turns, what was due before it spent a foot was due on somebody else's turn."""
+    turn = play.token(token).turn
+    if play.encounter.turns.mode == "free" and turn.hazards_met and not turn.spent:
+        play.put_turn(token, hazards_met=())
+
+
 def tell_every_due(
     play: Play, token: Creature, find: Callable[[Scene], list[Due]], when: str = ""
 ) -> None:

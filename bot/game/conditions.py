@@ -202,7 +202,8 @@ def relieve(play: Play, token: Token, ending: Iterable[Condition], why: str = ""
     now = play.put(token, conditions=tuple(c for c in token.conditions if c not in ending))
     for name in dict.fromkeys(held.name for held in ending):
         if now.has(name):
-            play.tell(f"{token.name} is still {title_of(name)}, by one source fewer.", token)
+            text = f"{token.name} is free of one source, and still {title_of(name)} by another."
+            play.tell(text, token)
             continue
         verb = "is no longer" if _verb(name) == "is" else "no longer has"
         play.tell(f"{token.name} {verb} {title_of(name)}{why}.", token)

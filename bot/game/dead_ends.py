@@ -1,22 +1,24 @@
 """Why there is no way at all, in words."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from bot.game.encounter import Order
 from bot.game.refusal import RefusedError
-from bot.rules.board import board_of
+from bot.rules.board import Board, board_of
 from bot.rules.budget import Budget, SearchTooLongError
 from bot.rules.course import BURROWING, FLYING, Course, Obstacle
 from bot.rules.creature import Creature, Mode
 from bot.rules.footing import level_of
 from bot.rules.ground import Door, Ground, Terrain
+from bot.rules.jump import line
 from bot.rules.options import Options
 from bot.rules.route import Manner, NoRouteError, Router
 from bot.rules.scene import Scene
 from bot.rules.search import Way
-from bot.rules.square import Position
+from bot.rules.square import Position, Square
 
 
 class DeadEndError(RefusedError):
@@ -100,7 +102,8 @@ def _on_the_way(
     if not error.exact:
         how = f" by mode:{order.mode}" if order.mode else ""
         return (
-            f"{name} has no way from {start.square} to {end.square}{how}: walls shut it off. "
+            f"{name} has no way from {start.square} to {end.square}{how}: "
+            f"{_first_wall(course.scene.board, start.square, end.square)}. "
             "/range shows where it can go."
         )
     way = f"from {start.square} to {end.square}"
@@ -115,3 +118,12 @@ def _on_the_way(
     speeds = " or ".join(mode.value.title() for mode in error.gait.modes if mode in course.modes)
     by = f"with a {speeds} Speed" if speeds else "with any speed that it has"
     return f"{name} cannot go {way} {by}. A DM can move it with force:true."
+
+
+def _first_wall(board: Board, start: Square, end: Square) -> str:
+    """What stops the straight way, of a creature one square wide."""
+    for here, there in pairwise(line(start, end)):
+        if barrier := board.barrier(here, (there.x - here.x, there.y - here.y)):
+            where = f"at {there}" if board.solid[there.y, there.x] else f"from {here} to {there}"
+            return f"{barrier} is in the way {where}, with no way round"
+    return "every route is too tight, or over ground that it cannot cross"

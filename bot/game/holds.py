@@ -4,7 +4,7 @@ from bot.game import actions
 from bot.game.aftermath import note_secrets_met, relocate, tell_every_due
 from bot.game.conditions import afflict, relieve
 from bot.game.encounter import Order, Token
-from bot.game.lookup import check_runs, find_square, find_token, may_run
+from bot.game.lookup import find_square, find_token, may_run
 from bot.game.moving import MoveRefusedError, preview
 from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed
@@ -57,7 +57,7 @@ def _out_of_reach(play: Play, token: Token, target: Token, text: str) -> Refused
 def release(play: Play, target: Token, token: str | None) -> None:
     """`target` is either end of the grapple, and `token` the other."""
     view = play.view
-    other = None if token is None else check_runs(play, find_token(view, token))
+    other = None if token is None else find_token(view, token)
     holds = [
         (held, hold)
         for held in view.tokens.values()

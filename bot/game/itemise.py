@@ -64,7 +64,7 @@ def itemise(course: Course, steps: Sequence[Step], first: Sequence[Item] = ()) -
         group = list(run)
         met = {other.creature.id: other for _, _, others in group for other in others}
         alike = [step for step, _, _ in group]
-        reasons = (*_passing(list(met.values())), *why.reasons, *_climb(alike))
+        reasons = (*_passing(list(met.values())), *why.reasons, *_climb(course, alike))
         items.append(Item(sum(step.price.feet for step in alike), _where(course, alike), reasons))
     if len(items) > _MOST_ITEMS:
         rest = items[_MOST_ITEMS - 1 :]
@@ -95,12 +95,15 @@ def _where(course: Course, steps: list[Step]) -> str:
     return text
 
 
-def _climb(steps: list[Step]) -> list[str]:
+def _climb(course: Course, steps: list[Step]) -> list[str]:
     if not (feet := sum(step.price.climbed for step in steps)):
         return []
     way = "up" if steps[-1].end.z > steps[0].start.z else "down"
     price = format_feet(sum(step.price.climbing_feet for step in steps))
-    return [f"climbs {feet} ft {way} for {price}"]
+    bottom = steps[0].start if way == "up" else steps[-1].end
+    kinds = course.scene.board.kinds[squares_under(course.body(bottom))]
+    face = "a pit: " if (kinds & Terrain.PIT.value).all() else ""
+    return [f"{face}a climb of {feet} ft {way}, for {price}"]
 
 
 def _passing(others: list[Occupant]) -> Iterator[str]:

@@ -121,7 +121,8 @@ def _price(course: Course, steps: list[Step], rise: int) -> list[Item]:
     for landing in steps[-1:]:
         (last,) = itemise(course, [landing])
         items.append(Item(landing.price.feet, last.where, ("the landing", *last.reasons)))
-    if rise >= sum(item.feet for item in items):
+    # From standing its length counts too, or a 1-ft hop would buy a square again and again.
+    if rise and ((running and not gap) or rise >= sum(item.feet for item in items)):
         reason = f"a high jump {kind}, of up to {spring.high} ft"
         items = [Item(rise, _span(course, steps[-1:]), (reason,))]
     needed = SQUARE_FEET * len(gap)

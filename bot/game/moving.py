@@ -103,9 +103,9 @@ def _check_may_move(play: Play, token: Token, order: Order) -> None:
         play.tell(f"{token.name} spends the reaction to move out of turn.", token)
 
 
-def plan_or_refuse(planner: Planner, order: Order) -> Plan:
+def plan_or_refuse(planner: Planner, order: Order, target: Token | None = None) -> Plan:
     try:
-        return planner.plan(order)
+        return planner.plan(order, target)
     except DeadEndError as error:
         if through := planner.through_doors(order):
             raise _door_refusal(planner, through) from None

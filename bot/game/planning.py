@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot.game import actions, fog, limits
+from bot.game.aftermath import forget_earlier_dues
 from bot.game.dead_ends import DeadEndError, dead_end, first_fault
 from bot.game.encounter import Order, Token
 from bot.game.events import Item
@@ -142,6 +143,8 @@ def prepare(play: Play, token: Token, order: Order) -> tuple[Item, ...]:
     _check_order(order)
     if order.new_turn:
         actions.take_new_turn(play, token)
+    if order.allowance is None:
+        forget_earlier_dues(play, actions.carrier(play, token))
     mover = actions.carrier(play, token)
     if mover.has("dead"):
         raise RefusedError(f"{mover.name} is dead. /push moves a body; /condition remove revives.")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.game import actions
 from bot.game.encounter import Order, Token
+from bot.game.moving import plan_or_refuse
 from bot.game.plan import Plan
 from bot.game.planning import Planner, course_for, manner_for, new_budget, prepare
 from bot.game.play import Play
@@ -87,7 +88,7 @@ def measure(play: Play, token: Token, target: Token | Square) -> Measure:
     walk: Plan | str
     try:
         order = Order(to=other.name if other else str(target), route="cheapest")
-        walk = Planner(play, token, new_budget(play)).plan(order, other)
+        walk = plan_or_refuse(Planner(play, token, new_budget(play)), order, other)
     except RefusedError as error:
         walk = str(error)
     return Measure(

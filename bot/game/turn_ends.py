@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bot.game.aftermath import tell_every_due
+from bot.game.aftermath import forget_earlier_dues, tell_every_due
 from bot.game.conditions import afflict, count_down
 from bot.game.encounter import ORDERED, Token
 from bot.game.fog import squares_under
@@ -41,6 +41,7 @@ def finish_turn(play: Play, token: Token, *, skipped: bool = False) -> None:
     token = play.token(token)
     if not skipped:
         _check_shared_spaces(play, token)
+        forget_earlier_dues(play, token)
         _tell_due(play, token, "end", "as the turn ends")
         truth = play.views.truth
         walled = truth.board.solid[squares_under(truth.body(token))].any()
@@ -48,9 +49,14 @@ def finish_turn(play: Play, token: Token, *, skipped: bool = False) -> None:
             play.tell(f"{token.name} ends the turn inside a wall: 1d10 Force.", token)
         if play.is_seen(token):
             _pass_the_moment(play, token)
+    count_turn_down(play, token)
+    play.put(token, turn=TurnState(), turn_number=token.turn_number + 1)
+
+
+def count_turn_down(play: Play, token: Token) -> None:
+    """Against its timed conditions, and the zones that follow it."""
     count_down(play, token)
     count_zones_down(play, token)
-    play.put(token, turn=TurnState(), turn_number=token.turn_number + 1)
 
 
 def _pass_the_moment(play: Play, token: Token) -> None:

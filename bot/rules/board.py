@@ -12,7 +12,7 @@ from cachetools import LRUCache
 from bot.rules import segments
 from bot.rules.grids import beside, footprint, gather
 from bot.rules.ground import Cells, Door, Ground, Mask, Segment, Segments, Terrain
-from bot.rules.square import DIRECTIONS, Square
+from bot.rules.square import DIRECTIONS, Direction, Square
 
 T = TypeVar("T")
 # What a mover passes through besides open ground.
@@ -84,6 +84,13 @@ class Board:
         """Whether one lies between the centres of two squares."""
         line = np.array([[*one, *other]]) + 0.5
         return bool(segments.cut(line, self.ground.windows).any())
+
+    def barrier(self, start: Square, direction: Direction, width: int = 1) -> str:
+        """What stops that step within the map, or nothing."""
+        if self.passage(width).steps.item(start.y, start.x) >> DIRECTIONS.index(direction) & 1:
+            return ""
+        end = Square(start.x + direction[0], start.y + direction[1])
+        return "a window" if self.has_window(start, end) else "a wall"
 
     def floor(self, width: int) -> Cells:
         """The height at which a creature stands: that of the highest ground under it."""

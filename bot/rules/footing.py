@@ -228,10 +228,10 @@ class Footings:
         z, full = self.heights(layer), self._widths[0]
         marks = self._terrain | self._zone_marks(z, direction)
         result = whole = self._for_width(marks, z, full, direction)
-        roomy = self.fit.widths == full
+        roomy, effect = self.fit.widths == full, self.scene.effect(self.mover)
         for width in self._widths[1:]:
             squeezed = self._for_width(marks, z, width, direction)
-            if not self.scene.effect(self.mover).fluid:
+            if not (effect.fluid or effect.fits_tiny_gaps):
                 squeezed |= Footing.SQUEEZED
             # Squeezing gets past walls, never past creatures.
             covering = [(-x, -y) for x, y in footprint(full - width + 1)]
@@ -241,7 +241,7 @@ class Footings:
         if layer is None:
             return result
         # Mist cannot cross water at any height.
-        aloft = Footing.GROUND & ~(Footing.WATER * self.scene.effect(self.mover).shuns_water)
+        aloft = Footing.GROUND & ~(Footing.WATER * effect.shuns_water)
         airborne = result & np.uint16(~aloft & 0xFFFF) | Footing.ABOVE
         if layer > level_of(self.floor_range[1]):
             return airborne

@@ -35,7 +35,7 @@ def shove(
 ) -> Shove:
     """A pull ends beside its `puller`, or on it if that is a bare square, with no height."""
     board, body, (dx, dy) = scene.board, scene.body(creature), direction
-    steps, floor = board.passage(body.width).steps, board.floor(body.width)
+    floor = board.floor(body.width)
     footings, others = Footings(scene, creature), list(occupants(scene, creature))
     cramped = footings.layer(GROUND) & (Footing.CLOSED | Footing.SQUEEZED) != 0
     roomy = body.width == creature.size.width
@@ -48,8 +48,8 @@ def shove(
         far_corner = Square(square.x + body.width - 1, square.y + body.width - 1)
         if not (board.ground.holds(square) and board.ground.holds(far_corner)):
             return Shove(path, "the edge of the map")
-        if not steps.item(y, x) >> DIRECTIONS.index(direction) & 1:
-            return Shove(path, "a window" if board.has_window(at.square, square) else "a wall")
+        if barrier := board.barrier(at.square, direction, body.width):
+            return Shove(path, barrier)
         if roomy and cramped[square.y, square.x] and not cramped[y, x]:
             return Shove(path, "a narrow opening")
         ground = int(floor[square.y, square.x])

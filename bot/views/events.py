@@ -52,9 +52,12 @@ def _headline(move: Moved) -> str:
     way += (
         priced(move.above_ground, move.running[-1]) if move.running else altitude(move.above_ground)
     )
-    how, rise = move.how, move.path[-1].z - move.path[0].z
+    how: str = move.how
+    rise = move.path[-1].z - move.path[0].z
     if how == "moves" and start == end and rise:
         how = "rises" if rise > 0 else "descends"
+    elif how == "moves" and start == end and len(move.path) > 1:
+        how = "moves and is back"
     return f"{bold(move.name)} {how} {way}. {escape(move.left)}".rstrip()
 
 

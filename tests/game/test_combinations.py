@@ -102,3 +102,22 @@ def test_a_move_straight_up_or_down_says_which(table):
     table.draw("a .", a=WINGED)
     assert "Aria rises at A1, 15 ft up, for 15 ft." in table.does("ann", "/move 3up")
     assert "Aria descends at A1, 10 ft up, for 5 ft." in table.does("ann", "/move 1down")
+
+
+@pytest.mark.parametrize("arrival", [(), ("/move 1w", "/endturn", "/move 1e")])
+@pytest.mark.parametrize("own_turn", ["/endturn Orc", "/move 1e 1w token:Orc"])
+def test_a_save_on_the_casters_turn_does_not_stand_for_one_on_its_own(table, arrival, own_turn):
+    table.draw(". a . . o .")
+    assert "3d8" in table.does("ann", "/zone add Spirit Guardians", *arrival)
+    assert "3d8" in table.does("dm", own_turn)
+
+
+def test_entering_and_ending_there_is_one_save_a_turn(table):
+    table.draw("a . . . o").does("ann", "/zone add Spirit Guardians")
+    assert "3d8" in table.does("dm", "/move 1w token:Orc")
+    assert "3d8" not in table.does("dm", "/endturn Orc")
+
+
+def test_a_large_swarm_pays_nothing_extra_in_a_tunnel(table):
+    table.draw("s . . . .\n. . # # #", s="Swarm of Bats").does("dm", "/move E1")
+    assert table.spent("Swarm of Bats") == 20

@@ -135,6 +135,13 @@ def test_r39_a_high_jump_costs_its_height_and_lands_where_told(table):
     assert (table.spent("Aria"), table["Aria"].elevation) == (18, 8)
 
 
+def test_r39_only_a_run_up_carries_a_low_jump_to_the_next_square_for_its_height(table):
+    table.draw("a . . . .").does("ann", "/move C1", "/jump D1 height:3")
+    assert table.spent("Aria") == 13
+    table.does("ann", "/jump E1 height:1")
+    assert table.spent("Aria") == 18
+
+
 def test_a_jump_is_stopped_by_walls_and_enemies_and_provokes(table):
     table.draw("# a o .\n. . . .\n. . . .\n. . . .", a="Aria owner:ann strength:20")
     assert "wall" in table.refused("ann", "/jump A1")
@@ -162,7 +169,13 @@ def test_r27_a_blocked_one_trails_into_the_squares_just_left(table):
 
 
 @pytest.mark.parametrize(
-    "line", ["/condition add stunned token:Orc", "/push Orc 5 away:Aria", "/release Orc"]
+    "line",
+    [
+        "/condition add stunned token:Orc",
+        "/push Orc 5 away:Aria",
+        "/release Orc",
+        "/release Aria token:Orc",
+    ],
 )
 def test_a_grapple_ends(table, line):
     table.draw("a o . .").does("dm", "/grapple Aria")
@@ -174,6 +187,7 @@ def test_a_grapple_needs_reach_and_a_bystander_cannot_end_it(table):
     assert "out of the reach" in table.refused("ann", "/grapple Orc")
     table.does("bob", "/grapple Orc")
     assert "No token of yours" in table.refused("ann", "/release Orc")
+    assert "No token of yours" in table.refused("ann", "/release Orc token:Bram")
 
 
 def test_r42_a_condition_that_it_is_immune_to_is_refused(table):

@@ -302,7 +302,9 @@ def test_a_diver_swims_ashore(table, route):
     [
         ("/wall add B1 edge:e kind:window", "A window is in the way, from B1 to C1"),
         ("/terrain narrow C1 size:tiny", "The opening at C1 is too narrow"),
-        ("/terrain wall C1", "walls shut it off"),
+        ("/terrain wall C1", "a wall is in the way at C1, with no way round"),
+        ("/wall add B1 edge:e", "a wall is in the way from B1 to C1"),
+        ("/terrain pit C1 height:40", "C1 · a pit: a climb of 40 ft down, for 80 ft"),
     ],
 )
 def test_no_way_through_names_what_blocks(table, change, cause):
@@ -318,6 +320,16 @@ def test_a_climb_too_long_for_a_turn_is_offered_in_part(table, ground, height):
     table.refused("ann", "/move C1")
     table.does("ann", f"click Climb {abs(height)} ft")
     assert table["Aria"].elevation == height
+
+
+@pytest.mark.parametrize("goal", ["D1", "Orc"])
+def test_distance_names_the_closed_door_that_bars_the_walk(table, goal):
+    table.draw("a . + . o")
+    assert "the door at C1 is closed" in table.ann(f"/distance {goal}")
+
+
+def test_a_round_trip_says_that_it_ends_where_it_began(table):
+    assert "moves and is back at A1 for 20 ft" in table.draw("a . .").does("ann", "/move C1 A1")
 
 
 def test_standing_comes_out_of_an_allowance(table):
