@@ -21,8 +21,9 @@ def leave(play: Play, borrower: int | None) -> None:
     table = play.views.table
     names = listed(t.name for t in table.tokens.values() if me in (t.owner, table.keeper(t)))
     if not names:
+        advice = " /encounter dm names someone to run the game in your place." * play.is_dm
         raise RefusedError(
-            "No token here is yours or lent to you, so there is none to skip or lend."
+            f"No token here is yours or lent to you, so there is none to skip or lend.{advice}"
         )
     if borrower == me or borrower in encounter.absences:
         cause = "You cannot lend to yourself" if borrower == me else f"<@{borrower}> is away too"

@@ -16,6 +16,7 @@ from bot.game.play import Play
 from bot.game.refusal import RefusedError, listed, within
 from bot.game.route_text import read_route
 from bot.game.spaces import check_room
+from bot.game.turns import refund_ended_turn
 from bot.rules.creature import Mode
 from bot.rules.jump import RUN_UP_STEPS
 from bot.rules.reach import has_reaction
@@ -130,8 +131,11 @@ def _go_back(play: Play, mover: Token, trail: Trail, step: int) -> None:
             relocate(play, play.token(key), at)
     play.put(mover, trail=replace(trail, footfalls=trail.footfalls[: step + 1]))
     text = "The move is interrupted there."
-    if trail.charged and trail.turn_number == mover.turn_number:
-        refund = min(mover.turn.spent, trail.footfalls[-1].cost - place.cost)
+    unwalked = trail.footfalls[-1].cost - place.cost
+    if trail.charged and trail.turn_number == mover.turn_number - 1:
+        refund_ended_turn(play, mover, unwalked)
+    elif trail.charged and trail.turn_number == mover.turn_number:
+        refund = min(mover.turn.spent, unwalked)
         play.put_turn(
             mover,
             spent=round(mover.turn.spent - refund, 9),

@@ -4,14 +4,23 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from bot.game.conditions import count_down
 from bot.game.describe import users
 from bot.game.encounter import ORDERED, Token
 from bot.game.events import TurnBegan
 from bot.game.known import Known
 from bot.game.play import Play
 from bot.game.refusal import listed
-from bot.game.turn_ends import begin_turn, finish_turn, renew_reactions
-from bot.game.turns import announce, awaited, in_order, is_skipped, next_round, side_order
+from bot.game.turn_ends import begin_turn, count_zones_down
+from bot.game.turns import (
+    announce,
+    awaited,
+    in_order,
+    is_skipped,
+    next_round,
+    pass_over,
+    side_order,
+)
 from bot.rules.creature import TurnState
 
 
@@ -27,7 +36,9 @@ def keep_order(play: Play, d20: Callable[[], int]) -> None:
     ready = [token for token in in_order(table) if not is_skipped(table, token)]
     for key in turns.up:
         if key in play.encounter.tokens and key not in table.tokens:
-            play.put(key, acted_in=turns.round)
+            vanished = play.put(key, acted_in=turns.round)
+            count_down(play, vanished)
+            count_zones_down(play, vanished)
     _mark_late_movement(play)
     if up := _still_up(play, ready):
         _put_up(play, up)
@@ -154,7 +165,6 @@ def _next_up(play: Play) -> list[Token]:
         if not token.has("dead"):
             play.tell(f"{token.name} is away, and is skipped.", token)
         for each in play.riding_party(token):
-            renew_reactions(play, each)
-            finish_turn(play, each, skipped=True)
+            pass_over(play, each)
             play.put(each, acted_in=table.round)
     return []

@@ -49,14 +49,9 @@ def finish_turn(play: Play, token: Token, *, skipped: bool = False) -> None:
             play.tell(f"{token.name} ends the turn inside a wall: 1d10 Force.", token)
         if play.is_seen(token):
             _pass_the_moment(play, token)
-    count_turn_down(play, token)
-    play.put(token, turn=TurnState(), turn_number=token.turn_number + 1)
-
-
-def count_turn_down(play: Play, token: Token) -> None:
-    """Against its timed conditions, and the zones that follow it."""
     count_down(play, token)
     count_zones_down(play, token)
+    play.put(token, turn=TurnState(), turn_number=token.turn_number + 1)
 
 
 def _pass_the_moment(play: Play, token: Token) -> None:

@@ -21,6 +21,7 @@ from bot.game.turn_ends import (
     renew_reactions,
 )
 from bot.rules.creature import ENEMIES, NEUTRAL, PARTY, TurnState
+from bot.rules.square import Feet
 
 _TURNS_KEPT = 20
 _MODES: dict[TurnMode, str] = {
@@ -155,16 +156,44 @@ def finish_turns(play: Play, tokens: Sequence[Token], *, quietly: bool = False) 
 def _file_away(play: Play, ending: list[Token], seen: list[Token]) -> None:
     """Those `ending` are no longer up, and `/turns back` can restore those who were `seen`."""
     turns, keys = play.encounter.turns, {token.id for token in ending}
-    ended = tuple(
-        EndedTurn(t.id, t.turn, tuple(c for c in t.conditions if c.rounds is not None))
-        for t in seen
-    )
+    ended = tuple(map(_as_it_ends, seen))
     zones = tuple((zone.id, zone.rounds) for zone in play.encounter.zones.values() if zone.rounds)
     reacted = tuple(token.id for token in play.encounter.tokens.values() if token.reactions_spent)
     past = (*turns.past, PastTurn(turns.round, turns.up, ended, zones, reacted))[-_TURNS_KEPT:]
     up = tuple(key for key in turns.up if key not in keys)
     skips = turns.skips + 1 if play.actor == CLOCK else 0
     play.change(turns=replace(turns, up=up, past=past, skips=skips))
+
+
+def _as_it_ends(token: Token) -> EndedTurn:
+    timed = tuple(held for held in token.conditions if held.rounds is not None)
+    return EndedTurn(token.id, token.turn, timed)
+
+
+def pass_over(play: Play, token: Token) -> None:
+    """End a turn that nobody is waiting for. `/turns back` restores it with the one before."""
+    turns, ended = play.encounter.turns, _as_it_ends(play.token(token))
+    is_away = play.is_seen(token) and not token.has("dead")
+    if turns.past and (is_away or ended.timed or ended.state != TurnState()):
+        *earlier, last = turns.past
+        if all(each.token != token.id for each in last.ended):
+            last = replace(last, ended=(*last.ended, ended))
+            play.change(turns=replace(turns, past=(*earlier, last)))
+    renew_reactions(play, token)
+    finish_turn(play, token, skipped=True)
+
+
+def refund_ended_turn(play: Play, token: Token, feet: Feet) -> None:
+    """Off its last turn, in case `/turns back` returns to that."""
+    turns = play.encounter.turns
+    for index, past in reversed(list(enumerate(turns.past))):
+        for ended in past.ended:
+            if ended.token == token.id:
+                state = replace(ended.state, spent=round(max(0, ended.state.spent - feet), 9))
+                kept = tuple(replace(e, state=state) if e is ended else e for e in past.ended)
+                amended = (*turns.past[:index], replace(past, ended=kept), *turns.past[index + 1 :])
+                play.change(turns=replace(turns, past=amended))
+                return
 
 
 def previous_turn(play: Play) -> None:
@@ -211,9 +240,12 @@ def _restore(play: Play, last: PastTurn) -> None:
 def next_round(play: Play) -> None:
     for token in play.encounter.tokens.values():
         forgive_late_movement(play, token)
-        if not play.is_seen(token):
+        if play.is_seen(token):
+            continue
+        if token.acted_in < play.encounter.turns.round:
+            pass_over(play, token)
+        else:
             renew_reactions(play, token)
-            finish_turn(play, token, skipped=True)
     count_zones_down(play, None)
     turns = play.encounter.turns
     play.change(turns=replace(turns, round=turns.round + 1))

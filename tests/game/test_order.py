@@ -93,3 +93,53 @@ def test_going_back_takes_away_the_reaction_that_the_next_turn_had_renewed(table
     table.draw(THREE).order("Aria", "Orc", "Bram")
     table.does("dm", "/reaction token:Orc", "/turns next", "/turns back")
     assert table["Orc"].reactions_spent == 1
+
+
+def rounds_left(token):
+    return [held.rounds for held in token.conditions]
+
+
+@pytest.mark.parametrize("rounds", [1, 3])
+@pytest.mark.parametrize(
+    ("who", "line"), [("bob", "/away"), ("dm", "/token edit Bram hidden:true")]
+)
+def test_going_back_rewinds_a_turn_that_nobody_waited_for(table, who, line, rounds):
+    table.draw("a b").order("Aria", "Bram")
+    table.does("dm", f"/condition add blinded token:Bram rounds:{rounds}")
+    table.does(who, line)
+    table.does("dm", "/turns next", "/turns back")
+    assert rounds_left(table["Bram"]) == [rounds]
+
+
+def test_going_back_gives_a_player_who_has_returned_the_turn_that_was_skipped(table):
+    table.draw(THREE).order("Aria", "Bram", "Orc")
+    table.does("bob", "/away")
+    table.does("ann", "/endturn")
+    table.does("bob", "/back")
+    table.does("dm", "/turns back")
+    assert rest_of_the_round(table) == ["Aria", "Bram", "Orc"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["/token edit Orc hidden:true"],
+        ["/endturn Orc", "/token edit Orc hidden:true"],
+        ["/token edit Orc hidden:true", "/move 1w token:Orc"],
+    ],
+)
+def test_a_round_counts_once_against_one_that_is_unseen_by_its_end(table, lines):
+    table.draw("a . . o").order("Orc", "Aria")
+    table.does("dm", "/condition add blinded token:Orc rounds:3", *lines, "/turns next")
+    assert (table.state.turns.round, rounds_left(table["Orc"]), table.spent("Orc")) == (2, [2], 0)
+
+
+def test_going_back_to_a_move_that_was_interrupted_later_has_its_refund(table):
+    table.draw("a . . . .\nb . . . .").order("Aria", "Bram")
+    table.does("ann", "/move E1", "/endturn")
+    table.does("dm", "/interrupt C1 token:Aria", "/turns back")
+    assert table.spent("Aria") == 10
+
+
+def test_a_dm_who_would_be_away_is_told_how_to_hand_over(table):
+    assert "/encounter dm" in table.draw(THREE).refused("dm", "/away to:cat")
