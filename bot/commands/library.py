@@ -12,6 +12,7 @@ from bot.commands.report import private
 from bot.commands.starting import begin
 from bot.game.describe import stat_line
 from bot.game.encounter import Token
+from bot.game.labels import for_a_new_table
 from bot.game.lookup import any_token, is_own
 from bot.game.names import check_name
 from bot.game.play import Play
@@ -63,7 +64,8 @@ async def load(ctx: Context, name: str) -> Reply:
         name: What you saved it under
     """
     saved = await ctx.service.saved_encounter(ctx.user, name)
-    return await begin(ctx, replace(saved, header=replace(saved.header, shown=True)), {})
+    shown = replace(saved, header=replace(saved.header, shown=True))
+    return await begin(ctx, await asyncio.to_thread(for_a_new_table, shown), {})
 
 
 @command("encounter forget", complete={"name": _saved_encounters})

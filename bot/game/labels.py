@@ -5,10 +5,14 @@ Only tokens that the table has met count as taken, so that no number betrays one
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from bot.game import limits
-from bot.game.encounter import Token
+from bot.game.encounter import Encounter, Token
+from bot.game.known import known
 from bot.game.play import Play
 
 _NUMBERED = re.compile(r"(.*?\D)\s*(\d{1,4})")
@@ -49,6 +53,25 @@ def close_gaps(play: Play) -> None:
             play.put(token, label="", introduced=False)
         play.put(token, provisional=False)
     introduce(play)
+
+
+def for_a_new_table(encounter: Encounter) -> Encounter:
+    """Where one that was met is now unseen, `close_gaps` is to number its kind afresh."""
+    seen = known(encounter, for_dm=False).tokens
+    met = [token for token in encounter.tokens.values() if token.introduced and not token.owner]
+    lost = {_stem(token) for token in met if token.id not in seen}
+    if not lost:
+        return encounter
+    groups = {stem for stem, count in Counter(map(_stem, met)).items() if count > 1} & lost
+    afresh = {
+        token.id: replace(token, provisional=True, numbered=_stem(token) in groups) for token in met
+    }
+    return replace(encounter, tokens=encounter.tokens | afresh)
+
+
+def _stem(token: Token) -> str:
+    parts = _NUMBERED.fullmatch(token.name)
+    return (parts[1] if parts else token.name).strip().casefold()
 
 
 def relabel(play: Play, token: Token) -> None:

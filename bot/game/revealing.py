@@ -45,6 +45,11 @@ def _reveal_one(play: Play, text: str) -> None:
     elif named := matching_zones(zones, text):
         for zone in named:
             show_zone(play, replace(zone, hidden=False))
+    elif fogged := [t for t in matching(list(view.tokens.values()), text) if not play.is_seen(t)]:
+        raise RefusedError(
+            f"{fogged[0].name} is not hidden, only out of the party's sight. "
+            f"/fog reveal area:{fogged[0].at} shows it."
+        )
     else:
         left = [*map(titled, tokens), *(zone.name for zone in zones), *map(door_name, doors)]
         advice = f"Hidden now: {listed(left)}." if left else "Nothing is hidden."

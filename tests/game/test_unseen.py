@@ -67,3 +67,28 @@ def test_the_table_is_shown_the_same_whatever_lies_unseen(new_table, seed):
             for _, answer in lasts
         )
         assert one == other, line
+
+
+def test_a_loaded_encounter_is_numbered_as_its_new_table_meets_it(table):
+    table.draw("g h # i a", g="Goblin 1", h="Goblin 2", i="Goblin 3")
+    table.does("dm", "/encounter settings fog:on")
+    table.dm("/encounter save Ambush")
+    table.dm("/encounter load Ambush")
+    table.does("dm", "click Confirm")
+    assert (table.at("Goblin 1"), table["Goblin 1"].label) == ("D1", "GO1")
+    table.does("dm", "/encounter settings fog:off")
+    assert [table.at(f"Goblin {number}") for number in (2, 3)] == ["A1", "B1"]
+
+
+def test_a_loaded_encounter_keeps_the_numbers_that_betray_nothing(table):
+    table.draw("g # h i a", "fog:on", g="Guard 7", h="Goblin 2", i="Goblin 5")
+    table.does("dm", "/fog reveal A1", "/fog hide A1")
+    table.dm("/encounter save Ambush")
+    table.dm("/encounter load Ambush")
+    table.does("dm", "click Confirm")
+    assert [table.at(name) for name in ("Guard 7", "Goblin 2", "Goblin 5")] == ["A1", "C1", "D1"]
+
+
+def test_revealing_one_that_is_only_out_of_sight_names_the_way_to_show_it(table):
+    table.draw("a # o", "fog:on")
+    assert "/fog reveal area:C1" in table.refused("dm", "/reveal Orc")
