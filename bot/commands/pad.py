@@ -120,7 +120,7 @@ def _buttons(play: Play, token: Token, pad: _Pad, plan: Plan | None) -> list[lis
 
     def arrow(way: str | None) -> Button:
         if way is None:
-            return Button("Back", tap(steps=pad.steps[:-1]), disabled=not pad.steps)
+            return Button("Back", tap(steps=pad.steps[:-1]))
         return Button(way.upper(), tap(step=way), "primary")
 
     def switch(name: str, on: bool) -> Button:
@@ -133,7 +133,7 @@ def _buttons(play: Play, token: Token, pad: _Pad, plan: Plan | None) -> list[lis
         more += [arrow("up"), arrow("down")]
     # It sits beside Confirm, where a slip of the thumb would throw the route away.
     end = dataclasses.replace(end_turn_button([token]), disabled=bool(plan))
-    confirm = Button("Confirm", route_offer(plan) if plan else tap(), "success", disabled=not plan)
+    confirm = Button("Confirm", route_offer(plan) if plan else tap(), "success")
     return [
         *([arrow(way) for way in row] for row in _ARROWS),
         more,

@@ -73,7 +73,7 @@ def name_dm(play: Play, user: int, *, remove: bool = False) -> None:
     text = f"<@{user}> is {'no longer' if remove else 'now'} a DM here."
     if not dms:
         text += " None is left: whoever manages this channel can name one with /encounter dm."
-    play.events.append(Note(text=text))
+    play.events.append(Note(text=text, secret=not encounter.header.shown and play.is_dm))
 
 
 def become_player(play: Play, tokens: list[Token]) -> None:

@@ -230,3 +230,9 @@ def test_no_command_floods_the_channel(table):
     answer = table.does("dm", "/terrain pit A1:AD20")
     assert len(answer.messages) == 5
     assert "messages are left out" in answer
+
+
+def test_naming_a_dm_for_an_import_tells_the_table_nothing(table):
+    table.does("dm", "/encounter start url:https://otfbm.io/6x3")
+    answer = table.does("dm", "/encounter dm user:cat")
+    assert ("is now a DM" in answer, answer.public) == (True, "")

@@ -261,3 +261,11 @@ def test_orders_parted_by_commas_are_not_taken_for_waypoints(table):
 
 def test_the_last_dm_to_leave_is_told_who_can_name_another(table):
     assert "None is left" in table.draw("a .").does("dm", "/encounter dm dm remove:true")
+
+
+@pytest.mark.parametrize("label", ["Back", "Confirm"])
+def test_an_empty_pad_answers_its_buttons_with_what_to_do(table, label):
+    table.draw(THREE).order("Aria", "Bram", "Orc")
+    rows = table.ann("click Move").messages[0].rows
+    assert not any(button.disabled for row in rows for button in row)
+    assert "Tap the way" in table.refused("ann", f"click {label}")
