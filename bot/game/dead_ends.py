@@ -124,6 +124,7 @@ def _first_wall(board: Board, start: Square, end: Square) -> str:
     """What stops the straight way, of a creature one square wide."""
     for here, there in pairwise(line(start, end)):
         if barrier := board.barrier(here, (there.x - here.x, there.y - here.y)):
-            where = f"at {there}" if board.solid[there.y, there.x] else f"from {here} to {there}"
-            return f"{barrier} is in the way {where}, with no way round"
+            is_solid = board.solid[there.y, there.x]
+            where = f"at {there}" if is_solid else f"between {here} and {there}"
+            return f"{barrier} stands {where}, and nothing leads round it"
     return "every route is too tight, or over ground that it cannot cross"

@@ -142,7 +142,10 @@ def work_door(play: Play, deed: Deed, at: str, token: str | None = None) -> None
     swing(play, door, open=deed == "open" or (door.open and not closes), locked=deed == "lock")
     verb = "closes and locks" if closes and deed == "lock" else f"{deed}s"
     who = hand.name if hand and play.is_seen(hand) else "The DM"
-    play.tell(f"{who} {verb} {door_name(door)}.", secret=not in_public, squares=sides_of(door))
+    text = f"{who} {verb} {door_name(door)}."
+    if door.secret and deed == "open":
+        text += " To the players it is a wall until /reveal."
+    play.tell(text, secret=not in_public, squares=sides_of(door))
 
 
 def _meant_door(play: Play, deed: Deed, at: str, token: str | None) -> tuple[Door, Token | None]:

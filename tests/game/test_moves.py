@@ -302,8 +302,8 @@ def test_a_diver_swims_ashore(table, route):
     [
         ("/wall add B1 edge:e kind:window", "A window is in the way, from B1 to C1"),
         ("/terrain narrow C1 size:tiny", "The opening at C1 is too narrow"),
-        ("/terrain wall C1", "a wall is in the way at C1, with no way round"),
-        ("/wall add B1 edge:e", "a wall is in the way from B1 to C1"),
+        ("/terrain wall C1", "a wall stands at C1, and nothing leads round it"),
+        ("/wall add B1 edge:e", "a wall stands between B1 and C1"),
         ("/terrain pit C1 height:40", "C1 · a pit: a climb of 40 ft down, for 80 ft"),
     ],
 )

@@ -258,3 +258,9 @@ def test_an_open_change_of_ground_is_told_alike_after_an_unseen_one(new_table):
         table.does("ann", "/door open C1", "/undo")
     told = [table.does("dm", "/terrain rubble A1").messages[0] for table in (plain, secretive)]
     assert [(message.text, message.map) for message in told] == [(told[0].text, None)] * 2
+
+
+def test_a_dm_who_opens_a_secret_door_is_told_that_it_still_needs_revealing(table):
+    table.draw("a . .").does("dm", "/wall add B1 edge:e kind:secret-door")
+    answer = table.does("dm", "/door open B1")
+    assert (answer.public, "a wall until /reveal" in answer) == ("", True)
