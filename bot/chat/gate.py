@@ -19,6 +19,9 @@ MEMBER_CAPACITY = CAPACITY // 2
 MEMBER_AT_ONCE = 2
 LOADED_AT = 8
 SWAMPED_AT = 64
+# With this many waiting in a channel, a member's commands rest for longer than they run.
+FLOOD_AT = 8
+REST_FACTOR, LONGEST_REST = 3, 0.5
 
 RESTARTING = "I am restarting, and have not done that. Try again in a moment."
 BUSY = "I am too busy just now, and have not done that. Try again in a moment."
@@ -46,6 +49,7 @@ class Gate:
         self._members = Queues(MEMBER_AT_ONCE)
         self._seats = Queues(1)
         self._waiting: Counter[Hashable] = Counter()
+        self._rests: dict[Hashable, float] = {}
         self._seen: FIFOCache[int, None] = FIFOCache(4096)
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -61,8 +65,15 @@ class Gate:
     @asynccontextmanager
     async def turn_of(self, call: Call) -> AsyncIterator[None]:
         """However much one member sends, the others compete with one command of it, or two."""
-        async with self._seats[call.actor.id, call.channel], self._members[call.actor.id]:
-            yield
+        seat, now = (call.actor.id, call.channel), asyncio.get_running_loop().time
+        async with self._seats[seat]:
+            if (rest := self._rests.pop(seat, 0)) and not self.closing:
+                await asyncio.sleep(rest)
+            async with self._members[call.actor.id]:
+                started = now()
+                yield
+            if self._waiting[seat] >= FLOOD_AT:
+                self._rests[seat] = min(REST_FACTOR * (now() - started), LONGEST_REST)
 
     def is_new(self, interaction_id: int) -> bool:
         """Discord may deliver twice. For one that is not remembered here, the journal knows."""
@@ -91,6 +102,7 @@ class Gate:
                 self._waiting[key] -= 1
                 if not self._waiting[key]:
                     del self._waiting[key]
+                    self._rests.pop(key, None)
 
     def start(self, work: Coroutine[object, object, None]) -> asyncio.Task[None]:
         """Run something that a shutdown waits for."""

@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import ExitStack
 
+import pytest
+
 from bot.chat import gate
 from bot.chat.gate import Gate
 from bot.game.play import Actor
@@ -59,6 +61,22 @@ async def test_a_member_has_one_turn_at_a_time_in_a_channel_and_two_in_all():
 
     assert begun == [(1, 1), (1, 2), (2, 1)]
     await gate.drain(0)
+
+
+@pytest.mark.parametrize(("sent", "rests"), [(gate.FLOOD_AT - 1, 0), (gate.FLOOD_AT + 4, 5)])
+async def test_only_a_flood_rests_between_its_commands(monkeypatch, sent, rests):
+    door, rested, sleep = Gate(), [], asyncio.sleep
+    monkeypatch.setattr(asyncio, "sleep", lambda seconds: rested.append(seconds) or sleep(0))
+
+    async def command():
+        with door.admitted(call(1, 1)):
+            async with door.turn_of(call(1, 1)):
+                await sleep(0.001)
+
+    await asyncio.gather(*(command() for _ in range(sent)))
+    await command()
+
+    assert len(rested) == rests
 
 
 async def test_draining_waits_for_work_that_work_starts_and_cuts_off_what_overruns():
