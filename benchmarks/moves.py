@@ -154,11 +154,24 @@ async def limits(discord: Loopback) -> None:
         ("at every limit, a short /move", "move", {"to": str(Square(9, lane)), "token": "Hero 1"}),
         ("  /moves with 50 orders", "moves", {"orders": orders}),
         ("  30 march 100 ft", "move", {"to": str(Square(29, lane)), "token": "party"}),
+        ("  30 march 400 ft", "move", {"to": str(Square(109, lane)), "token": "party"}),
     ):
         exchange = await table.run(DM, command, **options)
         told = exchange.text + "".join(post.text for post in table.channel.public)
         assert " → " in told, told
         report(name, exchange.age * 1000, "ms", target)
+
+
+async def zones(discord: Loopback) -> None:
+    """Each is a hazard over the whole map, so every move also looks for a safer way."""
+    table = Table(discord)
+    await table.change(DM, "encounter start", width=200, height=200)
+    await table.change(DM, "place", **ARIA, at="A1")
+    for number in range(99):
+        zone = {"name": f"Haze {number}", "size": 1000, "effect": "difficult", "note": "1d4"}
+        await table.change(DM, "zone add", **zone, at=str(Square(number, 100)))
+    times = [await table.change(ANN, "move", to=str(Square(x, 0))) for x in range(3, 30, 3)]
+    summarise("/move among 99 zones of 1,000 ft", times, 250)
 
 
 async def journal(discord: Loopback) -> None:
@@ -185,7 +198,7 @@ def summarise(name: str, times: list[float], target: float) -> None:
     report("    p95", statistics.quantiles(times, n=20, method="inclusive")[-1], "ms")
 
 
-PARTS = {part.__name__: part for part in (small, large, fog, limits, journal)}
+PARTS = {part.__name__: part for part in (small, large, fog, limits, zones, journal)}
 
 
 async def main(parts: Iterable[str]) -> None:
