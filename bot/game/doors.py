@@ -51,8 +51,11 @@ def sides_of(door: Door) -> list[Square]:
 
 
 def door_name(door: Door) -> str:
-    sides = sides_of(door)
-    return f"the door {'between' if len(sides) > 1 else 'at'} {listed(sides)}"
+    return f"the door {place_of(sides_of(door))}"
+
+
+def place_of(sides: Sequence[Square]) -> str:
+    return f"{'between' if len(sides) > 1 else 'at'} {listed(sides)}"
 
 
 def _distance(door: Door, square: Square) -> float:

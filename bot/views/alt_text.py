@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from bot.rules.ground import Door
-from bot.rules.square import Square
+from bot.game.doors import place_of, sides_of
 from bot.views import captions
 from bot.views.captions import whereabouts
-from bot.views.crop import Crop, whole_map
+from bot.views.crop import whole_map
 from bot.views.visible import TERRAIN_NAMES, Visible, door_state
 
 LIMIT = 1024
@@ -41,22 +40,6 @@ def _sentences(visible: Visible, labels: Mapping[int, str]) -> Iterator[str]:
         yield f"{TERRAIN_NAMES[kind]} {whereabouts(area, visible.crop)}"
     yield from captions.height_captions(visible)
     for door in sorted(visible.doors, key=lambda door: door.segment):
-        yield f"{door_state(door)} {_door_place(door, whole_map(visible.known))}"
+        yield f"{door_state(door)} {place_of([s for s in sides_of(door) if ground.holds(s)])}"
     if not visible.shown.all():
         yield "the rest is unexplored"
-
-
-def _door_place(door: Door, whole: Crop) -> str:
-    """Its own square, or those on its two sides."""
-    if door.square is not None:
-        return f"at {door.square}"
-    x1, y1, x2, y2 = door.segment
-    dx, dy = (0.5, 0.0) if abs(y2 - y1) > abs(x2 - x1) else (0.0, 0.5)
-    one, other = (
-        Square(
-            min(max(int((x1 + x2) / 2 + side * dx), 0), whole.right - 1),
-            min(max(int((y1 + y2) / 2 + side * dy), 0), whole.bottom - 1),
-        )
-        for side in (-1, 1)
-    )
-    return f"at {one}" if one == other else f"between {one} and {other}"
