@@ -7,7 +7,7 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from lark import Lark, Transformer, UnexpectedInput, v_args
+from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 from lark.exceptions import VisitError
 
 MAX_ROLLS = 100
@@ -79,7 +79,7 @@ def _parser() -> Lark:
 
 
 @v_args(inline=True)
-class _Roller(Transformer[str, Values]):
+class _Roller(Transformer[Token, Values]):
     """Evaluates a parsed expression. Each public method handles the grammar rule of its name."""
 
     def __init__(self, dice: random.Random) -> None:

@@ -248,7 +248,7 @@ def test_the_list_of_requests_says_which_have_been_overtaken(table):
 
 def test_a_modifier_may_be_spaced_and_a_remark_on_dice_is_not_posted(table):
     assert "13 (d20: 10 +3)" in table.draw("a .").does("ann", "/initiative + 3")
-    assert "Initiative: 31 (1d1+30) for" in table.does("ann", "/initiative 1d1+30[<@1> look]")
+    assert "Initiative: 31 (d20+21) for" in table.does("ann", "/initiative d20+21[<@1> look]")
 
 
 def test_orders_parted_by_commas_are_not_taken_for_waypoints(table):
