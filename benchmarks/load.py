@@ -25,7 +25,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from bot.rules.square import Square
+from bot.rules.grid.square import Square
 from bot.views.picture import png
 from tests.loopback.records import Channel, Exchange
 from tests.loopback.server import BotProcess, Loopback, User

@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.load import megabytes, report
-from bot.rules.square import Square
+from bot.rules.grid.square import Square
 from tests.loopback.records import Channel
 from tests.loopback.server import Loopback, Upload, User
 from tests.maps import files

@@ -18,7 +18,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from benchmarks.load import ROUND_TRIP, SCENE, report
-from bot.rules.square import Square
+from bot.rules.grid.square import Square
 from tests.loopback.records import Channel, Exchange
 from tests.loopback.server import ANN, DM, Loopback, Upload, User
 from tests.maps import files

@@ -19,18 +19,18 @@ from typing import get_args
 import numpy as np
 from msgspec.structs import replace
 
-from bot.rules.board import board_of
-from bot.rules.budget import Budget, SearchTooLongError
-from bot.rules.course import FLYING, Course
-from bot.rules.creature import ENEMIES, PARTY, Creature, Speeds
-from bot.rules.ground import CELL, Ground, Terrain
+from bot.rules.grid.board import board_of
+from bot.rules.grid.ground import CELL, Ground, Terrain
+from bot.rules.grid.square import Square
+from bot.rules.model.creature import ENEMIES, PARTY, Creature, Speeds
+from bot.rules.model.size import Size
+from bot.rules.movement.steps import FLYING, Movement
 from bot.rules.options import Diagonals, Options
-from bot.rules.range import range_of
-from bot.rules.route import Manner, NoRouteError, Router
+from bot.rules.pathfinding.budget import Budget, SearchTooLongError
+from bot.rules.pathfinding.reachable import range_of
+from bot.rules.pathfinding.router import NoRouteError, RouteOptions, Router
 from bot.rules.scene import Scene
-from bot.rules.size import Size
-from bot.rules.spells import SPELLS, spell_zone
-from bot.rules.square import Square
+from bot.rules.srd.spells import SPELLS, spell_zone
 
 ZONES = (
     "spike-growth", "web", "spirit-guardians", "fog-cloud", "grease",
@@ -89,13 +89,15 @@ class Field:
 SKIRMISH, BATTLE, WAR = Field(30, 20, 12), Field(100, 100, 50, 2000, 10), Field(200, 200, 200)
 
 
-def course_of(scene: Scene, mover: Creature, allowance: float | None = None) -> Course:
+def course_of(scene: Scene, mover: Creature, allowance: float | None = None) -> Movement:
     creatures = {**scene.creatures, mover.id: mover}
-    return Course(Scene(scene.board, scene.options, creatures, scene.zones), mover, allowance)
+    return Movement(Scene(scene.board, scene.options, creatures, scene.zones), mover, allowance)
 
 
 def move(scene: Scene, mover: Creature, to: Square, allowance: float | None = None) -> str:
-    router = Router(course_of(scene, mover, allowance), Manner(), Budget(scene.board.kinds.size))
+    router = Router(
+        course_of(scene, mover, allowance), RouteOptions(), Budget(scene.board.kinds.size)
+    )
     with suppress(NoRouteError):
         way = router.cheapest([to])
         if way.attackers or way.hazards:

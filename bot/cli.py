@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bot.config import TOKEN_HELP, load_settings
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 
 # A supervisor should restart after FAILED, and not after REFUSED: that needs a person.
 FAILED = 1

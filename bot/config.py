@@ -11,7 +11,8 @@ import msgspec
 from dotenv import dotenv_values
 from msgspec import Meta, Struct
 
-from bot.game.refusal import RefusedError, quoted
+from bot.game.errors import RefusedError
+from bot.game.phrases import quoted
 
 TOKEN_HELP = (
     "To get one, create an application at https://discord.com/developers/applications, "

@@ -6,7 +6,8 @@ from pathlib import Path
 from discord import AppCommandOptionType as Kind
 from discord.app_commands import ContextMenu, Parameter
 
-from bot.commands import registry
+from bot.commands.core import registry
+from bot.commands.core.slash_commands import roots, slash_commands
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 _INTRODUCTION = """\
@@ -28,12 +29,12 @@ _KINDS = {
 def reference() -> str:
     registry.load()
     lines = [_INTRODUCTION]
-    for command in registry.slash_commands():
+    for command in slash_commands():
         lines += [f"## /{command.qualified_name}", "", command.description, ""]
         if command.parameters:
             lines += ["| Option | Takes | Meaning |", "|---|---|---|"]
             lines += [*map(_row, command.parameters), ""]
-    for menu in registry.roots():
+    for menu in roots():
         if isinstance(menu, ContextMenu):
             about = (inspect.getdoc(registry.handler(menu.name)) or "").partition("\n\n")[0]
             lines += [f"## {menu.name}", "", f"In a message's Apps menu. {about}".strip(), ""]

@@ -14,7 +14,7 @@ import discord
 from bot.chat import faults, wire
 from bot.chat.courier import Courier, Parcel
 from bot.chat.faults import DISCORD_FAULTS, Code
-from bot.commands.drawing import Drawn
+from bot.commands.core.drawing import Drawn
 from bot.views.reply import Form, Message
 
 log = logging.getLogger(__name__)

@@ -14,7 +14,7 @@ from bot.chat.courier import Courier
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.gate import Gate
 from bot.chat.pins import Pins
-from bot.commands import dispatch
+from bot.commands.core import dispatch
 from bot.game.play import CLOCK
 from bot.service import Alarm, Call, Service, Shards, StoreError, Unposted
 

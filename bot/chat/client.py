@@ -15,8 +15,9 @@ from bot.chat.desk import PATIENCE, Desk
 from bot.chat.faults import PERMISSIONS
 from bot.chat.gate import Gate
 from bot.chat.pins import Pins
-from bot.commands import dispatch, registry
-from bot.commands.context import Context
+from bot.commands.core import dispatch, registry
+from bot.commands.core.context import Context
+from bot.commands.core.slash_commands import roots
 from bot.service import Service, Shards
 
 log = logging.getLogger(__name__)
@@ -63,7 +64,7 @@ class Fivefoot(discord.AutoShardedClient):
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
         registry.load()
-        for root in registry.roots():
+        for root in roots():
             self.tree.add_command(root)
 
     @property

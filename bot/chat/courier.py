@@ -10,8 +10,8 @@ import discord
 
 from bot.chat import faults, wire
 from bot.chat.faults import DISCORD_FAULTS, Code
-from bot.commands.drawing import Drawn, draw
-from bot.game.known import known
+from bot.commands.core.drawing import Drawn, draw
+from bot.game.visibility.views import known
 from bot.service import Service, StoreError, Unposted
 from bot.views.map_view import MapView
 from bot.views.reply import Message

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 
 from bot.chat.client import Fivefoot
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 from bot.service import StoreError
 
 _DATABASE_SECONDS = 3

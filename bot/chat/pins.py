@@ -13,8 +13,8 @@ from bot.chat.answer import Answer
 from bot.chat.courier import Courier, Parcel
 from bot.chat.faults import DISCORD_FAULTS, Code
 from bot.chat.gate import Gate
-from bot.commands import clock
-from bot.commands.drawing import Drawn
+from bot.commands.core.drawing import Drawn
+from bot.commands.turn_order.pin import pinned_message, wants_pin
 from bot.service import Call, Pin, Service, StoreError
 from bot.views.reply import Reply
 
@@ -101,11 +101,11 @@ class Pins:
     async def _update(self, request: _Request) -> None:
         channel, answer = request.call.channel, request.answer
         pin, encounter = await self._pin(channel), await self._service.recall(channel)
-        if not (encounter and clock.wants_pin(encounter, bool(pin))):
+        if not (encounter and wants_pin(encounter, bool(pin))):
             if pin:
                 await self._take_down(channel, pin)
             return
-        fingerprint, message = await asyncio.to_thread(clock.pin, encounter)
+        fingerprint, message = await asyncio.to_thread(pinned_message, encounter)
         if pin and pin.fingerprint == fingerprint:
             return
         if not pin and answer and not faults.may_post(answer.allowed, answer.in_thread):

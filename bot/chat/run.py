@@ -13,7 +13,7 @@ from bot.chat.client import Fivefoot
 from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.logs import start_logging
 from bot.config import TOKEN_HELP, Settings
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 from bot.service import Service
 
 log = logging.getLogger(__name__)

@@ -8,9 +8,9 @@ import discord
 from discord import ui
 
 from bot.chat.faults import DISCORD_FAULTS
-from bot.commands.drawing import Drawn
+from bot.commands.core.drawing import Drawn
+from bot.game.errors import RefusedError
 from bot.game.play import Actor
-from bot.game.refusal import RefusedError
 from bot.service import Call
 from bot.views.reply import Form, Message
 

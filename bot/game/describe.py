@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.game.encounter import Token
-from bot.game.known import Known
-from bot.game.refusal import counted, listed
-from bot.rules.creature import Condition, Creature, Mode, Speeds
-from bot.rules.effects import AS_TRAIT, in_edition, title_of
+from bot.game.phrases import counted, listed
+from bot.game.state.encounter import Token
+from bot.game.visibility.known import Known
+from bot.rules.grid.square import format_feet
+from bot.rules.model.creature import Condition, Creature, Mode, Speeds
+from bot.rules.movement.speed import burdens, feet_left, main_mode, speeds_here, stopped_by
 from bot.rules.scene import Scene
-from bot.rules.speed import burdens, feet_left, main_mode, speeds_here, stopped_by
-from bot.rules.square import format_feet
+from bot.rules.srd.conditions import AS_TRAIT, in_edition, title_of
 
 
 def _speed_line(speeds: Speeds) -> str:
@@ -56,7 +56,7 @@ def left_line(scene: Scene, token: Creature, mode: Mode | None = None) -> str:
 def slowed_by(scene: Scene, token: Creature) -> list[str]:
     """All that keeps its Speed below the usual."""
     causes = [title_of(name) for name in stopped_by(scene, token)]
-    if scene.book.dragging_halves_speed:
+    if scene.edition_rules.dragging_halves_speed:
         causes += [f"dragging {held.name}" for held in burdens(scene, token)]
     zones = [zone for zone in scene.zones_affecting(token) if "half-speed" in zone.effects]
     return causes + [z.name for z in zones if scene.space_of(z).touches(scene.body(token))]
@@ -98,3 +98,7 @@ def altitude(feet: int) -> str:
 
 def users(ids: Iterable[int]) -> str:
     return listed((f"<@{user}>" for user in ids), most=25)
+
+
+def titled(token: Token) -> str:
+    return f"{token.name} ({token.label})"

@@ -3,21 +3,34 @@
 import copy
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar, Unpack
 
 from msgspec.structs import replace
 
-from bot.game import fog
-from bot.game.encounter import Encounter, Token
-from bot.game.events import Event, Note
-from bot.game.known import Known, Views
-from bot.game.refusal import RefusedError, listed, with_verb
-from bot.rules.creature import Creature
-from bot.rules.ground import Mask
+from bot.game.errors import RefusedError
+from bot.game.phrases import listed, with_verb
+from bot.game.state.changes import EncounterChanges, TokenChanges, TurnChanges
+from bot.game.state.encounter import Absence, Attack, Encounter, Ruling, Token
+from bot.game.state.events import Event, Note
+from bot.game.visibility import fog
+from bot.game.visibility.known import Known
+from bot.game.visibility.views import Views
+from bot.rules.grid.ground import Door, Mask
+from bot.rules.grid.square import Square
+from bot.rules.model.creature import Creature
+from bot.rules.model.zone import Zone
 from bot.rules.scene import Scene
-from bot.rules.square import Square
 
 _IDS_PER_CHANGE = 1_000
+_Record = TypeVar("_Record", Token, Door, Zone, Ruling, Attack, Absence)
+_FIELD_OF: dict[type, str] = {
+    Token: "tokens",
+    Door: "doors",
+    Zone: "zones",
+    Ruling: "rulings",
+    Attack: "attacks",
+    Absence: "absences",
+}
 
 
 @dataclass(frozen=True)
@@ -78,26 +91,26 @@ class Play:
     @property
     def view(self) -> Known:
         """What the actor knows."""
-        return self.views.dm if self.is_dm else self.views.table
+        return self.views.dm if self.is_dm else self.views.players
 
     def is_seen(self, token: Creature | int) -> bool:
         encounter, key = self.encounter, token if isinstance(token, int) else token.id
         found = encounter.tokens.get(key)
         if found is None or found.hidden:
             return False
-        return fog.is_ours(encounter, found) or self.views.outlook.sees(found)
+        return fog.is_ours(encounter, found) or self.views.visibility.sees(found)
 
     def scene_for(self, token: Creature) -> Scene:
         """Where things happen to it. What the table sees is never swayed by what it does not."""
-        return self.views.in_public if self.is_seen(token) else self.views.truth
+        return self.views.seen_on_true_map if self.is_seen(token) else self.views.everything
 
-    def require_dm(self, deed: str) -> Encounter:
+    def require_dm(self, action: str) -> Encounter:
         encounter = self.encounter
         if self.is_dm:
             return encounter
         dms = listed((f"<@{dm}>" for dm in encounter.header.dms), "or")
-        cure = f"Ask {dms}." if dms else "A channel's manager can name one with /encounter dm."
-        raise RefusedError(f"Only a DM can {deed}. {cure}")
+        advice = f"Ask {dms}." if dms else "A channel's manager can name one with /encounter dm."
+        raise RefusedError(f"Only a DM can {action}. {advice}")
 
     def token(self, token: Creature | int) -> Token:
         """That token as it is now."""
@@ -108,28 +121,34 @@ class Play:
         mount = token.id if token.mount is None else token.mount
         return [each for each in self.encounter.tokens.values() if mount in (each.id, each.mount)]
 
-    def change(self, **fields: Any) -> None:
-        self.state = replace(self.encounter, **fields)
+    def update(self, **changes: Unpack[EncounterChanges]) -> None:
+        self.state = replace(self.encounter, **changes)
 
-    def store(self, field: str, *records: Any) -> None:
-        """Add or replace records, by their ids, in one of the encounter's dictionaries."""
-        merged = getattr(self.encounter, field) | {record.id: record for record in records}
-        self.change(**{field: dict(sorted(merged.items()))})
-
-    def discard(self, field: str, *keys: int) -> None:
-        records, gone = getattr(self.encounter, field), set(keys)
-        if not gone.isdisjoint(records):
-            self.change(**{field: {key: each for key, each in records.items() if key not in gone}})
-
-    def put(self, token: Creature | int, **fields: Any) -> Token:
+    def update_token(self, token: Creature | int, **changes: Unpack[TokenChanges]) -> Token:
+        """Change those fields of the token as it is now, and return the result."""
         now = self.token(token)
-        changed = replace(now, **fields)
+        changed = replace(now, **changes)
         if changed != now:
-            self.change(tokens=self.encounter.tokens | {now.id: changed})
+            self.state = replace(self.encounter, tokens=self.encounter.tokens | {now.id: changed})
         return changed
 
-    def put_turn(self, token: Creature | int, **fields: Any) -> Token:
-        return self.put(token, turn=replace(self.token(token).turn, **fields))
+    def update_turn(self, token: Creature | int, **changes: Unpack[TurnChanges]) -> Token:
+        """Change what the token has done this turn."""
+        return self.update_token(token, turn=replace(self.token(token).turn, **changes))
+
+    def save(self, *records: _Record) -> None:
+        """Add records of one kind, or replace those that have their ids."""
+        if records:
+            field = _FIELD_OF[type(records[0])]
+            merged = getattr(self.encounter, field) | {record.id: record for record in records}
+            self.state = replace(self.encounter, **{field: dict(sorted(merged.items()))})
+
+    def delete(self, *records: _Record) -> None:
+        """Remove the records of one kind that have these ids."""
+        if records:
+            field, gone = _FIELD_OF[type(records[0])], {record.id for record in records}
+            kept = {k: v for k, v in getattr(self.encounter, field).items() if k not in gone}
+            self.state = replace(self.encounter, **{field: kept})
 
     def new_id(self) -> int:
         if not self._last_id:
@@ -188,7 +207,7 @@ class Play:
         """The party has seen those squares as they are now."""
         encounter = self.encounter
         if (seen := fog.having_seen(encounter, squares)) != encounter.fog:
-            self.change(fog=seen, memory=encounter.memory if seen.outdated else None)
+            self.update(fog=seen, memory=encounter.memory if seen.outdated else None)
             self.revealed |= seen.explored != encounter.fog.explored
 
 

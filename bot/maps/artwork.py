@@ -6,11 +6,11 @@ from contextlib import suppress
 from msgspec.structs import replace
 from PIL import Image
 
-from bot.game.encounter import Artwork
-from bot.game.refusal import RefusedError
-from bot.maps.combs import Lines
+from bot.game.errors import RefusedError
+from bot.game.state.encounter import Artwork
 from bot.maps.grid import Grid, grid_of_squares
 from bot.maps.grid_lines import find_lines
+from bot.maps.line_spacing import Lines
 from bot.maps.pictures import (
     ARTWORK_BYTES,
     KEPT_PIXELS,

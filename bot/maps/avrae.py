@@ -4,12 +4,12 @@ import re
 
 from msgspec.structs import replace
 
-from bot.game.names import clean_name
-from bot.game.refusal import RefusedError
-from bot.game.roster import Combatant, Roster
-from bot.rules.effects import CONDITIONS, DEADLY_EXHAUSTION, PASSING, key_of
-from bot.rules.size import Size
-from bot.rules.square import parse_square
+from bot.game.avrae.roster import Combatant, Roster
+from bot.game.errors import RefusedError
+from bot.game.parsing.names import clean_name
+from bot.rules.grid.square import parse_square
+from bot.rules.model.size import Size
+from bot.rules.srd.conditions import CONDITIONS, DEADLY_EXHAUSTION, PASSING, key_of
 
 _LONGEST = 8000
 _UNNAMED = "Current initiative"

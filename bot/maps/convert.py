@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bot.game import limits
-from bot.game.refusal import RefusedError, listed
+from bot.game.errors import RefusedError
+from bot.game.phrases import listed
 from bot.maps.export import write_export
 from bot.maps.reading import Request, read_map
 

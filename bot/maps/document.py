@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Raw
 
 from bot.game import limits
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 from bot.maps.decoding import decode_text, wide_encoding
 
 T = TypeVar("T")

@@ -7,13 +7,14 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from bot.game import limits
-from bot.game.refusal import RefusedError, quoted
+from bot.game.errors import RefusedError
+from bot.game.phrases import quoted
 from bot.maps.decoding import lines_of
 from bot.maps.document import Document, damaged, typed
 from bot.maps.plain import PlainMap, check_size, solid_rock
 from bot.maps.segments import check_wall_count, secret_square
-from bot.rules.ground import Door, Ground, Mask
-from bot.rules.square import Square
+from bot.rules.grid.ground import Door, Ground, Mask
+from bot.rules.grid.square import Square
 
 KIND = "donjon dungeon"
 _BITS = {

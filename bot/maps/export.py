@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.game import limits
-from bot.game.encounter import Encounter, Token
+from bot.game.state.encounter import Encounter, Token
 
 FORMAT = 1
 # The encounter's dictionaries are keyed by id, and are written as plain lists.

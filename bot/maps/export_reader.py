@@ -9,17 +9,18 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from bot.game import limits
-from bot.game.encounter import Encounter, Token
-from bot.game.refusal import RefusedError, listed, quoted
+from bot.game.errors import RefusedError
+from bot.game.phrases import listed, quoted
+from bot.game.state.encounter import Encounter, Token
 from bot.maps.document import Document, damaged, typed, unbase64, untyped
 from bot.maps.export import FORMAT, LISTS
 from bot.maps.imported import Imported, summarise
 from bot.maps.plain import check_size, check_token_count, left_out, open_floor
 from bot.maps.segments import walls_within
-from bot.maps.soundness import KIND, made_sound
-from bot.rules.effects import key_of
-from bot.rules.ground import CELL, Ground, Terrain
-from bot.rules.square import parse_square
+from bot.maps.validation import KIND, made_sound
+from bot.rules.grid.ground import CELL, Ground, Terrain
+from bot.rules.grid.square import parse_square
+from bot.rules.srd.conditions import key_of
 
 Entry = dict[str, Any]
 _TOKEN_FIELDS = {*Token.__struct_fields__, "movement_spent", "condition_details"}

@@ -7,14 +7,14 @@ import numpy as np
 from msgspec import Meta, Raw, Struct
 
 from bot.game import limits
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 from bot.maps.document import Document, damaged, typed
 from bot.maps.plain import Figure, PlainMap, check_token_count, left_out, open_floor
 from bot.maps.segments import as_segment, check_coordinates, check_wall_count, clip, has_length
-from bot.rules.creature import ENEMIES, NEUTRAL, PARTY
-from bot.rules.ground import Door, Ground
-from bot.rules.size import Size
-from bot.rules.square import SQUARE_FEET, Square
+from bot.rules.grid.ground import Door, Ground
+from bot.rules.grid.square import SQUARE_FEET, Square
+from bot.rules.model.creature import ENEMIES, NEUTRAL, PARTY
+from bot.rules.model.size import Size
 
 KIND = "Foundry scene"
 _GRIDLESS, _SQUARE = 0, 1

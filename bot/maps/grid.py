@@ -5,9 +5,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.game.refusal import RefusedError, quoted
+from bot.game.errors import RefusedError
+from bot.game.phrases import quoted
 from bot.maps.plain import check_size
-from bot.rules.square import SQUARE_FEET
+from bot.rules.grid.square import SQUARE_FEET
 
 Pixels = tuple[float, float]
 SMALLEST_SQUARE = 4  # pixels

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from bot.maps.combs import Lines, Pen, Profile, Rows, find_combs, ridges, sampled, widened
+from bot.maps.line_spacing import Lines, Pen, Profile, Rows, find_combs, ridges, sampled, widened
 
 _BANDS = 16
 _PATCHES = 4  # each way

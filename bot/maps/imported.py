@@ -9,17 +9,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.game import limits
-from bot.game.encounter import Encounter, Header, Settings, Token
-from bot.game.names import clean_name
-from bot.game.refusal import RefusedError, listed
+from bot.game.errors import RefusedError
+from bot.game.parsing.names import clean_name
+from bot.game.phrases import listed
+from bot.game.state.encounter import Encounter, Header, Settings, Token
 from bot.maps.grid import GridQuestion
 from bot.maps.plain import Figure, PlainMap, check_token_count, counted
 from bot.maps.segments import check_wall_count, lengths
-from bot.rules.bestiary import find_monster
-from bot.rules.ground import Door, Ground, Terrain
+from bot.rules.grid.ground import Door, Ground, Terrain
+from bot.rules.grid.square import Square
+from bot.rules.model.size import Size
 from bot.rules.options import Edition
-from bot.rules.size import Size
-from bot.rules.square import Square
+from bot.rules.srd.bestiary import find_monster
 
 
 class Imported(Struct, frozen=True):

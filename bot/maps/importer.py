@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import msgspec
 
 from bot.game import limits
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 from bot.maps import worker
 from bot.maps.imported import Imported
 from bot.maps.reading import Request, read_map

@@ -5,12 +5,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from bot.game.refusal import RefusedError, listed, quoted
+from bot.game.errors import RefusedError
+from bot.game.phrases import listed, quoted
 from bot.maps.plain import Figure, PlainMap, left_out, open_floor
 from bot.maps.segments import as_segment, check_wall_count, clip, walls_within
-from bot.rules.ground import Door, Ground, Segment
-from bot.rules.size import Size
-from bot.rules.square import Square, parse_square
+from bot.rules.grid.ground import Door, Ground, Segment
+from bot.rules.grid.square import Square, parse_square
+from bot.rules.model.size import Size
 
 KIND = "OTFBM map"
 ADDRESS_LENGTH = 100_000

@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from bot.game.encounter import Artwork, Encounter, Header
+from bot.game.state.encounter import Artwork, Encounter, Header
 from bot.maps.artwork import drawn_grids, keep, scale_for, shrunk
 from bot.maps.grid import Grid, ask_for_grid, named_grid, typed_grid
 from bot.maps.imported import Imported, summarise
 from bot.maps.pictures import Picture
-from bot.rules.ground import Ground
+from bot.rules.grid.ground import Ground
 
 
 def read_picture(

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from PIL import Image, ImageOps
 
 from bot.game import limits
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 from bot.maps.sniffing import picture_format
 
 KEPT_PIXELS = 16_000_000

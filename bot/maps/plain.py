@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from bot.game import limits
-from bot.game.refusal import RefusedError
-from bot.rules.creature import ENEMIES
-from bot.rules.ground import CELL, Cells, Door, Ground, Terrain
-from bot.rules.size import Size
-from bot.rules.square import Square
+from bot.game.errors import RefusedError
+from bot.rules.grid.ground import CELL, Cells, Door, Ground, Terrain
+from bot.rules.grid.square import Square
+from bot.rules.model.creature import ENEMIES
+from bot.rules.model.size import Size
 
 
 @dataclass(frozen=True)

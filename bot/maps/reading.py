@@ -7,8 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.game import limits
-from bot.game.names import clean_name
-from bot.game.refusal import RefusedError, listed, quoted
+from bot.game.errors import RefusedError
+from bot.game.parsing.names import clean_name
+from bot.game.phrases import listed, quoted
 from bot.maps import donjon, foundry, otfbm, uvtt, watabou
 from bot.maps.decoding import decode_text, wide_encoding
 from bot.maps.document import Document, read_documents, untyped

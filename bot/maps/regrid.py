@@ -6,25 +6,25 @@ from collections.abc import Mapping
 import numpy as np
 from msgspec.structs import replace
 
-from bot.game.aftermath import relocate
-from bot.game.encounter import Artwork, Encounter, Fog, Token
+from bot.game.effects.relocate import relocate
+from bot.game.errors import RefusedError
 from bot.game.play import Play
-from bot.game.refusal import RefusedError
+from bot.game.state.encounter import Artwork, Encounter, Fog, Token
 from bot.maps.artwork import laid_over
 from bot.maps.grid import Grid, typed_grid
 from bot.maps.imported import check_walls
 from bot.maps.pictures import Picture
 from bot.maps.plain import open_floor
 from bot.maps.segments import as_segment, clip, lengths, walls_within
-from bot.rules.ground import Cells, Door, Ground, Segments
-from bot.rules.room import nearest_free
-from bot.rules.square import Position, Square
+from bot.rules.grid.ground import Cells, Door, Ground, Segments
+from bot.rules.grid.square import Position, Square
+from bot.rules.movement.free_space import nearest_free
 
 
 def regrid(play: Play, pictures: Mapping[str, bytes], typed: str) -> None:
     """Tokens keep their squares, and those that no longer fit there take the nearest free ones."""
     before = play.require_dm("correct the grid")
-    heights = {key: play.views.truth.height_of(token) for key, token in before.tokens.items()}
+    heights = {key: play.views.everything.height_of(token) for key, token in before.tokens.items()}
     encounter, grid = regridded(before, pictures, typed)
 
     def held_in(square: Square, width: int = 1) -> Square:
@@ -44,10 +44,10 @@ def regrid(play: Play, pictures: Mapping[str, bytes], typed: str) -> None:
     play.tell(f"The grid is now {grid.columns}×{grid.rows} squares of {grid}.", shows_map=True)
     for old in before.tokens.values():
         if old.mount is None:
-            _find_footing(play, old, heights[old.id])
+            _find_room(play, old, heights[old.id])
 
 
-def _find_footing(play: Play, old: Token, height: int) -> None:
+def _find_room(play: Play, old: Token, height: int) -> None:
     token = play.token(old)
     scene, at = play.scene_for(token), token.at
     if at != old.at or scene.board.solid[at.y, at.x]:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bot.game import limits
-from bot.game.refusal import RefusedError
-from bot.rules.ground import Door, Mask, Segment, Segments
-from bot.rules.square import Square
+from bot.game.errors import RefusedError
+from bot.rules.grid.ground import Door, Mask, Segment, Segments
+from bot.rules.grid.square import Square
 
 _FARTHEST = 1e6
 _EDGE = 1e-3  # a wall along the map's edge is on the map, whichever way it was rounded

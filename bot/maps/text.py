@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.game import limits
-from bot.game.refusal import RefusedError, quoted
+from bot.game.errors import RefusedError
+from bot.game.phrases import quoted
 from bot.maps.decoding import lines_of
 from bot.maps.plain import PlainMap, check_size, counted, left_out, open_floor
-from bot.rules.ground import PIT_DEPTH, Door, Ground, Terrain
-from bot.rules.square import Square, column_name
+from bot.rules.grid.ground import PIT_DEPTH, Door, Ground, Terrain
+from bot.rules.grid.square import Square, column_name
 
 LEGEND = (
     "A text map has one character a square: . clear, # wall, : difficult, ~ deep water, "

@@ -17,7 +17,7 @@ from bot.maps.segments import (
     has_length,
 )
 from bot.maps.sniffing import picture_format
-from bot.rules.ground import Door, Ground, Segments
+from bot.rules.grid.ground import Door, Ground, Segments
 
 KIND = "Universal VTT map"
 # Walls outside a cropped export do not count towards the limit, but clipping them takes time.

@@ -8,8 +8,8 @@ from bot.game import limits
 from bot.maps.document import Document, damaged, typed
 from bot.maps.plain import PlainMap, left_out, solid_rock
 from bot.maps.segments import check_wall_count, secret_square
-from bot.rules.ground import Door, Ground, Terrain
-from bot.rules.square import Square
+from bot.rules.grid.ground import Door, Ground, Terrain
+from bot.rules.grid.square import Square
 
 KIND = "Watabou dungeon"
 _SECRET = 6

@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from bot.game import limits
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 from bot.maps.imported import Imported
 from bot.maps.reading import Request, read_map
 

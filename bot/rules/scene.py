@@ -7,17 +7,17 @@ from functools import cached_property
 import numpy as np
 from msgspec.structs import replace
 
-from bot.rules.area import Area, area_of
-from bot.rules.board import Board, Through
-from bot.rules.creature import Creature
-from bot.rules.distance import Body, range_between
-from bot.rules.editions import BOOKS, Book
-from bot.rules.effect import Effect
-from bot.rules.effects import effect_on
-from bot.rules.ground import Mask
+from bot.rules.grid.board import Board, Through
+from bot.rules.grid.distance import Body, range_between
+from bot.rules.grid.ground import Mask
+from bot.rules.grid.square import SQUARE_FEET, Feet, Position, Square
+from bot.rules.model.creature import Creature
+from bot.rules.model.modifiers import Effect
+from bot.rules.model.zone import Zone
 from bot.rules.options import Options
-from bot.rules.square import SQUARE_FEET, Feet, Position, Square
-from bot.rules.zone import Zone
+from bot.rules.srd.conditions import effect_on
+from bot.rules.srd.editions import EDITIONS, EditionRules
+from bot.rules.zone_area import Area, area_of
 
 # By a zone's id, what its area was last measured from, and that area.
 Measured = dict[int, tuple[object, Area]]
@@ -34,8 +34,8 @@ class Scene:
     measured: Measured = field(default_factory=dict)
 
     @property
-    def book(self) -> Book:
-        return BOOKS[self.options.rules]
+    def edition_rules(self) -> EditionRules:
+        return EDITIONS[self.options.rules]
 
     def effect(self, creature: Creature) -> Effect:
         return effect_on(creature, self.options.rules)

@@ -6,16 +6,16 @@ from math import floor
 
 import numpy as np
 
-from bot.rules.area import Area
-from bot.rules.board import Board
-from bot.rules.creature import Creature
-from bot.rules.distance import Body, range_between
-from bot.rules.grids import footprint
-from bot.rules.ground import Mask, Segments, Terrain
+from bot.rules.grid.board import Board
+from bot.rules.grid.distance import Body, range_between
+from bot.rules.grid.ground import Mask, Segments, Terrain
+from bot.rules.grid.masks import footprint
+from bot.rules.grid.square import SQUARE_FEET, Position
+from bot.rules.grid.wall_segments import CENTRE_X, CENTRE_Y, Numbers, cut
+from bot.rules.model.creature import Creature
+from bot.rules.model.zone import Zone
 from bot.rules.scene import Scene
-from bot.rules.segments import CENTRE_X, CENTRE_Y, Numbers, cut
-from bot.rules.square import SQUARE_FEET, Position
-from bot.rules.zone import Zone
+from bot.rules.zone_area import Area
 
 _INSET = 0.01
 _CORNERS = np.array([(x, y) for y in (_INSET, 1 - _INSET) for x in (_INSET, 1 - _INSET)])

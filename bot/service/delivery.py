@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.game.offer import Offer
+from bot.game.errors import RefusedError
 from bot.game.play import CLOCK
-from bot.game.refusal import RefusedError
+from bot.game.state.offer import Offer
 from bot.service.base import Part
 from bot.service.call import Call
 from bot.service.packing import pack, unpack

@@ -5,12 +5,12 @@ import random
 import secrets
 from collections.abc import Awaitable, Callable, Mapping
 
-from bot.game import history, records
-from bot.game.encounter import Encounter
-from bot.game.history import Entry, Latest
+from bot.game.errors import RefusedError
 from bot.game.play import Play
-from bot.game.refusal import RefusedError
-from bot.game.turns import waiting_key
+from bot.game.state import history, records
+from bot.game.state.encounter import Encounter
+from bot.game.state.history import Entry, Latest
+from bot.game.turns.order import waiting_key
 from bot.service.base import Part
 from bot.service.call import AlreadyDoneError, Call
 from bot.service.packing import pack

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 import msgspec
 
 from bot.game import limits
-from bot.game.encounter import Encounter, Token
-from bot.game.records import pack_whole, unpack_whole
-from bot.game.refusal import RefusedError, unknown
+from bot.game.errors import RefusedError, unknown
+from bot.game.state.encounter import Encounter, Token
+from bot.game.state.records import pack_whole, unpack_whole
 from bot.service.base import Part
 from bot.service.call import Call
 from bot.store import pictures as stored_pictures

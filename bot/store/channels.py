@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, exists, select, update
 
-from bot.game.encounter import Encounter
-from bot.game.history import Latest
-from bot.game.records import patched
+from bot.game.state.encounter import Encounter
+from bot.game.state.history import Latest
+from bot.game.state.records import patched
 from bot.store.database import Database
 from bot.store.errors import explained
 from bot.store.link import Link, Prepared, scalar

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from msgspec import msgpack
 from sqlalchemy import Select, bindparam, delete, func, or_, select, union_all, update
 
-from bot.game.events import Event
-from bot.game.history import Entry, is_visible
 from bot.game.play import Play
-from bot.game.records import Change
+from bot.game.state.events import Event
+from bot.game.state.history import Entry, is_visible
+from bot.game.state.records import Change
 from bot.store.link import Link, Prepared, Row, insert_if_new
 from bot.store.tables import channels, journal
 

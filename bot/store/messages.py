@@ -6,8 +6,8 @@ from typing import NamedTuple
 from msgspec import msgpack
 from sqlalchemy import bindparam, delete, select, update
 
-from bot.game.offer import Offer
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
+from bot.game.state.offer import Offer
 from bot.store.link import Link, Prepared, upsert
 from bot.store.shards import Shards, within
 from bot.store.tables import messages

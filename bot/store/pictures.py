@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import BigInteger, case, cast, delete, exists, func, insert, literal, or_, select
 
 from bot.game import limits
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 from bot.store.link import Link, insert_if_new
 from bot.store.tables import channels, journal, picture_uses, pictures, shelves
 

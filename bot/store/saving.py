@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam, delete, update
 
 from bot.game import limits
-from bot.game.records import Change
+from bot.game.state.records import Change
 from bot.store import alarms, journal, messages, pictures
 from bot.store.channels import Snapshot
 from bot.store.link import Link, Prepared, insert_if_new, upsert

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import bindparam, delete, select
 
 from bot.game import limits
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 from bot.store import pictures
 from bot.store.link import Link, Prepared, scalar, upsert
 from bot.store.tables import shelves

@@ -7,9 +7,8 @@ from discord.app_commands import Parameter
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
-from bot.commands import registry
-from bot.commands.registry import SlashCommand
-from bot.game.refusal import RefusedError
+from bot.commands.core.slash_commands import SlashCommand, slash_commands
+from bot.game.errors import RefusedError
 from bot.terminal.parse import find_command, split_options
 from bot.terminal.session import Session
 
@@ -35,7 +34,7 @@ class LineCompleter(Completer):
         if space and verb in ("click", "choose"):
             labels = self._session.screen.labels(self._session.user)
             return _starting_with(rest, dict.fromkeys(labels, ""))
-        commands = {f"/{c.qualified_name}": c.description for c in registry.slash_commands()}
+        commands = {f"/{c.qualified_name}": c.description for c in slash_commands()}
         if found := _starting_with(line, commands):
             return found
         try:

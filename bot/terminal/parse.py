@@ -10,10 +10,10 @@ from pathlib import Path
 from discord import AppCommandOptionType as Kind
 from discord.app_commands import Parameter
 
-from bot.commands import registry
-from bot.commands.registry import SlashCommand
-from bot.game.refusal import RefusedError, listed, quoted, unknown
-from bot.rules.square import parse_square
+from bot.commands.core.slash_commands import SlashCommand, slash_commands
+from bot.game.errors import RefusedError, unknown
+from bot.game.phrases import listed, quoted
+from bot.rules.grid.square import parse_square
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 # An area such as C3:F6 has a digit before its colon, and an address has slashes after it.
@@ -38,7 +38,7 @@ class LocalFile:
 
 def find_command(line: str) -> tuple[SlashCommand, str]:
     """The command that a line starts with, and the rest of the line."""
-    commands = {command.qualified_name: command for command in registry.slash_commands()}
+    commands = {command.qualified_name: command for command in slash_commands()}
     line = line.lstrip().removeprefix("/")
     for length in (2, 1):
         words = line.split(maxsplit=length)

@@ -9,7 +9,7 @@ from pathlib import Path
 from prompt_toolkit import PromptSession
 from rich.console import Console
 
-from bot.commands import registry
+from bot.commands.core import registry
 from bot.service import Service
 from bot.terminal.completion import LineCompleter
 from bot.terminal.players import Players

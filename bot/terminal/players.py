@@ -4,9 +4,9 @@ import json
 import zlib
 from typing import Self
 
-from bot.commands.registry import UserId
+from bot.commands.core.registry import UserId
+from bot.game.errors import RefusedError
 from bot.game.limits import NAME
-from bot.game.refusal import RefusedError
 from bot.service import Service
 
 FIRST = "dm"

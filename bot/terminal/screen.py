@@ -9,8 +9,8 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from bot.commands.drawing import draw
-from bot.game.refusal import RefusedError, unknown
+from bot.commands.core.drawing import draw
+from bot.game.errors import RefusedError, unknown
 from bot.service import Service
 from bot.terminal.markdown import plain, styled
 from bot.terminal.players import Players

@@ -5,10 +5,11 @@ from collections.abc import Awaitable, Callable
 
 from discord import app_commands
 
-from bot.commands import dispatch, registry
-from bot.commands.context import Context
+from bot.commands.core import dispatch
+from bot.commands.core.context import Context
+from bot.commands.core.slash_commands import roots, slash_commands
+from bot.game.errors import RefusedError
 from bot.game.play import Actor
-from bot.game.refusal import RefusedError
 from bot.service import Call, Service, StoreError
 from bot.terminal import sample
 from bot.terminal.parse import find_command, read_arguments
@@ -85,7 +86,7 @@ class Session:
                 raise RefusedError("Say which button, by its label or its number.")
             return " ".join(rest)
         labels = {label.casefold() for label in self.screen.labels(self.user)}
-        commands = {command.qualified_name for command in registry.slash_commands()}
+        commands = {command.qualified_name for command in slash_commands()}
         return line if line.isdecimal() or line.casefold() in labels - commands else None
 
     async def _command(self, line: str) -> Reply:
@@ -120,6 +121,6 @@ class Session:
 
 
 def _message_command(line: str) -> str | None:
-    menus = (root for root in registry.roots() if isinstance(root, app_commands.ContextMenu))
+    menus = (root for root in roots() if isinstance(root, app_commands.ContextMenu))
     wanted = line.removeprefix("/").casefold()
     return next((menu.name for menu in menus if menu.name.casefold() == wanted), None)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from bot.game.doors import place_of, sides_of
+from bot.game.battlemap.doors import place_of
+from bot.rules.grid.doors import sides_of
 from bot.views import captions
 from bot.views.captions import whereabouts
 from bot.views.crop import whole_map

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from bot.game.encounter import Token
-from bot.rules.creature import Condition
-from bot.rules.ground import Mask, Terrain
-from bot.rules.square import Square, format_feet
+from bot.game.state.encounter import Token
+from bot.rules.grid.ground import Mask, Terrain
+from bot.rules.grid.square import Square, format_feet
+from bot.rules.model.creature import Condition
 from bot.views.crop import Crop, bounds
 from bot.views.map_view import RouteMark
 from bot.views.visible import Visible

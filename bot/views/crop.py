@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.game.encounter import Token
-from bot.game.known import Known
-from bot.rules.creature import PARTY
-from bot.rules.ground import Mask
-from bot.rules.square import Square
+from bot.game.state.encounter import Token
+from bot.game.visibility.known import Known
+from bot.rules.grid.ground import Mask
+from bot.rules.grid.square import Square
+from bot.rules.model.creature import PARTY
 from bot.views.map_view import MapView
 
 # Squares a side. A phone shows three-letter labels well at SNUG, and still legibly at OVERVIEW.

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from bot.game.describe import altitude, users
-from bot.game.events import Displaced, Event, Item, Moved, Note, Provoked, Said, TurnBegan
-from bot.game.refusal import listed
-from bot.rules.square import Feet, format_feet
+from bot.game.phrases import listed
+from bot.game.state.events import Displaced, Event, Item, Moved, Note, Provoked, Said, TurnBegan
+from bot.rules.grid.square import Feet, format_feet
 from bot.views.map_view import RouteKind, RouteMark
 from bot.views.markdown import bold, escape
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from bot.game.known import Known
-from bot.rules.ground import Mask
-from bot.rules.square import Feet, Position, Square
+from bot.game.visibility.known import Known
+from bot.rules.grid.ground import Mask
+from bot.rules.grid.square import Feet, Position, Square
 
 RouteKind = Literal["walk", "jump", "teleport", "push", "ruling"]
 SAFEST, CHEAPEST = "Safest", "Cheapest"

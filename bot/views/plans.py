@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.game.aftermath import due_line
-from bot.game.known import Known
-from bot.game.plan import Plan
-from bot.game.refusal import listed
-from bot.rules.square import format_feet
+from bot.game.effects.hazards import hazard_line
+from bot.game.move.plan import Plan
+from bot.game.phrases import listed
+from bot.game.visibility.known import Known
+from bot.rules.grid.square import format_feet
 from bot.views.events import item_lines, priced
 from bot.views.map_view import MapView, RouteMark
 from bot.views.markdown import bold, escape
@@ -20,27 +20,29 @@ def plan_lines(plan: Plan) -> list[str]:
         f"{plan.steps[step].start.square}."
         for step, attacker in plan.attacks
     ]
-    dues = [due_line(due, name) for due in plan.dues]
-    return [*item_lines(plan.items), *map(escape, attacks + dues)]
+    triggered_hazards = [hazard_line(triggered, name) for triggered in plan.triggered_hazards]
+    return [*item_lines(plan.items), *map(escape, attacks + triggered_hazards)]
 
 
 def headline(plan: Plan) -> str:
     start, end = plan.path[0], plan.path[-1]
-    price = priced(end.z - plan.course.floor(end), plan.feet)
+    price = priced(end.z - plan.movement.floor(end), plan.feet)
     text = f"{bold(plan.token.name)} would move {start.square} → {end.square}{price}"
     taken = {"a Dash": plan.order.dash, "Disengage": plan.order.disengage}
     if extras := [name for name, is_taken in taken.items() if is_taken]:
         text += f", with {listed(extras)}"
-    if plan.course.allowance is None and plan.steps and not plan.too_far:
+    if plan.movement.allowance is None and plan.steps and not plan.too_far:
         last = plan.steps[-1]
-        most = plan.course.limits(plan.mover.turn.dashes)[0][last.price.mode]
+        most = plan.movement.limits(plan.mover.turn.dashes)[0][last.price.mode]
         text += f", leaving {format_feet(max(0, most - last.spent))}"
     return f"{text}."
 
 
 def risk_line(label: str, plan: Plan) -> str:
     """`Safest: 30 ft, no risk.`"""
-    risks = [f"crosses {due.zone.name} ({due.text})" for due in plan.dues]
+    risks = [
+        f"crosses {triggered.zone.name} ({triggered.text})" for triggered in plan.triggered_hazards
+    ]
     if plan.attacks:
         risks.insert(0, f"provokes {listed(attacker.name for _, attacker in plan.attacks)}")
     return f"{bold(label)}: {format_feet(plan.feet)}, {escape(listed(risks) or 'no risk')}."

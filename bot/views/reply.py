@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from bot.game.offer import Offer
+from bot.game.state.offer import Offer
 from bot.views.map_view import MapView
 
 TEXT_LIMIT = 2000

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bot.rules.ground import Segments
+from bot.rules.grid.ground import Segments
 from bot.views.crop import Crop
 
 # Segments this close, in radians and in squares, lie on one line. The steps and phases are odd so

@@ -7,10 +7,10 @@ from string import ascii_lowercase, ascii_uppercase, digits
 
 import numpy as np
 
-from bot.game.encounter import Token
-from bot.rules.creature import PARTY
-from bot.rules.ground import Door, Mask, Segments, Terrain
-from bot.rules.square import Square
+from bot.game.state.encounter import Token
+from bot.rules.grid.ground import Door, Mask, Segments, Terrain
+from bot.rules.grid.square import Square
+from bot.rules.model.creature import PARTY
 from bot.views.captions import tokens_by_interest
 from bot.views.map_view import SAFEST
 from bot.views.visible import TERRAIN_NAMES, Visible, door_state

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 
-from bot.rules.square import Square, column_name
+from bot.rules.grid.square import Square, column_name
 from bot.views import captions
 from bot.views.crop import limited_crop, needed_columns
 from bot.views.map_view import MapView

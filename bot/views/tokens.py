@@ -4,22 +4,22 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
+from bot.game.battlemap.zones import zone_line
 from bot.game.describe import (
     altitude,
     condition_line,
     left_line,
     sourced_stat_line,
     speed_now,
+    titled,
     users,
 )
-from bot.game.encounter import ORDERED, Token
-from bot.game.known import Known
-from bot.game.lookup import titled
-from bot.game.refusal import listed
-from bot.game.turns import awaited, in_order, is_skipped
-from bot.game.zones import zone_line
-from bot.rules.effects import title_of
-from bot.rules.square import format_feet
+from bot.game.phrases import listed
+from bot.game.state.encounter import ORDERED, Token
+from bot.game.turns.order import awaited, in_order, is_skipped
+from bot.game.visibility.known import Known
+from bot.rules.grid.square import format_feet
+from bot.rules.srd.conditions import title_of
 from bot.views.events import turn_line
 from bot.views.markdown import bold, escape
 

@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from bot.game.encounter import Token
-from bot.rules.ground import CELL, Cells, Door, Mask, Segments, Terrain
-from bot.rules.size import Size
-from bot.rules.zone import Zone
+from bot.game.state.encounter import Token
+from bot.rules.grid.ground import CELL, Cells, Door, Mask, Segments, Terrain
+from bot.rules.model.size import Size
+from bot.rules.model.zone import Zone
 from bot.views.crop import Crop, footprint, whole_map
 from bot.views.map_view import MapView
 from bot.views.segments import joined

@@ -5,7 +5,8 @@ import inspect
 import discord
 import pytest
 
-from bot.commands import registry
+from bot.commands.core import registry
+from bot.commands.core.slash_commands import roots, slash_commands
 from scripts.command_reference import PAGE, reference
 
 registry.load()
@@ -20,20 +21,20 @@ def texts(node):
 
 def test_every_command_is_within_discords_limits():
     tree = discord.app_commands.CommandTree(discord.Client(intents=discord.Intents.none()))
-    payloads = [root.to_dict(tree) for root in registry.roots()]
+    payloads = [root.to_dict(tree) for root in roots()]
 
     assert 0 < len(payloads) <= 100
     assert [each["name"] for each in payloads if sum(map(len, texts(each))) > 8000] == []
     assert [each["name"] for each in payloads if max(map(len, texts(each))) > 100] == []
-    for command in registry.slash_commands():
+    for command in slash_commands():
         assert len(command.parameters) <= 25
         assert all(len(option.choices) <= 25 for option in command.parameters)
 
 
 def test_every_command_and_option_has_a_description_that_was_not_cut_short():
-    groups = [root for root in registry.roots() if isinstance(root, discord.app_commands.Group)]
+    groups = [root for root in roots() if isinstance(root, discord.app_commands.Group)]
     described = [(group.name, group) for group in groups]
-    for command in registry.slash_commands():
+    for command in slash_commands():
         name = command.qualified_name
         described += [(name, command), *((f"{name} {o.name}", o) for o in command.parameters)]
 
@@ -41,7 +42,7 @@ def test_every_command_and_option_has_a_description_that_was_not_cut_short():
 
 
 def test_discord_is_told_of_exactly_the_options_that_a_handler_takes():
-    for command in registry.slash_commands():
+    for command in slash_commands():
         _, *taken = inspect.signature(registry.handler(command.qualified_name)).parameters
         assert sorted(taken) == sorted(option.name for option in command.parameters)
 

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from bot.commands import registry
+from bot.commands.core import registry
 from bot.service import Service
 from tests.game.table import Table
 

@@ -7,10 +7,10 @@ it as /place would, `a` is Aria (ann's), `b` is Bram (bob's), and `o` is an Orc 
 import itertools
 from functools import partial
 
-from bot.commands import dispatch
-from bot.commands.context import Context
+from bot.commands.core import dispatch
+from bot.commands.core.context import Context
 from bot.game.play import Actor
-from bot.rules.square import Square
+from bot.rules.grid.square import Square
 from bot.service import Call
 from bot.terminal.parse import find_command, read_arguments
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.commands.dice import initiative_score
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
+from bot.game.parsing.dice import initiative_score
 
 
 class LoadedDice:

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from bot.commands.context import Context
-from bot.game import setup
+from bot.commands.core.context import Context
+from bot.game import lifecycle
 from bot.maps.export import write_export
 from bot.maps.reading import read_map
-from bot.rules.creature import Condition
+from bot.rules.model.creature import Condition
 
 
 def test_a_hidden_zone_goes_with_the_token_whose_placing_is_undone(table):
@@ -40,5 +40,7 @@ def test_an_imported_condition_with_no_rounds_left_ends_with_the_turn(table):
     aria = replace(table.draw("a .")["Aria"], conditions=(Condition("slow", rounds=0),))
     edited = read_map(write_export(replace(table.state, tokens={aria.id: aria}), {})).encounter
     shown = replace(edited, header=table.state.header)
-    table.run(Context(table.service, table.call("dm")).act(lambda play: setup.start(play, shown)))
+    table.run(
+        Context(table.service, table.call("dm")).act(lambda play: lifecycle.start(play, shown))
+    )
     assert "no longer has Slow" in table.does("ann", "/endturn")

@@ -7,10 +7,10 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from bot.game.events import Moved
+from bot.game.state.events import Moved
 from bot.maps.export import write_export
 from bot.maps.reading import read_map
-from bot.rules.square import Square
+from bot.rules.grid.square import Square
 from bot.views.render import draw_picture, draw_text
 
 GAMES = range(int(os.environ.get("GAMES", "4")))  # set it higher for a longer search

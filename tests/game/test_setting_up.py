@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.game.refusal import RefusedError
-from bot.game.stats import read_speeds
-from bot.rules.creature import Speeds
+from bot.game.errors import RefusedError
+from bot.game.parsing.stats import read_speeds
+from bot.rules.model.creature import Speeds
 
 FIELD = ". . . . . .\n" * 4
 

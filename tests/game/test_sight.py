@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.game import fog
-from bot.game.known import known
+from bot.game.visibility import fog
+from bot.game.visibility.views import known
 
 BOARD = "a . . . . # . .\n. . . . . # . .\n. . . . . # . .\n. . . . . # . ."
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.game.turns import waiting_key
+from bot.game.turns.order import waiting_key
 from bot.rules import scene
 
 THREE = "a . . . . . . . .\nb . . . . . . . .\n. . . . . . . . o"

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from bot.rules.square import Square
+from bot.rules.grid.square import Square
 from tests.game.test_properties import (
     CAST,
     GAMES,

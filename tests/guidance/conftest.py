@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
-from bot.commands import dispatch, registry
-from bot.commands.context import Context
+from bot.commands.core import dispatch, registry
+from bot.commands.core.context import Context
 from bot.game.play import Actor
 from bot.service import Call, Service
 from bot.terminal.parse import find_command, read_arguments

@@ -2,9 +2,9 @@
 
 import re
 
-from bot.game import setup
-from bot.game.encounter import Encounter, Header
+from bot.game import lifecycle
 from bot.game.play import Actor
+from bot.game.state.encounter import Encounter, Header
 from bot.service import Call
 from bot.views.reply import Reply
 
@@ -52,8 +52,10 @@ async def test_a_dms_steps_work_on_an_empty_map_and_a_newcomers_on_a_small_one(t
 
 async def test_an_import_is_the_dms_to_show_and_players_learn_nothing_of_it(table):
     def prepare(play):
-        blank = setup.blank(9, 9)
-        setup.start(play, Encounter(header=Header(name="Lair", shown=False), ground=blank.ground))
+        blank = lifecycle.blank(9, 9)
+        lifecycle.start(
+            play, Encounter(header=Header(name="Lair", shown=False), ground=blank.ground)
+        )
         play.tell("Read.")
         return Reply()
 

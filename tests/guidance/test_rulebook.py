@@ -6,11 +6,11 @@ from typing import get_args, get_type_hints
 import pytest
 from msgspec.structs import asdict
 
-from bot.game.encounter import Settings
-from bot.game.setup import setting_text
-from bot.rules.effect import Effect
-from bot.rules.effects import CONDITIONS, PASSING, TRAITS, in_edition
-from bot.rules.spells import SPELLS
+from bot.game.dm.settings import setting_text
+from bot.game.state.encounter import Settings
+from bot.rules.model.modifiers import Effect
+from bot.rules.srd.conditions import CONDITIONS, PASSING, TRAITS, in_edition
+from bot.rules.srd.spells import SPELLS
 from bot.views.rulebook.as_played import as_played
 from bot.views.rulebook.contents import all_topics, find_topic, nearest, suggestions
 from bot.views.rulebook.prose import entries, setting_meanings

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from bot.commands import dispatch, registry
-from bot.commands.context import Context
+from bot.commands.core import dispatch, registry
+from bot.commands.core.context import Context
 from bot.game.play import Actor
 from bot.service import Call, Service
 from tests.maps.files import as_bytes

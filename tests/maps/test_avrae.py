@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 from bot.maps.avrae import read_summary
 
 

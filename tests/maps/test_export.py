@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from bot.cli import main
 from bot.game import limits
-from bot.game.encounter import Settings
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
+from bot.game.state.encounter import Settings
 from bot.maps.export import write_export
 from bot.maps.pictures import digest_of, make_token_art
-from bot.rules.creature import Condition, TurnState
-from bot.rules.square import Square
-from bot.rules.zone import Zone
+from bot.rules.grid.square import Square
+from bot.rules.model.creature import Condition, TurnState
+from bot.rules.model.zone import Zone
 from tests.maps import files
 from tests.maps.files import minimal_export, painting, read, saved, size_of
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from bot.rules.ground import Terrain
-from bot.rules.size import Size
+from bot.rules.grid.ground import Terrain
+from bot.rules.model.size import Size
 from tests.maps import files
 from tests.maps.files import donjon, foundry, line, read, size_of, uvtt, watabou
 from tests.maps.walking import parted_by

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 from bot.maps import pictures
 from bot.maps.artwork import scale_for
 from bot.maps.grid import Grid

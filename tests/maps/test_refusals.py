@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 from bot.maps.avrae import read_summary
 from bot.maps.export import write_export
-from bot.rules.board import board_of
+from bot.rules.grid.board import board_of
 from tests.maps import files
 from tests.maps.absurd import ABSURD
 from tests.maps.files import read

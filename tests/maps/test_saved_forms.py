@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from bot.game.refusal import RefusedError
-from bot.rules.ground import Terrain
+from bot.game.errors import RefusedError
+from bot.rules.grid.ground import Terrain
 from tests.maps import files
 from tests.maps.files import TEXT_MAP, read, size_of
 

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.game import limits
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 from bot.maps import worker
 from bot.maps.importer import import_map
 from bot.maps.reading import Request

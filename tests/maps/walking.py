@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from bot.rules.board import board_of
-from bot.rules.square import DIRECTIONS, parse_square
+from bot.rules.grid.board import board_of
+from bot.rules.grid.square import DIRECTIONS, parse_square
 
 
 def joined(encounter, start, end, doors_open=False):

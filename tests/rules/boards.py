@@ -18,18 +18,18 @@ from textwrap import dedent
 import numpy as np
 from msgspec.structs import replace
 
-from bot.rules.board import board_of
-from bot.rules.budget import Budget
-from bot.rules.course import Course
-from bot.rules.creature import ENEMIES, PARTY, Condition, Creature, Speeds, TurnState
-from bot.rules.ground import CELL, Door, Ground, Terrain
+from bot.rules.grid.board import board_of
+from bot.rules.grid.ground import CELL, Door, Ground, Terrain
+from bot.rules.grid.square import COMPASS, Square, parse_square
+from bot.rules.model.creature import ENEMIES, PARTY, Condition, Creature, Speeds, TurnState
+from bot.rules.model.size import Size
+from bot.rules.movement.steps import Movement
 from bot.rules.options import Options
-from bot.rules.range import range_of
-from bot.rules.route import Manner, NoRouteError, Router, Stride
+from bot.rules.pathfinding.budget import Budget
+from bot.rules.pathfinding.reachable import range_of
+from bot.rules.pathfinding.router import NoRouteError, RouteOptions, Router, Stride
 from bot.rules.scene import Scene
-from bot.rules.size import Size
-from bot.rules.spells import SPELLS, spell_zone
-from bot.rules.square import COMPASS, Square, parse_square
+from bot.rules.srd.spells import SPELLS, spell_zone
 
 EDITIONS = ("2024", "2014")
 MARKS = {
@@ -122,9 +122,9 @@ def legs_of(scene, route):
     return legs
 
 
-def router_for(scene, allowance=None, **manner):
-    course = Course(scene, token(scene), allowance)
-    return Router(course, Manner(**manner), Budget(scene.board.kinds.size))
+def router_for(scene, allowance=None, **route_options):
+    movement = Movement(scene, token(scene), allowance)
+    return Router(movement, RouteOptions(**route_options), Budget(scene.board.kinds.size))
 
 
 def go(scene, route, **how):
@@ -159,7 +159,7 @@ def attacks(scene, route, **how):
     """Each attacker, with the square being left when it first may strike."""
     router, first = router_for(scene, **how), {}
     for step in router.cheapest(legs_of(scene, route)).steps:
-        for enemy in router.course.threats.provoked(step.start, step.end, flying=step.flying):
+        for enemy in router.movement.threats.provoked(step.start, step.end, flying=step.flying):
             first.setdefault(enemy.name, str(step.start.square))
     return first
 
@@ -174,8 +174,8 @@ def shown(marks):
 
 def range_shown(scene, off_ground=None, *, may_dash=True, allowance=None):
     """`o` in range, `d` with a Dash; in capitals where every route provokes."""
-    course = Course(scene, token(scene), allowance)
-    found = range_of(course, off_ground, Budget(scene.board.kinds.size), may_dash=may_dash)
+    movement = Movement(scene, token(scene), allowance)
+    found = range_of(movement, off_ground, Budget(scene.board.kinds.size), may_dash=may_dash)
     marks = np.select([found.now, found.with_dash, scene.board.solid], ["o", "d", "#"], ".")
     marks = np.where(found.provokes, np.char.upper(marks), marks)
     marks[token(scene).at[::-1]] = "a"

@@ -6,15 +6,15 @@ import random
 import numpy as np
 from msgspec.structs import replace
 
-from bot.rules.board import board_of
-from bot.rules.course import BURROWING, DIVING, FLYING, ON_FOOT, SKIMMING, Course
-from bot.rules.creature import Condition, Creature, Senses, Speeds, TurnState
-from bot.rules.ground import CELL, Ground, Terrain
+from bot.rules.grid.board import board_of
+from bot.rules.grid.ground import CELL, Ground, Terrain
+from bot.rules.grid.square import DIRECTIONS, Square
+from bot.rules.model.creature import Condition, Creature, Senses, Speeds, TurnState
+from bot.rules.model.size import Size
+from bot.rules.movement.steps import BURROWING, DIVING, FLYING, ON_FOOT, SKIMMING, Movement
 from bot.rules.options import Options
 from bot.rules.scene import Scene
-from bot.rules.size import Size
-from bot.rules.spells import SPELLS, spell_zone
-from bot.rules.square import DIRECTIONS, Square
+from bot.rules.srd.spells import SPELLS, spell_zone
 
 ROWS, COLUMNS = (4, 7), (5, 8)
 SIZES = [*Size, *[Size.MEDIUM] * 7, Size.LARGE, Size.LARGE]
@@ -121,4 +121,4 @@ def random_move(seed):
         ),
     )
     allowance = rng.choice([*[None] * 8, 20, math.inf])
-    return Course(Scene(scene.board, options, creatures, zones), mover, allowance), gait, rng
+    return Movement(Scene(scene.board, options, creatures, zones), mover, allowance), gait, rng

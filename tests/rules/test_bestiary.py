@@ -1,10 +1,10 @@
 import pytest
 
-from bot.rules.bestiary import find_monster, monster_names
-from bot.rules.creature import Creature, Speeds
-from bot.rules.effects import AS_TRAIT, CONDITIONS
-from bot.rules.size import Size
-from bot.rules.square import Square
+from bot.rules.grid.square import Square
+from bot.rules.model.creature import Creature, Speeds
+from bot.rules.model.size import Size
+from bot.rules.srd.bestiary import find_monster, monster_names
+from bot.rules.srd.conditions import AS_TRAIT, CONDITIONS
 from tests.rules.boards import EDITIONS
 
 

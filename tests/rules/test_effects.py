@@ -2,11 +2,11 @@
 
 import pytest
 
-from bot.rules.course import BURROWING, FLYING
-from bot.rules.creature import Condition, Mode
-from bot.rules.effects import key_of
-from bot.rules.hazards import due_when
-from bot.rules.speed import feet_left, half_speed, speeds, stopped_by
+from bot.rules.model.creature import Condition, Mode
+from bot.rules.movement.hazards import triggered_when
+from bot.rules.movement.speed import feet_left, half_speed, speeds, stopped_by
+from bot.rules.movement.steps import BURROWING, FLYING
+from bot.rules.srd.conditions import key_of
 from tests.rules.boards import EDITIONS, caused, draw, go, path, prices, spell, token, who
 
 GHOST = who("medium", "incorporeal-movement")
@@ -212,7 +212,7 @@ def test_r38_some_burrow_through_rock_but_not_through_a_door(trait, feet):
 def test_aberrant_ground_is_difficult_within_ten_feet(rules, saves):
     scene = draw(". . . a b", b=who("medium", "aberrant-ground"), rules=rules)
     assert prices(scene, "2w") == [10, 5]
-    assert len(due_when(scene, token(scene), "start")) == saves
+    assert len(triggered_when(scene, token(scene), "start")) == saves
 
 
 def test_a_dead_creature_has_no_aura():

@@ -3,11 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.rules.course import BURROWING, FLYING
-from bot.rules.creature import Mode
+from bot.rules.grid.square import Position
+from bot.rules.model.creature import Mode
+from bot.rules.movement.falling import Fall, fall_of
+from bot.rules.movement.steps import BURROWING, FLYING
 from bot.rules.scene import Scene
-from bot.rules.square import Position
-from bot.rules.support import Fall, fall_of
 from tests.rules.boards import draw, go, paid_steps, path, prices, spell, token, who
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.rules.occupancy import felled_by, in_the_way, sharing_with
-from bot.rules.square import Position
+from bot.rules.grid.square import Position
+from bot.rules.movement.occupancy import in_the_way, knocked_prone_by, sharing_with
 from tests.rules.boards import EDITIONS, ally, draw, go, paid_steps, prices, token, who
 
 BLOCKED = "creature"
@@ -156,7 +156,7 @@ def test_r12_who_may_stop_in_whose_space(mover, other, rules, may_stop):
 )
 def test_r17_who_a_shared_space_leaves_prone(mine, theirs, falls):
     scene = draw("ab .\n. .", a=mine, b=theirs)
-    assert bool(felled_by(scene, token(scene))) == falls
+    assert bool(knocked_prone_by(scene, token(scene))) == falls
 
 
 def test_r18_a_creature_may_walk_out_of_a_blocker_that_it_is_in():

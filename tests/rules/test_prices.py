@@ -1,8 +1,8 @@
 import pytest
 
-from bot.rules.course import WALKING
-from bot.rules.creature import Mode, TurnState
-from bot.rules.price import Extra
+from bot.rules.model.creature import Mode, TurnState
+from bot.rules.movement.step_cost import Extra
+from bot.rules.movement.steps import WALKING
 from tests.rules.boards import EDITIONS, caused, draw, go, paid_steps, prices, spell, who
 
 OPEN = """

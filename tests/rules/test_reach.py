@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.rules.course import BURROWING, FLYING
-from bot.rules.creature import Senses, TurnState
+from bot.rules.model.creature import Senses, TurnState
+from bot.rules.movement.steps import BURROWING, FLYING
 from bot.rules.reach import within_reach
 from tests.rules.boards import EDITIONS, ally, attacks, caused, draw, spell, token, who
 

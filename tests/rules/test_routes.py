@@ -4,10 +4,10 @@ import math
 
 import pytest
 
-from bot.rules.budget import SearchTooLongError
-from bot.rules.course import FLYING
-from bot.rules.route import NoRouteError
-from bot.rules.square import Square
+from bot.rules.grid.square import Square
+from bot.rules.movement.steps import FLYING
+from bot.rules.pathfinding.budget import SearchTooLongError
+from bot.rules.pathfinding.router import NoRouteError
 from tests.rules.boards import (
     ally,
     draw,
@@ -96,7 +96,7 @@ def test_there_is_no_safest_way_to_a_square_that_is_too_far():
 
 
 def test_a_search_that_runs_out_of_patience_still_finds_a_cheapest_way(monkeypatch):
-    monkeypatch.setattr("bot.rules.search._PATIENCE", 0)
+    monkeypatch.setattr("bot.rules.pathfinding.astar._PATIENCE", 0)
     way = go_safely(draw(SENTRY, a=who(walk=40)), "E1")
     assert (way.spent, way.attackers) == (20, {ord("b")})
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.rules.size import Size
+from bot.rules.model.size import Size
 from tests.rules.boards import EDITIONS, draw, go, path, prices, token, who
 
 TUNNEL = """

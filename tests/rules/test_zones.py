@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from bot.rules.course import BURROWING, FLYING
-from bot.rules.creature import PARTY, Mode, TurnState
-from bot.rules.hazards import Hazards, due_when, is_inside
-from bot.rules.speed import feet_left
-from bot.rules.spells import SPELLS
-from bot.rules.square import COMPASS, Position, parse_square
-from bot.rules.zone import Zone
+from bot.rules.grid.square import COMPASS, Position, parse_square
+from bot.rules.model.creature import PARTY, Mode, TurnState
+from bot.rules.model.zone import Zone
+from bot.rules.movement.hazards import Hazards, is_inside, triggered_when
+from bot.rules.movement.speed import feet_left
+from bot.rules.movement.steps import BURROWING, FLYING
+from bot.rules.srd.spells import SPELLS
 from tests.rules.boards import draw, go, paid_steps, picture, prices, shown, spell, token, who
 
 LANE = "a . . . . . . ."
@@ -28,9 +28,9 @@ def assert_covers(zone, expected, **creatures):
     assert shown(np.where(covered, "o", np.where(drawn == "o", ".", drawn))) == picture(expected)
 
 
-def dues(scene, route, **how):
+def triggered_hazards(scene, route, **how):
     steps = [(s.start, s.end, s.flying) for s in go(scene, route, **how).steps]
-    return [due.text for due in Hazards(scene, token(scene)).along(steps)]
+    return [triggered.text for triggered in Hazards(scene, token(scene)).along(steps)]
 
 
 @pytest.mark.parametrize("shape", ["sphere", "cylinder"])
@@ -149,14 +149,14 @@ def test_how_high_an_area_goes(zone, highest):
 def test_r29_spike_growth_is_difficult_and_its_dice_are_totalled():
     scene = draw(LANE, zones=[spell("spike-growth", "D1", size=5)])
     assert prices(scene, "E1") == [5, 10, 10, 5]
-    assert dues(scene, "E1") == ["4d4 Piercing"]
+    assert triggered_hazards(scene, "E1") == ["4d4 Piercing"]
 
 
 def test_a_flier_or_a_burrower_misses_what_lies_on_the_ground():
     scene = draw(LANE, a=who(fly=30, burrow=30), zones=[spell("spike-growth", "D1", size=5)])
     for gait in (FLYING, BURROWING):
         assert prices(scene, "E1", gait=gait) == [5, 5, 5, 5]
-        assert dues(scene, "E1", gait=gait) == []
+        assert triggered_hazards(scene, "E1", gait=gait) == []
 
 
 def test_r29_a_teleport_sets_off_only_what_acts_on_entry():
@@ -164,7 +164,7 @@ def test_r29_a_teleport_sets_off_only_what_acts_on_entry():
     found = Hazards(scene, token(scene)).on_arrival(
         Position(0, 0, 0), Position(6, 0, 0), flying=False
     )
-    assert [due.zone.name for due in found] == ["Web"]
+    assert [triggered.zone.name for triggered in found] == ["Web"]
 
 
 def test_plant_growth_and_a_wall_of_thorns_cost_four_feet_a_foot():
@@ -177,14 +177,14 @@ def test_plant_growth_and_a_wall_of_thorns_cost_four_feet_a_foot():
 def test_a_web_entered_twice_in_a_turn(rules, saves):
     scene = draw(LANE, zones=[spell("web", "B1", rules)], rules=rules)
     steps = [(s.start, s.end, False) for s in go(scene, "2e 2w 1e").steps]
-    [due] = Hazards(scene, token(scene)).along(steps)
-    assert len(due.places) == saves
+    [triggered] = Hazards(scene, token(scene)).along(steps)
+    assert len(triggered.places) == saves
 
 
 def test_what_acts_once_a_turn_is_not_due_again_in_a_later_move():
     web = spell("web", "B1")
     scene = draw(LANE, a=who(turn=TurnState(hazards_met=(web.id,))), zones=[web])
-    assert dues(scene, "C1") == []
+    assert triggered_hazards(scene, "C1") == []
 
 
 def test_a_gust_of_wind_doubles_only_steps_toward_its_source():
@@ -215,14 +215,16 @@ def test_spirit_guardians_spare_the_exempt_and_stop_at_the_ground():
 def test_when_spirit_guardians_strike_one_who_stays(rules, moment):
     zones = [spell("spirit-guardians", rules=rules, follows=ord("b"))]
     scene = draw("a b", zones=zones, rules=rules)
-    assert [when for when in ("start", "end") if due_when(scene, token(scene), when)] == [moment]
-    assert due_when(scene, token(scene, "b"), moment) == []
+    assert [when for when in ("start", "end") if triggered_when(scene, token(scene), when)] == [
+        moment
+    ]
+    assert triggered_when(scene, token(scene, "b"), moment) == []
 
 
 def test_a_dms_note_is_told_to_whoever_enters():
     scene = draw(LANE, zones=[area("cube", 10, "C1", note="The floor clicks")])
-    assert dues(scene, "B1") == []
-    assert dues(scene, "F1") == ["The floor clicks"]
+    assert triggered_hazards(scene, "B1") == []
+    assert triggered_hazards(scene, "F1") == ["The floor clicks"]
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.game.encounter import Encounter, Header, Token, Turns
-from bot.game.events import Note
-from bot.game.offer import Offer
 from bot.game.play import Actor
-from bot.rules.ground import Ground
-from bot.rules.square import Square
+from bot.game.state.encounter import Encounter, Header, Token, Turns
+from bot.game.state.events import Note
+from bot.game.state.offer import Offer
+from bot.rules.grid.ground import Ground
+from bot.rules.grid.square import Square
 from bot.service import Call, Service
 from bot.views.reply import Button, Choice, Menu, Message, Reply
 

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from bot.game import limits
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 from bot.service import AlreadyDoneError, Service, snapshots
 from bot.views.reply import Message, Reply
 from tests.store.databases import sql

@@ -3,9 +3,9 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
-from bot.game.encounter import Turns
-from bot.game.refusal import RefusedError
-from bot.game.turns import waiting_key
+from bot.game.errors import RefusedError
+from bot.game.state.encounter import Turns
+from bot.game.turns.order import waiting_key
 from bot.service import Pin, Shards
 from bot.views.reply import Message, Reply
 from tests.store.table import (

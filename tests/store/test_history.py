@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from bot.game import limits
-from bot.game.events import Note
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
+from bot.game.state.events import Note
 from tests.store.databases import sql
 from tests.store.table import ANN, ARIA, BOB, BRAM, DM, LURKER, Table, sample, stepped, with_token
 

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.game import limits
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 from bot.store.tables import metadata
 from bot.views.reply import Message
 from tests.store.databases import sql

@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from bot.game import limits
-from bot.game.encounter import Encounter, Fog, Header, Token, Turns
-from bot.game.records import Change, diff, pack_whole, patched, replayed, unpack_whole
-from bot.rules.ground import CELL, Door, Ground
-from bot.rules.square import Square
+from bot.game.state.encounter import Encounter, Fog, Header, Token, Turns
+from bot.game.state.records import Change, diff, pack_whole, patched, replayed, unpack_whole
+from bot.rules.grid.ground import CELL, Door, Ground
+from bot.rules.grid.square import Square
 from tests.store.table import ARIA, BRAM, sample, stepped, with_token
 
 

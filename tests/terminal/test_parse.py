@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.commands import registry
-from bot.game.refusal import RefusedError
+from bot.commands.core import registry
+from bot.game.errors import RefusedError
 from bot.terminal.completion import LineCompleter
 from bot.terminal.markdown import styled
 from bot.terminal.parse import find_command, read_arguments

@@ -7,7 +7,7 @@ import pytest
 
 from bot.cli import main
 from bot.config import Settings, load_settings
-from bot.game.refusal import RefusedError
+from bot.game.errors import RefusedError
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

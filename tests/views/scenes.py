@@ -5,13 +5,13 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
-from bot.game.encounter import Settings, Token
-from bot.game.known import Known
-from bot.rules.creature import Condition
-from bot.rules.ground import CELL, Door, Ground, Terrain
-from bot.rules.size import Size
-from bot.rules.square import Position, parse_square
-from bot.rules.zone import Zone
+from bot.game.state.encounter import Settings, Token
+from bot.game.visibility.known import Known
+from bot.rules.grid.ground import CELL, Door, Ground, Terrain
+from bot.rules.grid.square import Position, parse_square
+from bot.rules.model.creature import Condition
+from bot.rules.model.size import Size
+from bot.rules.model.zone import Zone
 from bot.views.map_view import MapView, RouteMark
 
 

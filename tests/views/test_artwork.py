@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from bot.game.encounter import Artwork
-from bot.rules.square import Square
+from bot.game.state.encounter import Artwork
+from bot.rules.grid.square import Square
 from bot.views.picture.cache import SHELVES
 from bot.views.render import MissingPictureError, draw_picture
 from tests.views.scenes import file_of, ground, known, mask, token, view

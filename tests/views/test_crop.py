@@ -1,4 +1,4 @@
-from bot.rules.square import Square
+from bot.rules.grid.square import Square
 from bot.views.crop import Crop, picture_crop
 from tests.views.scenes import ground, known, mask, places, route, token, view
 

@@ -1,7 +1,7 @@
 import asyncio
 
-from bot.commands.drawing import draw
-from bot.rules.square import Square
+from bot.commands.core.drawing import draw
+from bot.rules.grid.square import Square
 from bot.views.map_view import MapView
 from bot.views.reply import TEXT_LIMIT, Message
 from tests.views.scenes import ground, known, token, view

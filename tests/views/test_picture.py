@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from bot.rules.creature import Condition
-from bot.rules.ground import Door, Terrain
-from bot.rules.size import Size
-from bot.rules.square import Square
-from bot.rules.zone import Zone
+from bot.rules.grid.ground import Door, Terrain
+from bot.rules.grid.square import Square
+from bot.rules.model.creature import Condition
+from bot.rules.model.size import Size
+from bot.rules.model.zone import Zone
 from bot.views.crop import picture_crop
 from bot.views.map_view import RangeMark, RouteKind
 from bot.views.picture import theme, tiles, zones

@@ -3,10 +3,10 @@ from textwrap import dedent
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.rules.ground import Door, Terrain
-from bot.rules.size import Size
-from bot.rules.square import Square
-from bot.rules.zone import Zone
+from bot.rules.grid.ground import Door, Terrain
+from bot.rules.grid.square import Square
+from bot.rules.model.size import Size
+from bot.rules.model.zone import Zone
 from bot.views.map_view import RangeMark
 from bot.views.render import draw_text
 from tests.views.scenes import ground, known, mask, places, route, token, view

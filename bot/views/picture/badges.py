@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from bot.rules.creature import Condition
+from bot.rules.model.creature import Condition
 from bot.views.captions import condition_name, height_note
 from bot.views.picture import theme
 from bot.views.picture.canvas import is_close

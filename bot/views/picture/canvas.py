@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image
 
-from bot.rules.ground import Mask
+from bot.rules.grid.ground import Mask
 from bot.views.crop import Crop, runs, slid
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.sketch import Point

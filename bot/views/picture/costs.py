@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from PIL import Image
 
-from bot.rules.square import format_feet
+from bot.rules.grid.square import format_feet
 from bot.views.picture import theme
 from bot.views.picture.canvas import Canvas, between
 from bot.views.picture.lettering import pill

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from PIL import Image
 
-from bot.rules.square import column_name
+from bot.rules.grid.square import column_name
 from bot.views.crop import Crop
 from bot.views.picture import theme
 from bot.views.picture.cache import SPRITES

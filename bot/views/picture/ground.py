@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bot.rules.ground import Mask, Terrain
+from bot.rules.grid.ground import Mask, Terrain
 from bot.views.picture import theme, tiles
 from bot.views.picture.canvas import Canvas
 from bot.views.picture.lettering import pill

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from PIL import Image
 
-from bot.rules.creature import ENEMIES, PARTY
-from bot.rules.ground import Terrain
+from bot.rules.grid.ground import Terrain
+from bot.rules.model.creature import ENEMIES, PARTY
 from bot.views.captions import condition_name, crop_caption, tokens_by_interest
 from bot.views.picture import costs, routes, theme, tiles, token_sprites, walls
 from bot.views.picture.badges import Badges, badge, letters_of

@@ -6,7 +6,7 @@ from functools import lru_cache
 from PIL import Image, ImageDraw, ImageFont
 from ttf_opensans import OPENSANS_BOLD
 
-from bot.game.known import Known
+from bot.game.visibility.known import Known
 from bot.views.picture import theme
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.sketch import Sketch

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from bot.rules.ground import Terrain
+from bot.rules.grid.ground import Terrain
 from bot.views.picture import theme, tiles
 from bot.views.picture.sketch import Paint
 from bot.views.picture.theme import Colour

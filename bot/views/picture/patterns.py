@@ -4,7 +4,7 @@ import math
 
 from PIL import Image
 
-from bot.rules.ground import Terrain
+from bot.rules.grid.ground import Terrain
 from bot.views.picture import theme
 from bot.views.picture.cache import TILES
 from bot.views.picture.sketch import Point, Sketch

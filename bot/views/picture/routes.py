@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from bot.game.encounter import Token
-from bot.game.known import Known
+from bot.game.state.encounter import Token
+from bot.game.visibility.known import Known
 from bot.views.map_view import CHEAPEST, RouteMark
 from bot.views.picture import theme, token_sprites
 from bot.views.picture.cache import SPRITES

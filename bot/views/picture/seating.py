@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.game.encounter import Token
-from bot.rules.size import Size
+from bot.game.state.encounter import Token
+from bot.rules.model.size import Size
 from bot.views.crop import Crop
 
 _TINY = 0.7

@@ -12,7 +12,7 @@ from threading import Lock
 
 from PIL import Image, ImageDraw, ImageOps
 
-from bot.game.encounter import Artwork
+from bot.game.state.encounter import Artwork
 from bot.views.crop import Crop
 from bot.views.picture import theme
 from bot.views.picture.cache import PACKED_ART, UNPACKED_ART

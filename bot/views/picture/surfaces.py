@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from bot.rules.ground import Mask
+from bot.rules.grid.ground import Mask
 from bot.views.crop import runs
 from bot.views.picture import palette, png, tiles
 from bot.views.picture.cache import TILES

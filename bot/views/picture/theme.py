@@ -1,6 +1,6 @@
 """Every colour in the picture."""
 
-from bot.rules.ground import Terrain
+from bot.rules.grid.ground import Terrain
 
 Colour = tuple[int, int, int]
 Wash = tuple[int, int, int, int]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from bot.rules.ground import Terrain
+from bot.rules.grid.ground import Terrain
 from bot.views.picture import theme
 from bot.views.picture.cache import TILES
 from bot.views.picture.patterns import pattern

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from bot.game.known import Known
-from bot.rules.creature import ENEMIES, NEUTRAL, PARTY
+from bot.game.visibility.known import Known
+from bot.rules.model.creature import ENEMIES, NEUTRAL, PARTY
 from bot.views.picture import theme
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.sketch import CLEAR, Point, Sketch, star

@@ -4,7 +4,7 @@ import math
 
 from PIL import Image, ImageDraw
 
-from bot.rules.ground import Door, Segments
+from bot.rules.grid.ground import Door, Segments
 from bot.views.picture import theme
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.canvas import Canvas, between

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.rules.ground import Mask
-from bot.rules.zone import Zone
+from bot.rules.grid.ground import Mask
+from bot.rules.model.zone import Zone
 from bot.views.crop import runs
 from bot.views.picture import theme
 from bot.views.picture.canvas import Canvas

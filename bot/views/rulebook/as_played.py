@@ -1,8 +1,8 @@
 """A topic as one encounter plays it."""
 
-from bot.game.encounter import Settings
-from bot.game.refusal import listed
-from bot.game.setup import setting_text
+from bot.game.dm.settings import setting_text
+from bot.game.phrases import listed
+from bot.game.state.encounter import Settings
 from bot.views.markdown import bold
 from bot.views.rulebook.prose import setting_meanings
 from bot.views.rulebook.topic import BOOK_TITLES, Topic

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
-from bot.rules.effects import CONDITIONS, PASSING, TRAITS
 from bot.rules.options import Edition
+from bot.rules.srd.conditions import CONDITIONS, PASSING, TRAITS
 from bot.views.rulebook.prose import entries
 from bot.views.rulebook.rows import SPELL_SECTIONS, effect_topics, spell_topics
 from bot.views.rulebook.topic import BOOK_TITLES, Chapter, Line, Topic

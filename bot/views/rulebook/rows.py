@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
-from bot.game.refusal import listed
-from bot.rules.effects import Row, in_edition, title_of
+from bot.game.phrases import listed
+from bot.rules.model.zone import Hazard, Trigger, Zone, ZoneEffect
 from bot.rules.options import Edition
-from bot.rules.spells import SPELLS, Spell, spell_zone
-from bot.rules.zone import Hazard, Trigger, Zone, ZoneEffect
+from bot.rules.srd.conditions import Row, in_edition, title_of
+from bot.rules.srd.spells import SPELLS, Spell, spell_zone
 from bot.views.rulebook.prose import Entry, entries
 from bot.views.rulebook.topic import BOOK_TITLES, Line, Topic
 

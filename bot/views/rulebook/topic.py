@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from bot.game.encounter import Settings
+from bot.game.state.encounter import Settings
 from bot.rules.options import Edition
 
 BOOK_TITLES: dict[Edition, str] = {"2024": "SRD 5.2.1", "2014": "SRD 5.1"}

@@ -1,0 +1,152 @@
+"""/map, /range and /distance."""
+
+import re
+from typing import Literal
+
+from bot.commands.core import completion
+from bot.commands.core.context import Context
+from bot.commands.core.registry import command, press
+from bot.commands.core.report import messages
+from bot.game.describe import left_line
+from bot.game.move.measure import Measure, measure, survey
+from bot.game.move.plan import Problem
+from bot.game.move.why_illegal import objection
+from bot.game.parsing.areas import find_area
+from bot.game.parsing.default_token import any_token, usual_token
+from bot.game.parsing.tokens import find_place, find_token, matching
+from bot.game.phrases import counted
+from bot.game.play import Play
+from bot.game.state.offer import Offer
+from bot.game.visibility.known import Known
+from bot.rules.grid.square import Square, format_feet, parse_square
+from bot.rules.model.creature import Mode
+from bot.rules.pathfinding.reachable import Range
+from bot.rules.sight import Cover
+from bot.views.crop import picture_crop, whole_map
+from bot.views.map_view import MapView, RangeMark
+from bot.views.markdown import bold, escape
+from bot.views.reply import Button, Reply
+from bot.views.tokens import status_line
+
+_GOING = {Mode.FLY: "Flying", Mode.SWIM: "Swimming", Mode.BURROW: "Burrowing"}
+_COVER = {
+    Cover.NONE: "no cover",
+    Cover.HALF: "half cover (+2 to AC and Dexterity saves)",
+    Cover.THREE_QUARTERS: "three-quarters cover (+5 to AC and Dexterity saves)",
+    Cover.TOTAL: "total cover (it cannot be targeted directly)",
+}
+
+
+@command("map", complete={"focus": completion.tokens})
+async def show_map(
+    ctx: Context,
+    style: Literal["picture", "text"] | None = None,
+    focus: str | None = None,
+    private: bool = False,
+) -> Reply:
+    """Show the map as it is now.
+
+    Args:
+        style: A picture, or text for a slow connection or a screen reader
+        focus: A token, or an area such as C3:F6, to show on a large map
+        private: For your eyes only. A DM's private map shows everything
+    """
+
+    def answer(play: Play) -> Reply:
+        alone = private or not play.encounter.header.shown
+        known = play.view if alone else play.views.players
+        view = MapView(known, style or known.settings.style, _focus(known, focus))
+        title = f"{bold(known.name)} · " if known.name else ""
+        cropped = view.style == "picture" and picture_crop(view) != whole_map(known)
+        row = [Button("Whole map", Offer("whole-map"))] if cropped else []
+        return Reply(messages([title + status_line(known)], private=alone, rows=[row], view=view))
+
+    return await ctx.read(answer)
+
+
+@press("whole-map")
+async def show_whole_map(ctx: Context) -> Reply:
+    """For whoever presses, as they know it."""
+    view = await ctx.read(lambda play: MapView(play.view, "picture", whole=True))
+    return Reply(messages([status_line(view.known)], private=True, view=view))
+
+
+def _focus(known: Known, text: str | None) -> list[Square]:
+    if text is None:
+        return []
+    first = parse_square(re.split(r"[\s,:\-]", text.strip())[0])
+    if first and (known.ground.holds(first) or not matching(known.tokens.values(), text)):
+        return list(find_area(known, text).corners)
+    return [find_token(known, text).at]
+
+
+@command("range", complete={"token": completion.tokens})
+async def show_range(ctx: Context, token: str | None = None) -> Reply:
+    """See every square that a token can still reach, in private.
+
+    Args:
+        token: Whose range, if not your only token's
+    """
+
+    def answer(play: Play) -> Reply:
+        whose = any_token(play, token)
+        found = survey(play, whose)
+        mover, squares = found.movement.mover, found.squares
+        left = left_line(found.movement.scene, mover)
+        if found.after:
+            left += f" after {found.after}"
+        lines = [f"{bold(whose.name)}, at {whose.at}: {escape(left)}.", _count_line(squares)]
+        mark = RangeMark(mover.id, squares.now, squares.with_dash, squares.provokes)
+        view = MapView(play.view, play.view.settings.style, [mover.at], range=mark)
+        return Reply(messages(lines, private=True, view=view))
+
+    return await ctx.read(answer)
+
+
+def _count_line(squares: Range) -> str:
+    counts = [f"{counted(int(squares.now.sum()), 'square')} in range"]
+    if later := squares.with_dash.sum():
+        counts.append(f"{later} more with a Dash")
+    if risky := squares.provokes.sum():
+        counts.append(f"{risky} of them only by provoking an opportunity attack")
+    return f"{'; '.join(counts)}."
+
+
+@command("distance", complete={"to": completion.tokens, "token": completion.tokens})
+async def distance(ctx: Context, to: str, token: str | None = None) -> Reply:
+    """How far it is, with reach, line of sight, cover and the cost to walk there, in private.
+
+    Args:
+        to: A token or a square
+        token: From whom, if not your only token
+    """
+
+    def answer(play: Play) -> Reply:
+        view, target = play.view, find_place(play.view, to)
+        others = [each for each in view.tokens.values() if each != target]
+        whose = usual_token(play, others) if token is None else find_token(view, token)
+        found = measure(play, whose, target)
+        name = str(target) if isinstance(target, Square) else target.name
+        first = f"{bold(whose.name)} to {bold(name)}: {bold(format_feet(found.feet))}"
+        first += f", {'within' if found.in_reach else 'out of'} reach."
+        return Reply(messages([first, *map(escape, _sight_and_walk(found))], private=True))
+
+    return await ctx.read(answer)
+
+
+def _sight_and_walk(found: Measure) -> list[str]:
+    if found.cover is Cover.TOTAL:
+        sight = "No line of sight"
+    else:
+        sight = "In line of sight" if found.perceived else "A clear line, but it cannot be seen"
+    plan = found.walk
+    if isinstance(plan, str):
+        walk = plan
+    else:
+        going = _GOING.get(plan.steps[-1].price.mode, "Walking")
+        walk = f"{going} to {plan.path[-1].square} costs {format_feet(plan.feet)}."
+        if plan.problem is Problem.TOO_FAR:
+            walk += " That is more than is left this turn."
+        elif plan.problem:
+            walk += f" {objection(plan)}"
+    return [f"{sight}: {_COVER[found.cover]}.", walk]

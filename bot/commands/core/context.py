@@ -1,0 +1,86 @@
+"""What a command is given: the way to look at its channel's encounter, and to change it."""
+
+import asyncio
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from msgspec import structs
+
+from bot.commands.core.report import Rows, report
+from bot.game.after_action import apply_consequences
+from bot.game.errors import RefusedError
+from bot.game.play import Play
+from bot.game.state.dangling_references import without_dangling_references
+from bot.game.state.offer import Offer
+from bot.service import Call, Service
+from bot.views.reply import Message, Reply
+
+_Result = TypeVar("_Result")
+
+
+@dataclass
+class Context:
+    service: Service
+    call: Call
+    encounter: int = 0  # the Header.id that a pressed button was made for
+    met: int = 0  # and that of the encounter that the command last looked at
+    dice: random.Random = field(default_factory=random.SystemRandom)
+
+    @property
+    def user(self) -> int:
+        return self.call.actor.id
+
+    async def look(self) -> Play:
+        """The encounter as it is now. Nothing that is done to this Play is stored."""
+        return self._checked(Play(await self.service.look(self.call.channel), self.call.actor))
+
+    async def read(self, answer: Callable[[Play], _Result]) -> _Result:
+        """Work something out from `look`, off the event loop."""
+        return await asyncio.to_thread(answer, await self.look())
+
+    async def act(
+        self,
+        action: Callable[[Play], _Result],
+        answer: Callable[[Play, _Result], Reply] | None = None,
+        pictures: Mapping[str, bytes] | None = None,
+    ) -> Reply:
+        """Run `action`, settle what follows, and store it all, with the `pictures` that it shows.
+
+        The reply is the report of its events, or else what `answer` makes of the action's result.
+        """
+
+        def whole(play: Play) -> Reply:
+            result = action(self._checked(play))
+            apply_consequences(play, lambda: self.dice.randint(1, 20))
+            reply = answer(play, result) if answer else self.report(play)
+            return stamped(reply, play.state.header.id if play.state else 0)
+
+        return await self.service.act(self.call, whole, pictures)
+
+    def report(self, play: Play, rows: Rows = (), *, whole_map: bool = False) -> Reply:
+        return report(play, self.call.id, rows, whole_map=whole_map)
+
+    def _checked(self, play: Play) -> Play:
+        current = play.state.header.id if play.state else 0
+        if self.encounter and self.encounter != current:
+            raise RefusedError("That was for another encounter than the one here now. See /map.")
+        self.met = current
+        if play.state:
+            play.state = without_dangling_references(play.state)
+        return play
+
+
+def stamped(reply: Reply, encounter: int) -> Reply:
+    """The same reply, with offers that hold for this encounter only."""
+
+    def offer(old: Offer) -> Offer:
+        return structs.replace(old, encounter=old.encounter or encounter)
+
+    def message(old: Message) -> Message:
+        rows = [[replace(button, offer=offer(button.offer)) for button in row] for row in old.rows]
+        choices = [replace(c, offer=offer(c.offer)) for c in old.menu.choices] if old.menu else []
+        return replace(old, rows=rows, menu=old.menu and replace(old.menu, choices=choices))
+
+    return replace(reply, messages=[message(m) if m.offers else m for m in reply.messages])

@@ -1,0 +1,117 @@
+"""Running a command, a press or a completion. The one place where errors become answers."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from bot.commands.core import registry
+from bot.commands.core.context import Context, stamped
+from bot.commands.core.report import private
+from bot.game.describe import titled
+from bot.game.effects.free_space import NoRoomError
+from bot.game.errors import RefusedError
+from bot.game.parsing.default_token import WhichTokenError
+from bot.game.state.offer import Offer
+from bot.service import Alarm, AlreadyDoneError, Call, Service, StoreError
+from bot.views.reply import Button, Choice, Menu, Message, Reply
+
+log = logging.getLogger(__name__)
+
+FAULT = (
+    "Something went wrong on my side, and the encounter is as it was. Try again; if it keeps "
+    "happening, tell whoever hosts the bot, whose log has the details."
+)
+_MENU_CHOICES = 25
+
+
+async def run(ctx: Context, name: str, arguments: dict[str, Any]) -> Reply:
+    """Never raises. The reply's offers are stored, and it is empty for a call already answered."""
+    try:
+        try:
+            reply = await registry.handler(name)(ctx, **arguments)
+        except WhichTokenError as question:
+            reply = _which_token(ctx, question, name, arguments)
+        except NoRoomError as refusal:
+            reply = _elsewhere(ctx, refusal, name, arguments)
+        reply = stamped(reply, ctx.met)
+        await ctx.service.keep(ctx.call, reply)
+    except Exception as error:
+        return _answer_to(error, name)
+    return reply
+
+
+async def run_offer(service: Service, call: Call, message_id: str, index: int) -> Reply:
+    try:
+        offer = await service.offer(call.channel, message_id, index)
+        if offer.user not in (None, call.actor.id):
+            raise RefusedError(f"That button is for <@{offer.user}> to press.")
+    except Exception as error:
+        return _answer_to(error, "a button")
+    call = replace(call, settles=message_id if offer.single_use else None)
+    return await run(Context(service, call, offer.encounter), offer.command, offer.arguments)
+
+
+async def ring(service: Service, alarm: Alarm) -> Sequence[Message]:
+    """What to post for a reminder or a skip. After a StoreError, the alarm will be due again."""
+    ctx = Context(service, alarm.call)
+    try:
+        reply = stamped(await registry.handler(alarm.kind)(ctx, key=alarm.key), ctx.met)
+    except StoreError:
+        raise
+    except Exception as error:
+        reply = _answer_to(error, alarm.kind)
+    return await service.silence(alarm, [each for each in reply.messages if not each.private])
+
+
+async def suggest(ctx: Context, name: str, option: str, typed: str) -> list[str]:
+    completer = registry.completer(name, option)
+    try:
+        return await completer(ctx, typed) if completer else []
+    except Exception as error:
+        _answer_to(error, f"completing {name}")
+        return []
+
+
+def _answer_to(error: Exception, doing: str) -> Reply:
+    if isinstance(error, AlreadyDoneError):
+        return Reply()
+    if isinstance(error, StoreError):
+        log.warning("In %s: %s", doing, error)
+    if isinstance(error, RefusedError | StoreError):
+        return private(str(error))
+    # Its text stays out of the channel: it could name something hidden.
+    log.error("Unexpected fault in %s.", doing, exc_info=error)
+    return private(FAULT)
+
+
+def _elsewhere(ctx: Context, refusal: NoRoomError, name: str, arguments: dict[str, Any]) -> Reply:
+    """The same command on each square that has room, if it was a square that was typed."""
+    buttons = [
+        Button(
+            f"Use {square}",
+            Offer(name, arguments | {option: str(square)}, ctx.user, single_use=True),
+        )
+        for option in ("at", "to")
+        if isinstance(arguments.get(option), str)
+        for square in refusal.nearest
+    ]
+    return private(str(refusal), [buttons])
+
+
+def _which_token(
+    ctx: Context, question: WhichTokenError, name: str, arguments: dict[str, Any]
+) -> Reply:
+    choices = [
+        Choice(
+            token.name,
+            Offer(name, arguments | {question.option: titled(token)}, ctx.user, single_use=True),
+            f"{token.label}, at {token.at}",
+        )
+        for token in question.tokens[:_MENU_CHOICES]
+    ]
+    text = "Which token?"
+    if len(question.tokens) > _MENU_CHOICES:
+        text += f" These are the first {_MENU_CHOICES}; name any other with the option "
+        text += f"{question.option}."
+    return Reply([Message(text, private=True, menu=Menu("Choose a token", choices))])

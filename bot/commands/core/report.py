@@ -1,0 +1,150 @@
+"""From an action's events to the messages that tell of it, with their map and buttons."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.game.play import Play
+from bot.game.state.encounter import Token
+from bot.game.state.events import Displaced, Event, Moved, Provoked, TurnBegan
+from bot.game.state.offer import Offer
+from bot.game.turns.order import is_its_turn
+from bot.game.visibility.known import Known
+from bot.views.events import event_lines, pinged_by, route_marks, shows_map
+from bot.views.map_view import MapView
+from bot.views.markdown import escape, pages
+from bot.views.reply import Button, Message, Reply
+
+Rows = Sequence[Sequence[Button]]
+ROWS = BUTTONS_IN_A_ROW = 5
+_MOST_ATTACKS_WITH_BUTTONS = 14
+_MOST_ITEMISED_MOVES = 6
+_MOST_MESSAGES = 5  # of text, so that no one command floods a channel
+
+
+def private(text: str, rows: Rows = ()) -> Reply:
+    """Plain text, for the caller alone."""
+    return Reply(messages([escape(text)], private=True, rows=rows))
+
+
+def in_rows(buttons: Iterable[Button]) -> list[list[Button]]:
+    row = list(buttons)
+    return [row[i : i + BUTTONS_IN_A_ROW] for i in range(0, len(row), BUTTONS_IN_A_ROW)]
+
+
+def messages(
+    lines: Iterable[str],
+    *,
+    private: bool,
+    rows: Rows = (),
+    view: MapView | None = None,
+    pings: Sequence[int] = (),
+) -> list[Message]:
+    """As many as the text and buttons need. The map goes with the last of the text."""
+    *earlier, last = pages(lines)
+    if len(earlier) >= _MOST_MESSAGES:  # the end stays, since it says who is up
+        left_out = len(earlier) - _MOST_MESSAGES + 2
+        earlier[_MOST_MESSAGES - 2 :] = [f"… {left_out} messages are left out here."]
+
+    def called(text: str) -> tuple[int, ...]:
+        return () if private else tuple(user for user in pings if f"<@{user}>" in text)
+
+    rows = [row for row in rows if row]
+    more = [rows[start : start + ROWS] for start in range(ROWS, len(rows), ROWS)]
+    return [
+        *(Message(text, private, called(text)) for text in earlier),
+        Message(last, private, called(last), view, rows[:ROWS]),
+        *(Message("More to answer:", private, rows=each) for each in more),
+    ]
+
+
+def report(play: Play, change: int, rows: Rows = (), *, whole_map: bool = False) -> Reply:
+    """The table's message, and a DM's own of what is secret. `rows` go with the first of them.
+
+    `change` is the id of the call that an `Undo` takes back.
+    """
+    told: list[Message] = []
+    for secret in (False, True) if play.is_dm else (False,):
+        events = [event for event in play.events if event.secret == secret]
+        if not events:
+            continue
+        brief = sum(isinstance(event, Moved) for event in events) > _MOST_ITEMISED_MOVES
+        lines = [line for event in events for line in event_lines(event, brief=brief)]
+        view: MapView | None = None
+        buttons: Rows = []
+        if play.is_open:
+            known = play.views.dm if secret else play.views.players
+            if any(map(shows_map, events)) or (play.revealed and not secret):
+                view = _map_of(known, events, whole_map)
+            buttons = _buttons(play, events, change)
+        pings = list(dict.fromkeys(user for event in events for user in pinged_by(event)))
+        if not told:
+            buttons = [*rows, *buttons]
+        told += messages(lines, private=secret, rows=buttons, view=view, pings=pings)
+    return Reply(told) if told else private("Nothing has changed.")
+
+
+def _map_of(known: Known, events: Sequence[Event], whole: bool) -> MapView:
+    about = dict.fromkeys(key for event in events if shows_map(event) for key in event.tokens)
+    focus = [known.tokens[key].at for key in about if key in known.tokens]
+    focus += [square for event in events for square in event.squares]
+    return MapView(known, known.settings.style, focus, route_marks(events), whole=whole)
+
+
+def end_turn_button(tokens: Iterable[Token]) -> Button:
+    turns = [[token.id, token.turn_number] for token in tokens]
+    return Button("End turn", Offer("end-turn", {"turns": turns}))
+
+
+def turn_buttons(tokens: Sequence[Token]) -> list[Button]:
+    pad = Offer("open-pad", {"tokens": [token.id for token in tokens]})
+    return [Button("Move", pad, "primary"), end_turn_button(tokens)]
+
+
+def _buttons(play: Play, events: Sequence[Event], change: int) -> list[list[Button]]:
+    moves = [event for event in events if isinstance(event, Moved)]
+    turns = [event for event in events if isinstance(event, TurnBegan)]
+    attacks = [event for event in events if isinstance(event, Provoked)]
+    main = []
+    if turns:
+        main += turn_buttons([play.token(key) for key in turns[-1].tokens])
+    elif play.encounter.turns.mode != "explore" and (movers := _still_in_turn(play, moves)):
+        main.append(end_turn_button(movers))
+    if moves:
+        main.append(Button("Undo", Offer("undo-change", {"change": change})))
+    rows = [main, *(_attack_row(a, len(attacks) > 1) for a in attacks[:_MOST_ATTACKS_WITH_BUTTONS])]
+    for event in events:
+        if isinstance(event, Displaced):
+            rows += _other_squares(event)
+    return rows
+
+
+def _still_in_turn(play: Play, moves: Sequence[Moved]) -> list[Token]:
+    """Those who moved by their own will, in a turn that goes on."""
+    earlier = play.before.tokens if play.before else {}
+    movers = [play.token(m.tokens[0]) for m in moves if m.how in ("moves", "jumps", "teleports")]
+    return [
+        token
+        for token in movers
+        if is_its_turn(play, token)
+        and (token.turn.spent or token.turn_number == earlier.get(token.id, token).turn_number)
+    ]
+
+
+def _other_squares(event: Displaced) -> list[list[Button]]:
+    arguments = {"token": event.tokens[0], "was": list(event.to)}
+    return in_rows(
+        Button(str(square), Offer("displace", arguments | {"to": list(square)}))
+        for square in event.others[: 2 * BUTTONS_IN_A_ROW]
+    )
+
+
+def _attack_row(event: Provoked, named: bool) -> list[Button]:
+    def answer(how: str) -> Offer:
+        return Offer("answer-attack", {"attack": event.attack, "answer": how})
+
+    name = [Button(f"{event.attacker}, {event.leaving.square}:", answer("passed"), disabled=True)]
+    return [
+        *(name if named else ()),
+        Button("Take it", answer("taken"), "danger"),
+        Button("Pass", answer("passed")),
+        Button("Stop here", answer("stopped")),
+    ]

@@ -1,0 +1,1 @@
+"""A DM's rulings, corrections and revealing."""

@@ -1,0 +1,1 @@
+"""Commands that start, set up, save, undo and delete an encounter."""

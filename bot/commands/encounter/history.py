@@ -1,0 +1,136 @@
+"""/undo, /redo and /log."""
+
+from bot.commands.core import completion
+from bot.commands.core.context import Context, stamped
+from bot.commands.core.paging import one_page
+from bot.commands.core.registry import command, press
+from bot.commands.core.report import messages, turn_buttons
+from bot.game.describe import users
+from bot.game.effects.labels import introduce
+from bot.game.parsing.tokens import find_token
+from bot.game.play import CLOCK, Play
+from bot.game.state.events import Event, TurnBegan
+from bot.game.state.history import Entry, events_for
+from bot.game.state.offer import Offer
+from bot.game.turns.order import awaited
+from bot.views.events import event_lines, shows_map
+from bot.views.map_view import MapView
+from bot.views.markdown import pages
+from bot.views.reply import TEXT_LIMIT, Button, Reply
+from bot.views.tokens import status_line
+
+_ENTRIES_READ = 12
+_LINES_REPEATED = 6
+_PAGE = TEXT_LIMIT - 100  # leaves room for the heading
+
+
+@command("undo")
+async def undo(ctx: Context) -> Reply:
+    """Take back your latest change. A DM takes back anyone's, again and again."""
+    return await ctx.service.undo(ctx.call, _turned)
+
+
+@press("undo-change")
+async def undo_change(ctx: Context, change: int) -> Reply:
+    return await ctx.service.undo(ctx.call, _turned, change)
+
+
+@command("redo")
+async def redo(ctx: Context) -> Reply:
+    """Bring back what was just undone."""
+    return await ctx.service.redo(ctx.call, _turned)
+
+
+def _turned(play: Play, entry: Entry) -> Reply:
+    """The table hears only of what it had been told."""
+    secret = not entry.visible
+    events = events_for(entry, for_dm=secret)
+    lines = [f"{'Redone' if entry.undone else 'Undone'} by {users([play.actor.id])}:"]
+    lines += _quoted(events)
+    if play.is_open:
+        introduce(play)  # a player's undo can open a view on one that was placed in secret since
+    state, before = play.state, play.before
+    for_dm = secret and play.is_dm
+    view, rows, pings = None, [], []
+    if state and not state.header.ended and (state.header.shown or for_dm):
+        known = play.views.dm if for_dm else play.views.players
+        if any(map(shows_map, events)) or _looks_different(play):
+            about = (key for event in events for key in event.tokens if key in known.tokens)
+            view = MapView(known, known.settings.style, [known.tokens[key].at for key in about])
+        if known.up and not secret and (not before or before.turns != state.turns):
+            lines.append(status_line(known))
+            already = awaited(play.views_before.players) if play.views_before else ()
+            pings = [user for user in awaited(known) if user not in (play.actor.id, *already)]
+            rows.append(turn_buttons(known.tokens_up))
+    reply = Reply(messages(lines, private=secret, rows=rows, view=view, pings=pings))
+    return stamped(reply, state.header.id if state else 0)
+
+
+def _looks_different(play: Play) -> bool:
+    """Whether it is another encounter that the table sees, or other tokens."""
+    before = play.views_before
+    if before is None or before.encounter.header != play.encounter.header:
+        return True
+    return before.seen_on_true_map.creatures.keys() != play.views.seen_on_true_map.creatures.keys()
+
+
+def _quoted(events: list[Event]) -> list[str]:
+    deeds = [event for event in events if not isinstance(event, TurnBegan)] or events
+    lines = [line for event in deeds for line in event_lines(event, brief=True)]
+    if len(lines) > _LINES_REPEATED:
+        lines[_LINES_REPEATED:] = ["…"]
+    return [f"> {line.removeprefix('> ')}" for line in lines]
+
+
+@command("log", complete={"token": completion.tokens})
+async def log(ctx: Context, token: str | None = None) -> Reply:
+    """What has happened, with costs and who ordered it, in private.
+
+    Args:
+        token: Only what is about this token
+    """
+    about = await ctx.read(lambda play: None if token is None else find_token(play.view, token).id)
+    return await log_page(ctx, about)
+
+
+@press("log-page")
+async def log_page(ctx: Context, token: int | None, starts: list[int] | None = None) -> Reply:
+    """`starts` has the call that begins each page after the first, up to this one."""
+    play = await ctx.look()
+    entries = await ctx.service.log(
+        ctx.call.channel,
+        play.encounter.header.id,
+        for_dm=play.is_dm,
+        token=token,
+        start=starts[-1] if starts else None,
+        count=_ENTRIES_READ + 1,
+    )
+    blocks: list[str] = []
+    for entry in entries[:_ENTRIES_READ]:
+        block = pages(_entry_lines(entry, for_dm=play.is_dm), _PAGE)[0]
+        if blocks and len("\n".join([*blocks, block])) > _PAGE:
+            break
+        blocks.append(block)
+
+    def turn(label: str, to: list[int]) -> Button:
+        return Button(label, Offer("log-page", {"token": token, "starts": to}))
+
+    row = [turn("Previous", starts[:-1])] if starts else []
+    if older := entries[len(blocks) :]:
+        row.append(turn("Next", [*(starts or ()), older[0].call]))
+    text = "\n".join(["The latest first:", *blocks]) if blocks else "Nothing has happened yet."
+    return one_page(text, [row], replaces=starts is not None)
+
+
+def _entry_lines(entry: Entry, *, for_dm: bool) -> list[str]:
+    who = {None: "someone", CLOCK.id: "the clock"}.get(entry.actor) or f"<@{entry.actor}>"
+    undone = " · undone" if entry.undone else ""
+    lines = [f"-# <t:{int(entry.time)}:R> · {who}{undone}"]
+    for event in events_for(entry, for_dm):
+        lines += _marked(event)
+    return lines
+
+
+def _marked(event: Event) -> list[str]:
+    first, *rest = event_lines(event)
+    return [f"{first} *(secret)*" if event.secret else first, *rest]

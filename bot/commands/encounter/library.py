@@ -1,0 +1,122 @@
+"""Keeping things for later: the export, saved encounters and saved characters."""
+
+import asyncio
+import re
+
+from msgspec.structs import replace
+
+from bot.commands.core import completion
+from bot.commands.core.context import Context
+from bot.commands.core.registry import command, group
+from bot.commands.core.report import private
+from bot.commands.encounter.start import begin
+from bot.game.describe import stat_line
+from bot.game.effects.labels import for_a_new_table
+from bot.game.errors import RefusedError, unknown
+from bot.game.parsing.default_token import any_token
+from bot.game.parsing.names import check_name
+from bot.game.permissions.tokens import is_own
+from bot.game.phrases import listed, quoted
+from bot.game.play import Play
+from bot.game.state.encounter import Token
+from bot.maps.export import write_export
+from bot.views.reply import File, Message, Reply
+
+group("character", "Your characters, kept from one encounter to the next")
+
+
+async def _saved_encounters(ctx: Context, typed: str) -> list[str]:
+    return completion.best(await ctx.service.saved_encounters(ctx.user), typed)
+
+
+async def _characters(ctx: Context, typed: str) -> list[str]:
+    return completion.best(await ctx.service.characters(ctx.user), typed)
+
+
+@command("encounter export")
+async def export(ctx: Context) -> Reply:
+    """Get the whole encounter as a file that /encounter start opens (DM)."""
+    encounter = (await ctx.look()).require_dm("export the encounter")
+    pictures = await ctx.service.pictures(encounter.pictures)
+    data = await asyncio.to_thread(write_export, encounter, pictures)
+    stem = "-".join(re.findall(r"[a-z0-9]+", encounter.header.name.casefold())) or "encounter"
+    text = "The whole encounter, with all that is hidden. /encounter start map: opens it."
+    return Reply([Message(text, private=True, files=[File(f"{stem}.json", data)])])
+
+
+@command("encounter save")
+async def save(ctx: Context, name: str) -> Reply:
+    """Keep this encounter in your own library, to load in any channel (DM).
+
+    Args:
+        name: What to keep it under; one of the same name is replaced
+    """
+    encounter = (await ctx.look()).require_dm("save the encounter")
+    name = check_name(name)
+    replaced = await ctx.service.save_encounter(ctx.user, name, encounter)
+    instead = ", in place of the earlier one" if replaced else ""
+    return private(f"Saved as {quoted(name)}{instead}. /encounter load starts it in any channel.")
+
+
+@command("encounter load", complete={"name": _saved_encounters})
+async def load(ctx: Context, name: str) -> Reply:
+    """Start one of your saved encounters here, and show it to the table.
+
+    Args:
+        name: What you saved it under
+    """
+    saved = await ctx.service.saved_encounter(ctx.user, name)
+    shown = replace(saved, header=replace(saved.header, shown=True))
+    return await begin(ctx, await asyncio.to_thread(for_a_new_table, shown), {})
+
+
+@command("encounter forget", complete={"name": _saved_encounters})
+async def forget_encounter(ctx: Context, name: str) -> Reply:
+    """Delete one of your saved encounters.
+
+    Args:
+        name: What you saved it under
+    """
+    if await ctx.service.forget_encounter(ctx.user, name):
+        return private(f"{quoted(name)} is gone from your library.")
+    names = await ctx.service.saved_encounters(ctx.user)
+    raise unknown("saved encounter", name, names, _you_have(names))
+
+
+@command("character save", complete={"token": completion.own_tokens})
+async def save_character(ctx: Context, token: str | None = None) -> Reply:
+    """Keep your token, so that /place knows it by name in later encounters.
+
+    Args:
+        token: Which of your tokens
+    """
+
+    def own(play: Play) -> Token:
+        found = any_token(play, token)
+        if not is_own(play, found):
+            raise RefusedError(f"{found.name} is not your token. You can save only your own.")
+        return replace(found, trail=None, conditions=())
+
+    kept = await ctx.read(own)
+    replaced = await ctx.service.save_character(ctx.user, kept)
+    return private(
+        f"{kept.name} is saved{' anew' * replaced}: {stat_line(kept)}. "
+        "In any later encounter, /place needs only that name and a square."
+    )
+
+
+@command("character forget", complete={"name": _characters})
+async def forget_character(ctx: Context, name: str) -> Reply:
+    """Delete one of your saved characters. Its tokens stay where they are.
+
+    Args:
+        name: Which character
+    """
+    if await ctx.service.forget_character(ctx.user, name):
+        return private(f"{quoted(name)} is no longer saved.")
+    names = await ctx.service.characters(ctx.user)
+    raise unknown("saved character", name, names, _you_have(names))
+
+
+def _you_have(names: list[str]) -> str:
+    return f"You have {listed(names) or 'none'}."

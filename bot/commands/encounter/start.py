@@ -1,0 +1,222 @@
+"""Starting an encounter, from nothing or from a map, and showing it to the table."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal
+
+from discord.app_commands import Range
+from msgspec.structs import replace
+
+from bot.commands.core.context import Context
+from bot.commands.core.registry import Upload, command, press
+from bot.commands.core.report import in_rows, private
+from bot.commands.core.uploads import read_address, read_text, read_upload
+from bot.game import lifecycle, limits
+from bot.game.effects.labels import close_gaps
+from bot.game.errors import RefusedError
+from bot.game.parsing.names import check_name
+from bot.game.play import Play
+from bot.game.state.encounter import Encounter
+from bot.game.state.offer import Offer
+from bot.game.turns.order import announce
+from bot.maps.imported import Imported, summarise
+from bot.maps.picture_maps import grid_notes
+from bot.maps.reading import Request
+from bot.maps.regrid import regrid, regridded
+from bot.views.reply import Button, Form, Reply
+
+_REPLACING = "replace the running encounter"
+_UNSHOWN = "Only DMs see this. Prepare it as you like, then press Show the table (/encounter show)."
+
+
+class _RunningError(Exception):
+    """The channel has an encounter, and replacing it has not been confirmed."""
+
+
+@command("encounter start")
+async def start(
+    ctx: Context,
+    width: Range[int, 1, limits.MAP_SIDE] | None = None,
+    height: Range[int, 1, limits.MAP_SIDE] | None = None,
+    name: str | None = None,
+    rules: Literal["2024", "2014"] | None = None,
+    map: Upload | None = None,  # noqa: A002
+    url: str | None = None,
+    grid: str | None = None,
+    fog: Literal["on", "off"] | None = None,
+    art: Upload | None = None,
+) -> Reply:
+    """Start an encounter on a blank map, or on one that you have.
+
+    Args:
+        width: Squares across; 20 if left out
+        height: Squares down; 20 if left out
+        name: What to call it
+        rules: Which edition's rules; 2024 if left out
+        map: A picture, Universal VTT, Foundry scene, donjon or Watabou dungeon, text map or export
+        url: An OTFBM address, as Avrae's map alias writes it
+        grid: A picture's squares across and down (30x20), or pixels a square (140px, 140px+12+8)
+        fog: Whether the players see only what their tokens see
+        art: A picture to lay under a map that has none
+    """
+    name = name and check_name(name)
+    await _check_may_start(ctx)
+    if map and url:
+        raise RefusedError("Give map or url, not both. A picture to lie under the map goes in art.")
+    sides = f"{width}x{height}" if width and height else None
+    request = Request(grid=grid or sides, name=name or "", edition=rules or "2024")
+    if url:
+        imported = await read_address(url, request, art)
+    elif upload := map or art:
+        imported = await read_upload(upload, request, art if map else None)
+    elif grid:
+        raise RefusedError("grid is for a picture in map. For a blank map, give width and height.")
+    else:
+        sizes = (lifecycle.USUAL_SIDE if side is None else side for side in (width, height))
+        imported = Imported(lifecycle.blank(*sizes), {}, "", [])
+    encounter = imported.encounter
+    header, settings = encounter.header, encounter.settings
+    encounter = replace(
+        encounter,
+        header=replace(header, name=name or header.name),
+        settings=replace(settings, rules=rules or settings.rules, fog=fog or settings.fog),
+    )
+    return await _begin_import(ctx, replace(imported, encounter=encounter))
+
+
+@command("encounter paste")
+async def paste(ctx: Context) -> Reply:
+    """Start an encounter on a text map that you paste into a form."""
+    await _check_may_start(ctx)
+    legend = (
+        ". clear  # wall  : difficult  ~ deep water  ^ climb  _ pit  + closed door  / open door"
+    )
+    return Reply(form=Form("A text map", "One character a square", legend, "start-pasted", "text"))
+
+
+@press("start-pasted")
+async def start_pasted(ctx: Context, text: str) -> Reply:
+    await _check_may_start(ctx)
+    return await _begin_import(ctx, await read_text(text, Request()))
+
+
+@press("start-held")
+async def start_held(ctx: Context, key: str, lines: list[str]) -> Reply:
+    encounter = await ctx.service.held(ctx.user, key)
+    return await ctx.act(lambda play: _open(play, encounter, lines), _with_map(ctx))
+
+
+@press("start-on-grid")
+async def start_on_grid(ctx: Context, key: str, grid: str) -> Reply:
+    held = await ctx.service.held(ctx.user, key)
+    pictures = await ctx.service.pictures(held.pictures)
+    encounter, laid = await asyncio.to_thread(regridded, held, pictures, grid)
+    lines = [summarise("picture", encounter), *grid_notes(laid, "as you chose it")]
+    return await begin(ctx, encounter, pictures, lines)
+
+
+@command("encounter grid")
+async def correct_grid(ctx: Context, grid: str) -> Reply:
+    """Correct the grid over the map's picture, keeping the tokens (DM).
+
+    Args:
+        grid: Squares across and down (30x20), or pixels a square (140px, with an offset 140px+12+8)
+    """
+    artwork = (await ctx.look()).require_dm("correct the grid").header.artwork
+    pictures = await ctx.service.pictures([artwork.digest] if artwork else [])
+    return await ctx.act(lambda play: regrid(play, pictures, grid), _with_map(ctx))
+
+
+@command("encounter show")
+async def show(ctx: Context) -> Reply:
+    """Show the table the encounter that you have been preparing (DM)."""
+
+    def action(play: Play) -> None:
+        header = play.require_dm("show the table").header
+        if header.shown:
+            raise RefusedError("The table has been shown this encounter already. See /map.")
+        play.update(header=replace(header, shown=True))
+        _tell_table(play)
+
+    return await ctx.act(action, _with_map(ctx))
+
+
+async def begin(
+    ctx: Context, encounter: Encounter, pictures: Mapping[str, bytes], lines: Sequence[str] = ()
+) -> Reply:
+    """At once, or over a running one after `Confirm`. `lines` tell the DM what was read."""
+
+    def action(play: Play) -> None:
+        if play.running:
+            play.require_dm(_REPLACING)
+            raise _RunningError
+        _open(play, encounter, lines)
+
+    try:
+        return await ctx.act(action, _with_map(ctx), pictures)
+    except _RunningError:
+        key = await ctx.service.hold(ctx.call, encounter, pictures)
+    offer = Offer("start-held", {"key": key, "lines": list(lines)}, ctx.user, single_use=True)
+    question = (
+        f"Replace the encounter that is running here with {_described(encounter)}? "
+        "/undo brings the old one back."
+    )
+    return private("\n".join([question, *lines]), [[Button("Confirm", offer, "danger")]])
+
+
+async def _check_may_start(ctx: Context) -> None:
+    """Before a file is read, so that nobody waits for a refusal."""
+    if (play := await ctx.look()).running:
+        play.require_dm(_REPLACING)
+
+
+async def _begin_import(ctx: Context, imported: Imported) -> Reply:
+    if imported.question is None:
+        lines = [line for line in (imported.summary, *imported.notes) if line]
+        return await begin(ctx, imported.encounter, imported.pictures, lines)
+    key = await ctx.service.hold(ctx.call, imported.encounter, imported.pictures)
+    guesses = [
+        Button(guess, Offer("start-on-grid", {"key": key, "grid": guess}, ctx.user, True))
+        for guess in imported.question.guesses
+    ]
+    choose = "Choose one, which /encounter grid can correct later, or start" if guesses else "Start"
+    advice = f"{choose} again with grid: squares across and down (30x20), or pixels (140px)."
+    return private(f"{imported.question.text}\n{advice}", in_rows(guesses))
+
+
+def _open(play: Play, encounter: Encounter, lines: Sequence[str]) -> None:
+    lifecycle.start(play, encounter)
+    if encounter.header.shown:
+        _tell_table(play)
+    for line in lines:
+        play.tell(line, secret=encounter.settings.fog == "on", shows_map=True)
+    if not encounter.header.shown:
+        play.tell(_UNSHOWN, shows_map=True)
+
+
+def _tell_table(play: Play) -> None:
+    close_gaps(play)
+    encounter = play.encounter
+    play.tell(
+        f"<@{play.actor.id}> starts {_described(encounter)}, under the {encounter.settings.rules} "
+        "rules. Put a token down with /place, then /move it.",
+        shows_map=True,
+    )
+    if up := [key for key in encounter.turns.up if play.is_seen(key)]:
+        announce(play, up, ())
+
+
+def _described(encounter: Encounter) -> str:
+    name, ground = encounter.header.name, encounter.ground
+    return f"{f'“{name}”' if name else 'an encounter'} on {ground.width}×{ground.height} squares"
+
+
+def _with_map(ctx: Context) -> Callable[[Play, None], Reply]:
+    def answer(play: Play, _: None) -> Reply:
+        encounter = play.encounter
+        if encounter.header.shown:
+            return ctx.report(play, whole_map=encounter.settings.fog == "off")
+        button = Button("Show the table", Offer("encounter show", user=ctx.user), "primary")
+        return ctx.report(play, [[button]], whole_map=True)
+
+    return answer

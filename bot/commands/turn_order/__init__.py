@@ -1,0 +1,1 @@
+"""Commands for turns, and the reminders and the pin that go with them."""

@@ -1,0 +1,52 @@
+"""What the bot does when a turn has waited too long: the reminder and the skip."""
+
+from bot.commands.core.context import Context
+from bot.commands.core.registry import press
+from bot.commands.core.report import messages, turn_buttons
+from bot.game.describe import users
+from bot.game.errors import RefusedError
+from bot.game.phrases import counted, listed
+from bot.game.play import Play
+from bot.game.turns import order
+from bot.game.turns.order import in_order, next_turn, waiting_key
+from bot.game.visibility.known import Known
+from bot.views.map_view import MapView
+from bot.views.markdown import bold
+from bot.views.reply import Reply
+
+_IDLE_ROUNDS = 2
+
+
+def _still_waiting(play: Play, key: str) -> Known:
+    if waiting_key(play.encounter) != key:
+        raise RefusedError("That turn has ended.")
+    return play.views.players
+
+
+@press("remind")
+async def remind(ctx: Context, key: str) -> Reply:
+    """It changes nothing, so it neither blocks a player's undo nor shows in the log."""
+
+    def answer(play: Play) -> Reply:
+        table = _still_waiting(play, key)
+        up, awaited = table.tokens_up, order.awaited(table)
+        names = bold(listed(token.name for token in up))
+        line = f"A reminder: the table is waiting for {names}. {users(awaited)}"
+        view = MapView(table, table.settings.style, [token.at for token in up])
+        rows = [turn_buttons(up)]
+        return Reply(messages([line], private=False, rows=rows, view=view, pings=awaited))
+
+    return await ctx.read(answer)
+
+
+@press("skip")
+async def skip(ctx: Context, key: str) -> Reply:
+    def action(play: Play) -> None:
+        table = _still_waiting(play, key)
+        hours = table.settings.skip
+        if play.encounter.turns.skips >= _IDLE_ROUNDS * len(in_order(table)):
+            raise RefusedError("Nobody is playing, so the turn waits.")
+        play.tell(f"The turn is skipped, after {counted(hours, 'hour')} of waiting.")
+        next_turn(play)
+
+    return await ctx.act(action)

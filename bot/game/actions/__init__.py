@@ -1,0 +1,1 @@
+"""Actions other than a walk: jumps, teleports, pushes, grapples, mounts and attacks."""

@@ -1,0 +1,92 @@
+"""Mounting and dismounting."""
+
+from bot.game.actions.out_of_reach import out_of_reach_error
+from bot.game.effects.free_space import NoRoomError, check_room
+from bot.game.effects.hazards import note_secrets_met, tell_all_hazards
+from bot.game.effects.relocate import relocate
+from bot.game.errors import RefusedError
+from bot.game.move.spending import charge, check_can_pay, is_exploring, left_text
+from bot.game.parsing.tokens import find_square
+from bot.game.phrases import listed
+from bot.game.play import Play
+from bot.game.state.encounter import Token
+from bot.game.turns.order import check_turn
+from bot.rules.grid.square import SQUARE_FEET, Feet, Position, format_feet
+from bot.rules.movement.falling import can_stay_flying
+from bot.rules.movement.free_space import nearest_free
+from bot.rules.movement.hazards import Hazards
+from bot.rules.movement.speed import half_speed
+from bot.rules.reach import Reach
+
+
+def mount(play: Play, rider: Token, steed: Token) -> None:
+    check_turn(play, rider)
+    scene = play.scene_for(rider)
+    if rider.mount is not None:
+        raise RefusedError(f"{rider.name} is mounted already. /dismount first.")
+    if steed.size.rank <= rider.size.rank:
+        raise RefusedError(
+            f"{steed.name} is {steed.size.title()} and {rider.name} is {rider.size.title()}. "
+            "A mount must be at least one size larger than its rider."
+        )
+    if rider.is_enemy(steed) or steed.has("dead"):
+        why = "dead" if steed.has("dead") else "an enemy. /token edit side: changes that"
+        raise RefusedError(f"A mount must be willing, and {steed.name} is {why}.")
+    if steed.mount is not None or scene.riders_of(rider) or rider.hidden != steed.hidden:
+        raise RefusedError("A mount cannot ride too, and is hidden only together with its rider.")
+    truth = play.views.everything
+    if not Reach(truth, rider, scene.body(rider), SQUARE_FEET).touches(truth.body(steed)):
+        raise out_of_reach_error(
+            play, rider, steed, f"{steed.name} must be within 5 ft to be mounted."
+        )
+    feet = _pay_half_speed(play, rider, "mount")
+    play.update_token(rider, mount=steed.id, at=steed.at, elevation=steed.elevation, flying=False)
+    play.tell(
+        f"{rider.name} mounts {steed.name} for {format_feet(feet)}, half the Speed. They now move "
+        f"together, on the mount's movement: {left_text(play, steed)}",
+        rider,
+        steed,
+        shows_map=True,
+    )
+
+
+def dismount(play: Play, rider: Token, to: str) -> None:
+    if rider.mount is None:
+        riders = listed(each.name for each in play.view.scene.riders_of(rider))
+        raise RefusedError(
+            f"{rider.name} is not mounted." + (f" Name the rider: {riders}." if riders else "")
+        )
+    check_turn(play, rider)
+    square = find_square(play.view, to)
+    steed, start = play.token(rider.mount), rider.position
+    if not rider.has("prone"):
+        feet = _pay_half_speed(play, rider, "dismount")
+        text = f"dismounts to {square} for {format_feet(feet)}, half the Speed."
+    else:
+        text = f"falls from the saddle to {square}."
+    rider = play.update_token(rider, mount=None)
+    scene = play.scene_for(rider)
+    ground = check_room(play, scene, rider, square)
+    end = ground
+    if scene.height_of(steed) > 0:
+        end = Position(*square, max(ground.z, steed.elevation))
+    if not Reach(scene, steed, scene.body(steed), SQUARE_FEET).touches(scene.body(rider, end)):
+        free = nearest_free(scene, rider, steed.at, square)
+        raise NoRoomError(f"{square} is not within 5 ft of {steed.name}.", free)
+    aloft = end != ground
+    relocate(play, rider, end, flying=aloft and can_stay_flying(scene, rider), loose=aloft)
+    play.tell(f"{rider.name} {text} {left_text(play, rider)}", rider, shows_map=True)
+    tell_all_hazards(play, rider, lambda scene: Hazards(scene, rider).along([(start, end, False)]))
+    note_secrets_met(play, rider, [end])
+
+
+def _pay_half_speed(play: Play, rider: Token, action: str) -> Feet:
+    scene = play.scene_for(rider)
+    if rider.has("prone"):
+        raise RefusedError(f"{rider.name} is Prone, and cannot {action}. /stand first.")
+    if rider.turn.mounted and scene.edition_rules.mounts_once_a_move and not is_exploring(play):
+        raise RefusedError("Under the 2014 rules one mounts or dismounts only once in a turn.")
+    feet = half_speed(scene, rider)
+    check_can_pay(play, rider, feet, action)
+    play.update_turn(charge(play, rider, feet), mounted=True)
+    return feet

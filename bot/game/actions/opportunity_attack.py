@@ -1,0 +1,57 @@
+"""Answering an opportunity attack: take it, pass, or stop the move there."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from bot.game.errors import RefusedError
+from bot.game.move.rewind import rewind_to
+from bot.game.move.spending import carrier, spend_reaction
+from bot.game.parsing.tokens import still_there
+from bot.game.permissions.tokens import check_runs, may_run
+from bot.game.play import Play
+from bot.game.state.encounter import Attack
+from bot.rules.reach import has_reaction
+
+AttackAnswer = Literal["taken", "passed", "stopped"]
+
+
+def answer_attack(play: Play, key: int, answer: AttackAnswer) -> None:
+    if answer == "stopped":
+        play.require_dm("stop a move at an opportunity attack")
+    attack = _meant_attack(play, key)
+    attacker = check_runs(play, still_there(play.view, attack.attacker))
+    if attack.answer and (attack.answer, answer) != ("taken", "stopped"):
+        done = {"taken": "was taken", "passed": "was passed up", "stopped": "is settled"}
+        raise RefusedError(f"That opportunity attack {done[attack.answer]} already.")
+    play.save(replace(attack, answer=answer))
+    if answer == "passed":
+        play.tell(f"{attacker.name} passes, and keeps the reaction.", attacker)
+    elif attack.answer is None:
+        # If the reaction that it had then has since come back, there is none of it to spend.
+        spare = has_reaction(play.views.everything, attacker, for_an_attack=True)
+        if attacker.reactions_renewed == attack.attacker_turn and (spare or answer == "taken"):
+            spend_reaction(play, attacker, "attack", on_an_attack=True)
+        play.tell(f"{attacker.name} takes the opportunity attack, with the reaction.", attacker)
+    if answer == "stopped":
+        mover = carrier(play, play.token(attack.mover))
+        trail = mover.trail
+        if not trail or trail.id != attack.trail or trail.footfalls[-1].at != mover.position:
+            raise RefusedError(
+                f"{mover.name} has moved since. To put it back even so: /fix token:{mover.label} "
+                f"at:{attack.leaving}, with the feet that it has left."
+            )
+        rewind_to(play, mover, trail, attack.step)
+
+
+def _meant_attack(play: Play, key: int) -> Attack:
+    """Of several rows of the same buttons, a player who presses another's means their own."""
+    attacks, tokens = play.encounter.attacks, play.view.tokens
+    if key not in attacks:
+        raise RefusedError("That attack no longer stands: its move was undone, or is long past.")
+    pressed = attacks[key]
+    others = [a for a in attacks.values() if a.trail == pressed.trail and a.answer is None]
+    mine = (
+        a for a in (pressed, *others) if a.attacker in tokens and may_run(play, tokens[a.attacker])
+    )
+    return next(mine, pressed)

@@ -1,0 +1,19 @@
+"""Refusing an action whose target is too far, with the move that would close in."""
+
+from bot.game.errors import RefusedError
+from bot.game.move.alternatives import Alternative
+from bot.game.move.single import MoveRefusedError, preview
+from bot.game.play import Play
+from bot.game.state.encounter import Order, Token
+from bot.rules.grid.square import format_feet
+
+
+def out_of_reach_error(play: Play, token: Token, target: Token, text: str) -> RefusedError:
+    """With the move that closes in, if one would work."""
+    try:
+        plan, _ = preview(play.fork(), token, Order(to=target.name))
+    except RefusedError:
+        return RefusedError(f"{text} Come closer with /move.")
+    risk = ", and provokes or meets a hazard" if plan.attacks or plan.triggered_hazards else ""
+    text += f" Closing in costs {format_feet(plan.feet)}{risk}."
+    return MoveRefusedError(text, None, [Alternative(f"Move to {plan.path[-1].square}", plan)])

@@ -1,0 +1,88 @@
+"""Pushes and pulls."""
+
+from bot.game import limits
+from bot.game.effects.falling import land
+from bot.game.effects.hazards import cross_hazards, note_secrets_met
+from bot.game.effects.relocate import relocate, tell_of_sharing
+from bot.game.errors import RefusedError, within
+from bot.game.move.spending import carrier
+from bot.game.parsing.areas import find_direction
+from bot.game.parsing.tokens import find_place
+from bot.game.permissions.tokens import is_own, may_run
+from bot.game.play import Play
+from bot.game.state.encounter import Token
+from bot.game.state.events import Moved
+from bot.rules.grid.distance import Body, level_range
+from bot.rules.grid.square import SQUARE_FEET, Direction, Square, format_feet
+from bot.rules.movement.falling import drop, hovers
+from bot.rules.movement.push import heading, shove
+from bot.rules.srd.editions import STAY_MOUNTED
+
+
+def push_token(
+    play: Play, token: Token, feet: int, away: str | None, toward: str | None, direction: str | None
+) -> None:
+    within(feet, SQUARE_FEET, limits.FEET, "A push", " ft")
+    mover = carrier(play, token)
+    scene, was_seen = play.scene_for(mover), play.is_seen(mover)
+    way, puller = _aim(play, token, away, toward, direction)
+    pushed = shove(scene, mover, way, feet, puller)
+    path = pushed.path
+    if len(path) == 1:
+        cause = f"{pushed.stopped_by} is in the way" if pushed.stopped_by else "it is there already"
+        raise RefusedError(f"{token.name} cannot be moved that way from {token.at}: {cause}.")
+    falls = pushed.over_an_edge and not hovers(scene, mover)
+    flying = mover.flying or (pushed.over_an_edge and not falls)
+    moved = relocate(play, mover, path[-1], flying=flying, loose=scene.height_of(mover) > 0)
+    play.update_turn(mover, run_up=0)
+    across, down = abs(path[-1].x - path[0].x), abs(path[-1].y - path[0].y)
+    text = f"{format_feet(level_range(across, down, scene.options.diagonals))} of forced movement"
+    if pushed.stopped_by:
+        text += f", stopped by {pushed.stopped_by}"
+    play.emit(
+        Moved(
+            tokens=(mover.id,),
+            secret=not was_seen,
+            name=mover.name,
+            how="is pulled" if puller else "is pushed",
+            path=tuple(path),
+            left=f"{text}, at no cost.",
+            width=mover.size.width,
+        )
+    )
+    for rider in scene.riders_of(mover):
+        play.tell(f"Due from {rider.name}, in the saddle: {STAY_MOUNTED}.", rider)
+    cross_hazards(play, scene, mover, path, [mover.flying] * (len(path) - 1))
+    if falls:
+        land(play, moved, drop(scene, moved))
+    tell_of_sharing(play, mover)
+    note_secrets_met(play, mover, path)
+
+
+def _aim(
+    play: Play, token: Token, away: str | None, toward: str | None, direction: str | None
+) -> tuple[Direction, Body | None]:
+    """The way that it goes, and for a pull what it is pulled to."""
+    view, given = play.view, [each for each in (away, toward, direction) if each is not None]
+    mine = [t for t in view.tokens.values() if is_own(play, t) and t.id != token.id]
+    if len(given) > 1 or not (given or (len(mine) == 1 and not play.is_dm)):
+        raise RefusedError("Say which way with just one of away, toward and direction.")
+    source = None
+    if direction is None:
+        source = find_place(view, given[0]) if given else mine[0]
+    if not (may_run(play, token) or (isinstance(source, Token) and may_run(play, source))):
+        example = f", as in away:{mine[0].name}" if mine else ""
+        raise RefusedError(
+            f"You can push {token.name} only away from or toward a token of your own{example}. "
+            "A DM can push any way."
+        )
+    if source is None:
+        return find_direction(direction or ""), None
+    body = Body(*source, 0, tall=0) if isinstance(source, Square) else view.scene.body(source)
+    target = view.scene.body(token)
+    way = heading(target, body) if toward is not None else heading(body, target)
+    if way is None:
+        raise RefusedError(
+            f"{token.name} is right there, so there is no way to go by. Use direction."
+        )
+    return way, body if toward is not None else None

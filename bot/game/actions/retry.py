@@ -1,0 +1,109 @@
+"""Actions that cost movement but are not a walk, and what would make a refused one work."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.game.actions.jump import jump
+from bot.game.actions.mount import dismount, mount
+from bot.game.actions.teleport import teleport
+from bot.game.errors import RefusedError
+from bot.game.move.basic_actions import dash_first, stand, take_new_turn
+from bot.game.move.single import check_place_and_turn
+from bot.game.move.spending import ShortOfFeetError, carrier
+from bot.game.parsing.tokens import still_there
+from bot.game.play import Play
+from bot.game.state.encounter import Token
+from bot.rules.grid.square import Position
+
+Preparation = Literal["Dash", "Stand", "New turn"]
+
+
+class Action(Struct, frozen=True, omit_defaults=True):
+    kind: Literal["stand", "jump", "teleport", "mount", "dismount"]
+    to: str = ""
+    height: int | None = None
+    steed: int = 0
+
+
+class Retry(Struct, frozen=True):
+    """Something to do `first`, and by whom. It holds while the token keeps its place and turn."""
+
+    first: Preparation
+    by: int
+    deed: Action
+    token: int
+    at: Position
+    turn: int
+
+    @property
+    def label(self) -> str:
+        return f"{self.first} and {self.deed.kind}"
+
+
+class RetryableError(RefusedError):
+    def __init__(self, text: str, retries: list[Retry]) -> None:
+        super().__init__(text)
+        self.retries = retries
+
+
+def attempt(play: Play, token: Token, deed: Action) -> None:
+    untouched = play.fork()
+    try:
+        _do(play, token, deed)
+    except RefusedError as refusal:
+        retries = [
+            retry for retry in _retries(untouched, token, deed, refusal) if _works(untouched, retry)
+        ]
+        if not retries:
+            raise
+        raise RetryableError(str(refusal), retries) from None
+
+
+def take_retry(play: Play, token: Token, retry: Retry) -> None:
+    check_place_and_turn(token, retry.at, retry.turn)
+    helper = still_there(play.view, retry.by)
+    if retry.first == "Dash":
+        dash_first(play, helper)
+    elif retry.first == "New turn":
+        take_new_turn(play, helper)
+    elif helper.has("prone"):
+        stand(play, helper)
+    _do(play, play.token(token), retry.deed)
+
+
+def _retries(play: Play, token: Token, deed: Action, refusal: RefusedError) -> list[Retry]:
+    firsts: dict[Preparation, Token] = {}
+    if isinstance(refusal, ShortOfFeetError):
+        firsts["Dash"] = refusal.payer
+    mover = carrier(play, token)
+    if mover.has("prone") and deed.kind in ("jump", "mount"):
+        firsts["Stand"] = mover
+    if token.turn.spent or mover.turn.spent:
+        firsts["New turn"] = token
+    return [
+        Retry(first, by.id, deed, token.id, token.position, token.turn_number)
+        for first, by in firsts.items()
+    ]
+
+
+def _works(play: Play, retry: Retry) -> bool:
+    try:
+        take_retry(play.fork(), play.token(retry.token), retry)
+    except RefusedError:
+        return False
+    return True
+
+
+def _do(play: Play, token: Token, deed: Action) -> None:
+    match deed.kind:
+        case "stand":
+            stand(play, token)
+        case "jump":
+            jump(play, token, deed.to, deed.height)
+        case "teleport":
+            teleport(play, token, deed.to)
+        case "mount":
+            mount(play, token, still_there(play.view, deed.steed))
+        case "dismount":
+            dismount(play, token, deed.to)

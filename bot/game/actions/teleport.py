@@ -1,0 +1,58 @@
+"""Teleports."""
+
+from bot.game.effects.free_space import NoRoomError, check_room, square_in_view
+from bot.game.effects.hazards import note_secrets_met, tell_all_hazards
+from bot.game.effects.relocate import relocate
+from bot.game.errors import RefusedError
+from bot.game.move.spending import charge, check_can_pay, left_text
+from bot.game.play import Play
+from bot.game.state.encounter import Token
+from bot.game.state.events import Moved
+from bot.rules.grid.square import SQUARE_FEET, format_feet
+from bot.rules.movement.falling import can_stay_flying
+from bot.rules.movement.hazards import Hazards
+
+
+def teleport(play: Play, token: Token, to: str) -> None:
+    """A rider leaves the saddle; a mount takes its riders along."""
+    square = square_in_view(play, to, "teleport")
+    scene, start = play.scene_for(token), token.position
+    if square == token.at:
+        raise RefusedError(f"{token.name} is at {square} already.")
+    was_seen = play.is_seen(token)
+    aloft = token.flying and can_stay_flying(scene, token)
+    height = scene.height_of(token) if aloft else 0
+    try:
+        end = check_room(play, scene, token, square, height=height)
+    except NoRoomError as error:
+        if scene.edition_rules.teleport_finds_room:
+            rule = "One who teleports into such a space arrives in the nearest free one, by choice."
+            raise NoRoomError(f"{error.cause} {rule}", error.nearest) from None
+        raise
+    feet = scene.effect(token).teleport_cost
+    if feet:
+        check_can_pay(play, token, feet, "step between trees")
+        charge(play, token, feet)
+    if token.mount is not None:
+        play.tell(f"{token.name} leaves the saddle.", token)
+    token = play.update_token(token, mount=None)
+    relocate(play, token, end, flying=aloft)
+    play.update_turn(token, run_up=0)
+    cost = f"It costs {format_feet(feet)}. {left_text(play, token)}" if feet else "No cost."
+    away = scene.range_between(token, play.token(token))
+    play.emit(
+        Moved(
+            tokens=(token.id,),
+            secret=not was_seen,
+            name=token.name,
+            how="teleports",
+            path=(start, end),
+            left=f"{format_feet(away + (token.size.width - 1) * SQUARE_FEET)} away. {cost}",
+            width=token.size.width,
+            above_ground=height,
+        )
+    )
+    tell_all_hazards(
+        play, token, lambda scene: Hazards(scene, token).on_arrival(start, end, flying=aloft)
+    )
+    note_secrets_met(play, token, [end])

@@ -1,0 +1,1 @@
+"""Taking over a fight that is running in Avrae."""

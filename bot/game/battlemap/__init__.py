@@ -1,0 +1,1 @@
+"""Changing the map: terrain, walls, doors and zones."""

@@ -1,0 +1,156 @@
+"""Finding, naming, opening and locking doors."""
+
+from collections.abc import Sequence
+from typing import Literal, Unpack
+
+from msgspec.structs import replace
+
+from bot.game.errors import RefusedError
+from bot.game.parsing.tokens import AmbiguousError, find_square, find_token
+from bot.game.permissions.tokens import check_runs, may_run
+from bot.game.phrases import listed
+from bot.game.play import Play
+from bot.game.state.changes import DoorChanges
+from bot.game.state.encounter import Encounter, Token
+from bot.game.visibility.known import Known
+from bot.rules.grid.doors import (
+    ON_THE_EDGE,
+    distance_to_door,
+    doors_by,
+    doors_crossed,
+    is_next_to,
+    sides_of,
+)
+from bot.rules.grid.ground import Door, Mask
+from bot.rules.grid.square import Square
+
+DoorAction = Literal["open", "close", "lock", "unlock"]
+# The field of a Door that each sets, to what, and the word for that.
+_OUTCOMES: dict[DoorAction, tuple[str, bool, str]] = {
+    "open": ("open", True, "open"),
+    "close": ("open", False, "closed"),
+    "lock": ("locked", True, "locked"),
+    "unlock": ("locked", False, "unlocked"),
+}
+
+
+def door_name(door: Door) -> str:
+    return f"the door {place_of(sides_of(door))}"
+
+
+def place_of(sides: Sequence[Square]) -> str:
+    return f"{'between' if len(sides) > 1 else 'at'} {listed(sides)}"
+
+
+def doors_filling(encounter: Encounter, squares: Mask) -> list[Door]:
+    doors = encounter.doors.values()
+    return [door for door in doors if door.square and squares[door.square.y, door.square.x]]
+
+
+def is_known_door(play: Play, door: Door) -> bool:
+    return any(other.id == door.id for other in play.views.players.doors)
+
+
+def leaves_of(play: Play, door: Door) -> list[Door]:
+    doors = play.encounter.doors.values()
+    return [
+        other
+        for other in doors
+        if other.id == door.id
+        or (door.group is not None and other.group == door.group and other.secret == door.secret)
+    ]
+
+
+def update_door(play: Play, door: Door, **changes: Unpack[DoorChanges]) -> None:
+    play.save(*(replace(leaf, **changes) for leaf in leaves_of(play, door)))
+
+
+def find_doors(view: Known, text: str) -> list[Door]:
+    """Those by a square, or by both of two."""
+    squares = [find_square(view, word) for word in text.replace(",", " ").split()[:2] or [text]]
+    doors = doors_by(view.doors, squares[0])
+    doors = [door for door in doors if distance_to_door(door, squares[-1]) <= ON_THE_EDGE] or doors
+    if not doors:
+        nearest = sorted(view.doors, key=lambda door: distance_to_door(door, squares[0]))[:3]
+        advice = (
+            f"The nearest: {listed(map(door_name, nearest))}." if nearest else "The map shows none."
+        )
+        raise RefusedError(f"There is no door at {squares[0]}. {advice}")
+    return doors
+
+
+def work_door(play: Play, action: DoorAction, at: str, token: str | None = None) -> None:
+    if action in ("lock", "unlock"):
+        play.require_dm(f"{action} a door")
+    door, hand = _meant_door(play, action, at, token)
+    if action == "open" and door.locked and not play.is_dm:
+        raise RefusedError(f"It does not open: {door_name(door)} is locked. A DM can unlock it.")
+    seen_on_true_map = is_known_door(play, door) and _is_watched(play, door)
+    closes = door.open and action in ("close", "lock")
+    if closes:
+        _check_doorway(play, door)
+    update_door(
+        play, door, open=action == "open" or (door.open and not closes), locked=action == "lock"
+    )
+    verb = "closes and locks" if closes and action == "lock" else f"{action}s"
+    who = hand.name if hand and play.is_seen(hand) else "The DM"
+    text = f"{who} {verb} {door_name(door)}."
+    if door.secret and action == "open":
+        text += " To the players it is a wall until /reveal."
+    play.tell(text, secret=not seen_on_true_map, squares=sides_of(door))
+
+
+def _meant_door(
+    play: Play, action: DoorAction, at: str, token: str | None
+) -> tuple[Door, Token | None]:
+    """The one door there that the deed would change, as it truly is, and who works it."""
+    doors = find_doors(play.view, at)
+    field, wanted, state = _OUTCOMES[action]
+    undone = [door for door in doors if getattr(door, field) != wanted]
+    if not undone:
+        raise RefusedError(f"Nothing to do: {door_name(doors[0])} is {state} already.")
+    hands = _hands(play, undone, token)
+    undone = [door for door in undone if door.id in hands] or undone
+    if len(undone) > 1:
+        pairs = listed((" ".join(map(str, sides_of(door))) for door in undone), "or")
+        raise AmbiguousError(f"There is more than one door there. Give at: as {pairs}.")
+    (door,) = undone
+    if door.id not in play.encounter.doors:  # the party only remembers it
+        raise RefusedError(f"There is no longer {door_name(door).replace('the', 'a', 1)}.")
+    return play.encounter.doors[door.id], hands.get(door.id)
+
+
+def _is_watched(play: Play, door: Door) -> bool:
+    in_sight, ground = play.views.players.in_sight, play.encounter.ground
+    sides = [side for side in sides_of(door) if ground.holds(side)]
+    return in_sight is None or not play.is_dm or any(in_sight[y, x] for x, y in sides)
+
+
+def _hands(play: Play, doors: list[Door], text: str | None) -> dict[int, Token]:
+    """For each door, the caller's token that is next to it. A DM needs none."""
+    if text is None and play.is_dm:
+        return {}
+    view = play.view
+    tokens = [check_runs(play, find_token(view, text))] if text else view.tokens.values()
+    scene = view.scene
+    able = [t for t in tokens if may_run(play, t) and not scene.effect(t).incapacitated]
+    hands = {}
+    for door in doors:
+        leaves = leaves_of(play, door)
+        for token in able:
+            if any(is_next_to(leaf, scene.body(token)) for leaf in leaves):
+                hands[door.id] = token
+    if not hands:
+        raise RefusedError(
+            f"You need a token next to {door_name(doors[0])}, and able to act. /move past it "
+            "offers to walk there and open it."
+        )
+    return hands
+
+
+def _check_doorway(play: Play, door: Door) -> None:
+    view, leaves = play.view, leaves_of(play, door)
+    for token in view.tokens.values():
+        body = view.scene.body(token)
+        if doors_crossed(leaves, [body, body]) and not token.has("dead"):
+            raise RefusedError(f"{token.name} stands in the doorway, so it cannot be closed.")

@@ -1,0 +1,167 @@
+"""Thin walls, windows and doors on the edges of squares."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from bot.game import limits
+from bot.game.battlemap.doors import doors_filling
+from bot.game.battlemap.terrain import tell_of_map
+from bot.game.errors import RefusedError
+from bot.game.parsing.areas import DIRECTION_NAMES, Region, find_area
+from bot.game.play import Play
+from bot.rules.grid.ground import Door, Ground, Mask, Segments, Terrain
+from bot.rules.grid.square import COMPASS, Square
+from bot.rules.grid.wall_segments import pieces
+from bot.rules.scene import Scene
+
+Edge = Literal["n", "e", "s", "w", "around"]
+Kind = Literal["wall", "door", "secret-door", "window"]
+
+
+@dataclass(frozen=True)
+class _Edges:
+    """`level[y, x]` is the north edge of a square and `upright[y, x]` its west edge."""
+
+    level: Mask
+    upright: Mask
+
+    @classmethod
+    def of(cls, squares: Mask, edge: Edge | None) -> "_Edges":
+        """With no `edge`, all four of every square."""
+        north, south = (np.pad(squares, (rows, (0, 0))) for rows in ((0, 1), (1, 0)))
+        west, east = (np.pad(squares, ((0, 0), columns)) for columns in ((0, 1), (1, 0)))
+        if edge in ("around", None):
+            join = np.logical_xor if edge else np.logical_or
+            return cls(join(north, south), join(west, east))
+        level = {"n": north, "s": south}.get(str(edge), np.zeros_like(north))
+        return cls(level, {"w": west, "e": east}.get(str(edge), np.zeros_like(west)))
+
+    def segments(self) -> Segments:
+        (ys, xs), (rows, columns) = np.nonzero(self.level), np.nonzero(self.upright)
+        level = np.column_stack([xs, ys, xs + 1, ys])
+        return np.vstack([level, np.column_stack([columns, rows, columns, rows + 1])]).astype(float)
+
+    def hold(self, short: Segments) -> Mask:
+        """Which short segments lie along one of these edges, or nearer to it than to any other."""
+        x, y = ((short[:, :2] + short[:, 2:]) / 2).T
+        dx, dy = np.abs(short[:, 2:] - short[:, :2]).T
+
+        def at(mask: Mask, ys: Segments, xs: Segments) -> Mask:
+            rows = np.floor(ys).astype(int).clip(0, mask.shape[0] - 1)
+            columns = np.floor(xs).astype(int).clip(0, mask.shape[1] - 1)
+            return np.asarray(mask[rows, columns])
+
+        return np.where(dx >= dy, at(self.level, y + 0.5, x), at(self.upright, y, x + 0.5))
+
+    def cut_from(self, walls: Segments) -> Segments:
+        short, owner = pieces(walls)
+        gone = self.hold(short)
+        broken = np.isin(np.arange(len(walls)), owner[gone])
+        return np.vstack([walls[~broken], short[broken[owner] & ~gone]])
+
+
+def add_wall(play: Play, area: str, edge: Edge | None, kind: Kind) -> None:
+    """Whatever was on those edges gives way. A door with no edge fills its square."""
+    play.require_dm("change the walls")
+    region, before = find_area(play.view, area), play.views.everything
+    is_door, secret = kind in ("door", "secret-door"), kind == "secret-door"
+    if is_door and edge is None:
+        _fill_with_doors(play, region, secret=secret)
+    else:
+        edges = _Edges.of(region.squares, edge or "around")
+        new = edges.segments()
+        _check_count(play, len(new))
+        _clear(play, edges, None)
+        if is_door:
+            doors = [Door(id=play.new_id(), segment=tuple(s), secret=secret) for s in new.tolist()]
+            play.save(*doors)
+        else:
+            ground = play.encounter.ground
+            walls, windows = ground.walls, ground.windows
+            if kind == "wall":
+                walls = np.vstack([walls, new])
+            else:
+                windows = np.vstack([windows, new])
+            play.update(ground=Ground.of(ground.cells, walls, windows))
+    _check_clear_of_tokens(before, play.views.everything)
+    where = _where(region, edge) if edge or not is_door else f"in {region.name}"
+    tell_of_map(play, region, f"A {kind.replace('-', ' ')} {where}.", secret=secret)
+
+
+def _check_clear_of_tokens(before: Scene, after: Scene) -> None:
+    for token in after.creatures.values():
+        x, y = token.at
+        walled_in = after.board.solid[y, x] and not before.board.solid[y, x]
+        if walled_in or after.width_of(token) < before.width_of(token):
+            raise RefusedError(
+                f"That would cut through {token.name}, at {token.at}. Move it first."
+            )
+
+
+def _fill_with_doors(play: Play, region: Region, *, secret: bool) -> None:
+    squares = [Square(x, y) for y, x in np.argwhere(region.squares).tolist()]
+    _check_count(play, len(squares))
+    play.delete(*doors_filling(play.encounter, region.squares))
+    ground = play.encounter.ground
+    cells = ground.cells.copy()
+    cells["kinds"][region.squares] &= ~np.uint16(Terrain.WALL)
+    play.update(ground=Ground.of(cells, ground.walls, ground.windows))
+    new = (
+        Door(id=play.new_id(), segment=(x, y, x + 1, y + 1), square=Square(x, y), secret=secret)
+        for x, y in squares
+    )
+    play.save(*new)
+
+
+def _check_count(play: Play, more: int) -> None:
+    encounter = play.encounter
+    walls = np.vstack([encounter.ground.walls, encounter.ground.windows])
+    length = np.hypot(*(walls[:, 2:] - walls[:, :2]).T).sum() + len(encounter.doors)
+    count = len(walls) + len(encounter.doors)
+    if count + more > limits.WALLS or length + more > limits.WALL_LENGTH:
+        raise RefusedError(
+            f"A map holds {limits.WALLS:,} walls and doors, {limits.WALL_LENGTH:,} squares long in "
+            "all. For solid rock, /terrain kind:wall has no such limit."
+        )
+
+
+def _kind_of(door: Door) -> Kind:
+    return "secret-door" if door.secret else "door"
+
+
+def _clear(play: Play, edges: _Edges, kind: Kind | None) -> None:
+    ground = play.encounter.ground
+    walls = edges.cut_from(ground.walls) if kind in (None, "wall") else ground.walls
+    windows = edges.cut_from(ground.windows) if kind in (None, "window") else ground.windows
+    play.update(ground=Ground.of(ground.cells, walls, windows))
+    doors = [
+        d for d in play.encounter.doors.values() if not d.square and kind in (None, _kind_of(d))
+    ]
+    short, owner = pieces(np.array([door.segment for door in doors]).reshape(-1, 4))
+    play.delete(*(doors[index] for index in owner[edges.hold(short)]))
+
+
+def remove_wall(play: Play, area: str, edge: Edge | None, kind: Kind | None) -> None:
+    """With no edge: all in and around the area, doors that fill its squares too."""
+    before = play.require_dm("change the walls")
+    region = find_area(play.view, area)
+    _clear(play, _Edges.of(region.squares, edge), kind)
+    if not edge:
+        filling = doors_filling(before, region.squares)
+        play.delete(*(door for door in filling if kind in (None, _kind_of(door))))
+    what = (kind or "wall").replace("-", " ")
+    where = _where(region, edge) if edge else f"at {region.name}"
+    if play.encounter == before:
+        raise RefusedError(
+            f"There is no thin {what} {where}. /terrain kind:clear removes solid walls."
+        )
+    # To the table, a secret door was a wall.
+    tell_of_map(play, region, f"The {'wall' if kind == 'secret-door' else what} {where} is gone.")
+
+
+def _where(region: Region, edge: Edge | None) -> str:
+    if edge in COMPASS:
+        return f"on the {DIRECTION_NAMES[COMPASS[str(edge)]]} edge of {region.name}"
+    return f"around {region.name}"

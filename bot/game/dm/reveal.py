@@ -1,0 +1,106 @@
+"""A DM's showing and covering: hidden things, and the fog."""
+
+import dataclasses
+
+from msgspec.structs import replace
+
+from bot.game.battlemap.doors import door_name, is_known_door, update_door
+from bot.game.battlemap.zones import matching_zones, show_zone
+from bot.game.describe import titled
+from bot.game.effects.labels import introduce
+from bot.game.errors import RefusedError
+from bot.game.parsing.areas import find_area
+from bot.game.parsing.tokens import find_tokens, matching
+from bot.game.phrases import listed, quoted
+from bot.game.play import Play
+from bot.game.state.encounter import Token
+from bot.game.tokens.edit import set_hidden
+from bot.game.visibility import fog
+from bot.rules.grid.doors import doors_by, sides_of
+from bot.rules.grid.ground import Door
+from bot.rules.grid.square import Square, parse_square
+
+
+def reveal_hidden(play: Play, what: str) -> None:
+    play.require_dm("reveal something")
+    hidden = [token for token in play.view.tokens.values() if token.hidden]
+    parts = [what] if matching(hidden, what) else what.split(",")
+    for part in [part.strip() for part in parts if part.strip()] or [what]:
+        _reveal_one(play, part)
+    play.revealed = True
+
+
+def _reveal_one(play: Play, text: str) -> None:
+    """A square means a secret door before a token, and a name a token before a zone."""
+    view, square = play.view, parse_square(text)
+    tokens = [token for token in view.tokens.values() if token.hidden]
+    zones = [zone for zone in view.zones if zone.hidden]
+    doors = [door for door in view.doors if door.secret]
+    is_group = text.endswith("*") or text.casefold() in {token.side for token in tokens}
+    if square and view.ground.holds(square) and (beside := doors_by(doors, square)):
+        for door in beside:
+            _reveal_door(play, door)
+    elif there := [token for token in tokens if token.at == square]:
+        _reveal_tokens(play, there)
+    elif is_group or matching(tokens, text):
+        only_hidden = dataclasses.replace(view, tokens={token.id: token for token in tokens})
+        _reveal_tokens(play, find_tokens(only_hidden, text))
+    elif named := matching_zones(zones, text):
+        for zone in named:
+            show_zone(play, replace(zone, hidden=False))
+    elif fogged := [t for t in matching(list(view.tokens.values()), text) if not play.is_seen(t)]:
+        raise RefusedError(
+            f"{fogged[0].name} is not hidden, only out of the party's sight. "
+            f"/fog reveal area:{fogged[0].at} shows it."
+        )
+    else:
+        left = [*map(titled, tokens), *(zone.name for zone in zones), *map(door_name, doors)]
+        advice = f"Hidden now: {listed(left)}." if left else "Nothing is hidden."
+        raise RefusedError(f"Nothing hidden answers to {quoted(text)}. {advice}")
+
+
+def _reveal_door(play: Play, door: Door) -> None:
+    update_door(play, door, secret=False)
+    _bring_up_to_date(play, sides_of(door))
+    text = f"A secret door is revealed: {door_name(door)}."
+    play.tell(text, secret=not is_known_door(play, door), shows_map=True, squares=sides_of(door))
+
+
+def _reveal_tokens(play: Play, tokens: list[Token]) -> None:
+    for token in tokens:
+        set_hidden(play, token, False)
+    introduce(play)
+    for token in tokens:
+        if not play.is_seen(token):
+            play.tell(f"{token.name} is no longer hidden, but is out of the party's sight.", token)
+
+
+def _bring_up_to_date(play: Play, squares: list[Square]) -> None:
+    """What is revealed shows even where the party has only its memory to go by."""
+    encounter = play.encounter
+    outdated = fog.unpack(encounter.fog.outdated, encounter.ground)
+    for x, y in filter(encounter.ground.holds, squares):
+        outdated[y, x] = False
+    play.update(fog=replace(encounter.fog, outdated=fog.pack(outdated)))
+
+
+def change_fog(play: Play, area: str, *, revealing: bool) -> None:
+    encounter = play.require_dm("change the fog")
+    if encounter.settings.fog == "off":
+        raise RefusedError("There is no fog here. /encounter settings fog:on brings it in.")
+    region, ground = find_area(play.view, area), encounter.ground
+    explored, revealed, covered = (
+        fog.unpack(packed, ground) & ~region.squares
+        for packed in (encounter.fog.explored, encounter.fog.revealed, encounter.fog.covered)
+    )
+    (revealed if revealing else covered)[region.squares] = True
+    play.update(
+        fog=replace(
+            encounter.fog,
+            explored=fog.pack(explored),
+            revealed=fog.pack(revealed),
+            covered=fog.pack(covered),
+        )
+    )
+    text = f"The fog {'lifts from' if revealing else 'covers'} {region.name}."
+    play.tell(text, shows_map=True, squares=region.corners)

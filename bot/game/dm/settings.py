@@ -1,0 +1,27 @@
+"""Changing the encounter's settings."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.game.errors import RefusedError, within
+from bot.game.phrases import listed
+from bot.game.play import Play
+
+_MOST_HOURS = 24 * 365
+_FARTHEST_SIGHT = 2_000
+
+
+def change_settings(play: Play, changes: dict[str, Any]) -> None:
+    settings = play.require_dm("change the settings").settings
+    within(changes.get("sight", 0), 0, _FARTHEST_SIGHT, "sight", " ft")
+    for name in ("remind", "skip"):
+        if not 0 <= changes.get(name, 0) <= _MOST_HOURS:
+            raise RefusedError(f"{name} is in hours, from 0 for never to {_MOST_HOURS:,}.")
+    play.update(settings=replace(settings, **changes))
+    said = listed((f"{name}: {setting_text(value)}" for name, value in changes.items()), most=20)
+    play.tell(f"The settings now have {said}.", shows_map=bool({"fog", "sight"} & changes.keys()))
+
+
+def setting_text(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)

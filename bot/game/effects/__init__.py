@@ -1,0 +1,1 @@
+"""What actions have in common: conditions, hazards, falls, labels and sightings."""

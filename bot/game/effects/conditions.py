@@ -1,0 +1,251 @@
+"""Putting conditions and passing effects on tokens, and taking them off."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from bot.game import limits
+from bot.game.describe import condition_line
+from bot.game.errors import RefusedError, unknown, within
+from bot.game.phrases import listed, with_verb
+from bot.game.play import Play
+from bot.game.state.encounter import Token
+from bot.rules.grid.square import format_feet
+from bot.rules.model.creature import Condition
+from bot.rules.movement.speed import main_mode, speeds_here
+from bot.rules.reach import within_reach
+from bot.rules.scene import Scene
+from bot.rules.srd.conditions import (
+    AS_CONDITION,
+    DEADLY_EXHAUSTION,
+    condition_effect,
+    key_of,
+    title_of,
+)
+from bot.rules.srd.editions import STAY_MOUNTED
+
+_MOST_HELD = 40
+_MOST_LINES = 4
+_VERBS = {"is": "are", "has": "have"}
+_SPELLINGS = {
+    "exhausted": "exhaustion",
+    "hasted": "haste",
+    "paralysed": "paralyzed",
+    "slowed": "slow",
+}
+# One may be under several of these at once, each from another source.
+_BY_SOURCE = ("charmed", "frightened", "grappled")
+
+
+def _condition_key(text: str) -> str:
+    key = _SPELLINGS.get(key_of(text), key_of(text))
+    if key not in AS_CONDITION:
+        names = map(title_of, AS_CONDITION)
+        raise unknown("condition", text, names, "/rule topic:conditions lists them all.")
+    return key
+
+
+def add_condition(
+    play: Play,
+    tokens: Sequence[Token],
+    text: str,
+    source: Token | None = None,
+    level: int | None = None,
+    rounds: int | None = None,
+) -> None:
+    """Of several tokens, those that cannot take it are passed over."""
+    name = _condition_key(text)
+    title = title_of(name)
+    if level is not None and name != "exhaustion":
+        raise RefusedError(f"Only Exhaustion has levels. Leave level out for {title}.")
+    if level is not None:
+        within(level, 1, DEADLY_EXHAUSTION, "Exhaustion's level")
+    if rounds is not None:
+        within(rounds, 1, limits.ROUNDS, "rounds")
+    rounds = rounds or condition_effect(name, 0, play.encounter.settings.rules).lasts or None
+    immune = [token for token in tokens if name in token.immunities]
+    if len(immune) == len(tokens):
+        who = with_verb(token.name for token in immune)
+        raise RefusedError(f"{who} immune to {title}, as the stat block says.")
+    before, start = play.state, len(play.events)
+    for token in tokens:
+        if source and source.id == token.id:
+            raise RefusedError(f"{token.name} cannot be its own source. Name another token.")
+        if source and name == "grappled" and not within_reach(play.views.everything, source, token):
+            raise RefusedError(
+                f"{token.name} is out of the reach of {source.name}, so cannot be held by it."
+            )
+        if token not in immune:
+            worse = min(DEADLY_EXHAUSTION, _exhaustion(token) + 1) if name == "exhaustion" else 0
+            apply_condition(
+                play, token, Condition(name, source.id if source else None, level or worse, rounds)
+            )
+    if play.state is before:
+        raise RefusedError(
+            f"Nothing to add: {title} is on {listed(t.name for t in tokens)} already."
+        )
+    _sum_up(play, start, tokens, f"{_verb(name)} {title}.", f"{_VERBS[_verb(name)]} {title}.")
+    play.tell_of_each(immune, f"is immune to {title}.", f"are immune to {title}.")
+
+
+def apply_condition(
+    play: Play, token: Token, held: Condition, why: str = "", *, thrown: bool = True
+) -> None:
+    """Give it the condition, unless it is immune, along with what follows from that.
+
+    `thrown` is whether Prone calls for a rider's save.
+    """
+    token = play.token(token)
+    if held.name in token.immunities or held in token.conditions:
+        return
+    kept = [
+        other
+        for other in token.conditions
+        if other.name != held.name or (held.name in _BY_SOURCE and other.source != held.source)
+    ]
+    if len(kept) >= _MOST_HELD:
+        raise RefusedError(f"{token.name} has {_MOST_HELD} conditions, the limit. Remove one.")
+    scene = play.scene_for(token)
+    now = play.update_token(token, conditions=(*kept, held))
+    view = play.views.players if play.is_seen(token) else play.views.dm
+    text = f"{token.name} {_verb(held.name)} {condition_line(view, held)}{why}."
+    play.tell(" ".join([text, *_consequences(scene, token, now, held)]), token)
+    if held.name == "prone" and thrown:
+        _tell_of_riding_saves(play, now)
+    if held.name == "dead":
+        _dismount_the_dead(play, now)
+    if held.level >= DEADLY_EXHAUSTION:
+        apply_condition(play, now, Condition("dead"))
+    if condition_effect(held.name, held.level, scene.options.rules).falls_prone:
+        apply_condition(play, now, Condition("prone"))
+
+
+def _consequences(scene: Scene, was: Token, now: Token, held: Condition) -> Iterator[str]:
+    speeds, earlier = speeds_here(scene, now), speeds_here(scene, was)
+    main = main_mode(scene, now)
+    if speeds.get(main) != earlier.get(main) and held.name != "dead":
+        yield f"Speed {format_feet(speeds.get(main, 0))}."
+    for mode, feet in speeds.items():
+        if mode not in earlier:
+            yield f"{mode.value.title()} Speed {format_feet(feet)}."
+    if held.name in ("paralyzed", "restrained") and scene.effect(now).freedom_of_movement:
+        yield "If that is by magic, Freedom of Movement prevents it: /undo."
+    if held.name == "frightened" and held.source is None:
+        yield "With no source named, its steps are not checked."
+
+
+def _tell_of_riding_saves(play: Play, token: Token) -> None:
+    scene = play.scene_for(token)
+    if token.mount is not None:
+        play.tell(f"Due from {token.name}, in the saddle: {STAY_MOUNTED}.", token)
+    for rider in scene.riders_of(token):
+        play.tell(
+            f"Due from {rider.name}, in the saddle: {scene.edition_rules.thrown_rider}.",
+            rider,
+            token,
+        )
+
+
+def _dismount_the_dead(play: Play, dead: Token) -> None:
+    for rider in play.encounter.tokens.values():
+        if rider.mount is not None and dead.id in (rider.id, rider.mount):
+            play.update_token(rider, mount=None)
+            due = (
+                ""
+                if rider.id == dead.id
+                else f" Due: {play.views.everything.edition_rules.thrown_rider}."
+            )
+            play.tell(f"{rider.name} is no longer mounted.{due}", rider)
+
+
+def remove_condition(
+    play: Play,
+    tokens: Sequence[Token],
+    text: str,
+    source: Token | None = None,
+    level: int | None = None,
+) -> None:
+    """With a `level`, Exhaustion goes down by that many."""
+    name = _condition_key(text)
+    before, start = play.state, len(play.events)
+    if level is not None:
+        within(level, 1, DEADLY_EXHAUSTION, "Exhaustion's level")
+    for token in tokens:
+        found = [
+            held
+            for held in token.conditions
+            if held.name == name and (source is None or held.source == source.id)
+        ]
+        if found and name == "prone" and play.scene_for(token).effect(token).falls_prone:
+            raise RefusedError(f"{token.name} is Unconscious, and so Prone. Remove that first.")
+        if found and level and found[0].level > level:
+            apply_condition(play, token, replace(found[0], level=found[0].level - level))
+        elif found:
+            end_conditions(play, token, found)
+    if play.state is before:
+        raise _nothing_to_remove(tokens, name, source)
+    lost = f"{title_of(name)} levels." if level else f"{title_of(name)}."
+    _sum_up(play, start, tokens, f"loses {lost}", f"lose {lost}")
+
+
+def _nothing_to_remove(tokens: Sequence[Token], name: str, source: Token | None) -> RefusedError:
+    who = with_verb((token.name for token in tokens), "has", "have")
+    wanted = f"{title_of(name)} from {source.name}" if source else title_of(name)
+    present = dict.fromkeys(title_of(held.name) for token in tokens for held in token.conditions)
+    only = f", only {listed(present)}" if present else ""
+    return RefusedError(f"{who} no {wanted} to remove{only}.")
+
+
+def _sum_up(play: Play, start: int, tokens: Sequence[Token], one: str, several: str) -> None:
+    """For a crowd, one line in place of each one's first since event number `start`."""
+    if len(tokens) > _MOST_LINES:
+        firsts = {event.tokens[0]: event for event in reversed(play.events[start:])}
+        rest = [event for event in play.events[start:] if event != firsts[event.tokens[0]]]
+        del play.events[start:]
+        play.tell_of_each((token for token in tokens if token.id in firsts), one, several)
+        play.events += rest
+
+
+def end_conditions(play: Play, token: Token, ending: Iterable[Condition], why: str = "") -> None:
+    token, ending = play.token(token), list(ending)
+    now = play.update_token(token, conditions=tuple(c for c in token.conditions if c not in ending))
+    for name in dict.fromkeys(held.name for held in ending):
+        if now.has(name):
+            text = f"{token.name} is free of one source, and still {title_of(name)} by another."
+            play.tell(text, token)
+            continue
+        verb = "is no longer" if _verb(name) == "is" else "no longer has"
+        play.tell(f"{token.name} {verb} {title_of(name)}{why}.", token)
+        for after in condition_effect(name, 0, play.encounter.settings.rules).leaves_behind:
+            # It lasts through the next turn, and a turn that is under way counts down too.
+            rounds = 2 if token.id in play.encounter.turns.up else 1
+            apply_condition(play, token, Condition(after, rounds=rounds))
+
+
+def count_down(play: Play, token: Token) -> None:
+    """One of its turns has passed."""
+    conditions = play.token(token).conditions
+    ending = [held for held in conditions if held.rounds is not None and held.rounds <= 1]
+    lasting = [
+        held if held.rounds is None or held in ending else replace(held, rounds=held.rounds - 1)
+        for held in conditions
+    ]
+    play.update_token(token, conditions=tuple(lasting))
+    if ending:
+        end_conditions(play, token, ending)
+
+
+def _exhaustion(token: Token) -> int:
+    return max((held.level for held in token.conditions if held.name == "exhaustion"), default=0)
+
+
+def _verb(name: str) -> str:
+    """`is Prone`, but `has Haste`."""
+    adjective = name in ("dead", "invisible", "lethargic", "prone", "unconscious")
+    return "is" if adjective or name.endswith("ed") else "has"
+
+
+def drop_conditions(play: Play, token: Token, *names: str) -> Token:
+    """Take those conditions off it, without a word."""
+    kept = tuple(held for held in play.token(token).conditions if held.name not in names)
+    return play.update_token(token, conditions=kept)

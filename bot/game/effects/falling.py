@@ -1,0 +1,29 @@
+"""Falls: where a creature lands, the damage to roll, and Prone."""
+
+from bot.game.effects.conditions import apply_condition
+from bot.game.effects.hazards import (
+    tell_all_hazards,
+)
+from bot.game.effects.relocate import relocate
+from bot.game.play import Play
+from bot.rules.grid.square import Position
+from bot.rules.model.creature import Condition, Creature
+from bot.rules.movement.falling import Fall
+from bot.rules.movement.hazards import Hazards
+
+
+def land(play: Play, token: Creature, fall: Fall) -> None:
+    """It comes down, with its riders, and is Prone if there are dice."""
+    scene = play.scene_for(token)
+    start, end = token.position, Position(*token.at, fall.lands_at)
+    relocate(play, token, end)
+    where = "into water" if fall.into_water else f"at {token.at}"
+    harm = f": {fall.dice}d6 Bludgeoning" if fall.dice else ", too short a fall to hurt"
+    text = f"falls {fall.feet} ft {where}{harm}"
+    if fall.dice and fall.into_water and scene.edition_rules.water_landing:
+        text += f" ({scene.edition_rules.water_landing})"
+    for creature in (token, *scene.riders_of(token)):
+        play.tell(f"{creature.name} {text}.", creature, shows_map=True)
+        if fall.dice and not creature.has("dead"):
+            apply_condition(play, play.token(creature), Condition("prone"), thrown=False)
+    tell_all_hazards(play, token, lambda scene: Hazards(scene, token).along([(start, end, False)]))

@@ -1,0 +1,45 @@
+"""Recording the opportunity attacks that a move provokes."""
+
+from bot.game import limits
+from bot.game.play import Play
+from bot.game.state.encounter import Attack, Token, Trail
+from bot.game.state.events import Provoked
+from bot.rules.model.creature import Creature
+
+
+def provoke(
+    play: Play, mover: Token, trail: Trail, step: int, attacker: Creature, *, seen: bool
+) -> None:
+    """An attack that the table sees gets buttons. The DM keeps count of any other."""
+    attacker, leaving = play.token(attacker), trail.footfalls[step].at
+    if not seen:
+        kind = "Hidden, so no opportunity attack" if attacker.hidden else "Opportunity attack"
+        text = f"{kind}: {attacker.name}, as {mover.name} leaves {leaving.square}."
+        play.tell(text, attacker, mover, secret=True)
+        return
+    attack = Attack(
+        id=play.new_id(),
+        attacker=attacker.id,
+        attacker_turn=attacker.reactions_renewed,
+        mover=mover.id,
+        trail=trail.id,
+        step=step,
+        leaving=leaving.square,
+    )
+    play.save(attack)
+    play.delete(*list(play.encounter.attacks.values())[: -limits.OPEN_ATTACKS])
+    answerers = play.view.runners(attacker)
+    mounted = mover.mount is not None or bool(play.views.everything.riders_of(mover))
+    # Not through `emit`: the mover was in sight here, even if it no longer is.
+    play.events.append(
+        Provoked(
+            secret=not play.encounter.header.shown,
+            tokens=(attacker.id, mover.id),
+            attack=attack.id,
+            attacker=attacker.name,
+            mover=mover.name,
+            leaving=leaving,
+            or_rider=mounted and play.views.everything.edition_rules.attacks_choose_mount_or_rider,
+            pings=tuple(user for user in answerers if user != play.actor.id),
+        )
+    )

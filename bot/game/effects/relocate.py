@@ -1,0 +1,25 @@
+"""Putting a token and its riders in a new place."""
+
+from bot.game.phrases import listed
+from bot.game.play import Play
+from bot.game.state.encounter import Token
+from bot.rules.grid.square import Position
+from bot.rules.model.creature import Creature
+from bot.rules.movement.occupancy import sharing_with
+
+
+def relocate(
+    play: Play, token: Creature, at: Position, *, flying: bool = False, loose: bool = False
+) -> Token:
+    """Its riders go with it."""
+    for rider in play.encounter.tokens.values():
+        if rider.mount == token.id:
+            play.update_token(rider, at=at.square, elevation=at.z)
+    return play.update_token(token, at=at.square, elevation=at.z, flying=flying, loose=loose)
+
+
+def tell_of_sharing(play: Play, token: Creature) -> None:
+    others = sharing_with(play.scene_for(token), play.token(token))
+    if others and play.encounter.settings.sharing != "displace":
+        names = listed(other.name for other in others)
+        play.tell(f"{token.name} now shares a space with {names}.", token, *others)

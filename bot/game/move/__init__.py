@@ -1,0 +1,1 @@
+"""Planning a move, explaining or refusing it, and making it."""

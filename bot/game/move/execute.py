@@ -1,0 +1,209 @@
+"""Carrying a plan out. Only here does a move meet the truth, and it stops short of a surprise."""
+
+import dataclasses
+from itertools import compress
+
+from bot.game.battlemap.doors import door_name, update_door
+from bot.game.describe import left_line, users, with_riders
+from bot.game.effects.dragging import drag
+from bot.game.effects.hazards import cross_hazards
+from bot.game.effects.labels import introduce
+from bot.game.effects.opportunity_attacks import provoke
+from bot.game.effects.relocate import relocate
+from bot.game.move.hidden_obstacles import hidden_attacks, secrets_met, true_step
+from bot.game.move.plan import Plan
+from bot.game.move.planner import movement_for
+from bot.game.move.sight_on_the_way import Watch
+from bot.game.move.spending import is_exploring, left_text
+from bot.game.phrases import listed
+from bot.game.play import Play
+from bot.game.state.encounter import Trail, TrailPoint
+from bot.game.state.events import Moved, Note
+from bot.game.visibility.fog import is_ours
+from bot.rules.grid.square import Position, format_feet
+from bot.rules.model.creature import Creature, Mode
+from bot.rules.movement.dragging import dragged_paths
+from bot.rules.movement.step_cost import SquareFlag
+from bot.rules.movement.steps import Movement, Step
+
+
+def walk(play: Play, plan: Plan, walkers: int) -> None:
+    """`walkers` is how many the same command moves."""
+    play.adopt(plan.prepared)
+    walker = _Walker(play, plan, walkers)
+    walker.go()
+    walker.record()
+
+
+class _Walker:
+    def __init__(self, play: Play, plan: Plan, walkers: int) -> None:
+        self.play, self.plan = play, plan
+        self.mover = play.token(plan.mover)
+        self.seen = play.is_seen(self.mover)
+        self.steps: list[Step] = []
+        self.attacks: dict[int, tuple[int, Creature]] = {}
+        self.halt = self.reason = ""  # what the table is told of a stop, and what the DM is
+        self.needs_a_dm = False
+        self.movement = self._true_movement()
+        self.watch = Watch(play, self.mover, len(plan.steps), walkers)
+
+    def _true_movement(self) -> Movement:
+        play, plan = self.play, self.plan
+        scene = play.views.not_hidden if self.seen else play.views.everything
+        if scene is plan.movement.scene:
+            return plan.movement
+        return movement_for(play, scene, plan.token, plan.order, plan.first)
+
+    def go(self) -> None:
+        plan = self.plan
+        for index, planned in enumerate(plan.steps):
+            if index in plan.openings and not self._open_doors(index):
+                return
+            step = true_step(self.movement, plan.movement, planned, self.steps)
+            if isinstance(step, str):
+                self._stop_short(step)
+                return
+            if self.seen and (secrets := secrets_met(self.play, plan, step)):
+                self._stop_short(f"the hidden {listed(secrets)}")
+                self.needs_a_dm = True
+                return
+            self.steps.append(step)
+            for attacker in self.movement.threats.provoked(
+                step.start, step.end, flying=step.flying
+            ):
+                self.attacks.setdefault(attacker.id, (index, attacker))
+            if self.watch.sees_an_enemy(step.end, index) and step.end != plan.path[-1]:
+                self.halt = "an enemy comes into view"
+                return
+
+    def _stop_short(self, reason: str) -> None:
+        self.halt, self.reason = "something unseen is in the way", reason
+        self.play.revealed = True
+
+    def _open_doors(self, index: int) -> bool:
+        play, at = self.play, self.plan.steps[index].start
+        watched = self.watch.sighted(self.movement, [self.mover.position, at])[-1]
+        for planned in self.plan.openings[index]:
+            door = play.encounter.doors.get(planned.id)
+            if door is None:  # the party only remembers it
+                continue
+            if door.locked:
+                self.halt = f"{door_name(door)} is locked"
+                play.revealed = True
+                return False
+            if not door.open:
+                update_door(play, door, open=True)
+                text = f"{self.plan.token.name} opens {door_name(door)}."
+                play.tell(text, self.mover, secret=not watched)
+        self.movement = self._true_movement()
+        if self.watch.sees_an_enemy(at, None):
+            self.halt = "an enemy comes into view"
+        return not self.halt
+
+    def record(self) -> None:
+        play, plan, mover, movement = self.play, self.plan, self.mover, self.movement
+        made = dataclasses.replace(plan, movement=movement, steps=self.steps)
+        path, scene = made.path, movement.scene
+        flying = [step.flying for step in self.steps]
+        sighted = self.watch.sighted(movement, path)
+        dragged = dragged_paths(scene, mover, path)
+        chances = hidden_attacks(play, movement, self.steps)
+        trail = self._trail(made, dragged)
+        if self.steps:
+            relocate(play, mover, path[-1], flying=flying[-1])
+            self._pay(trail)
+        self.watch.remember()
+        if any(sighted) and not self.seen:
+            self._tell_of_glimpse(list(compress(path, sighted))[-1])
+        if self.steps or plan.first:
+            self._tell(made, secret=not all(sighted))
+        drag(play, scene, mover, dragged)
+        for step, attacker in self.attacks.values():
+            known = sighted[step] and play.is_seen(attacker)
+            provoke(play, play.token(plan.token), trail, step, attacker, seen=known)
+        for step, attacker in chances:
+            provoke(play, play.token(plan.token), trail, step, attacker, seen=False)
+        cross_hazards(play, scene, mover, path, flying)
+        if self.halt:
+            self._tell_halt(path[-1])
+
+    def _trail(self, made: Plan, dragged: dict[int, list[Position]]) -> Trail:
+        mover, footfalls = self.mover, []
+        met, odd, flying = mover.turn.hazards_met, mover.turn.odd_diagonal, mover.flying
+        for index, (at, cost) in enumerate(zip(made.path, made.running, strict=True)):
+            if index:
+                step = self.steps[index - 1]
+                odd, flying = step.odd_diagonal, step.flying
+                zones = self.movement.hazards.met(step.start, at, flying=step.flying)
+                met = tuple(dict.fromkeys([*met, *(zone.id for zone in zones)]))
+            held = tuple((key, places[index]) for key, places in dragged.items())
+            footfalls.append(TrailPoint(at, cost, odd, flying, held, met))
+        return Trail(
+            id=self.play.new_id(),
+            turn_number=mover.turn_number,
+            charged=self.movement.allowance is None,
+            footfalls=tuple(footfalls),
+        )
+
+    def _pay(self, trail: Trail) -> None:
+        run_up, last = self.mover.turn.run_up, self.steps[-1]
+        for step in self.steps:
+            on_foot = step.price.mode is Mode.WALK and not step.price.climbed
+            on_foot &= not step.flags & (SquareFlag.WATER | SquareFlag.STEEP | SquareFlag.ABOVE)
+            run_up = run_up + 1 if on_foot and not self.movement.pace.crawling else 0
+        self.play.update_token(self.mover, trail=trail)
+        self.play.update_turn(self.mover, run_up=run_up)
+        if trail.charged:
+            self.play.update_turn(self.mover, spent=last.spent, odd_diagonal=last.odd_diagonal)
+
+    def _tell(self, made: Plan, *, secret: bool) -> None:
+        play, allowance = self.play, self.plan.order.allowance
+        mover = play.token(self.mover)
+        riders = self.movement.scene.riders_of(mover)
+        if allowance is not None:
+            left = f"An allowance of {format_feet(allowance)}, not counted as spent."
+        elif is_exploring(play):
+            left = left_text(play, mover)
+        else:
+            mode = self.steps[-1].price.mode if self.steps else None
+            left = f"{left_line(play.scene_for(mover), mover, mode)}."
+        end = made.path[-1]
+        play.emit(
+            Moved(
+                secret=secret,
+                tokens=(mover.id, *(rider.id for rider in riders)),
+                name=with_riders(mover, riders),
+                how="moves",
+                path=made.path,
+                running=made.running,
+                items=made.items,
+                left=left,
+                width=mover.size.width,
+                above_ground=end.z - self.movement.floor(end),
+            )
+        )
+
+    def _tell_of_glimpse(self, last_seen: Position) -> None:
+        play = self.play
+        introduce(play, self.mover)
+        if not play.is_seen(self.mover):
+            # Not through `tell`, which keeps from the table all that is about the unseen.
+            text = f"{play.token(self.mover).name} passes in sight, last at {last_seen.square}."
+            play.events.append(Note(text=text, tokens=(self.mover.id,)))
+            play.revealed = True
+
+    def _tell_halt(self, at: Position) -> None:
+        play, mover = self.play, self.mover
+        dms = [dm for dm in play.encounter.header.dms if dm != play.actor.id]
+        # When a DM's own creature stops short, the table need not learn that there was a cause.
+        in_secret = bool(self.reason) and play.is_dm and not is_ours(play.encounter, mover)
+        called = dms if self.needs_a_dm and not in_secret else []
+        text = f"{self.plan.token.name} stops at {at.square}: {self.halt}."
+        if called:
+            text += f" {users(called)}: /log says what."
+        play.tell(text, mover, secret=in_secret, pings=called, shows_map=True)
+        if self.reason:
+            ahead = self.plan.steps[len(self.steps)].end.square
+            play.tell(
+                f"{mover.name} was stopped before {ahead}: {self.reason}.", mover, secret=True
+            )

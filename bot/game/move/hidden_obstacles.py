@@ -1,0 +1,86 @@
+"""Where the truth differs from what a walk was planned on."""
+
+from collections.abc import Sequence
+
+from bot.game.describe import titled
+from bot.game.move.plan import Plan
+from bot.game.phrases import listed
+from bot.game.play import Play
+from bot.rules.grid.distance import range_between
+from bot.rules.grid.square import TOLERANCE
+from bot.rules.model.creature import Creature
+from bot.rules.movement.steps import Movement, Obstacle, Step
+from bot.rules.reach import Threats
+
+_OBSTACLES = {
+    Obstacle.CREATURE: "it would have to squeeze past a creature",
+    Obstacle.FEAR: "it would come closer to what it fears",
+    Obstacle.NARROW: "the gap is too narrow",
+}
+
+
+def true_step(
+    movement: Movement, thought: Movement, planned: Step, taken: Sequence[Step]
+) -> Step | str:
+    """The step as it really is, or else why it is worse than it was thought to be."""
+    if movement is thought:
+        return planned
+    so_far = taken[-1] if taken else movement
+    end = planned.end
+    step = movement.step(planned.start, end, planned.gait, so_far.spent, so_far.odd_diagonal)
+    if isinstance(step, Obstacle) or movement.floor(end) != thought.floor(end):
+        return "the ground there is not as the party thought"
+    zones, body = movement.hazards.met(step.start, end, flying=step.flying), movement.body(end)
+    unknown = [zone.name for zone in zones if zone not in thought.scene.all_zones]
+    unknown += [
+        other.creature.name
+        for other in movement.square_flags(step.gait).occupants
+        if other.creature.id not in thought.scene.creatures and body.overlaps(other.body)
+    ]
+    if unknown:
+        return f"{listed(unknown)} is there"
+    if step.obstacle and step.obstacle is not planned.obstacle:
+        return _OBSTACLES[step.obstacle]
+    dearer = step.price.feet > planned.price.feet + TOLERANCE
+    if dearer or (planned.affordable and not step.affordable):
+        return "it costs more than it seemed to"
+    return step
+
+
+def secrets_met(play: Play, plan: Plan, step: Step) -> list[str]:
+    """The hidden tokens and zones on the step's square, and a hidden source of fear nearer by."""
+    truth, shown, movement = play.views.everything, play.views.not_hidden, plan.movement
+    if len(truth.creatures) == len(shown.creatures) and len(truth.zones) == len(shown.zones):
+        return []
+    mover, diagonals = play.token(plan.mover), truth.options.diagonals
+    first, before, after = (movement.body(at) for at in (plan.path[0], step.start, step.end))
+    # A DM's own creature knows where its hidden friends are, and may pass them.
+    passes = play.is_dm and mover.owner is None and step.end != plan.path[-1]
+    met = []
+    for other in play.encounter.tokens.values():
+        if other.hidden and not other.has("dead"):
+            space = truth.bodies[other.id]
+            bumps = after.overlaps(space) and not first.overlaps(space)
+            was, now = (range_between(body, space, diagonals) for body in (before, after))
+            fears = other.id in mover.sources_of("frightened")
+            if (fears and now < was) or (bumps and not (passes and other.is_ally(mover))):
+                met.append(titled(other))
+    aloft = step.flying or step.end.z != movement.floor(step.end)
+    for zone in truth.zones_affecting(mover):
+        if zone not in shown.all_zones and not (zone.tall == 0 and aloft):
+            area = truth.space_of(zone)
+            if area.touches(after) and not area.touches(first):
+                met.append(zone.name)
+    return met
+
+
+def hidden_attacks(
+    play: Play, movement: Movement, steps: Sequence[Step]
+) -> list[tuple[int, Creature]]:
+    """The opportunity attacks that hidden creatures could have made."""
+    truth, mover = play.views.everything, movement.mover
+    if len(truth.creatures) == len(movement.scene.creatures):
+        return []
+    threats = Threats(truth, mover, disengaged=mover.turn.disengaged)
+    attacks = threats.along((step.start, step.end, step.flying) for step in steps)
+    return [(step, each) for step, each in attacks if each.id not in movement.scene.creatures]

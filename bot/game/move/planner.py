@@ -1,0 +1,249 @@
+"""Working out a move from what its author knows. Nothing here changes the table."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.game import limits
+from bot.game.effects.conditions import drop_conditions
+from bot.game.effects.hazards import forget_earlier_hazards
+from bot.game.errors import RefusedError, within
+from bot.game.move.basic_actions import dash_first, drop_prone, take_disengage, take_new_turn
+from bot.game.move.plan import Plan
+from bot.game.move.spending import carrier, charge, check_can_direct, is_exploring
+from bot.game.move.why_no_route import DeadEndError, dead_end, first_fault
+from bot.game.parsing.routes import RoutePart, read_route
+from bot.game.play import Play
+from bot.game.state.encounter import Order, Token
+from bot.game.state.events import Item
+from bot.game.visibility import fog
+from bot.rules.grid.board import board_of
+from bot.rules.grid.ground import Door
+from bot.rules.grid.square import SQUARE_FEET, Feet
+from bot.rules.model.creature import Creature, Mode
+from bot.rules.movement.speed import half_speed, own_speeds, speeds_here
+from bot.rules.movement.step_cost import SquareFlag
+from bot.rules.movement.steps import BURROWING, FLYING, ON_FOOT, SKIMMING, WALKING, Movement, Step
+from bot.rules.pathfinding.budget import MOST_STEPS, Budget, SearchTooLongError
+from bot.rules.pathfinding.router import NoRouteError, RouteOptions, Router
+from bot.rules.scene import Scene
+
+_ESCAPE_FEET = 5
+
+
+class AlreadyThereError(RefusedError):
+    """The route has no step."""
+
+
+def new_budget(play: Play) -> Budget:
+    ground = play.encounter.ground
+    return Budget(ground.width * ground.height)
+
+
+@dataclasses.dataclass(frozen=True)
+class Planner:
+    """Plans as a player would, unless the actor is a DM and not `for_a_player`."""
+
+    play: Play
+    token: Token
+    budget: Budget
+    for_a_player: bool = False
+
+    def plan(self, order: Order, target: Token | None = None) -> Plan:
+        """The cheapest way, with its problem if it has one, or a safer way beside it.
+
+        A `target` stands in for the order's route.
+        """
+        view = self.play.views.players if self.for_a_player else self.play.view
+        parts = [RoutePart(target, order.to)] if target else read_route(view, order.to, order.unit)
+        trial = self.play.fork()
+        first = prepare(trial, self.token, order)
+        scene = self.scene(trial)
+        doors = self._shut_doors(trial) if order.open_doors else []
+        if doors:
+            scene = self._with_open(trial, scene, doors)
+        movement = movement_for(trial, scene, self.token, order, first)
+        router = Router(movement, route_options_for(movement, order), self.budget)
+        try:
+            steps = router.cheapest([part.leg for part in parts]).steps
+        except NoRouteError as error:
+            shut = [door for door in self._doors(trial) if door not in doors]
+            raise dead_end(
+                movement, first_fault(movement, error, shut, self.budget), order
+            ) from None
+        except SearchTooLongError:
+            raise RefusedError(
+                f"That route is too long to work out: the limit is {MOST_STEPS:,} steps, and less "
+                "through a maze. Move in stages, or give waypoints."
+            ) from None
+        _check_steps(movement, steps, order, parts)
+        plan = Plan(self.token, order, parts, trial, first, movement, steps, doors)
+        if order.stop_after is not None:
+            return plan.cut(order.stop_after)
+        if (
+            plan.problem
+            or order.route == "cheapest"
+            or not (plan.attacks or plan.triggered_hazards)
+        ):
+            return plan
+        return _with_safer(plan, router)
+
+    def attempt(self, order: Order) -> Plan | None:
+        """The plan, if there is one at all."""
+        try:
+            return self.plan(order)
+        except RefusedError:
+            return None
+
+    def through_doors(self, order: Order) -> Plan | None:
+        """The plan that opens doors, if it would open any."""
+        if order.open_doors or not self._shut_doors(self.play):
+            return None
+        plan = self.attempt(replace(order, open_doors=True))
+        return plan if plan and plan.openings else None
+
+    def scene(self, play: Play) -> Scene:
+        """What the table sees move is routed without regard to what is hidden from it."""
+        if not play.is_seen(self.token):
+            return play.views.everything
+        return play.views.players.scene if self._is_in_the_dark else play.views.not_hidden
+
+    @property
+    def _is_in_the_dark(self) -> bool:
+        knows_all = self.play.is_dm and not self.for_a_player
+        return self.play.encounter.settings.fog == "on" and not knows_all
+
+    def _doors(self, play: Play) -> Sequence[Door]:
+        """The doors that go with `scene`."""
+        if not play.is_seen(self.token):
+            return list(play.encounter.doors.values())
+        return play.views.players.doors if self._is_in_the_dark else fog.table_doors(play.encounter)
+
+    def _shut_doors(self, play: Play) -> list[Door]:
+        unseen = not play.is_seen(self.token)
+        return [door for door in self._doors(play) if not door.open and (unseen or not door.secret)]
+
+    def _with_open(self, play: Play, scene: Scene, opened: list[Door]) -> Scene:
+        keys = {door.id for door in opened}
+        doors = [door for door in self._doors(play) if door.id not in keys]
+        return Scene(
+            board_of(scene.board.ground, doors), scene.options, scene.creatures, scene.zones
+        )
+
+
+def _with_safer(plan: Plan, router: Router) -> Plan:
+    """A safer way in its place if that was ordered, or else beside it, if there is one."""
+    way = router.safest([part.leg for part in plan.parts])
+    if way is None:
+        return plan
+    safer = dataclasses.replace(plan, steps=way.steps)
+    if safer.problem or _risk(safer) >= _risk(plan):
+        return plan
+    return safer if plan.order.route == "safest" else dataclasses.replace(plan, safer=safer)
+
+
+def _risk(plan: Plan) -> tuple[int, int]:
+    return len(plan.attacks), sum(len(triggered.places) for triggered in plan.triggered_hazards)
+
+
+def prepare(play: Play, token: Token, order: Order) -> tuple[Item, ...]:
+    """Do all that comes before the first step, and return what it costs."""
+    _check_order(order)
+    if order.new_turn:
+        take_new_turn(play, token)
+    if order.allowance is None:
+        forget_earlier_hazards(play, carrier(play, token))
+    mover = carrier(play, token)
+    if mover.has("dead"):
+        raise RefusedError(f"{mover.name} is dead. /push moves a body; /condition remove revives.")
+    check_can_direct(play, token)
+    if order.dash:
+        mover = dash_first(play, mover)
+    if order.disengage and order.allowance is None and not mover.turn.disengaged:
+        take_disengage(play, mover)
+    items, scene = [], play.scene_for(mover)
+    if scene.effect(mover).freedom_of_movement and (
+        mover.has("grappled") or mover.has("restrained")
+    ):
+        mover = drop_conditions(play, mover, "grappled", "restrained")
+        items.append(Item(_ESCAPE_FEET, "", ("slips free, by Freedom of Movement",)))
+    if order.mode == "crawl" and not mover.has("prone"):
+        if mover.flying and scene.height_of(mover) > 0:
+            raise RefusedError(f"{mover.name} is flying, and cannot crawl. Land first: height:0.")
+        drop_prone(play, mover)
+    elif order.mode != "crawl" and mover.has("prone") and any(speeds_here(scene, mover).values()):
+        reason = "stands up for half the Speed: no longer Prone"
+        items.append(Item(half_speed(scene, mover), "", (reason,)))
+        drop_conditions(play, mover, "prone")
+    if items and order.allowance is None:
+        charge(play, mover, sum(item.feet for item in items))
+    return tuple(items)
+
+
+def _check_order(order: Order) -> None:
+    if order.height is not None:
+        within(order.height, -limits.HEIGHT, limits.HEIGHT, "height", " ft")
+        if order.height % SQUARE_FEET:
+            raise RefusedError(f"Heights go in steps of 5 ft, and {order.height} is not one.")
+    if order.allowance is not None:
+        within(order.allowance, 1, limits.FEET, "An allowance", " ft")
+        if order.dash:
+            raise RefusedError("A Dash adds nothing to an allowance. Leave one of the two out.")
+
+
+def movement_for(
+    play: Play, scene: Scene, token: Token, order: Order, first: Sequence[Item] = ()
+) -> Movement:
+    mover = carrier(play, token)
+    if riders := scene.riders_of(mover):
+        mover = replace(mover, side=riders[0].side)
+    # Nobody strikes at what is hidden from them.
+    if order.disengage or mover.hidden:
+        mover = replace(mover, turn=replace(mover.turn, disengaged=True))
+    allowance: Feet | None = math.inf if is_exploring(play) else None
+    if order.allowance is not None:
+        allowance = order.allowance - sum(item.feet for item in first)
+    return Movement(scene, mover, allowance)
+
+
+def route_options_for(movement: Movement, order: Order) -> RouteOptions:
+    scene, mover, mode = movement.scene, movement.mover, order.mode
+    own, height = own_speeds(scene, mover), scene.height_of(mover)
+    if not own:
+        raise RefusedError(f"{mover.name} has no speed at all. /token edit speed: gives it one.")
+    if mode in ("fly", "burrow") and Mode(mode) not in own:
+        raise RefusedError(
+            f"{mover.name} has no {mode.title()} Speed, and cannot {mode} without one. "
+            f"/token edit speed: gives it one, as in 30 ft., {mode.title()} 30 ft."
+        )
+    if mode in ("walk", "climb") and (height < 0 or (height > 0 and mover.flying)):
+        place = "in the air" if height > 0 else "under the surface"
+        raise RefusedError(f"{mover.name} is {place}, and cannot {mode} there. Use height:0 first.")
+    gaits = {"walk": WALKING, "climb": ON_FOOT, "fly": FLYING, "burrow": BURROWING}
+    # What can barely walk, such as a bird or a ghost, keeps to its wings even on the ground.
+    grounded = Mode.FLY not in own or own.get(Mode.WALK, 0) > SQUARE_FEET or mode is not None
+    return RouteOptions(
+        gait=gaits.get(mode or ""),
+        on_the_ground=ON_FOOT if grounded else SKIMMING,
+        climbing=mode == "climb",
+        height=order.height,
+    )
+
+
+def _check_steps(
+    movement: Movement, steps: Sequence[Step], order: Order, parts: list[RoutePart]
+) -> None:
+    mover, goal = movement.mover, parts[-1].leg
+    if not steps:
+        there = f"within reach of {goal.name}" if isinstance(goal, Creature) else f"at {mover.at}"
+        raise AlreadyThereError(f"{mover.name} is {there} already.")
+    wanted = {"swim": SquareFlag.WATER, "climb": SquareFlag.STEEP | SquareFlag.ABOVE}.get(
+        order.mode or ""
+    )
+    if wanted and not any(step.flags & wanted or step.price.climbed for step in steps):
+        lack = "no deep water" if order.mode == "swim" else "nothing to climb"
+        raise DeadEndError(
+            f"There is {lack} on that route. Leave mode out to go as the ground allows."
+        )

@@ -1,0 +1,176 @@
+"""A move from its order to its end: planned, questioned or refused, or else made."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.game.describe import users, way_to_move_again
+from bot.game.errors import RefusedError
+from bot.game.move.alternatives import Alternative, alternatives, by_air, if_it_works
+from bot.game.move.execute import walk
+from bot.game.move.plan import Plan, Problem, Quote
+from bot.game.move.planner import Planner, new_budget
+from bot.game.move.spending import AS_A_WARNING, spend_reaction
+from bot.game.move.why_illegal import closed_doors, objection
+from bot.game.move.why_no_route import DeadEndError
+from bot.game.play import Play
+from bot.game.state.encounter import Order, Token
+from bot.game.state.events import Said
+from bot.game.turns.order import check_turn, is_its_turn
+from bot.rules.grid.square import Position, format_feet
+
+
+class MoveRefusedError(RefusedError):
+    """`plan` is the move that a DM could let through, if there is one."""
+
+    def __init__(self, text: str, plan: Plan | None, offered: list[Alternative]) -> None:
+        super().__init__(text)
+        self.plan, self.alternatives = plan, offered
+
+
+class RouteQuestionError(RefusedError):
+    """The cheapest way has risks that another avoids."""
+
+    def __init__(self, plan: Plan, offered: list[Alternative]) -> None:
+        super().__init__("The cheapest way has a risk, and a safer one fits. Choose a route.")
+        self.plan, self.alternatives = plan, offered
+
+
+@dataclass(frozen=True)
+class PressedButton:
+    """A move that comes from a button."""
+
+    quote: Quote
+    overrules: bool = False
+
+
+def move(play: Play, token: Token, order: Order, pressed: PressedButton | None = None) -> None:
+    if pressed and pressed.overrules:
+        play.require_dm("let a move through")
+    planner = Planner(play, token, new_budget(play))
+    plan = fresh_plan(planner, order, pressed.quote if pressed else None)
+    if pressed and pressed.overrules:
+        carry_out(play, plan, overruled=True)
+        return
+    check_plan(planner, plan)
+    if plan.safer:
+        raise RouteQuestionError(plan, _route_choices(planner, plan))
+    carry_out(play, plan)
+
+
+def preview(play: Play, token: Token, order: Order) -> tuple[Plan, list[Alternative]]:
+    """The plan, and the other routes if there is a choice."""
+    planner = Planner(play, token, new_budget(play))
+    plan = fresh_plan(planner, order, None)
+    check_plan(planner, plan)
+    return plan, _route_choices(planner, plan) if plan.safer else []
+
+
+def fresh_plan(planner: Planner, order: Order, promised: Quote | None) -> Plan:
+    """The plan as things stand, which must keep to the terms that a button promised."""
+    if promised:
+        check_place_and_turn(planner.token, promised.at, promised.turn)
+    _check_may_move(planner.play, planner.token, order)
+    plan = plan_or_refuse(planner, order)
+    if promised and plan.quote != promised:
+        change = "its route or its risks are not the same"
+        if plan.quote.feet != promised.feet:
+            change = f"it now costs {format_feet(plan.feet)}, not {format_feet(promised.feet)}"
+        raise _out_of_date(change)
+    return plan
+
+
+def check_place_and_turn(token: Token, at: Position, turn: int) -> None:
+    """Those for which a button was made."""
+    if token.position != at:
+        raise _out_of_date(f"{token.name} has moved since, to {token.at}")
+    if token.turn_number != turn:
+        raise _out_of_date(f"that turn of {token.name} has ended")
+
+
+def _out_of_date(change: str) -> RefusedError:
+    return RefusedError(
+        f"That button is out of date: {change}. Nothing was done. Give the command again."
+    )
+
+
+def _check_may_move(play: Play, token: Token, order: Order) -> None:
+    """Out of turn, only a readied or granted move, which spends the reaction."""
+    if order.allowance is None:
+        check_turn(play, token, "A readied or granted move takes allowance.")
+    elif not is_its_turn(play, token):
+        spend_reaction(play, token, "move out of turn")
+        play.tell(f"{token.name} spends the reaction to move out of turn.", token)
+
+
+def plan_or_refuse(planner: Planner, order: Order, target: Token | None = None) -> Plan:
+    try:
+        return planner.plan(order, target)
+    except DeadEndError as error:
+        if through := planner.through_doors(order):
+            raise _door_refusal(planner, through) from None
+        play, text = planner.play, str(error)
+        if play.is_dm and any(door.secret for door in play.view.doors):
+            text += " A secret door is a wall to a token that the table sees, until /reveal."
+        raise MoveRefusedError(text, None, by_air(planner, order)) from None
+
+
+def check_plan(planner: Planner, plan: Plan) -> None:
+    """Refuse a plan with a problem, unless the table only wants to be warned of it."""
+    warns = planner.play.encounter.settings.enforce == "warn"
+    if plan.problem is None or (warns and not plan.crowd):
+        return
+    offered = alternatives(planner, plan)
+    through = None if plan.problem is Problem.OCCUPIED else planner.through_doors(plan.order)
+    text = objection(plan)
+    if not plan.has_speed:
+        text += way_to_move_again(plan.movement.scene, plan.mover)
+    if through and not through.problem:
+        offered.insert(0, Alternative("Open the door", through))
+        text += f" Another way costs {format_feet(through.feet)}, but {closed_doors(through)}."
+    raise MoveRefusedError(text, plan, offered)
+
+
+def _door_refusal(planner: Planner, through: Plan) -> MoveRefusedError:
+    text = f"No way through: {closed_doors(through)}."
+    if not through.problem:
+        return MoveRefusedError(text, None, [Alternative("Open the door", through)])
+    offered = alternatives(planner, through)
+    for index, alternative in enumerate(offered):
+        # Going as far as the movement lasts is the same thing, once that is past the door.
+        if alternative.plan.order.stop_after and alternative.plan.openings:
+            offered.insert(index, Alternative("Open the door", alternative.plan))
+            break
+    return MoveRefusedError(f"{text} With it open: {objection(through)}", through, offered)
+
+
+def _route_choices(planner: Planner, plan: Plan) -> list[Alternative]:
+    assert plan.safer
+    order = plan.order
+    offered = [
+        Alternative("Safest", plan.safer.ordered(replace(order, route="safest"))),
+        Alternative("Cheapest", plan.ordered(replace(order, route="cheapest"))),
+    ]
+    if plan.attacks:
+        disengaged = replace(order, disengage=True, route="cheapest")
+        offered += if_it_works(planner, "Disengage and move", disengaged)
+    return offered
+
+
+def carry_out(play: Play, plan: Plan, *, overruled: bool = False, walkers: int = 1) -> None:
+    """A plan with a problem goes ahead if a DM has `overruled` it, or with a warning."""
+    walk(play, plan, walkers)
+    token = play.token(plan.token)
+    if plan.problem:
+        by = f"by {users([play.actor.id])}" if overruled else AS_A_WARNING
+        text = f"Ruling: allowed {by}, in spite of this. {objection(plan)}"
+        names_a_secret = not all(map(play.is_seen, plan.objectors))
+        if names_a_secret and play.is_seen(token):
+            play.tell(f"Ruling: allowed {by}.", token)
+        play.tell(text, token, secret=names_a_secret)
+    narrate(play, token, plan.order.say)
+
+
+def narrate(play: Play, token: Token, text: str) -> None:
+    if text:
+        play.emit(Said(tokens=(token.id,), name=token.name, text=text))

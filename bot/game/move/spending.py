@@ -1,0 +1,93 @@
+"""Paying for things on a turn: movement and reactions, and whether a creature can act at all."""
+
+from bot.game.describe import left_line, speed_now, way_to_move_again
+from bot.game.errors import RefusedError
+from bot.game.phrases import listed
+from bot.game.play import Play
+from bot.game.state.encounter import Token
+from bot.rules.grid.square import TOLERANCE, Feet, format_feet
+from bot.rules.movement.speed import feet_left, main_mode, speeds_here
+from bot.rules.reach import has_reaction
+from bot.rules.srd.conditions import condition_effect, title_of
+
+AS_A_WARNING = "as a warning, under enforce:warn"
+
+
+class ShortOfFeetError(RefusedError):
+    def __init__(self, text: str, payer: Token) -> None:
+        super().__init__(text)
+        self.payer = payer
+
+
+def carrier(play: Play, token: Token) -> Token:
+    """Who does its moving, as it is now."""
+    return play.token(token.id if token.mount is None else token.mount)
+
+
+def is_exploring(play: Play) -> bool:
+    return play.encounter.turns.mode == "explore"
+
+
+def check_able(play: Play, token: Token, action: str) -> None:
+    edition = play.encounter.settings.rules
+    effects = {c.name: condition_effect(c.name, c.level, edition) for c in token.conditions}
+    causes = [title_of(name) for name, e in effects.items() if e.incapacitated or e.no_actions]
+    if causes:
+        dazed = any(effect.incapacitated for effect in effects.values())
+        rule = "and an Incapacitated creature" if dazed else "and so"
+        raise RefusedError(
+            f"{token.name} is {listed(causes)}, {rule} cannot {action}. /condition remove takes a "
+            "condition off."
+        )
+
+
+def check_can_direct(play: Play, token: Token) -> None:
+    if token.mount is not None and play.scene_for(token).effect(token).incapacitated:
+        raise RefusedError(
+            f"{token.name} is Incapacitated, and cannot direct a mount. For "
+            f"{carrier(play, token).name} to go by itself, name it in token."
+        )
+
+
+def check_has_speed(play: Play, token: Token, action: str) -> None:
+    scene = play.scene_for(token)
+    if not any(speeds_here(scene, token).values()):
+        text = f"{token.name} has {speed_now(scene, token)}, and cannot {action}."
+        raise RefusedError(text + way_to_move_again(scene, token))
+
+
+def check_can_pay(play: Play, token: Token, feet: Feet, action: str) -> None:
+    check_has_speed(play, token, action)
+    scene = play.scene_for(token)
+    left = feet_left(scene, token)[main_mode(scene, token)]
+    if feet <= left + TOLERANCE or is_exploring(play):
+        return
+    text = f"It costs {token.name} {format_feet(feet)} to {action}, with {format_feet(left)} left."
+    if play.encounter.settings.enforce != "warn":
+        raise ShortOfFeetError(f"{text} A Dash adds more, and so does a new turn.", token)
+    play.tell(f"Ruling: allowed {AS_A_WARNING}, in spite of this. {text}", token)
+
+
+def charge(play: Play, token: Token, feet: Feet) -> Token:
+    token = play.token(token)
+    if is_exploring(play):
+        return token
+    return play.update_turn(token, spent=token.turn.spent + feet, run_up=0)
+
+
+def left_text(play: Play, token: Token) -> str:
+    if is_exploring(play):
+        return "Not charged while exploring."
+    return f"{left_line(play.scene_for(token), play.token(token))}."
+
+
+def spend_reaction(play: Play, token: Token, action: str, *, on_an_attack: bool = False) -> None:
+    check_able(play, token, action)
+    if not has_reaction(play.scene_for(token), token, for_an_attack=on_an_attack):
+        if not token.reactions_spent:
+            raise RefusedError(f"{token.name} can take no reaction now, so cannot {action}.")
+        raise RefusedError(
+            f"{token.name} has spent the reaction, so cannot {action}. It comes back with the next "
+            "turn, or by /reaction used:false."
+        )
+    play.update_token(token, reactions_spent=token.reactions_spent + 1)

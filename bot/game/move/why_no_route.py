@@ -1,0 +1,138 @@
+"""Why there is no way at all, in words."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from bot.game.errors import RefusedError
+from bot.game.state.encounter import Order
+from bot.rules.grid.board import Board, board_of
+from bot.rules.grid.ground import Door, Ground, Terrain
+from bot.rules.grid.square import Position, Square
+from bot.rules.model.creature import Creature, Mode
+from bot.rules.movement.jump import line
+from bot.rules.movement.square_flags import level_of
+from bot.rules.movement.steps import BURROWING, FLYING, Movement, Obstacle
+from bot.rules.options import Options
+from bot.rules.pathfinding.astar import PartialRoute
+from bot.rules.pathfinding.budget import Budget, SearchTooLongError
+from bot.rules.pathfinding.router import NoRouteError, RouteOptions, Router
+from bot.rules.scene import Scene
+
+
+class DeadEndError(RefusedError):
+    """No ruling helps, though a door or wings might."""
+
+
+def first_fault(
+    movement: Movement, error: NoRouteError, doors: Sequence[Door], budget: Budget
+) -> NoRouteError:
+    """For a search that found nothing, the step that fails on the way that only walls would leave.
+
+    That is the way of a plain Medium walker, with no water or windows.
+    """
+    ground, mover, end = movement.scene.board.ground, movement.mover, error.end
+    is_plain = mover.size.width == 1 and Mode.WALK in movement.modes and not len(ground.windows)
+    if error.exact or not error.gait.on_surface or isinstance(end, Creature):
+        return error
+    is_hindered = not is_plain or (ground.cells["kinds"] & Terrain.WATER.value).any()
+    if not is_hindered or _at_the_end(movement, error, end):
+        return error
+    cells = ground.cells.copy()
+    cells["kinds"] &= ~np.uint16(Terrain.WATER)
+    board, start = board_of(Ground.of(cells, ground.walls), doors), error.way.at
+    walker = Creature(
+        id=0, name="", at=start.square, elevation=int(board.heights[start.y, start.x])
+    )
+    router = Router(Movement(Scene(board, Options(), {0: walker}), walker), RouteOptions(), budget)
+    try:
+        path = [step.end for step in router.cheapest([end.square]).steps]
+    except (NoRouteError, SearchTooLongError):
+        return error
+    for square in path:
+        ahead = movement.place(square, level_of(movement.floor(square)))
+        if isinstance(step := movement.step(start, ahead, error.gait, 0, False), Obstacle):
+            return NoRouteError(step, PartialRoute(start, 0, False), error.gait, ahead, exact=True)
+        start = ahead
+    return error
+
+
+def dead_end(movement: Movement, error: NoRouteError, order: Order) -> DeadEndError:
+    mover, start, end = movement.mover, error.way.at, error.end
+    if isinstance(end, Creature):
+        text = f"{mover.name} has no way to a free square that reaches {end.name}."
+    elif error.obstacle is Obstacle.EDGE:
+        where = "off the map" if start.square != end.square else "past the limit of 1,000 ft"
+        text = f"That would take {mover.name} {where}, from {start.square}. Try a shorter step."
+    else:
+        text = _at_the_end(movement, error, end) or _on_the_way(movement, error, start, end, order)
+    return DeadEndError(text)
+
+
+def _at_the_end(movement: Movement, error: NoRouteError, end: Position) -> str:
+    """What is wrong with the place itself."""
+    mover, board, square_flags = (
+        movement.mover,
+        movement.scene.board,
+        movement.square_flags(error.gait),
+    )
+    if not square_flags.fit.widths[end.y, end.x]:
+        if board.solid[end.y, end.x]:
+            what = "a wall" if board.rock[end.y, end.x] else "a closed door"
+            return f"{end.square} is {what}, which stops {mover.name}. Choose an open square."
+        return (
+            f"{mover.name} is {mover.size.title()}, and does not fit at {end.square} even by "
+            "squeezing. A big token is named by its top-left square."
+        )
+    height, wet = end.z - movement.floor(end), movement.scene.is_wet_under(mover, end.square)
+    if height < 0 and error.gait is FLYING:
+        return f"The ground at {end.square} is in the way. Fly higher, or land with height:0."
+    if height < 0 and not wet and Mode.BURROW not in movement.modes:
+        return f"{mover.name} has no Burrow Speed, and cannot go below the ground at {end.square}."
+    if height > 0 and error.gait is BURROWING:
+        return f"Burrowing ends at the surface of {end.square}. Leave mode out to go on from there."
+    if height > 0 and error.gait.on_surface:
+        wings = (
+            "Use mode:fly." if Mode.FLY in movement.modes else "/jump leaves the ground briefly."
+        )
+        lack = "is not flying" if Mode.FLY in movement.modes else "has no Fly Speed"
+        return f"{mover.name} {lack}, and finds nothing to climb at {end.square}. {wings}"
+    return ""
+
+
+def _on_the_way(
+    movement: Movement, error: NoRouteError, start: Position, end: Position, order: Order
+) -> str:
+    name = movement.mover.name
+    if not error.exact:
+        how = f" by mode:{order.mode}" if order.mode else ""
+        return (
+            f"{name} has no way from {start.square} to {end.square}{how}: "
+            f"{_first_wall(movement.scene.board, start.square, end.square)}. "
+            "/range shows where it can go."
+        )
+    way = f"from {start.square} to {end.square}"
+    if error.obstacle is Obstacle.WALL and movement.scene.board.has_window(
+        start.square, end.square
+    ):
+        return f"A window is in the way, {way}. It stops movement, though not sight."
+    if error.obstacle is Obstacle.WALL:
+        diagonal = start.x != end.x and start.y != end.y
+        rule = "A diagonal cannot cut the corner of a wall" if diagonal else "A wall is in the way"
+        return f"{rule}, {way}. Give just the square to go round."
+    if movement.pace.cannot_cross_water and movement.scene.is_wet_under(movement.mover, end.square):
+        return f"{name} cannot cross water, and there is some at {end.square}."
+    speeds = " or ".join(mode.value.title() for mode in error.gait.modes if mode in movement.modes)
+    by = f"with a {speeds} Speed" if speeds else "with any speed that it has"
+    return f"{name} cannot go {way} {by}. A DM can move it with force:true."
+
+
+def _first_wall(board: Board, start: Square, end: Square) -> str:
+    """What stops the straight way, of a creature one square wide."""
+    for here, there in pairwise(line(start, end)):
+        if barrier := board.barrier(here, (there.x - here.x, there.y - here.y)):
+            is_solid = board.solid[there.y, there.x]
+            where = f"at {there}" if is_solid else f"between {here} and {there}"
+            return f"{barrier} stands {where}, and nothing leads round it"
+    return "every route is too tight, or over ground that it cannot cross"

@@ -1,0 +1,1 @@
+"""Reading what people type: names, squares, areas, routes, stats and dice."""

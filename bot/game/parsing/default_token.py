@@ -1,0 +1,64 @@
+"""Which token a command means when its `token` option may be left out."""
+
+from collections.abc import Collection, Sequence
+
+from bot.game.errors import RefusedError
+from bot.game.parsing.tokens import find_token, find_tokens
+from bot.game.permissions.tokens import check_runs, may_run, mine_among
+from bot.game.phrases import listed
+from bot.game.play import Play
+from bot.game.state.encounter import Token
+from bot.game.visibility.known import Known
+from bot.rules.model.creature import PARTY
+
+
+class WhichTokenError(RefusedError):
+    """The command named no token, and the caller has several that it could mean."""
+
+    def __init__(self, tokens: Sequence[Token], option: str = "token") -> None:
+        super().__init__("Which token?")
+        self.tokens = tokens
+        self.option = option  # the one that would have named it
+
+
+def handover_hint(view: Known) -> str:
+    """For a player with no token, whose character may be on the map without an owner."""
+    names = [t.name for t in view.tokens.values() if t.side == PARTY and t.owner is None]
+    if not names:
+        return ""
+    return f" If you play {listed(names, 'or', 4)}, a DM hands it over with /token edit owner."
+
+
+def usual_token(play: Play, among: Collection[Token] | None = None, option: str = "token") -> Token:
+    """The caller's token whose turn it is, else their only one, else the question."""
+    view = play.view
+    mine = mine_among(play, view.tokens.values() if among is None else among)
+    if not mine and among is not None and any(may_run(play, t) for t in view.tokens.values()):
+        raise RefusedError("That is your own token. Name another one.")
+    if not mine:
+        raise RefusedError(
+            "You have no token on this map. Put one down, as in /place name:Hero at:C3."
+            + handover_hint(view)
+        )
+    ridden = {token.mount for token in mine}
+    mine = [token for token in mine if token.id not in ridden]
+    mine = [t for t in mine if t.id in view.up] or [t for t in mine if not t.has("dead")] or mine
+    if len(mine) > 1:
+        raise WhichTokenError(mine, option)
+    return mine[0]
+
+
+def any_token(play: Play, text: str | None) -> Token:
+    return usual_token(play) if text is None else find_token(play.view, text)
+
+
+def any_tokens(play: Play, text: str | None) -> list[Token]:
+    return [usual_token(play)] if text is None else find_tokens(play.view, text)
+
+
+def own_token(play: Play, text: str | None) -> Token:
+    return check_runs(play, any_token(play, text))
+
+
+def own_tokens(play: Play, text: str | None) -> list[Token]:
+    return [check_runs(play, token) for token in any_tokens(play, text)]

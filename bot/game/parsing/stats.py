@@ -1,0 +1,123 @@
+"""A creature's facts as people type them, checked and turned into a token's fields."""
+
+import re
+from dataclasses import dataclass
+from typing import cast
+
+from bot.game import limits
+from bot.game.errors import RefusedError, unknown, within
+from bot.game.parsing.names import check_name
+from bot.game.phrases import quoted
+from bot.game.state.changes import TokenChanges
+from bot.rules.grid.square import SQUARE_FEET
+from bot.rules.model.creature import ENEMIES, NEUTRAL, PARTY, Mode, Speeds
+from bot.rules.model.size import Size
+from bot.rules.options import Edition
+from bot.rules.srd.bestiary import Monster, find_monster, monster_names
+from bot.rules.srd.conditions import AS_TRAIT, key_of
+
+_MOST_SCORE = 30
+_MOST_REACHES = 4
+_LONGEST_LIST = 500
+_FEET = r"(?:\s*(?:ft\b\.?|feet\b|['’]))?"
+_MODE = r"walk|climb|swim|fly|burrow"
+_SPEED = re.compile(
+    rf"(?:(?P<before>{_MODE})\w*[\s:]*)?(?:speed[\s:]*)?(?P<feet>[0-9]{{1,9}}){_FEET}"
+    rf"(?(before)|(?:\s*(?P<after>{_MODE})\w*(?![\w\s:]*[0-9]))?)[\s,;/.]*"
+)
+_SIDE_SPELLINGS = {"enemy": ENEMIES, "neutrals": NEUTRAL, "players": PARTY}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stats:
+    """None is not given."""
+
+    size: str | None = None
+    speed: str | None = None
+    reach: str | None = None
+    side: str | None = None
+    traits: str | None = None
+    strength: int | None = None
+    dexterity: int | None = None
+    monster: str | None = None
+
+    def fields(self, edition: Edition) -> TokenChanges:
+        """The monster's facts, overridden by whatever else was typed."""
+        fields: TokenChanges = {}
+        if self.monster is not None:
+            monster = find_monster(self.monster, edition)
+            if monster is None:
+                advice = "Leave monster out, and give size, speed and reach yourself."
+                raise unknown("SRD monster", self.monster, monster_names(), advice)
+            fields |= facts_of(monster)
+        if self.size is not None:
+            fields["size"] = Size(self.size)
+        if self.speed is not None:
+            fields["speeds"] = read_speeds(self.speed)
+        if self.reach is not None:
+            fields["reaches"] = read_reaches(self.reach)
+        if self.side is not None:
+            fields["side"] = read_side(self.side)
+        if self.traits is not None:
+            fields["traits"] = read_traits(self.traits)
+        if self.strength is not None:
+            fields["strength"] = within(self.strength, 1, _MOST_SCORE, "Strength")
+        if self.dexterity is not None:
+            fields["dexterity"] = within(self.dexterity, 1, _MOST_SCORE, "Dexterity")
+            fields["initiative_modifier"] = self.dexterity // 2 - 5
+        return fields
+
+
+def facts_of(monster: Monster) -> TokenChanges:
+    return cast(TokenChanges, monster.facts | {"monster": monster.name})
+
+
+def read_speeds(text: str) -> Speeds:
+    """`30`, `30 ft`, or a stat block's line."""
+    line = text[:_LONGEST_LIST].casefold()
+    rest = re.sub(r"\([^()]*\)|\bhover\b", " ", line).strip()
+    feet: dict[str, int] = {}
+    while found := _SPEED.match(rest):
+        mode = found["before"] or found["after"] or Mode.WALK.value
+        if mode in feet:
+            break
+        feet[mode] = within(int(found["feet"]), 0, limits.FEET, "A speed", " ft")
+        rest = rest[found.end() :]
+    if rest or not feet:
+        raise RefusedError(
+            f"{quoted(text)} is not a speed. Give feet from 0 to {limits.FEET:,}, such as 30, or a "
+            "stat block's line: 30 ft., Climb 30 ft., Fly 60 ft. (hover)."
+        )
+    return Speeds(**({Mode.WALK.value: 0} | feet), hover="hover" in line)
+
+
+def read_reaches(text: str) -> tuple[int, ...]:
+    if text.strip().casefold() == "none":
+        return ()
+    words = re.sub(r"ft\b\.?|feet|or|and|[,;/'’]", " ", text[:_LONGEST_LIST].casefold()).split()
+    if not words or not all(re.fullmatch("[0-9]{1,9}", word) for word in words):
+        raise RefusedError(
+            f"{quoted(text)} is not a reach. Give feet from 0 to {limits.REACH}: 10, or 5, 10 for "
+            "two attacks, or none."
+        )
+    reaches = sorted({within(int(word), 0, limits.REACH, "A reach", " ft") for word in words})
+    if len(reaches) > _MOST_REACHES or any(feet % SQUARE_FEET for feet in reaches):
+        raise RefusedError(f"Give up to {_MOST_REACHES} reaches, each a multiple of 5 ft.")
+    return tuple(reaches)
+
+
+def read_side(text: str) -> str:
+    side = check_name(text, "side").casefold()
+    return _SIDE_SPELLINGS.get(side, side)
+
+
+def read_traits(text: str) -> tuple[str, ...]:
+    traits = []
+    for part in re.split("[,;]", text[:_LONGEST_LIST]):
+        key = key_of(part)
+        keys = [key] if key in AS_TRAIT else [key_of(word) for word in part.split()]
+        if key not in ("", "none"):
+            if not all(each in AS_TRAIT for each in keys):
+                raise unknown("trait", key, AS_TRAIT, "/rule topic:traits lists them all.")
+            traits += keys
+    return tuple(dict.fromkeys(traits))

@@ -1,0 +1,33 @@
+"""Who may run, change or give away a token."""
+
+from collections.abc import Collection
+
+from bot.game.errors import RefusedError
+from bot.game.phrases import listed
+from bot.game.play import Play
+from bot.game.state.encounter import Token
+
+
+def is_own(play: Play, token: Token) -> bool:
+    return play.actor.id in (token.owner, *play.view.runners(token))
+
+
+def may_run(play: Play, token: Token) -> bool:
+    view = play.view
+    if play.is_dm or view.settings.control == "anyone" or is_own(play, token):
+        return True
+    return any(is_own(play, rider) for rider in view.tokens.values() if rider.mount == token.id)
+
+
+def mine_among(play: Play, tokens: Collection[Token]) -> list[Token]:
+    """The caller's own, or if there are none, those that they may run."""
+    return [t for t in tokens if is_own(play, t)] or [t for t in tokens if may_run(play, t)]
+
+
+def check_runs(play: Play, token: Token) -> Token:
+    if not may_run(play, token):
+        whose = "the DM's" if token.owner is None else f"<@{token.owner}>'s"
+        mine = [other.name for other in play.view.tokens.values() if is_own(play, other)]
+        advice = f"You run {listed(mine)}." if mine else "Put your own down with /place."
+        raise RefusedError(f"{token.name} is {whose} token. {advice}")
+    return token

@@ -1,0 +1,46 @@
+"""Dropping references to tokens that are gone.
+
+Removing a token leaves some. So can a player's undo, which passes over a DM's secret changes.
+"""
+
+from collections.abc import Container
+
+from msgspec.structs import replace
+
+from bot.game.state.encounter import Encounter, Token
+
+
+def without_dangling_references(encounter: Encounter) -> Encounter:
+    """The very same encounter if it has none. Grapples and turns are ended aloud, on settling."""
+    here = encounter.tokens
+    kept = {
+        "tokens": {key: _untied(token, here) for key, token in here.items()},
+        "zones": {
+            key: zone
+            for key, zone in encounter.zones.items()
+            if zone.follows is None or zone.follows in here
+        },
+        "rulings": {key: each for key, each in encounter.rulings.items() if each.token in here},
+        "attacks": {
+            key: attack
+            for key, attack in encounter.attacks.items()
+            if attack.attacker in here and attack.mover in here
+        },
+    }
+    changed = {name: each for name, each in kept.items() if each != getattr(encounter, name)}
+    return replace(encounter, **changed) if changed else encounter
+
+
+def _untied(token: Token, here: Container[int]) -> Token:
+    def is_gone(key: int | None) -> bool:
+        return key is not None and key not in here
+
+    if is_gone(token.mount):
+        token = replace(token, mount=None)
+    if token.trail and any(is_gone(key) for key, _ in token.trail.footfalls[0].dragged):
+        token = replace(token, trail=None)
+    conditions = tuple(
+        replace(held, source=None) if is_gone(held.source) and held.name != "grappled" else held
+        for held in token.conditions
+    )
+    return token if conditions == token.conditions else replace(token, conditions=conditions)

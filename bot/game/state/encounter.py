@@ -1,0 +1,198 @@
+"""The encounter: one channel's whole game, as immutable values.
+
+These types are what is stored. A new field needs a default; an old one keeps its name and meaning.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.rules.grid.ground import Door, Ground
+from bot.rules.grid.square import Feet, Position, Square
+from bot.rules.model.creature import Condition, Creature, TurnState
+from bot.rules.model.zone import Zone
+from bot.rules.options import Options
+
+TurnMode = Literal["free", "initiative", "sides", "explore"]
+ORDERED = ("initiative", "sides")
+MoveMode = Literal["walk", "crawl", "climb", "swim", "fly", "burrow"]
+
+
+class Settings(Options, frozen=True, kw_only=True):
+    enforce: Literal["refuse", "warn"] = "refuse"
+    control: Literal["owners", "anyone"] = "owners"
+    style: Literal["picture", "text"] = "picture"
+    fog: Literal["off", "on"] = "off"
+    sight: int = 0
+    remind: float = 0  # hours
+    skip: float = 0
+
+
+class Artwork(Struct, frozen=True, kw_only=True):
+    """A stored picture under the grid: A1's top-left corner is at (left, top), in its pixels."""
+
+    digest: str
+    square_width: float
+    square_height: float
+    left: float = 0
+    top: float = 0
+    upload_scale: float = 1  # stored pixels for each pixel of the file that was uploaded
+
+
+class Header(Struct, frozen=True, kw_only=True):
+    id: int = 0  # tells this encounter from the channel's earlier ones
+    name: str = ""
+    dms: tuple[int, ...] = ()
+    shown: bool = True  # an import is the DMs' alone until they show it
+    ended: bool = False
+    artwork: Artwork | None = None
+
+
+class TrailPoint(Struct, frozen=True, array_like=True):
+    """One place on a token's last route, with all it needs to be put back there."""
+
+    at: Position
+    cost: Feet  # so far in this move
+    odd_diagonal: bool = False
+    flying: bool = False
+    dragged: tuple[tuple[int, Position], ...] = ()
+    hazards_met: tuple[int, ...] = ()
+
+
+class Trail(Struct, frozen=True, kw_only=True):
+    id: int
+    turn_number: int
+    charged: bool
+    footfalls: tuple[TrailPoint, ...]
+
+
+class Token(Creature, frozen=True, kw_only=True, omit_defaults=True):
+    """A creature at the table. Ids rise in the order of placing, and are never shown."""
+
+    label: str = ""  # given when the encounter settles; `?1` until the table has seen it
+    owner: int | None = None
+    hidden: bool = False
+    introduced: bool = False  # the table has seen it, so its name and label are final
+    numbered: bool = False  # one of a group, whose number it takes when it is introduced
+    provisional: bool = False  # introduced only to the DMs of an import that is not shown yet
+    monster: str = ""
+    art: str | None = None  # the digest of a stored picture
+    initiative: float | None = None
+    tie_rank: int = 0  # the lower goes first among equal scores, and then whoever was placed first
+    acted_in: int = 0  # the last round in which it ended a turn
+    turn_number: int = 0  # changes with each turn, so that old buttons can tell
+    reactions_renewed: int = 0  # how often, so that a late `Take it` spends no newer reaction
+    trail: Trail | None = None
+
+
+class EndedTurn(Struct, frozen=True):
+    token: int
+    state: TurnState
+    timed: tuple[Condition, ...]
+
+
+class PastTurn(Struct, frozen=True):
+    """What `/turns back` restores."""
+
+    round: int
+    up: tuple[int, ...]
+    ended: tuple[EndedTurn, ...]
+    zone_rounds: tuple[tuple[int, int], ...] = ()  # each timed zone, and the rounds that it had
+    reacted: tuple[int, ...] = ()  # the tokens whose reaction was spent
+
+
+class Turns(Struct, frozen=True, kw_only=True):
+    mode: TurnMode = "free"
+    round: int = 1
+    up: tuple[int, ...] = ()  # who is awaited, in `initiative` and `sides`
+    past: tuple[PastTurn, ...] = ()
+    skips: int = 0  # turns in a row that the clock has ended
+
+
+class Fog(Struct, frozen=True, kw_only=True):
+    """Each is a mask of the map through `numpy.packbits`, or empty for no square."""
+
+    explored: bytes = b""
+    revealed: bytes = b""
+    covered: bytes = b""
+    outdated: bytes = b""  # not seen since the map was changed, and so known only from Memory
+
+
+class Memory(Struct, frozen=True):
+    """The map as the table knew it when a DM last changed it under fog."""
+
+    ground: Ground
+    doors: tuple[Door, ...]
+
+
+class Order(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A move as it was asked for."""
+
+    to: str
+    dash: bool = False
+    disengage: bool = False
+    say: str = ""
+    mode: MoveMode | None = None
+    height: int | None = None
+    route: Literal["cheapest", "safest"] | None = None
+    allowance: int | None = None
+    unit: Literal["feet", "squares"] | None = None  # what a bare `5n` means
+    new_turn: bool = False
+    open_doors: bool = False
+    with_party: bool = False  # the rest follow, in marching order
+    stop_after: int | None = None  # take only this many steps of the route
+
+
+class Ruling(Struct, frozen=True, kw_only=True):
+    """A refused move that waits for a DM."""
+
+    id: int
+    token: int
+    asker: int
+    order: Order
+    path: tuple[Position, ...]
+    summary: str
+    obstacles: tuple[str, ...] = ()  # what the DM was shown to be in the way
+
+
+class Attack(Struct, frozen=True, kw_only=True):
+    """An opportunity attack that was provoked: `step` steps along the mover's trail."""
+
+    id: int
+    attacker: int
+    attacker_turn: int
+    mover: int
+    trail: int
+    step: int
+    leaving: Square
+    answer: Literal["taken", "passed", "stopped"] | None = None
+
+
+class Absence(Struct, frozen=True):
+    """A player who is away; `id` is theirs."""
+
+    id: int
+    borrower: int | None = None
+
+
+class Encounter(Struct, frozen=True, kw_only=True):
+    """The dictionaries are keyed by id, in rising order, and are never changed in place."""
+
+    header: Header
+    ground: Ground
+    settings: Settings = Settings()
+    turns: Turns = Turns()
+    fog: Fog = Fog()
+    memory: Memory | None = None
+    tokens: dict[int, Token] = {}
+    doors: dict[int, Door] = {}
+    zones: dict[int, Zone] = {}
+    rulings: dict[int, Ruling] = {}
+    attacks: dict[int, Attack] = {}
+    absences: dict[int, Absence] = {}
+
+    @property
+    def pictures(self) -> set[str]:
+        """The digests of all the stored pictures that it shows."""
+        digests = {token.art for token in self.tokens.values() if token.art}
+        return digests | ({self.header.artwork.digest} if self.header.artwork else set())

@@ -1,0 +1,75 @@
+"""What an action reports. Events are stored in the journal, each with its audience."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.rules.grid.square import Feet, Position, Square
+
+
+class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    secret: bool = False  # for DMs only
+    tokens: tuple[int, ...] = ()  # whom it is about
+    squares: tuple[Square, ...] = ()  # what else its map must show
+
+
+class Note(_Event, frozen=True, tag="note"):
+    """One line of plain text. `<@id>` in it names a user, and pings only those in `pings`."""
+
+    text: str
+    pings: tuple[int, ...] = ()
+    shows_map: bool = False
+
+
+class Item(Struct, frozen=True, array_like=True):
+    """One line of a move's price."""
+
+    feet: Feet
+    where: str
+    reasons: tuple[str, ...] = ()
+
+
+class Moved(_Event, frozen=True, tag="moved"):
+    name: str
+    how: Literal["moves", "jumps", "teleports", "is pushed", "is pulled", "is moved"]
+    path: tuple[Position, ...]
+    running: tuple[Feet, ...] = ()  # the cost so far at each place of the path; empty if free
+    items: tuple[Item, ...] = ()
+    left: str = ""
+    width: int = 1
+    above_ground: int = 0
+
+
+class Provoked(_Event, frozen=True, tag="provoked"):
+    """`tokens` are the attacker and the mover; `attack` is the id that its buttons answer."""
+
+    attack: int
+    attacker: str
+    mover: str
+    leaving: Position
+    or_rider: bool = False  # it may strike the mount or its rider
+    pings: tuple[int, ...] = ()
+
+
+class Said(_Event, frozen=True, tag="said"):
+    name: str
+    text: str
+
+
+class Displaced(_Event, frozen=True, tag="displaced"):
+    """Put out of a shared space; `others` are the squares that are just as near."""
+
+    name: str
+    sharer: str
+    to: Square
+    others: tuple[Square, ...] = ()
+
+
+class TurnBegan(_Event, frozen=True, tag="turn"):
+    round: int
+    names: tuple[str, ...]
+    awaited: tuple[int, ...]
+    pings: tuple[int, ...]
+
+
+Event = Note | Moved | Provoked | Said | Displaced | TurnBegan

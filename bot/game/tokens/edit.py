@@ -1,0 +1,131 @@
+"""Changing tokens, and taking them away."""
+
+from collections.abc import Container
+
+from msgspec.structs import replace
+
+from bot.game.battlemap.zones import end_zone
+from bot.game.describe import stat_line, titled
+from bot.game.effects.free_space import check_room
+from bot.game.effects.labels import introduce, relabel
+from bot.game.effects.relocate import relocate
+from bot.game.errors import RefusedError
+from bot.game.parsing.names import check_name
+from bot.game.parsing.stats import Stats
+from bot.game.permissions.tokens import check_runs, is_own
+from bot.game.phrases import listed
+from bot.game.play import Play
+from bot.game.state.changes import TokenChanges
+from bot.game.state.dangling_references import without_dangling_references
+from bot.game.state.encounter import Token
+from bot.game.tokens.place import namesakes_of
+from bot.rules.grid.square import Position
+
+
+def edit_all(play: Play, tokens: list[Token], stats: Stats, changes: TokenChanges) -> None:
+    """`changes` are the name, owner, hidden and art that were given."""
+    for token in tokens:
+        _check_keeps(play, token)
+    changes = changes | stats.fields(play.encounter.settings.rules)
+    if "hidden" in changes:
+        play.require_dm("hide or reveal a token")
+    if "name" in changes:
+        changes["name"] = _new_name(play, tokens, changes["name"])
+    edited = [token for token in tokens if replace(token, **changes) != token]
+    if not edited:
+        names = listed(token.name for token in tokens)
+        raise RefusedError(f"That changes nothing about {names}. Give what is to be new.")
+    # All are changed before any is told of, so that sight is worked out once.
+    seen = {token.id for token in edited if play.is_seen(token)}
+    for token in edited:
+        _edit(play, play.token(token), changes)
+    introduce(play)
+    for token in edited:
+        _tell_edited(play, token, changes.keys(), secret=token.id not in seen)
+
+
+def _new_name(play: Play, tokens: list[Token], text: str) -> str:
+    if len(tokens) > 1:
+        raise RefusedError("Rename one token at a time.")
+    name, token = check_name(text), tokens[0]
+    others = [other for other in namesakes_of(play, name) if other.id != token.id]
+    if any(other.introduced or not play.is_seen(token) for other in others):
+        raise RefusedError(f"There is already a token called {name}. Choose another name.")
+    return name
+
+
+def _edit(play: Play, token: Token, changes: TokenChanges) -> None:
+    edited = replace(token, **changes)
+    if edited.size != token.size:
+        _resize(play, token, edited)
+    play.update_token(token, **changes)
+    if edited.hidden != token.hidden:
+        set_hidden(play, token, edited.hidden)
+    if edited.name != token.name:
+        relabel(play, play.token(token))
+
+
+def _tell_edited(play: Play, was: Token, fields: Container[str], *, secret: bool) -> None:
+    now = play.token(was)
+    text = f"{was.name} is now {titled(now)}" if "name" in fields else now.name
+    if "owner" in fields:
+        text += f", played by <@{now.owner}>"
+    if now.hidden:
+        text += ", hidden from its player too, and out of the order" if now.owner else ", hidden"
+    if "art" in fields:
+        text += ", with new artwork"
+    shows_map = "art" in fields or "size" in fields
+    play.tell(f"{text}: {stat_line(now)}.", now, secret=secret, shows_map=shows_map)
+
+
+def set_hidden(play: Play, token: Token, hidden: bool) -> None:
+    """A mount and its riders hide together. The hidden give up their labels until `introduce`."""
+    for each in play.riding_party(token):
+        play.update_token(each, hidden=hidden)
+        if hidden and each.introduced:
+            play.update_token(each, introduced=False, label="")
+
+
+def _check_keeps(play: Play, token: Token) -> None:
+    """Riding a token, or `control:anyone`, lets one move it, not change what it is."""
+    check_runs(play, token)
+    if not (is_own(play, token) or play.encounter.settings.control == "anyone"):
+        play.require_dm(f"change {token.name}, or else its owner")
+
+
+def _resize(play: Play, token: Token, edited: Token) -> None:
+    """Check that there is room for it, and keep its height above its new floor."""
+    scene = play.scene_for(token)
+    too_small = any(edited.size.rank <= rider.size.rank for rider in scene.riders_of(token))
+    too_large = token.mount is not None and edited.size.rank >= scene.carrier(token).size.rank
+    if too_small or too_large:
+        raise RefusedError("A mount must be larger than its rider. /dismount first.")
+    if token.mount is not None:
+        return
+    if edited.size.width > token.size.width:
+        check_room(play, scene, edited, token.at)
+    z = play.views.everything.floor_under(edited) + scene.height_of(token)
+    relocate(play, token, Position(*token.at, z), flying=token.flying)
+
+
+def set_side(play: Play, tokens: list[Token], side: str) -> None:
+    for token in tokens:
+        _check_keeps(play, token)
+    if all(token.side == side for token in tokens):
+        raise RefusedError(f"The side is {side} already. /token edit side: sets any other.")
+    for token in tokens:
+        play.update_token(token, side=side)
+    introduce(play)
+    play.tell_of_each(tokens, f"is now on the side {side}.", f"are now on the side {side}.")
+
+
+def remove_tokens(play: Play, tokens: list[Token]) -> None:
+    for token in tokens:
+        _check_keeps(play, token)
+    play.tell_of_each(tokens, "is taken off the map.", "are taken off the map.")
+    keys = [token.id for token in tokens]
+    for zone in play.encounter.zones.values():
+        if zone.follows in keys:
+            end_zone(play, zone)
+    play.delete(*tokens)
+    play.state = without_dangling_references(play.encounter)

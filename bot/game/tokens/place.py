@@ -1,0 +1,150 @@
+"""Setting tokens down."""
+
+import re
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from bot.game import lifecycle, limits
+from bot.game.describe import sourced_stat_line, stat_line, titled
+from bot.game.effects.free_space import check_room, spread, square_in_view
+from bot.game.effects.hazards import note_secrets_met
+from bot.game.effects.labels import introduce
+from bot.game.errors import RefusedError, within
+from bot.game.parsing.names import check_name
+from bot.game.parsing.stats import Stats, facts_of
+from bot.game.parsing.tokens import find_square
+from bot.game.phrases import listed
+from bot.game.play import Play
+from bot.game.state.changes import TokenChanges
+from bot.game.state.encounter import Token
+from bot.game.visibility import fog
+from bot.rules.grid.square import parse_square
+from bot.rules.model.creature import ENEMIES, PARTY
+from bot.rules.srd.bestiary import find_monster
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placing:
+    name: str
+    at: str
+    stats: Stats = field(default_factory=Stats)
+    owner: int | None = None
+    count: int | None = None
+    hidden: bool = False
+    force: bool = False
+    character: Token | None = None
+
+
+def place_tokens(play: Play, placing: Placing) -> list[Token]:
+    if not play.running:
+        _start_for(play, placing)
+    if placing.hidden or placing.force:
+        play.require_dm("place a hidden token" if placing.hidden else "force a placing")
+    count = 1 if placing.count is None else placing.count
+    within(count, 1, limits.TOKENS_AT_ONCE, "count")
+    known, stored = len(play.view.tokens), len(play.encounter.tokens)
+    if known + count > limits.TOKENS or stored + count > limits.TOKENS_STORED:
+        raise RefusedError(f"A map holds {limits.TOKENS} tokens. /token remove some first.")
+    first = _new_token(play, placing)
+    scene = play.views.everything if first.hidden else play.views.seen_on_true_map
+    check_room(play, scene, first, first.at, free=not placing.force)
+    if count > 1 or (placing.count and namesakes_of(play, first.name, numbered=True)):
+        first = replace(first, numbered=True)
+    tokens = [
+        replace(first, id=play.new_id(), at=square, elevation=scene.floor_under(first, square))
+        for square in spread(scene, first, count)
+    ]
+    namesakes, met = namesakes_of(play, first.name), play.views.players.tokens
+    play.save(*tokens)
+    if not first.numbered and play.is_seen(tokens[0]):
+        namesakes = [token for token in namesakes if token.introduced or token.id in met]
+    if namesakes and not first.numbered:
+        raise RefusedError(
+            f"There is already a token called {namesakes[0].name}. Use another name, count:1 to "
+            "number this one, or /move to move that one."
+        )
+    introduce(play)
+    tokens = [play.token(token) for token in tokens]
+    _tell_placed(play, tokens, placing)
+    return tokens
+
+
+def _start_for(play: Play, placing: Placing) -> None:
+    """A map with room around the square, and no more than the limits allow."""
+    x, y = parse_square(placing.at) or (0, 0)
+    sides = [
+        min(limits.MAP_SIDE, n + 5) if n + 4 > lifecycle.USUAL_SIDE else lifecycle.USUAL_SIDE
+        for n in (x, y)
+    ]
+    lifecycle.start(play, lifecycle.blank(*sides))
+    play.tell(
+        f"A new encounter starts on a blank {sides[0]}×{sides[1]} map, with "
+        f"<@{play.actor.id}> as its DM."
+    )
+
+
+def _new_token(play: Play, placing: Placing) -> Token:
+    view, name = play.view, check_name(placing.name)
+    fields = placing.stats.fields(view.settings.rules)
+    if placing.character:
+        name = placing.character.name
+        fields = _lasting_facts(placing.character) | fields
+    elif placing.stats.monster is None:
+        monster = find_monster(re.sub(r"\s*\d+$", "", name), view.settings.rules)
+        fields = facts_of(monster) | fields if monster else fields
+    owner = placing.owner
+    if owner is None and not play.is_dm:
+        owner = play.actor.id
+    if owner != play.actor.id and owner is not None:
+        play.require_dm("give a token to someone else")
+    owned = any(token.owner is not None for token in play.views.players.tokens.values())
+    hostile = owner is None and (fields.get("monster") or owned) and not placing.character
+    fields.setdefault("side", ENEMIES if hostile else PARTY)
+    # The first of the party has to be put somewhere that nobody has seen.
+    scouted = bool(fog.viewers(play.encounter))
+    at = square_in_view(play, placing.at, "place") if scouted else find_square(view, placing.at)
+    token = replace(Token(id=0, name=name, at=at, owner=owner, hidden=placing.hidden), **fields)
+    return replace(
+        token, flying=token.speeds.hover and not token.speeds.walk and token.speeds.fly > 0
+    )
+
+
+def _lasting_facts(saved: Token) -> TokenChanges:
+    """What a saved character brings to a new encounter."""
+    return TokenChanges(
+        size=saved.size,
+        speeds=saved.speeds,
+        reaches=saved.reaches,
+        strength=saved.strength,
+        dexterity=saved.dexterity,
+        initiative_modifier=saved.initiative_modifier,
+        senses=saved.senses,
+        traits=saved.traits,
+        immunities=saved.immunities,
+        monster=saved.monster,
+        art=saved.art,
+    )
+
+
+def namesakes_of(play: Play, name: str, *, numbered: bool = False) -> list[Token]:
+    """With `numbered`, those whom the table has met that have it before a number too."""
+    pattern = re.escape(name.casefold()) + (r"( \d+)?" if numbered else "")
+    tokens = (t for t in play.encounter.tokens.values() if t.introduced or not numbered)
+    return [token for token in tokens if re.fullmatch(pattern, token.name.casefold())]
+
+
+def _tell_placed(play: Play, tokens: list[Token], placing: Placing) -> None:
+    first = tokens[0]
+    verb = "Ruling: the DM places" if placing.force else "Placed:"
+    owner = "" if first.owner is None else f", played by <@{first.owner}>"
+    stats = f"As saved: {stat_line(first)}" if placing.character else sourced_stat_line(first)
+    for some in play.by_audience(tokens):
+        places = listed((f"{titled(token)} at {token.at}" for token in some), most=20)
+        unseen = ""
+        if not play.is_seen(some[0]):
+            unseen = ", hidden until /reveal" if first.hidden else ", out of sight"
+        play.tell(f"{verb} {places}{owner}{unseen}.", *some, shows_map=True)
+        play.tell(f"{stats}.", *some)
+    for token in tokens:
+        note_secrets_met(play, token, [token.position])

@@ -1,0 +1,1 @@
+"""The turn order, and what happens as a turn starts and ends."""

@@ -1,0 +1,1 @@
+"""Who knows what: fog, the players' view, and the audience of an event."""

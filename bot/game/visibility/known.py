@@ -1,0 +1,59 @@
+"""An encounter as one viewer knows it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.game.state.encounter import Absence, Artwork, Settings, Token, TurnMode
+from bot.rules.grid.board import board_of
+from bot.rules.grid.ground import Door, Ground, Mask
+from bot.rules.model.zone import Zone
+from bot.rules.scene import Scene
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    """The only form of an encounter that planners and views accept.
+
+    For the table, hidden things are gone, a secret door is a wall, and what has never been seen
+    is open ground. Under fog, `explored` is what may be drawn at all and `in_sight` what is seen
+    now; a DM gets both too, beside the whole truth and the ids of the tokens that are `unseen`.
+    """
+
+    for_dm: bool
+    name: str
+    settings: Settings
+    artwork: Artwork | None
+    ground: Ground
+    doors: tuple[Door, ...]
+    tokens: Mapping[int, Token]
+    zones: tuple[Zone, ...]
+    mode: TurnMode
+    round: int
+    up: tuple[int, ...]
+    dms: tuple[int, ...]
+    absences: Mapping[int, Absence]
+    explored: Mask | None = None
+    in_sight: Mask | None = None
+    unseen: frozenset[int] = frozenset()
+
+    @cached_property
+    def scene(self) -> Scene:
+        return Scene(board_of(self.ground, self.doors), self.settings, self.tokens, self.zones)
+
+    @property
+    def tokens_up(self) -> list[Token]:
+        return [self.tokens[key] for key in self.up]
+
+    def keeper(self, token: Token) -> int | None:
+        """Its owner, or the last to whom it was lent: a borrower who leaves may lend it on."""
+        user = token.owner
+        for _ in self.absences:
+            if user is not None and user in self.absences:
+                user = self.absences[user].borrower or user
+        return user
+
+    def runners(self, token: Token) -> tuple[int, ...]:
+        """Who is asked when it is to act: its keeper, or else the DMs."""
+        keeper = self.keeper(token)
+        return self.dms if keeper is None else (keeper,)

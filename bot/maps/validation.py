@@ -1,0 +1,312 @@
+"""What must hold of an encounter that came from outside, before the engine is given it.
+
+A value out of range is refused. A reference to something that is not there is dropped, since that
+is what deleting a token's line by hand leaves behind.
+"""
+
+from collections.abc import Iterable
+from functools import reduce
+from operator import or_
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.game import limits
+from bot.game.errors import RefusedError, unknown
+from bot.game.parsing.names import check_name, check_text, clean_name
+from bot.game.phrases import quoted
+from bot.game.state.encounter import (
+    Artwork,
+    Attack,
+    Encounter,
+    Memory,
+    PastTurn,
+    Ruling,
+    Token,
+    Trail,
+)
+from bot.maps.document import damaged
+from bot.maps.imported import check_walls
+from bot.rules.grid.ground import Door, Ground, Terrain
+from bot.rules.grid.square import DIRECTIONS, Position
+from bot.rules.model.creature import Condition, TurnState
+from bot.rules.model.size import Size
+from bot.rules.model.zone import Zone
+from bot.rules.srd.conditions import AS_CONDITION, AS_TRAIT, DEADLY_EXHAUSTION
+
+KIND = "export"
+_LARGEST = 1 << 62  # room for a Discord id, and for the next id after any
+_LONGEST_TEXT = 2000
+_LONGEST_LIST = 5000
+_MOST_ROUNDS = 1_000_000
+_MOST_FEET = 1_000_000
+_HIGHEST = 3 * limits.HEIGHT  # a flier over the highest ground
+
+
+def made_sound(encounter: Encounter) -> Encounter:
+    _check_values(encounter, "the file")
+    _check_ground(encounter.ground)
+    _check_table(encounter)
+    for door in encounter.doors.values():
+        _check_door(door, encounter.ground)
+    check_walls(encounter.ground, list(encounter.doors.values()))
+    if memory := encounter.memory:
+        _check_memory(memory, encounter.ground)
+    if encounter.header.artwork:
+        _check_artwork(encounter.header.artwork)
+    tokens = {key: _token(token, encounter) for key, token in encounter.tokens.items()}
+    _check_names(list(tokens.values()))
+    zones = {key: _zone(zone, encounter) for key, zone in encounter.zones.items()}
+    turns, past = encounter.turns, encounter.turns.past
+    return replace(
+        encounter,
+        header=replace(encounter.header, name=clean_name(encounter.header.name, "")),
+        tokens=tokens,
+        zones={key: z for key, z in zones.items() if z.follows is None or z.follows in tokens},
+        turns=replace(
+            turns,
+            up=_among(turns.up, tokens),
+            past=tuple(_past_turn(turn, encounter) for turn in past),
+        ),
+        rulings={k: r for k, r in encounter.rulings.items() if _is_pending(r, encounter)},
+        attacks={k: a for k, a in encounter.attacks.items() if _has_parties(a, tokens)},
+    )
+
+
+def _within(what: str, value: float | None, lowest: float, highest: float) -> None:
+    if value is not None and not lowest <= value <= highest:
+        raise damaged(KIND, f"{what} is {value:g}, outside {lowest:,} to {highest:,}")
+
+
+def _check_values(value: object, name: str) -> None:
+    """Bounds that hold for every field, those added later included."""
+    if isinstance(value, Struct):
+        for field in value.__struct_fields__:
+            _check_values(getattr(value, field), field)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            _within(f"an id in {name}", min(max(key, -_LARGEST), 2 * _LARGEST), 0, _LARGEST)
+            _check_values(item, name)
+    elif isinstance(value, tuple):
+        _within(f"the length of {name}", len(value), 0, _LONGEST_LIST)
+        for item in value:
+            _check_values(item, name)
+    elif isinstance(value, str):
+        _within(f"the length of {name}", len(value), 0, _LONGEST_TEXT)
+    elif isinstance(value, int | float) and not abs(value) <= _LARGEST:
+        raise damaged(KIND, f"{name} is too large, or is not a number")
+
+
+def _check_ground(ground: Ground) -> None:
+    cells = ground.cells
+    if (cells["kinds"] > reduce(or_, Terrain).value).any():
+        raise damaged(KIND, "its ground has an unknown kind of terrain")
+    for height in (cells["height"].min(), cells["height"].max()):
+        _within("a height of the ground", int(height), -limits.HEIGHT, limits.HEIGHT)
+    for made_for in ("furniture", "narrow"):
+        _within(f"the size of {made_for}", int(cells[made_for].max()), 0, Size.GARGANTUAN.rank)
+    with np.errstate(invalid="ignore"):
+        points = np.vstack([ground.walls, ground.windows]).reshape(-1, 2)
+    if not ((points >= 0) & (points <= (ground.width, ground.height))).all():
+        raise damaged(KIND, "a wall lies off the map")
+
+
+def _check_memory(memory: Memory, ground: Ground) -> None:
+    old = memory.ground
+    shape = (old.width, old.height, len(old.packed_cells))
+    ragged = len(old.packed_walls) % 16 or len(old.packed_windows) % 16
+    if ragged or shape != (ground.width, ground.height, len(ground.packed_cells)):
+        raise damaged(KIND, "the map that its party remembers is not the size of its map")
+    _check_ground(old)
+    for door in memory.doors:
+        _check_door(door, ground)
+
+
+def _check_table(encounter: Encounter) -> None:
+    settings, ground = encounter.settings, encounter.ground
+    _within("the round", encounter.turns.round, 1, _MOST_ROUNDS)
+    _within("sight", settings.sight, 0, _MOST_FEET)
+    _within("remind", settings.remind, 0, 100_000)
+    _within("skip", settings.skip, 0, 100_000)
+    _within("the number of zones", len(encounter.zones), 0, limits.ZONES_STORED)
+    _within("the number of rulings", len(encounter.rulings), 0, limits.RULINGS)
+    _within("the number of absences", len(encounter.absences), 0, _LONGEST_LIST)
+    _within("the number of attacks", len(encounter.attacks), 0, _LONGEST_LIST)
+    for field in encounter.fog.__struct_fields__:
+        if len(getattr(encounter.fog, field)) not in (0, (ground.width * ground.height + 7) // 8):
+            raise damaged(KIND, "its fog is not the size of its map")
+
+
+def _check_door(door: Door, ground: Ground) -> None:
+    x1, y1, x2, y2 = door.segment
+    inside = min(door.segment) >= 0 and max(x1, x2) <= ground.width and max(y1, y2) <= ground.height
+    if not inside or (door.square is not None and not ground.holds(door.square)):
+        raise damaged(KIND, "a door lies off the map")
+
+
+def _check_artwork(artwork: Artwork) -> None:
+    for side in (artwork.square_width, artwork.square_height):
+        _within("the artwork's square", side, 0.001, 10_000_000)
+    for offset in (artwork.left, artwork.top):
+        _within("the artwork's offset", offset, -(10**9), 10**9)
+    _within("the artwork's scale", artwork.upload_scale, 0.0001, 10)
+
+
+def _token(token: Token, encounter: Encounter) -> Token:
+    name = check_name(token.name)
+    for what, values, lowest, highest in (
+        ("elevation", [token.elevation], -_HIGHEST, _HIGHEST),
+        ("speed", _numbers(token.speeds), 0, limits.FEET),
+        ("reach", token.reaches, 0, limits.REACH),
+        ("sense", _numbers(token.senses), 0, 100_000),
+        ("ability score", [token.strength, token.dexterity], 0, 100),
+        ("initiative", [token.initiative_modifier, token.initiative or 0], -(10**6), 10**6),
+        ("count of reactions", [token.reactions_spent], 0, 1000),
+        ("last round", [token.acted_in], 0, _MOST_ROUNDS),
+        ("owner", [token.owner or 1], 1, _LARGEST),
+        ("number of reaches", [len(token.reaches)], 0, 25),
+        ("number of traits", [len(token.traits), len(token.immunities)], 0, 200),
+    ):
+        for value in values:
+            _within(f"{name}'s {what}", value, lowest, highest)
+    _check_turn(token.turn, name)
+    for trait in token.traits:
+        if trait not in AS_TRAIT:
+            raise _unknown(token, "trait", trait, AS_TRAIT)
+    mount = encounter.tokens.get(token.mount) if token.mount is not None else None
+    if mount and mount.mount in encounter.tokens:
+        raise damaged(KIND, f"{name} rides a creature that is itself riding")
+    label = token.label if token.label.removeprefix("?").isalnum() and len(token.label) < 9 else ""
+    return replace(
+        token,
+        name=name,
+        label=label,
+        introduced=token.introduced and label.isalnum(),
+        side=check_name(token.side, "side"),
+        monster=check_text(token.monster, "monster", 100),
+        immunities=tuple(name for name in token.immunities if name in AS_CONDITION),
+        conditions=_conditions(token.conditions, token, encounter),
+        mount=mount and mount.id,
+        trail=token.trail if _leads_to(token.trail, token, encounter) else None,
+    )
+
+
+def _unknown(token: Token, kind: str, name: str, known: Iterable[str]) -> RefusedError:
+    advice = unknown(kind, name, known, "Take it out of the file.")
+    return RefusedError(f"That export has a mistake in {token.name}. {advice}")
+
+
+def _numbers(values: Struct) -> list[int]:
+    return [getattr(values, field) for field in values.__struct_fields__]
+
+
+def _check_turn(turn: TurnState, name: str) -> None:
+    _within(f"{name}'s movement_spent", turn.spent, 0, _MOST_FEET)
+    _within(f"{name}'s count of Dashes", turn.dashes, 0, limits.DASHES)
+    _within(f"{name}'s run-up", turn.run_up, 0, _MOST_FEET)
+
+
+def _conditions(
+    held: tuple[Condition, ...], token: Token, encounter: Encounter
+) -> tuple[Condition, ...]:
+    _within("a token's number of conditions", len(held), 0, 500)
+    for condition in held:
+        if condition.name not in AS_CONDITION:
+            raise _unknown(token, "condition", condition.name, AS_CONDITION)
+        _within(f"a level of {condition.name}", condition.level, 0, DEADLY_EXHAUSTION)
+        _within(f"the rounds of {condition.name}", condition.rounds, 0, _MOST_ROUNDS)
+    return tuple(
+        condition
+        if condition.source in encounter.tokens and condition.source != token.id
+        else replace(condition, source=None)
+        for condition in held
+    )
+
+
+def _check_names(tokens: list[Token]) -> None:
+    """The table may know two tokens by neither the same name nor the same label."""
+    names: set[str] = set()
+    for token in tokens:
+        if not token.hidden and not token.numbered and (token.introduced or not token.label):
+            if token.name.casefold() in names:
+                raise RefusedError(
+                    f"That export has two tokens called {quoted(token.name)}. Rename one of them."
+                )
+            names.add(token.name.casefold())
+    labels = [token.label.casefold() for token in tokens if token.introduced]
+    if len(set(labels)) < len(labels):
+        raise damaged(KIND, "two of its tokens have the same label")
+
+
+def _is_place(position: Position, ground: Ground) -> bool:
+    return ground.holds(position.square) and abs(position.z) <= _HIGHEST
+
+
+def _leads_to(trail: Trail | None, token: Token, encounter: Encounter) -> bool:
+    """Whether the trail is one that could have been walked, and is all on the map."""
+    if trail is None or not trail.footfalls:
+        return False
+    dragged = [pair for point in trail.footfalls for pair in point.dragged]
+    places = [point.at for point in trail.footfalls] + [at for _, at in dragged]
+    return (
+        all(_is_place(place, encounter.ground) for place in places)
+        and all(key in encounter.tokens and key != token.id for key, _ in dragged)
+        and all(0 <= point.cost <= _MOST_FEET for point in trail.footfalls)
+    )
+
+
+def _zone(zone: Zone, encounter: Encounter) -> Zone:
+    name = check_name(zone.name)
+    if not encounter.ground.holds(zone.at) and zone.follows is None:
+        raise damaged(KIND, f"{name} lies off the map")
+    if zone.direction not in DIRECTIONS:
+        raise damaged(KIND, f"{name} points in no direction")
+    for length in (zone.size, zone.breadth, zone.tall):
+        _within(f"{name}'s size", length, 0, limits.FEET)
+    _within(f"{name}'s elevation", zone.elevation, -_HIGHEST, _HIGHEST)
+    _within(f"{name}'s rounds", zone.rounds, 0, _MOST_ROUNDS)
+    hazard = zone.hazard
+    if hazard:
+        for number in hazard.dice or ():
+            _within(f"{name}'s dice", number, 1, 100)
+        hazard = replace(hazard, text=_note(hazard.text), when_cast=_note(hazard.when_cast))
+    return replace(zone, name=name, hazard=hazard, note=_note(zone.note))
+
+
+def _note(text: str) -> str:
+    return check_text(text, "note", 2 * limits.NOTE)
+
+
+def _among(ids: tuple[int, ...], tokens: dict[int, Token]) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(key for key in ids if key in tokens))
+
+
+def _past_turn(turn: PastTurn, encounter: Encounter) -> PastTurn:
+    _within("an earlier round", turn.round, 1, _MOST_ROUNDS)
+    ended = []
+    for record in turn.ended:
+        if token := encounter.tokens.get(record.token):
+            _check_turn(record.state, "an earlier turn")
+            ended.append(replace(record, timed=_conditions(record.timed, token, encounter)))
+    return replace(turn, up=_among(turn.up, encounter.tokens), ended=tuple(ended))
+
+
+def _is_pending(ruling: Ruling, encounter: Encounter) -> bool:
+    order = ruling.order
+    numbers = (order.height or 0, order.allowance or 0, order.stop_after or 0)
+    return (
+        ruling.token in encounter.tokens
+        and len(ruling.path) > 0
+        and all(_is_place(place, encounter.ground) for place in ruling.path)
+        and all(abs(number) <= _HIGHEST for number in numbers)
+        and len(order.to) <= limits.ROUTE_TEXT
+        and all("<@" not in text and "\n" not in text for text in (order.say, ruling.summary))
+    )
+
+
+def _has_parties(attack: Attack, tokens: dict[int, Token]) -> bool:
+    if attack.attacker not in tokens or attack.mover not in tokens or attack.step < 0:
+        return False
+    trail = tokens[attack.mover].trail
+    return trail is None or trail.id != attack.trail or attack.step < len(trail.footfalls)

@@ -1,0 +1,1 @@
+"""Squares, distances, ground, walls and doors."""

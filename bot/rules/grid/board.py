@@ -1,0 +1,170 @@
+"""The ground and its doors, compiled once into what routes and sight read."""
+
+import threading
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+from cachetools import LRUCache
+
+from bot.rules.grid import wall_segments
+from bot.rules.grid.ground import Cells, Door, Ground, Mask, Segment, Segments, Terrain
+from bot.rules.grid.masks import beside, footprint, gather
+from bot.rules.grid.square import DIRECTIONS, Direction, Square
+
+T = TypeVar("T")
+# What a mover passes through besides open ground.
+Through = Literal["nothing", "rock", "everything"]
+
+_BOARD_CACHE_BYTES = 10 << 20
+_ANSWER_CACHE_BYTES = 5 << 20
+_ENTRY_BYTES = 600  # a cache entry's key and bookkeeping
+
+
+@dataclass(frozen=True)
+class Passage:
+    """For one width of creature: where it fits, and which steps are open (bit i: DIRECTIONS[i])."""
+
+    fits: Mask
+    steps: Cells
+
+
+class Board:
+    def __init__(
+        self,
+        ground: Ground,
+        shut_edges: tuple[Segment, ...],
+        shut_squares: tuple[Square, ...],
+        secret_squares: tuple[Square, ...],
+    ) -> None:
+        self.ground = ground
+        self.shape = (ground.height, ground.width)
+        self.kinds: Cells = np.ascontiguousarray(ground.cells["kinds"])
+        self.heights: Cells = np.ascontiguousarray(ground.cells["height"])
+        self.is_flat = not self.heights.any()
+        self.rock: Mask = (self.kinds & Terrain.WALL.value) != 0
+        for x, y in secret_squares:  # a shut secret door is rock in every way
+            self.rock[y, x] = True
+        self.solid = self.rock.copy()
+        for x, y in shut_squares:
+            self.solid[y, x] = True
+        self._shut_edges = np.array(shut_edges, float).reshape(-1, 4)
+        self._identity = object()  # keys answers without keeping the board alive
+        self._passages: dict[tuple[int, Through], Passage] = {}
+        self._floors: dict[int, Cells] = {}
+
+    @cached_property
+    def thin_walls(self) -> Segments:
+        return np.vstack([self.ground.walls, self._shut_edges, self.ground.windows])
+
+    @cached_property
+    def blocked(self) -> tuple[Mask, Mask]:
+        """The steps east, and south, that a thin wall stops."""
+        return wall_segments.blocked_steps(self.thin_walls, self.shape)
+
+    @cached_property
+    def _barriers(self) -> tuple[Segments, wall_segments.Numbers, int]:
+        """All that stops a line, the windows last; their bounds; and how many stop sight."""
+        walls = np.vstack([wall_segments.outline(self.solid), self.thin_walls])
+        return walls, wall_segments.bounds_of(walls), len(walls) - len(self.ground.windows)
+
+    def walls_within(
+        self, left: float, top: float, right: float, bottom: float, *, windows: bool
+    ) -> Segments:
+        """What stops a straight line in that rectangle: rock's outline, thin walls, shut doors."""
+        walls, bounds, opaque = self._barriers
+        near = wall_segments.touching(bounds, left, top, right, bottom)
+        if not windows:
+            near[opaque:] = False
+        return walls[near]
+
+    def has_window(self, one: Square, other: Square) -> bool:
+        """Whether one lies between the centres of two squares."""
+        line = np.array([[*one, *other]]) + 0.5
+        return bool(wall_segments.cut(line, self.ground.windows).any())
+
+    def barrier(self, start: Square, direction: Direction, width: int = 1) -> str:
+        """What stops that step within the map, or nothing."""
+        if self.passage(width).steps.item(start.y, start.x) >> DIRECTIONS.index(direction) & 1:
+            return ""
+        end = Square(start.x + direction[0], start.y + direction[1])
+        return "a window" if self.has_window(start, end) else "a wall"
+
+    def floor(self, width: int) -> Cells:
+        """The height at which a creature stands: that of the highest ground under it."""
+        if width not in self._floors:
+            lowest = np.iinfo(self.heights.dtype).min
+            self._floors[width] = gather(self.heights, footprint(width), np.maximum, lowest)
+        return self._floors[width]
+
+    def is_wet(self, x: int, y: int, width: int) -> bool:
+        """Whether there is deep water under any square of that footprint."""
+        return bool((self.kinds[y : y + width, x : x + width] & Terrain.WATER.value).any())
+
+    def passage(self, width: int, through: Through = "nothing") -> Passage:
+        if (width, through) not in self._passages:
+            self._passages[width, through] = self._compile(width, through)
+        return self._passages[width, through]
+
+    def _compile(self, width: int, through: Through) -> Passage:
+        solid = {
+            "nothing": self.solid,
+            "rock": self.solid & ~self.rock,
+            "everything": np.zeros(self.shape, bool),
+        }[through]
+        walled = through != "everything" and len(self.thin_walls) > 0
+        fits = ~gather(solid, footprint(width), outside=True)
+        if walled and width > 1:
+            crossed = wall_segments.crossed_blocks(self.thin_walls, self.shape)
+            fits &= ~gather(crossed, footprint(width - 1))
+        east, south = fits & beside(fits, 1, 0), fits & beside(fits, 0, 1)
+        if walled and width == 1:
+            east &= ~self.blocked[0]
+            south &= ~self.blocked[1]
+        # A diagonal needs both ways round its corner.
+        block = east & south & beside(east, 0, 1) & beside(south, 1, 0)
+        steps = np.zeros(self.shape, np.uint8)
+        for bit, (dx, dy) in enumerate(DIRECTIONS):
+            opening = block if dx and dy else east if dx else south
+            steps |= beside(opening, min(dx, 0), min(dy, 0)).astype(np.uint8) << bit
+        return Passage(fits, steps)
+
+    def remember(self, question: Hashable, answer: Callable[[], T]) -> T:
+        """Work out something that depends only on this board and `question`, at most once."""
+        key = (self._identity, question)
+        with _lock:
+            if key in _answers:
+                known: T = _answers[key]
+                return known
+        result = answer()
+        with _lock:
+            _answers[key] = result
+        return result
+
+
+def _board_bytes(board: Board) -> int:
+    ground = board.ground
+    walls = len(ground.packed_walls) + len(ground.packed_windows)
+    return 4096 + 30 * ground.width * ground.height + 7 * walls
+
+
+_lock = threading.Lock()
+_boards: LRUCache[Hashable, Board] = LRUCache(_BOARD_CACHE_BYTES, _board_bytes)
+_answers: LRUCache[Hashable, Any] = LRUCache(
+    _ANSWER_CACHE_BYTES, lambda answer: _ENTRY_BYTES + getattr(answer, "nbytes", 0)
+)
+
+
+def board_of(ground: Ground, doors: Iterable[Door] = ()) -> Board:
+    shut = [door for door in doors if not door.open]
+    edges = tuple(door.segment for door in shut if door.square is None)
+    squares = tuple(door.square for door in shut if door.square is not None)
+    secret = tuple(door.square for door in shut if door.square is not None and door.secret)
+    key = (ground, edges, squares, secret)
+    with _lock:
+        board = _boards.get(key)
+        if board is None:
+            board = _boards[key] = Board(*key)
+        return board

@@ -1,0 +1,67 @@
+"""Which squares lie in a straight line from a point, found with a ring of rays."""
+
+import math
+
+import numpy as np
+
+from bot.rules.grid.board import Board
+from bot.rules.grid.ground import Mask, Segments
+from bot.rules.grid.masks import window
+from bot.rules.grid.wall_segments import CENTRE_X, CENTRE_Y, Numbers, runs
+
+# Enough that neighbouring rays are under a tenth of a square apart at the farthest square.
+_RAYS_PER_SQUARE = 64
+_MOST_RAYS = 8192
+_NEAR = 12  # squares: walls this close are cast first, and often hide all the rest
+
+
+def _cast(depths: Numbers, walls: Segments) -> None:
+    """Shorten each ray from the origin to the nearest wall that it meets."""
+    rays = len(depths)
+    x1, y1, x2, y2 = walls.T
+    turn = x1 * y2 - y1 * x2
+    one, other = (np.arctan2(y, x) * rays / math.tau for x, y in ((x1, y1), (x2, y2)))
+    start = np.where(turn > 0, one, other)
+    sweep = (np.where(turn > 0, other, one) - start) % rays
+    first = np.ceil(start - 1e-7).astype(np.intp)
+    counts = np.floor(start + sweep + 1e-7).astype(np.intp) - first + 1
+    wall, ray = runs(first, np.where(np.abs(turn) < 1e-9, 0, counts))
+    ray %= rays
+    angles = np.arange(rays) * (math.tau / rays)
+    facing = np.cos(angles)[ray] * (y2 - y1)[wall] - np.sin(angles)[ray] * (x2 - x1)[wall]
+    with np.errstate(divide="ignore"):
+        np.minimum.at(depths, ray, np.abs(turn[wall] / facing))
+
+
+def _around(x: float, y: float, radius: float) -> tuple[slice, slice]:
+    return window(int(x - radius), int(y - radius), int(x + radius) + 1, int(y + radius) + 1)
+
+
+def in_line_from(board: Board, x: float, y: float, radius: float, *, windows: bool) -> Mask:
+    """The squares whose centres no wall parts from the point, out to `radius` squares each way."""
+    rows, columns = board.shape
+    radius = min(radius, max(x, y, columns - x, rows - y))
+    clear = np.zeros(board.shape, bool)
+    if not len(board.walls_within(x - radius, y - radius, x + radius, y + radius, windows=windows)):
+        clear[_around(x, y, radius)] = True
+        return clear
+    rays = min(_MOST_RAYS, _RAYS_PER_SQUARE * max(8, math.ceil(radius)))
+    depths = np.full(rays, np.inf)
+
+    def cast_within(reach: float) -> bool:
+        walls = board.walls_within(x - reach, y - reach, x + reach, y + reach, windows=windows)
+        _cast(depths, walls - (x, y, x, y))
+        return bool(depths.max() <= reach)
+
+    if radius > _NEAR and cast_within(_NEAR):
+        radius = _NEAR
+    else:
+        cast_within(radius)
+
+    near = _around(x, y, radius)
+    dx = np.arange(columns)[near[1]] + CENTRE_X - x
+    dy = np.arange(rows)[near[0], None] + CENTRE_Y - y
+    before = np.floor(np.arctan2(dy, dx) * (rays / math.tau)).astype(np.intp) % rays
+    either_side = np.maximum(depths, np.roll(depths, -1))
+    clear[near] = np.hypot(dx, dy) < either_side[before]
+    return clear

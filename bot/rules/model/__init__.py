@@ -1,0 +1,1 @@
+"""The values that the rules work on: creatures, sizes, zones and modifiers."""

@@ -1,0 +1,87 @@
+"""What a condition, spell or trait can do to movement, and how several add up."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Any
+
+from bot.rules.model.creature import Mode
+from bot.rules.model.zone import Zone
+
+
+@dataclass(frozen=True)
+class Effect:
+    """One row of the tables in `effects.py`. Flags combine by "any", numbers and lists by sum."""
+
+    summary: str = ""
+
+    # Acting
+    dead: bool = False
+    incapacitated: bool = False
+    no_actions: bool = False
+    no_reactions: bool = False
+    no_opportunity_attacks: bool = False
+    extra_opportunity_attacks: int = 0
+    reacts_every_turn: bool = False
+    blind: bool = False
+    invisible: bool = False
+    falls_prone: bool = False  # falls Prone, and lets go of a wall
+    lasts: int = 0  # turns, unless told; 0 is until it is removed
+    leaves_behind: tuple[str, ...] = ()  # conditions that follow for a turn when it ends
+
+    # Speed
+    immobile: bool = False
+    speed_bonus: int = 0
+    doublings: int = 0
+    halvings: int = 0
+    magical: bool = False
+    freedom_of_movement: bool = False
+    gains_speed: tuple[Mode, ...] = ()  # equal to its walking Speed
+    fly_speed: int = 0
+    stays_aloft: bool = False
+
+    # Ground
+    ignores_difficult: bool = False
+    ignores_mundane_difficult: bool = False
+    ignores: tuple[str, ...] = ()  # zone tags; `ice` is also icy and snowy ground
+    unhindered: tuple[Mode, ...] = ()  # done on its walking Speed at no extra cost
+    walks_on_ceilings: bool = False
+    cannot_cross_water: bool = False
+    burrows_rock: bool = False
+    slow_in_rock: bool = False
+    incorporeal: bool = False
+    fluid: bool = False  # fits any gap at no extra cost
+    fits_tiny_gaps: bool = False
+
+    # Creatures
+    passes_larger: bool = False
+    swarm: bool = False
+    shares_with_enemies: bool = False
+    shares_with_anyone: bool = False
+    can_be_entered: bool = False
+    on_entering: tuple[str, ...] = ()  # due to a creature whose space it enters
+    auras: tuple[Zone, ...] = ()
+    flyby: bool = False
+    never_provokes: bool = False
+    drags_anything: bool = False
+    drags_own_size: bool = False
+
+    # Jumps and teleports
+    standing_leap: int = 0  # feet along; half that up
+    running_leap: int = 0
+    leaps: bool = False  # once a turn, 30 ft for 10 ft of movement
+    jump_factors: tuple[int, ...] = ()
+    jumps_by_dexterity: bool = False
+    adds_dexterity_to_jumps: bool = False
+    teleport_cost: int = 0
+
+
+def combined(effects: Iterable[Effect]) -> Effect:
+    rows = list(effects)
+    if any(row.freedom_of_movement for row in rows):
+        rows = [row for row in rows if not (row.magical and (row.halvings or row.speed_bonus < 0))]
+    values: dict[str, Any] = {}
+    for field in fields(Effect)[1:]:
+        each = [getattr(row, field.name) for row in rows]
+        nothing: Any = field.default
+        values[field.name] = any(each) if nothing is False else sum(each, nothing)
+    return Effect(**values)

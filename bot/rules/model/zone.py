@@ -1,0 +1,50 @@
+"""A spell's area, or a hazard of the DM's own."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.rules.grid.square import Direction, Square
+
+Shape = Literal["sphere", "cylinder", "cube", "cone", "line", "emanation"]
+# `thick` costs 4 ft a foot; `wind` costs 2 ft a foot against the zone's direction.
+ZoneEffect = Literal["difficult", "half-speed", "obscured", "thick", "wind", "none"]
+Trigger = Literal["step", "enter", "enter-once", "start", "end", "cast", "arrive"]
+
+
+class Hazard(Struct, frozen=True, omit_defaults=True):
+    """What is due, and when. With `dice`, `text` follows their total: `4d4` `Piercing`."""
+
+    triggers: tuple[Trigger, ...]
+    text: str
+    dice: tuple[int, int] | None = None  # how many, and their sides, for each trigger
+    once_a_turn: bool = False  # whichever trigger comes first
+    when_cast: str = ""  # in place of `text`, where that differs
+
+
+class Zone(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Its origin is the top-left corner of `at`, or the creature that it `follows`."""
+
+    id: int
+    name: str
+    shape: Shape
+    size: int
+    at: Square = Square(0, 0)
+    elevation: int = 0
+    follows: int | None = None
+    direction: Direction = (1, 0)
+    breadth: int = 5  # of a line
+    tall: int | None = None  # feet, where the shape does not say; 0 lies on the ground
+    effects: tuple[ZoneEffect, ...] = ()
+    hazard: Hazard | None = None
+    note: str = ""
+    tags: tuple[str, ...] = ()  # what traits may ignore: `magic`, `web`, `ice`
+    exempt_sides: tuple[str, ...] = ()
+    exempt: tuple[int, ...] = ()
+    rounds: int | None = None
+    hidden: bool = False
+
+    @property
+    def slows_the_ground(self) -> bool:
+        """Its Difficult Terrain is underfoot: sleet and hail fill the air, but slow no flier."""
+        return self.tall == 0 or "ice" in self.tags

@@ -1,0 +1,57 @@
+"""Where a creature can be set down, and the nearest such squares."""
+
+from collections.abc import Iterator
+
+from bot.rules.grid.board import Board
+from bot.rules.grid.ground import Mask
+from bot.rules.grid.square import DIRECTIONS, Square
+from bot.rules.model.creature import Creature
+from bot.rules.movement.square_flags import GROUND, SquareFlags, level_of
+from bot.rules.movement.step_cost import SquareFlag
+from bot.rules.scene import Scene
+
+_MOST_SEARCHED = 5_000  # squares
+
+
+def room_for(scene: Scene, creature: Creature, *, free: bool, z: int | None = None) -> Mask:
+    """The top-left squares where it fits unsqueezed; if `free`, also where it may stop."""
+    square_flags = SquareFlags(scene, creature)
+    barred = SquareFlag.SQUEEZED | SquareFlag.CLOSED | (SquareFlag.TAKEN if free else 0)
+    layer = square_flags.layer(GROUND if z is None else level_of(z))
+    fits = square_flags.fit.widths >= (1 if scene.effect(creature).fluid else creature.size.width)
+    room: Mask = fits & (layer & (barred | SquareFlag.BELOW) == 0)
+    return room
+
+
+def rings(board: Board, start: Square) -> Iterator[list[Square]]:
+    """The squares 0, 1, 2… steps from `start`, never through a wall unless it lies in one."""
+    steps = board.passage(1, "everything" if board.solid[start.y, start.x] else "nothing").steps
+    ring, seen = [start], {start}
+    while ring and len(seen) < _MOST_SEARCHED:
+        yield ring
+        around = (
+            Square(x + dx, y + dy)
+            for x, y in ring
+            for bit, (dx, dy) in enumerate(DIRECTIONS)
+            if steps.item(y, x) >> bit & 1
+        )
+        ring = [square for square in dict.fromkeys(around) if square not in seen]
+        seen.update(ring)
+
+
+def nearest_free(
+    scene: Scene, creature: Creature, around: Square, toward: Square, z: int | None = None
+) -> list[Square]:
+    """The free squares that are fewest steps from `around`, those nearest `toward` first."""
+    room, floor = room_for(scene, creature, free=True, z=z), scene.board.floor(creature.size.width)
+    for ring in rings(scene.board, around):
+        if found := [square for square in ring if room[square.y, square.x]]:
+            return sorted(
+                found,
+                key=lambda s: (
+                    abs(int(floor[s.y, s.x]) - int(floor[around.y, around.x])),
+                    (s.x - toward.x) ** 2 + (s.y - toward.y) ** 2,
+                    s,
+                ),
+            )
+    return []

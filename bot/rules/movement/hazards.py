@@ -1,0 +1,123 @@
+"""The dice, saves and notes that zones make due. Nothing here rolls."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+
+from bot.rules.grid.square import Position
+from bot.rules.model.creature import Creature
+from bot.rules.model.zone import Trigger, Zone
+from bot.rules.scene import Scene
+from bot.rules.sight import is_buried
+
+
+@dataclass(frozen=True)
+class TriggeredHazard:
+    zone: Zone
+    places: tuple[Position, ...]  # one for each time it is due
+    as_cast: bool = False
+
+    @property
+    def text(self) -> str:
+        hazard, parts = self.zone.hazard, []
+        if hazard and hazard.dice:
+            parts.append(f"{hazard.dice[0] * len(self.places)}d{hazard.dice[1]} {hazard.text}")
+        elif hazard:
+            parts.append((self.as_cast and hazard.when_cast) or hazard.text)
+        return "; ".join(filter(None, [*parts, self.zone.note]))
+
+
+def _triggers(zone: Zone) -> set[Trigger]:
+    own = set(zone.hazard.triggers) if zone.hazard else set()
+    return own or ({"enter"} if zone.note else set())
+
+
+def _casting(zone: Zone) -> Hashable:
+    """Equal for repeats of one spell, which do not add up."""
+    return (zone.hazard, zone.note) if "magic" in zone.tags and zone.hazard else zone.id
+
+
+def _distinct(zones: Iterable[Zone]) -> list[Zone]:
+    return list({_casting(zone): zone for zone in reversed(list(zones))}.values())[::-1]
+
+
+class Hazards:
+    """The zones that act on one creature as it moves."""
+
+    def __init__(self, scene: Scene, creature: Creature) -> None:
+        self._scene, self._creature = scene, creature
+        self.zones = [
+            (zone, scene.space_of(zone))
+            for zone in scene.zones_affecting(creature)
+            if _triggers(zone) & {"step", "enter"}
+            or ("enter-once" in _triggers(zone) and zone.id not in creature.turn.hazards_met)
+        ]
+        self._castings = [_casting(zone) for zone, _ in self.zones]
+        self._inside: dict[tuple[Position, bool], dict[Hashable, Zone]] = {}
+
+    def _around(self, at: Position, flying: bool) -> dict[Hashable, Zone]:
+        """The first zone of each casting that has it in its grip there."""
+        if (at, flying) not in self._inside:
+            scene, creature = self._scene, self._creature
+            body, found = scene.body(creature, at), self._inside.setdefault((at, flying), {})
+            for casting, (zone, space) in zip(self._castings, self.zones, strict=True):
+                touches = casting not in found and space.touches(body)
+                if touches and _reaches(scene, creature, zone, at, flying):
+                    found[casting] = zone
+        return self._inside[at, flying]
+
+    def met(self, start: Position, end: Position, *, flying: bool) -> Sequence[Zone]:
+        """Those that this step sets off."""
+        inside = self._around(end, flying) if self.zones else None
+        if not inside:
+            return ()
+        before = self._around(start, flying)
+        return [z for key, z in inside.items() if key not in before or "step" in _triggers(z)]
+
+    def along(self, steps: Iterable[tuple[Position, Position, bool]]) -> list[TriggeredHazard]:
+        """For steps as (start, end, flying)."""
+        found: dict[Zone, list[Position]] = {}
+        for start, end, flying in steps:
+            for zone in self.met(start, end, flying=flying):
+                again = _casting(zone) in map(_casting, found)
+                if not again or "enter-once" not in _triggers(zone):
+                    found.setdefault(zone, []).append(end)
+        return [TriggeredHazard(zone, tuple(places)) for zone, places in found.items()]
+
+    def on_arrival(self, start: Position, end: Position, *, flying: bool) -> list[TriggeredHazard]:
+        """A teleport travels no feet, so only what acts on entry."""
+        triggered = self.along([(start, end, flying)])
+        return [each for each in triggered if "step" not in _triggers(each.zone)]
+
+
+def _reaches(scene: Scene, creature: Creature, zone: Zone, at: Position, flying: bool) -> bool:
+    if zone.tall == 0:
+        return not flying and at.z == scene.floor_under(creature, at.square)
+    return not is_buried(scene.board, scene.body(creature, at))
+
+
+def is_inside(scene: Scene, creature: Creature, zone: Zone) -> bool:
+    """Whether the zone has it in its grip where it stands."""
+    return (
+        scene.space_of(zone).touches(scene.body(creature))
+        and _reaches(scene, creature, zone, creature.position, creature.flying)
+        and zone in scene.zones_affecting(creature)
+        and not scene.effect(creature).dead
+    )
+
+
+def triggered_when(scene: Scene, creature: Creature, trigger: Trigger) -> list[TriggeredHazard]:
+    """What is due where it stands, at the start or end of its turn or as a zone comes over it."""
+    zones = [
+        zone
+        for zone in scene.all_zones
+        if zone.hazard
+        and trigger in zone.hazard.triggers
+        and not (
+            trigger == "end" and zone.hazard.once_a_turn and zone.id in creature.turn.hazards_met
+        )
+        and is_inside(scene, creature, zone)
+    ]
+    return [
+        TriggeredHazard(zone, (creature.position,), trigger == "cast")
+        for zone in (zones if trigger == "cast" else _distinct(zones))
+    ]

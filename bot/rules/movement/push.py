@@ -1,0 +1,88 @@
+"""Forced movement: a straight line that costs nothing, until something stops it."""
+
+import math
+from dataclasses import dataclass
+
+from bot.rules.grid.distance import Body, level_range
+from bot.rules.grid.square import DIRECTIONS, TOLERANCE, Direction, Position, Square
+from bot.rules.model.creature import Creature
+from bot.rules.movement.falling import STEP_HEIGHT
+from bot.rules.movement.occupancy import occupants
+from bot.rules.movement.square_flags import GROUND, SquareFlags
+from bot.rules.movement.step_cost import SquareFlag
+from bot.rules.scene import Scene
+from bot.rules.sight import is_buried
+
+
+@dataclass(frozen=True)
+class Shove:
+    path: list[Position]
+    stopped_by: str = ""
+    over_an_edge: bool = False
+
+
+def heading(start: Body, end: Body) -> Direction | None:
+    """The nearest of the eight directions, from centre to centre."""
+    dx = end.x - start.x + (end.width - start.width) / 2
+    dy = end.y - start.y + (end.width - start.width) / 2
+    if not dx and not dy:
+        return None
+    return max(DIRECTIONS, key=lambda way: (way[0] * dx + way[1] * dy) / math.hypot(*way))
+
+
+def shove(
+    scene: Scene, creature: Creature, direction: Direction, feet: int, puller: Body | None = None
+) -> Shove:
+    """A pull ends beside its `puller`, or on it if that is a bare square, with no height."""
+    board, body, (dx, dy) = scene.board, scene.body(creature), direction
+    floor = board.floor(body.width)
+    square_flags, others = SquareFlags(scene, creature), list(occupants(scene, creature))
+    cramped = square_flags.layer(GROUND) & (SquareFlag.CLOSED | SquareFlag.SQUEEZED) != 0
+    roomy = body.width == creature.size.width
+    height, path = scene.height_of(creature), [creature.position]
+    is_diving = height < 0 and not is_buried(board, body)
+
+    while _reaches(scene, len(path), direction, feet):
+        x, y, z = at = path[-1]
+        square = Square(x + dx, y + dy)
+        far_corner = Square(square.x + body.width - 1, square.y + body.width - 1)
+        if not (board.ground.holds(square) and board.ground.holds(far_corner)):
+            return Shove(path, "the edge of the map")
+        if barrier := board.barrier(at.square, direction, body.width):
+            return Shove(path, barrier)
+        if roomy and cramped[square.y, square.x] and not cramped[y, x]:
+            return Shove(path, "a narrow opening")
+        ground = int(floor[square.y, square.x])
+        if height >= 0 and ground > z + (0 if height else STEP_HEIGHT):
+            return Shove(path, "a rise in the ground")
+        if is_diving and is_buried(board, body.at(Position(*square, z))):
+            return Shove(path, "the bank")
+        footless = height >= 0 and not creature.flying and ground < z - STEP_HEIGHT
+        level = max(z, ground) if creature.flying else z if height or footless else ground
+        end = Position(*square, level)
+        if puller and _is_pulled_in(body.at(at), body.at(end), puller):
+            return Shove(path)
+        if scene.options.pushes == "stop":
+            for other in others:
+                meets = body.at(end).overlaps(other.body) and not body.overlaps(other.body)
+                if meets and not scene.effect(other.creature).dead:
+                    return Shove(path, other.creature.name)
+        path.append(end)
+        if footless:
+            return Shove(path, over_an_edge=True)
+    return Shove(path)
+
+
+def _reaches(scene: Scene, squares: int, direction: Direction, feet: int) -> bool:
+    across, down = (squares * abs(part) for part in direction)
+    return bool(level_range(across, down, scene.options.diagonals) <= feet + TOLERANCE)
+
+
+def _is_pulled_in(before: Body, after: Body, puller: Body) -> bool:
+    def gap(body: Body) -> int:
+        """Squares apart, as seen from above: 1 when side by side."""
+        across = max(body.x - puller.x - puller.width, puller.x - body.x - body.width)
+        down = max(body.y - puller.y - puller.width, puller.y - body.y - body.width)
+        return max(0, across + 1, down + 1)
+
+    return gap(before) <= bool(puller.tall) or gap(after) > gap(before)

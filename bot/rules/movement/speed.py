@@ -1,0 +1,87 @@
+"""A creature's speeds as they are now, and the movement that it has left."""
+
+from bot.rules.grid.square import Feet
+from bot.rules.model.creature import Creature, Mode
+from bot.rules.model.size import Size
+from bot.rules.scene import Scene
+from bot.rules.sight import is_buried
+from bot.rules.srd.conditions import condition_effect
+
+
+def burdens(scene: Scene, grappler: Creature) -> list[Creature]:
+    """Those whom it, or its rider, drags at a cost."""
+    effect = scene.effect(grappler)
+
+    def is_light(held: Creature) -> bool:
+        smaller_by = grappler.size.rank - held.size.rank
+        return (
+            effect.drags_anything
+            or smaller_by >= (0 if effect.drags_own_size else 2)
+            or (held.size is Size.TINY and scene.edition_rules.drags_tiny_freely)
+        )
+
+    holders = [grappler, *scene.riders_of(grappler)]
+    return [held for holder in holders for held in scene.held_by(holder) if not is_light(held)]
+
+
+def own_speeds(scene: Scene, creature: Creature) -> dict[Mode, int]:
+    """Each speed that it has at all, before anything slows or hastens it."""
+    effect, listed = scene.effect(creature), creature.speeds
+    speeds = {mode: getattr(listed, mode.value) for mode in Mode}
+    speeds[Mode.FLY] = max(listed.fly, effect.fly_speed)
+    for mode in effect.gains_speed:
+        speeds[mode] = max(speeds[mode], listed.walk)
+    return {mode: feet for mode, feet in speeds.items() if feet}
+
+
+def speeds(scene: Scene, creature: Creature, *, in_slowing_zone: bool = False) -> dict[Mode, int]:
+    """Flat changes, then doubling, then each halving, rounding down; "Speed 0" wins."""
+    effect = scene.effect(creature)
+    dragging = scene.edition_rules.dragging_halves_speed and bool(burdens(scene, creature))
+    halvings = effect.halvings + dragging + in_slowing_zone
+    return {
+        mode: 0
+        if effect.immobile
+        else max(0, feet + effect.speed_bonus) << effect.doublings >> halvings
+        for mode, feet in own_speeds(scene, creature).items()
+    }
+
+
+def speeds_here(scene: Scene, creature: Creature) -> dict[Mode, int]:
+    """Its speeds where it stands."""
+    body, immune = scene.body(creature), scene.effect(creature).freedom_of_movement
+    slowed = not immune and any(
+        "half-speed" in zone.effects
+        and (scene.height_of(creature) == 0 if zone.tall == 0 else not is_buried(scene.board, body))
+        and scene.space_of(zone).touches(body)
+        for zone in scene.zones_affecting(creature)
+    )
+    return speeds(scene, creature, in_slowing_zone=slowed)
+
+
+def feet_left(scene: Scene, creature: Creature) -> dict[Mode, Feet]:
+    turn = creature.turn
+    return {
+        mode: max(0, speed * (1 + turn.dashes) - turn.spent)
+        for mode, speed in speeds_here(scene, creature).items()
+    }
+
+
+def main_mode(scene: Scene, creature: Creature) -> Mode:
+    """Walking, or its best speed if it cannot walk."""
+    own = own_speeds(scene, creature)
+    return Mode.WALK if Mode.WALK in own or not own else max(own, key=own.__getitem__)
+
+
+def half_speed(scene: Scene, creature: Creature) -> int:
+    """The price of standing up, mounting or dismounting."""
+    return speeds_here(scene, creature).get(main_mode(scene, creature), 0) // 2
+
+
+def stopped_by(scene: Scene, creature: Creature) -> list[str]:
+    """The conditions that cut its Speed."""
+    edition = scene.options.rules
+    effects = {c.name: condition_effect(c.name, c.level, edition) for c in creature.conditions}
+    return [name for name, effect in effects.items() if effect.immobile] or [
+        name for name, effect in effects.items() if effect.speed_bonus < 0 or effect.halvings
+    ]

@@ -1,0 +1,135 @@
+"""The price of one step. The search's tables and the explanation both come from `price_step`."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+from typing import Final
+
+from bot.rules.grid.square import Feet
+from bot.rules.model.creature import Mode
+
+
+class SquareFlag:
+    """Bits that say what one mover finds at one place. Plain numbers, as they fill arrays."""
+
+    ROUGH: Final = 1  # Difficult Terrain on the ground
+    CLOGGED: Final = 2  # Difficult Terrain for a flier too
+    WATER: Final = 4
+    STEEP: Final = 8
+    OVERGROWN: Final = 16  # 4 ft a foot, on the ground
+    THICK: Final = 32  # 4 ft a foot, for a flier too
+    SQUEEZED: Final = 64
+    HEADWIND: Final = 128
+    ROCK: Final = 256
+    ABOVE: Final = 512
+    BELOW: Final = 1024
+    HOLD: Final = 2048  # something to cling to
+    BLOCKED: Final = 4096  # by a creature
+    CLOSED: Final = 8192  # an opening too small
+    # The rest do not change the price of the step that enters.
+    TAKEN: Final = 16384
+    SLOWING: Final = 32768
+
+    PRICED: Final = 16383
+    BARRED: Final = BLOCKED | CLOSED  # passed only by a ruling
+    GROUND: Final = ROUGH | WATER | STEEP | OVERGROWN
+
+
+class Extra(Enum):
+    DIFFICULT = auto()
+    CRAWLING = auto()
+    CLIMBING = auto()
+    SWIMMING = auto()
+    SQUEEZING = auto()
+    DRAGGING = auto()
+    THICK = auto()
+    HEADWIND = auto()
+    TUNNELLING = auto()
+
+    @property
+    def weight(self) -> int:
+        """Extra feet for each foot moved."""
+        return 3 if self is Extra.THICK else 1
+
+
+@dataclass(frozen=True)
+class Pace:
+    """All about the mover that a price depends on."""
+
+    crawling: bool = False
+    dragging: bool = False
+    squeezing_is_difficult: bool = True
+    ignores_difficult: bool = False
+    unhindered: tuple[Mode, ...] = ()
+    cannot_cross_water: bool = False
+    incorporeal: bool = False
+    slow_in_rock: bool = False
+
+    def climbing_rate(self, mode: Mode) -> int:
+        """The cost of each foot up or down a face."""
+        unskilled = mode in (Mode.WALK, Mode.SWIM) and Mode.CLIMB not in self.unhindered
+        return 1 + unskilled + self.crawling + self.dragging
+
+
+@dataclass(frozen=True)
+class Price:
+    feet: Feet
+    mode: Mode  # whose speed pays
+    extras: tuple[Extra, ...] = ()
+    climbed: int = 0
+    climbing_feet: Feet = 0  # the part of `feet` that the climbed height costs
+
+
+@lru_cache(maxsize=4096)
+def price_step(pace: Pace, mode: Mode, flags: int, length: Feet, climbed: int) -> Price | None:
+    """A step of `length` feet onto that footing, after `climbed` feet up or down a face.
+
+    Extras add up and never multiply. None if that mode cannot take the step.
+    """
+    if not _can_take(pace, mode, flags, climbed):
+        return None
+    on_foot = mode not in (Mode.FLY, Mode.BURROW)
+    if not on_foot:
+        flags &= ~SquareFlag.GROUND
+    unskilled = {
+        skill
+        for skill in (Mode.CLIMB, Mode.SWIM)
+        if on_foot and skill not in (mode, *pace.unhindered)
+    }
+    difficult = flags & (SquareFlag.ROUGH | SquareFlag.CLOGGED) or (
+        (flags & SquareFlag.SQUEEZED and pace.squeezing_is_difficult)
+        or (flags & SquareFlag.ROCK and mode is not Mode.BURROW)
+    )
+    triggered = {
+        Extra.DIFFICULT: difficult and not pace.ignores_difficult,
+        Extra.CRAWLING: pace.crawling,
+        Extra.CLIMBING: flags & (SquareFlag.STEEP | SquareFlag.ABOVE) and Mode.CLIMB in unskilled,
+        Extra.SWIMMING: flags & SquareFlag.WATER and Mode.SWIM in unskilled,
+        Extra.SQUEEZING: flags & SquareFlag.SQUEEZED and not pace.squeezing_is_difficult,
+        Extra.DRAGGING: pace.dragging,
+        Extra.THICK: flags & (SquareFlag.OVERGROWN | SquareFlag.THICK),
+        Extra.HEADWIND: flags & SquareFlag.HEADWIND,
+        Extra.TUNNELLING: flags & SquareFlag.ROCK and pace.slow_in_rock,
+    }
+    extras = tuple(extra for extra, applies in triggered.items() if applies and length)
+    face = climbed * pace.climbing_rate(mode)
+    return Price(length * (1 + sum(e.weight for e in extras)) + face, mode, extras, climbed, face)
+
+
+def _can_take(pace: Pace, mode: Mode, flags: int, climbed: int) -> bool:
+    wet = bool(flags & SquareFlag.WATER)
+    if wet and pace.cannot_cross_water:
+        return False
+    if mode is Mode.BURROW:
+        return not (flags & SquareFlag.ABOVE or wet)
+    if flags & SquareFlag.ROCK and not pace.incorporeal:
+        return False
+    if mode is Mode.FLY:
+        return not flags & SquareFlag.BELOW
+    if flags & SquareFlag.BELOW and not wet:
+        return False
+    if flags & SquareFlag.ABOVE and not flags & SquareFlag.HOLD:
+        return False
+    if mode is Mode.CLIMB:
+        return bool(climbed or flags & (SquareFlag.STEEP | SquareFlag.ABOVE))
+    return wet or mode is Mode.WALK

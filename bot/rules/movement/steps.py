@@ -1,0 +1,249 @@
+"""One mover's steps: which are possible, what each costs, and whether it can pay."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from bot.rules.grid.distance import DIAGONAL_FEET, Body, range_between
+from bot.rules.grid.square import DIRECTIONS, SQUARE_FEET, TOLERANCE, Feet, Position, Square
+from bot.rules.model.creature import Creature, Mode
+from bot.rules.movement.falling import STEP_HEIGHT, has_hold
+from bot.rules.movement.hazards import Hazards
+from bot.rules.movement.speed import burdens, own_speeds, speeds
+from bot.rules.movement.square_flags import GROUND, SquareFlags, level_of
+from bot.rules.movement.step_cost import Pace, Price, SquareFlag, price_step
+from bot.rules.reach import Threats
+from bot.rules.scene import Scene
+
+_STEP_BITS = {direction: 1 << bit for bit, direction in enumerate(DIRECTIONS)}
+# The most that may have been spent after a step in each mode; and after one from a slowing zone.
+Limits = tuple[dict[Mode, Feet], dict[Mode, Feet]]
+
+
+@dataclass(frozen=True, eq=False)
+class Gait:
+    """A surface gait follows the ground and climbs; any other moves freely between levels."""
+
+    modes: tuple[Mode, ...]
+    on_surface: bool
+
+
+ON_FOOT = Gait((Mode.WALK, Mode.CLIMB, Mode.SWIM), on_surface=True)
+WALKING = Gait((Mode.WALK,), on_surface=True)
+SKIMMING = Gait((Mode.FLY,), on_surface=True)
+FLYING = Gait((Mode.FLY,), on_surface=False)
+BURROWING = Gait((Mode.BURROW,), on_surface=False)
+DIVING = Gait((Mode.WALK, Mode.SWIM), on_surface=False)
+
+
+class Obstacle(Enum):
+    EDGE = auto()
+    WALL = auto()
+    MODE = auto()  # none of the gait's speeds can go there
+    # A DM may overrule these three.
+    NARROW = auto()
+    CREATURE = auto()
+    FEAR = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    start: Position
+    end: Position
+    gait: Gait
+    price: Price
+    flags: int
+    spent: Feet  # after it, this turn
+    odd_diagonal: bool  # after it
+    affordable: bool
+    obstacle: Obstacle | None = None
+
+    @property
+    def flying(self) -> bool:
+        return self.price.mode is Mode.FLY
+
+    @property
+    def axes(self) -> int:
+        """How many it moves along. Following the ground up or down is not one."""
+        start, end = self.start, self.end
+        rises = not self.gait.on_surface and level_of(start.z) != level_of(end.z)
+        return (start.x != end.x) + (start.y != end.y) + rises
+
+
+class Movement:
+    """`allowance` is a pool of the move's own; `math.inf` when nothing is charged."""
+
+    def __init__(self, scene: Scene, mover: Creature, allowance: Feet | None = None) -> None:
+        self.scene, self.mover, self.allowance = scene, mover, allowance
+        effect, edition_rules = scene.effect(mover), scene.edition_rules
+        self.pace = Pace(
+            crawling=mover.has("prone"),
+            dragging=not edition_rules.dragging_halves_speed and bool(burdens(scene, mover)),
+            squeezing_is_difficult=edition_rules.squeezing_is_difficult,
+            ignores_difficult=effect.ignores_difficult,
+            unhindered=effect.unhindered,
+            cannot_cross_water=effect.cannot_cross_water,
+            incorporeal=effect.incorporeal,
+            slow_in_rock=effect.slow_in_rock,
+        )
+        # A creature with no speed at all still gets a priced route, for a DM to allow.
+        self.modes = tuple(own_speeds(scene, mover)) or (Mode.WALK,)
+        self.diagonal_feet = DIAGONAL_FEET[scene.options.diagonals]
+        self.alternates = self.diagonal_feet[0] != self.diagonal_feet[1]
+        self.spent: Feet = mover.turn.spent if allowance is None else 0
+        self.odd_diagonal = self.alternates and allowance is None and mover.turn.odd_diagonal
+        carried = [mover, *scene.riders_of(mover)]
+        self.feared = [
+            scene.creatures[source]
+            for creature in carried
+            for source in creature.sources_of("frightened")
+            if source in scene.creatures
+        ]
+        self.threats = Threats(scene, mover, disengaged=mover.turn.disengaged)
+        self._footings: dict[bool, SquareFlags] = {}
+        self._prices: dict[tuple[Gait, int, Feet, int], list[Price]] = {}
+
+    @cached_property
+    def hazards(self) -> Hazards:
+        return Hazards(self.scene, self.mover)
+
+    def limits(self, dashes: int) -> Limits:
+        def limit(speed: int) -> Feet:
+            if self.allowance is None or not speed:
+                return speed * (1 + dashes)
+            return self.allowance
+
+        usual, slowed = (speeds(self.scene, self.mover, in_slowing_zone=z) for z in (False, True))
+        return (
+            {mode: limit(usual.get(mode, 0)) for mode in self.modes},
+            {mode: limit(slowed.get(mode, 0)) for mode in self.modes},
+        )
+
+    @cached_property
+    def _limits(self) -> Limits:
+        return self.limits(self.mover.turn.dashes)
+
+    def most(self, gait: Gait) -> Feet:
+        """The most that it may have spent by the end of a route in this gait."""
+        return max((self._limits[0].get(mode, 0) for mode in gait.modes), default=0)
+
+    def square_flags(self, gait: Gait) -> SquareFlags:
+        burrowing = gait is BURROWING
+        if burrowing not in self._footings:
+            self._footings[burrowing] = SquareFlags(self.scene, self.mover, burrowing=burrowing)
+        return self._footings[burrowing]
+
+    def floor(self, square: Square | Position) -> int:
+        return int(self.square_flags(ON_FOOT).fit.floor.item(square.y, square.x))
+
+    def place(self, square: Square | Position, level: int) -> Position:
+        """That square at that level. The lowest level of the air is the floor itself."""
+        floor = self.floor(square)
+        return Position(
+            square.x, square.y, floor if level_of(floor) == level else level * SQUARE_FEET
+        )
+
+    def body(self, at: Position) -> Body:
+        return self.scene.body(self.mover, at)
+
+    def flags(self, at: Position, gait: Gait, direction: tuple[int, int] = (0, 0)) -> int:
+        square_flags = self.square_flags(gait)
+        on_floor = at.z == square_flags.fit.floor.item(at.y, at.x)
+        layer = square_flags.layer(GROUND if on_floor else level_of(at.z), direction)
+        return int(layer.item(at.y, at.x))
+
+    def prices(self, gait: Gait, flags: int, length: Feet, climbed: int) -> list[Price]:
+        """Each way that the mover could take such a step, cheapest first."""
+        key = (gait, flags & SquareFlag.PRICED, length, climbed)
+        if key not in self._prices:
+            each = (price_step(self.pace, m, *key[1:]) for m in gait.modes if m in self.modes)
+            self._prices[key] = sorted(filter(None, each), key=lambda price: price.feet)
+        return self._prices[key]
+
+    def step(
+        self,
+        start: Position,
+        end: Position,
+        gait: Gait,
+        spent: Feet,
+        odd_diagonal: bool,
+        limits: Limits | None = None,
+    ) -> Step | Obstacle:
+        """The cheapest way to take the step that it can pay for, or else the cheapest of all."""
+        direction = (end.x - start.x, end.y - start.y)
+        fit = self.square_flags(gait).fit
+        if direction != (0, 0) and not fit.steps.item(start.y, start.x) & _STEP_BITS[direction]:
+            return Obstacle.WALL if self.scene.board.ground.holds(end.square) else Obstacle.EDGE
+        flags, leaving = self.flags(end, gait, direction), self.flags(start, gait)
+        axes, rise, climbed = bool(direction[0]) + bool(direction[1]), abs(end.z - start.z), 0
+        if not gait.on_surface:
+            axes += level_of(start.z) != level_of(end.z)
+        elif rise > STEP_HEIGHT or (flags | leaving) & SquareFlag.ABOVE:
+            climbed = rise
+            if flags & SquareFlag.ABOVE and self._holds(start, end):
+                flags |= SquareFlag.HOLD
+        diagonal = axes > 1
+        length = self.diagonal_feet[odd_diagonal] if diagonal else axes * SQUARE_FEET
+        prices = self.prices(gait, flags, length, climbed)
+        if not prices:
+            return Obstacle.MODE
+        most = (limits or self._limits)[bool(leaving & SquareFlag.SLOWING)]
+        paid = next((p for p in prices if spent + p.feet <= most[p.mode] + TOLERANCE), None)
+        price, obstacle = paid or prices[0], None
+        if flags & SquareFlag.CLOSED:
+            obstacle = Obstacle.NARROW
+        elif flags & SquareFlag.BLOCKED:
+            obstacle = Obstacle.CREATURE
+        elif self.feared and self.nears(start, end):
+            obstacle = Obstacle.FEAR
+        odd = odd_diagonal != (diagonal and self.alternates)
+        return Step(start, end, gait, price, flags, spent + price.feet, odd, bool(paid), obstacle)
+
+    def squares_around(self, at: Position, gait: Gait) -> Iterator[Square]:
+        """Its own square, and each that no wall parts from it."""
+        yield at.square
+        open_steps = self.square_flags(gait).fit.steps.item(at.y, at.x)
+        for (dx, dy), bit in _STEP_BITS.items():
+            if open_steps & bit:
+                yield Square(at.x + dx, at.y + dy)
+
+    def places_around(
+        self, at: Position, gait: Gait, perch: Position | None = None
+    ) -> Iterator[Position]:
+        """Where one step might lead. A surface gait leaves the ground only for `perch`."""
+        for square in self.squares_around(at, gait):
+            if not gait.on_surface:
+                ends = [self.place(square, level_of(at.z) + rise) for rise in (0, 1, -1)]
+            else:
+                ends = [Position(*square, self.floor(square))]
+                ends += [perch] if perch and perch.square == square else []
+            yield from (end for end in ends if end != at)
+
+    def steps_from(
+        self, at: Position, gait: Gait, odd_diagonal: bool, perch: Position | None
+    ) -> Iterator[Step]:
+        """Each possible step at its cheapest, whatever has been spent."""
+        for end in self.places_around(at, gait, perch):
+            if isinstance(step := self.step(at, end, gait, math.inf, odd_diagonal), Step):
+                yield step
+
+    def _holds(self, start: Position, end: Position) -> bool:
+        under_a_ceiling = self.scene.effect(self.mover).walks_on_ceilings and end.z <= start.z
+        return under_a_ceiling or has_hold(self.scene, self.mover, end)
+
+    def nears(self, start: Position, end: Position) -> list[Creature]:
+        """The sources of its fear that this step brings closer."""
+        shape, diagonals = self.full_body, self.scene.options.diagonals
+        return [
+            source
+            for source in self.feared
+            if range_between(shape.at(end), self.scene.bodies[source.id], diagonals) + TOLERANCE
+            < range_between(shape.at(start), self.scene.bodies[source.id], diagonals)
+        ]
+
+    @property
+    def full_body(self) -> Body:
+        width = self.mover.size.width
+        return Body(*self.mover.position, width, width * SQUARE_FEET)

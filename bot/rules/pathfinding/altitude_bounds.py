@@ -1,0 +1,96 @@
+"""How far up and down a flier, burrower or diver could have any reason to go."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bot.rules.grid.distance import Body
+from bot.rules.grid.ground import Mask
+from bot.rules.grid.masks import grown, window
+from bot.rules.grid.square import SQUARE_FEET
+from bot.rules.movement.square_flags import level_of
+from bot.rules.movement.steps import FLYING, Gait, Movement
+from bot.rules.pathfinding.graph import Box, Graph
+
+HIGHEST_LEVEL = 1_000 // SQUARE_FEET
+
+
+def levels_worth_trying(movement: Movement, gait: Gait, box: Box, low: int, high: int) -> range:
+    """From `low` to `high`, widened just enough to get over or under whatever lies between."""
+    square_flags = movement.square_flags(gait)
+    floor = square_flags.fit.floor[box]
+    lowest, highest = level_of(int(floor.min())), level_of(int(floor.max()))
+    given = low, high
+    if gait is FLYING:
+        high = max(high, highest + _skimming_hinders(movement))
+    else:
+        low = min(low, lowest - 1)  # where nothing that lies on the ground is in the way
+    bands = {(under, over) for under, over, _ in _things(movement, gait, box)}
+    for under, over in sorted(bands):
+        high = max(high, over) if under < high else high
+    for under, over in sorted(bands, key=lambda band: -band[1]):
+        low = min(low, under) if over > low else low
+    low, high = (max(low, lowest), high) if gait is FLYING else (low, min(high, highest))
+    low, high = max(low, -HIGHEST_LEVEL), min(high, HIGHEST_LEVEL)
+    return range(min(low, given[0]), max(high, given[1]) + 1)
+
+
+def needlessly_high(graph: Graph) -> Mask | None:
+    """The places that save a flier neither feet nor attacks, where rising and sinking are free.
+
+    It need only be high near what it has to clear, and near where it starts.
+    """
+    movement, levels = graph.movement, graph.levels
+    is_free = movement.scene.options.diagonals == "standard" and not movement.feared
+    if not (levels and graph.gait is FLYING and is_free):
+        return None
+    tops = level_of(graph.square_flags.fit.floor) + _skimming_hinders(movement)
+    (x, y, z), things = movement.mover.position, _things(movement, FLYING, graph.box)
+    for _, over, squares in (*things, (0, level_of(z), window(x - 1, y - 1, x + 2, y + 2))):
+        np.maximum(tops[squares], over, out=tops[squares])
+    tops = tops[graph.box]
+    useful = np.ones(graph.shape, bool)
+    useful[-1] = tops >= levels[-1]
+    for layer in range(len(levels) - 2, 0, -1):
+        useful[layer] = grown(useful[layer + 1]) | (tops >= levels[layer])
+    useful[0] = True
+    return ~useful.reshape(-1)
+
+
+def _skimming_hinders(movement: Movement) -> bool:
+    """Whether a flier might do better just above the ground than on it, whatever it has cleared."""
+    straddles = movement.mover.size.width > 1 and not movement.scene.board.is_flat
+    zones = movement.square_flags(FLYING).zones
+    return straddles or any(zone.tall == 0 and "half-speed" in zone.effects for zone, _ in zones)
+
+
+def _things(movement: Movement, gait: Gait, box: Box) -> Iterator[tuple[int, int, Box]]:
+    """The level just under, and just over, each obstacle in that box; and where it is met."""
+    square_flags, (ys, xs), pad = movement.square_flags(gait), box, movement.mover.size.width - 1
+    # On uneven ground a level may stand up to 2 ft off its usual height.
+    slack = int(square_flags.fit.is_ragged)
+    for bottom, top, (rows, columns) in _spaces(movement, gait):
+        # One that squeezes is also stopped by what would block it at full size nearby.
+        west, east = columns.start - pad, columns.stop + pad
+        north, south = rows.start - pad, rows.stop + pad
+        if west < xs.stop and xs.start < east and north < ys.stop and ys.start < south:
+            under, over = (bottom - square_flags.tall) // SQUARE_FEET, -(-top // SQUARE_FEET)
+            yield under - slack, over + slack, window(west, north, east, south)
+
+
+def _spaces(movement: Movement, gait: Gait) -> Iterator[tuple[int, int, Box]]:
+    """For all that slows, stops or harms the mover: its bottom and top in feet, and its squares."""
+    square_flags, scene = movement.square_flags(gait), movement.scene
+    around: list[tuple[Body, int]] = [(other.body, 0) for other in square_flags.occupants]
+    if not (movement.threats.flyby and gait is FLYING):
+        around += [(reach.body, reach.feet) for reach in movement.threats.reaches]
+    for source in movement.feared:
+        feet = int(scene.range_between(movement.mover, source)) + 2 * SQUARE_FEET
+        around.append((scene.bodies[source.id], feet))
+    for (x, y, z, width, tall), feet in around:
+        span = feet // SQUARE_FEET
+        squares = window(x - span, y - span, x + width + span, y + width + span)
+        yield z - feet, z + tall + feet, squares
+    for zone, space in (*square_flags.zones, *movement.hazards.zones):
+        if zone.tall != 0:
+            yield space.bottom, space.top, space.place

@@ -1,0 +1,165 @@
+"""Every square that a mover can still stop on this turn."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bot.rules.grid.ground import Cells, Mask
+from bot.rules.grid.masks import window
+from bot.rules.grid.square import SQUARE_FEET, TOLERANCE
+from bot.rules.model.creature import Mode
+from bot.rules.movement.square_flags import level_of
+from bot.rules.movement.step_cost import SquareFlag
+from bot.rules.movement.steps import FLYING, ON_FOOT, Gait, Limits, Movement, Step
+from bot.rules.pathfinding.altitude_bounds import levels_worth_trying, needlessly_high
+from bot.rules.pathfinding.budget import Budget, SearchTooLongError
+from bot.rules.pathfinding.dijkstra import Dijkstra
+from bot.rules.pathfinding.graph import FAR, MOST_PLACES, Box, Graph, cost_of
+from bot.rules.pathfinding.threat_map import ThreatMap
+
+_SHUT = -1  # a cost that no step can lower
+
+
+@dataclass(frozen=True)
+class Range:
+    """Masks of the map, by top-left square, at whatever height."""
+
+    now: Mask
+    with_dash: Mask  # only those that need it
+    provokes: Mask  # those that no route within the same movement reaches unprovoked
+
+
+def range_of(
+    movement: Movement, off_ground: Gait | None, budget: Budget, *, may_dash: bool
+) -> Range:
+    """`off_ground` is how it flies, burrows or dives, if it does. It may then go on on foot."""
+    dashes, (x, y, _) = movement.mover.turn.dashes, movement.mover.position
+    usual, dashing = movement.limits(dashes), movement.limits(dashes + may_dash)
+    gaits = [gait for gait in (off_ground, ON_FOOT) if gait]
+    if off_ground is FLYING and _flies_best(movement):
+        gaits.pop()
+    most = max(dashing[0].get(mode, 0) for gait in gaits for mode in gait.modes)
+    shape = movement.scene.board.shape
+    steps = int(min(max(0, most - movement.spent) / SQUARE_FEET + TOLERANCE, 2 * max(shape)))
+    box = window(x - steps, y - steps, x + steps + 1, y + steps + 1)
+    lands = len(gaits) > 1
+    stages = [_Stage(_graph(movement, gait, box, steps, budget, lands), budget) for gait in gaits]
+    far, safe_far = _cheapest(stages, dashing)
+    near, safe_near, limit = far, safe_far, FAR - 1
+    limits = {usual[0][mode] for stage in stages for mode in stage.graph.modes}
+    only = min(limit, cost_of(max(limits, default=0) + TOLERANCE))
+    # Where one limit holds throughout, the costs found with a Dash serve without it too.
+    starts_slowed = movement.flags(movement.mover.position, gaits[0]) & SquareFlag.SLOWING
+    if len(limits) == 1 and not starts_slowed and all(s.slowed_from >= only for s in stages):
+        limit = only
+    elif usual != dashing:
+        near, safe_near = _cheapest(stages, usual)
+    masks, now = np.zeros((3, *shape), bool), near <= limit
+    masks[0][box], masks[1][box] = now, (far < FAR) & ~now
+    masks[2][box] = np.where(now, safe_near > limit, (far < FAR) & (safe_far == FAR))
+    masks[:, y, x] = False
+    return Range(*masks)
+
+
+def _flies_best(movement: Movement) -> bool:
+    """Then going on foot could add nothing."""
+    limits = movement.limits(0)[0]
+    return movement.scene.board.is_flat and limits.get(Mode.FLY, 0) >= max(limits.values())
+
+
+def _graph(
+    movement: Movement, gait: Gait, box: Box, steps: int, budget: Budget, lands: bool
+) -> Graph:
+    levels, level = None, level_of(movement.mover.elevation)
+    if not gait.on_surface:
+        floor = movement.square_flags(gait).fit.floor[box]
+        ends = [level, *(level_of(int(z)) for z in (floor.min(), floor.max()) if lands)]
+        worth = levels_worth_trying(movement, gait, box, min(ends), max(ends))
+        levels = range(max(worth.start, level - steps), min(worth.stop, level + steps + 1))
+    places = movement.scene.board.kinds[box].size * len(levels or [0])
+    if places > MOST_PLACES:
+        raise SearchTooLongError
+    return Graph(movement, gait, box, budget, levels)
+
+
+def _cheapest(stages: list["_Stage"], limits: Limits) -> list[Cells]:
+    """The least spent on stopping on each square: by any route, and by one that never provokes."""
+    landings: list[Cells | None] = [None, None]
+    stops = []
+    for stage in stages:
+        costs = stage.run(limits, *landings)
+        stops.append([stage.stops(each) for each in costs])
+        if stage is not stages[-1]:
+            landings = [stage.landings(each) for each in costs]
+    return list(np.min(stops, axis=0))
+
+
+class _Stage:
+    """The part of a move that is made in one gait."""
+
+    def __init__(self, graph: Graph, budget: Budget) -> None:
+        self.graph, self._budget = graph, budget
+        self._exposure, self._needless = ThreatMap(graph, budget), needlessly_high(graph)
+        self.slowed_from = FAR  # the least spent, in the last run, on reaching a slowing zone
+
+    def run(
+        self, limits: Limits, landed: Cells | None, landed_safely: Cells | None
+    ) -> tuple[Cells, Cells]:
+        """The cost of each state by any route, and by a safe one. The first improves the second."""
+        graph, threat_map = self.graph, self._exposure
+        wary = threat_map if threat_map.threatened.any() else None
+        spread = Dijkstra(graph, self._budget, limits=limits, threat_map=wary)
+        if self._needless is not None:
+            spread.costs[self._needless] = _SHUT
+        self._enter(spread, landed_safely, safely=True)
+        spread.run(lambda: FAR)
+        safe, spread.threat_map = spread.costs.copy(), None
+        threatened = np.repeat(threat_map.threatened, 1 << graph.parity_bits)
+        spread.reopen(np.flatnonzero(threatened & (safe < FAR) & (safe != _SHUT)))
+        self._enter(spread, landed, safely=False)
+        spread.run(lambda: FAR)
+        if self._needless is not None:
+            spread.costs[self._needless] = safe[self._needless] = FAR
+        if graph.slowing is not None:
+            slowed = spread.costs.reshape(graph.places, -1)[graph.slowing]
+            self.slowed_from = int(slowed.min())
+        return spread.costs, safe
+
+    def _enter(self, spread: Dijkstra, landed: Cells | None, *, safely: bool) -> None:
+        """From the mover's own place, and from wherever an earlier stage landed."""
+        graph, movement = self.graph, self.graph.movement
+        mover, at, odd = movement.mover, movement.mover.position, movement.odd_diagonal
+        if landed is not None:
+            spread.offer(np.arange(len(landed)), landed)
+            if mover.flying or at.z <= movement.floor(at):
+                return
+        starts = [(at, odd, movement.spent)]
+        if graph.state(at, odd) is None:
+            steps = (
+                movement.step(at, end, graph.gait, movement.spent, odd, spread.limits)
+                for end in movement.places_around(at, graph.gait)
+            )
+            starts = [
+                (step.end, step.odd_diagonal, step.spent)
+                for step in steps
+                if isinstance(step, Step) and step.affordable and not step.obstacle
+                if not (safely and movement.threats.provoked(at, step.end, flying=step.flying))
+            ]
+        for end, then_odd, spent in starts:
+            if (state := graph.state(end, then_odd)) is not None:
+                spread.offer(np.array([state]), np.array([cost_of(spent)]))
+
+    def _least(self, costs: Cells, barring: int) -> Cells:
+        """Over all layers, but for places with those footing bits: [row, column, parity]."""
+        graph = self.graph
+        allowed = (graph.flags & barring == 0).reshape(*graph.shape, 1)
+        least: Cells = costs.reshape(*graph.shape, -1).min(axis=0, where=allowed, initial=FAR)
+        return least
+
+    def stops(self, costs: Cells) -> Cells:
+        by_parity = self._least(costs, SquareFlag.TAKEN)
+        return np.asarray(np.minimum(by_parity[..., 0], by_parity[..., -1]))
+
+    def landings(self, costs: Cells) -> Cells:
+        """As the states of a lattice on the ground."""
+        return self._least(costs, SquareFlag.ABOVE | SquareFlag.BELOW).reshape(-1)

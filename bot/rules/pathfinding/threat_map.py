@@ -1,0 +1,100 @@
+"""Reach over a whole lattice at once: where it touches the mover, and which steps provoke."""
+
+import numpy as np
+
+from bot.rules.grid.distance import feet_above
+from bot.rules.grid.ground import Cells, Mask
+from bot.rules.grid.masks import footprint, gather, window
+from bot.rules.grid.square import SQUARE_FEET, Position
+from bot.rules.grid.wall_segments import Indices
+from bot.rules.movement.step_cost import SquareFlag
+from bot.rules.movement.steps import FLYING, SKIMMING
+from bot.rules.pathfinding.budget import Budget
+from bot.rules.pathfinding.graph import Graph
+from bot.rules.reach import Reach
+from bot.rules.sight import is_buried, obscuring, perceives
+
+Part = tuple[slice, slice, slice]
+
+_FULL_WORD = (1 << 32) - 1
+_UNITS_PER_REACH, _UNITS_PER_LOOK = 60, 15
+
+
+def touched(graph: Graph, reach: Reach) -> tuple[Part, Mask] | None:
+    """`Reach.touches` for a part of the lattice that holds all such places, and those beside."""
+    span, (down, across) = graph.movement.mover.size.width, reach.place
+    rows, columns = reach.squares_shape
+    top, left = max(graph.top, down.start - span), max(graph.left, across.start - span)
+    bottom = min(graph.top + graph.shape[1], down.start + rows + 1)
+    right = min(graph.left + graph.shape[2], across.start + columns + 1)
+    if top >= bottom or left >= right:
+        return None
+    padded = np.zeros((rows + span + 1, columns + span + 1), bool)
+    padded[span:-1, span:-1] = reach.squares
+    dx, dy = span - across.start, span - down.start
+    local = window(left + dx, top + dy, right + dx, bottom + dy)
+    on_map, fit, board = window(left, top, right, bottom), graph.square_flags.fit, reach.scene.board
+    near = padded[local]
+    for width in range(2, span + 1):
+        near = np.where(fit.bodies[on_map] == width, gather(padded, footprint(width))[local], near)
+    dx, dy = -graph.left, -graph.top
+    part = (slice(None), *window(left + dx, top + dy, right + dx, bottom + dy))
+    heights = graph.heights[part]
+    inside = near & (feet_above(heights, graph.square_flags.tall, reach.body) <= reach.feet)
+    dry = graph.flags.reshape(graph.shape)[part] & SquareFlag.WATER == 0
+    buried = (heights < fit.floor[on_map]) & dry
+    return part, inside & (buried == is_buried(board, reach.body))
+
+
+class ThreatMap:
+    """For each place, the reaches that touch it, as bits. Reaches far apart share a bit."""
+
+    def __init__(self, graph: Graph, budget: Budget) -> None:
+        self._graph, self._budget, threats = graph, budget, graph.movement.threats
+        self._words: list[tuple[Cells, Cells]] = []  # touched, and touched while seen
+        flies_by = threats.flyby and graph.gait in (FLYING, SKIMMING)
+        for reach in () if flies_by else threats.reaches:
+            if found := touched(graph, reach):
+                self._add(reach, *found)
+        self.threatened: Mask = np.zeros(graph.places, bool)
+        for _, seen in self._words:
+            self.threatened |= seen.reshape(-1) != 0
+
+    def _add(self, reach: Reach, part: Part, inside: Mask) -> None:
+        self._budget.spend(_UNITS_PER_REACH + inside.size / 100)
+        for held, seen in self._words:  # noqa: B007
+            used = int(np.bitwise_or.reduce(held[part], axis=None))
+            if used != _FULL_WORD:
+                break
+        else:
+            held, seen = np.zeros((2, *self._graph.shape), np.uint32)
+            self._words.append((held, seen))
+            used = 0
+        bit = np.uint32(~used & (used + 1))
+        held[part] |= inside * bit
+        seen[part] |= self._seen(reach, part, inside) * bit
+
+    def _seen(self, reach: Reach, part: Part, inside: Mask) -> Mask:
+        graph, scene, mover = self._graph, reach.scene, self._graph.movement.mover
+        squares = reach.feet // SQUARE_FEET + mover.size.width
+        hampered = scene.effect(reach.creature).blind or scene.effect(mover).invisible
+        if not (hampered or obscuring(scene, reach.body, squares)):
+            return inside
+        seen, heights = inside.copy(), graph.heights[part]
+        top, left = graph.top + part[1].start, graph.left + part[2].start
+        self._budget.spend(_UNITS_PER_LOOK * int(inside.sum()))
+        for layer, row, column in np.argwhere(inside).tolist():
+            at = Position(left + column, top + row, heights.item(layer, row, column))
+            seen[layer, row, column] = perceives(
+                scene, reach.creature, mover, scene.body(mover, at)
+            )
+        return seen
+
+    def provoking(self, starts: Indices, ends: Indices) -> Indices:
+        """Which of these steps, from place to place, provoke."""
+        which = self.threatened.take(starts).nonzero()[0]
+        starts, ends = starts.take(which), ends.take(which)
+        left = np.zeros(len(which), np.uint32)
+        for held, seen in self._words:
+            left |= seen.take(starts) & ~held.take(ends)
+        return np.asarray(which[left != 0])

@@ -1,0 +1,1 @@
+"""The rules as data: editions, conditions, traits, spells and monsters."""
