@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from bot.rules.grid.board import is_buried
 from bot.rules.grid.distance import Body, feet_above, level_range, squares_apart
 from bot.rules.grid.ground import Mask
 from bot.rules.grid.masks import window
@@ -13,7 +14,7 @@ from bot.rules.grid.raycast import in_line_from
 from bot.rules.grid.square import SQUARE_FEET, TOLERANCE, Position
 from bot.rules.model.creature import Creature
 from bot.rules.scene import Scene
-from bot.rules.sight import clear_lines, is_buried, perceives
+from bot.rules.sight import clear_lines, perceives
 
 # Past this many feet, lines are traced to centres with rays; to every corner would be slow.
 _LONGEST_TRACED = 20

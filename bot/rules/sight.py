@@ -6,7 +6,7 @@ from math import floor
 
 import numpy as np
 
-from bot.rules.grid.board import Board
+from bot.rules.grid.board import Board, is_buried
 from bot.rules.grid.distance import Body, range_between
 from bot.rules.grid.ground import Mask, Segments, Terrain
 from bot.rules.grid.masks import footprint
@@ -82,13 +82,6 @@ def clear_lines(board: Board, viewer: Body, squares: Numbers, *, windows: bool) 
 
 def has_clear_line(board: Board, viewer: Body, target: Body, *, windows: bool) -> bool:
     return bool(clear_lines(board, viewer, _squares(target), windows=windows).any())
-
-
-def is_buried(board: Board, body: Body) -> bool:
-    """Under the ground, as opposed to under water."""
-    if body.z >= board.floor(body.width)[body.y, body.x]:
-        return False
-    return not board.is_wet(body.x, body.y, body.width)
 
 
 def _between(one: Body, other: Body, lift: float) -> Iterator[Position]:

@@ -9,6 +9,7 @@ from bot.game.move.single import plan_or_refuse
 from bot.game.move.spending import carrier
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token
+from bot.rules.grid.board import is_buried
 from bot.rules.grid.distance import Body, range_between
 from bot.rules.grid.square import Feet, Square
 from bot.rules.model.creature import Mode
@@ -16,7 +17,7 @@ from bot.rules.movement.steps import BURROWING, DIVING, FLYING, Gait, Movement
 from bot.rules.pathfinding.budget import SearchTooLongError
 from bot.rules.pathfinding.reachable import Range, range_of
 from bot.rules.reach import Reach
-from bot.rules.sight import Cover, cover, is_buried, perceives
+from bot.rules.sight import Cover, cover, perceives
 
 
 @dataclass(frozen=True)

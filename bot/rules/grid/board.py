@@ -10,6 +10,7 @@ import numpy as np
 from cachetools import LRUCache
 
 from bot.rules.grid import wall_segments
+from bot.rules.grid.distance import Body
 from bot.rules.grid.ground import Cells, Door, Ground, Mask, Segment, Segments, Terrain
 from bot.rules.grid.masks import beside, footprint, gather
 from bot.rules.grid.square import DIRECTIONS, Direction, Square
@@ -142,6 +143,13 @@ class Board:
         with _lock:
             _answers[key] = result
         return result
+
+
+def is_buried(board: Board, body: Body) -> bool:
+    """Return whether the body is under the ground. One that is under water is not buried."""
+    if body.z >= board.floor(body.width)[body.y, body.x]:
+        return False
+    return not board.is_wet(body.x, body.y, body.width)
 
 
 def _board_bytes(board: Board) -> int:

@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
+from bot.rules.grid.board import is_buried
 from bot.rules.grid.square import Position
 from bot.rules.model.creature import Creature
 from bot.rules.model.zone import Trigger, Zone
 from bot.rules.scene import Scene
-from bot.rules.sight import is_buried
 
 
 @dataclass(frozen=True)

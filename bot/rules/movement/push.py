@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from bot.rules.grid.board import is_buried
 from bot.rules.grid.distance import Body, level_range
 from bot.rules.grid.square import DIRECTIONS, TOLERANCE, Direction, Position, Square
 from bot.rules.model.creature import Creature
@@ -11,7 +12,6 @@ from bot.rules.movement.occupancy import occupants
 from bot.rules.movement.square_flags import GROUND, SquareFlags
 from bot.rules.movement.step_cost import SquareFlag
 from bot.rules.scene import Scene
-from bot.rules.sight import is_buried
 
 
 @dataclass(frozen=True)

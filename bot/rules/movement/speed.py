@@ -1,10 +1,10 @@
 """A creature's speeds as they are now, and the movement that it has left."""
 
+from bot.rules.grid.board import is_buried
 from bot.rules.grid.square import Feet
 from bot.rules.model.creature import Creature, Mode
 from bot.rules.model.size import Size
 from bot.rules.scene import Scene
-from bot.rules.sight import is_buried
 from bot.rules.srd.conditions import condition_effect
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bot.rules.grid.board import is_buried
 from bot.rules.grid.distance import feet_above
 from bot.rules.grid.ground import Cells, Mask
 from bot.rules.grid.masks import footprint, gather, window
@@ -12,7 +13,7 @@ from bot.rules.movement.steps import FLYING, SKIMMING
 from bot.rules.pathfinding.budget import Budget
 from bot.rules.pathfinding.graph import Graph
 from bot.rules.reach import Reach
-from bot.rules.sight import is_buried, obscuring, perceives
+from bot.rules.sight import obscuring, perceives
 
 Part = tuple[slice, slice, slice]
 
