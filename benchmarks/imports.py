@@ -17,7 +17,7 @@ from benchmarks.load import ROUND_TRIP, SCENE, Game, report
 from tests.loopback.records import Exchange
 from tests.loopback.server import ANN, DM, BotProcess, Loopback, Upload, User
 from tests.maps import files
-from tests.maps.absurd import ABSURD
+from tests.maps.bad_files import BAD_FILES
 
 
 def large_uvtt() -> bytes:
@@ -73,7 +73,7 @@ class Bench:
 
     async def refusals(self) -> None:
         seconds = {}
-        for name, (make, cause) in ABSURD.items():
+        for name, (make, cause) in BAD_FILES.items():
             exchange = await self.start(files.as_bytes(make()))
             assert cause in exchange.text, exchange.text
             seconds[name] = exchange.age

@@ -173,9 +173,9 @@ class Bench:
         report("  slowest", max(flooded), "ms", 1000)
 
     async def _paced_moves(self, game: Game) -> list[float]:
-        times, chance = [], random.Random(1)
+        times, rng = [], random.Random(1)
         for _ in range(max(20, self._scaled(100))):
-            await asyncio.sleep(chance.uniform(0.05, 0.25))
+            await asyncio.sleep(rng.uniform(0.05, 0.25))
             times.append((await game.move()).first_response * 1000)
         return times
 
@@ -213,8 +213,8 @@ class Bench:
         channel, dm, player = self.discord.add_channel(), next(self._users), next(self._users)
         aria = {"name": "Aria", "at": ROUND_TRIP[1], "speed": "1000", "owner": User(player)}
         # No two maps are alike, or the games would share what is cached of theirs.
-        chance = random.Random(player)
-        area = " ".join(str(Square(chance.randrange(30), row)) for row in (0, 1, 17, 18, 19))
+        rng = random.Random(player)
+        area = " ".join(str(Square(rng.randrange(30), row)) for row in (0, 1, 17, 18, 19))
         own_ground = ("terrain", {"kind": "undergrowth", "area": area})
         for command, options in (*SCENE, own_ground, ("place", aria)):
             channel.posts.clear()

@@ -26,8 +26,8 @@ class Game:
         self._discord, self._number = discord, number
         self._channel: Channel = discord.add_channel()
         self._dm, self._player = 1000 + number, 5000 + number
-        self._chance = random.Random(number)
-        self._size = (30, 20) if number % 25 == 0 else self._chance.choice(SIZES)
+        self._rng = random.Random(number)
+        self._size = (30, 20) if number % 25 == 0 else self._rng.choice(SIZES)
 
     async def set_up(self) -> None:
         if self._number % 25 == 0:
@@ -39,9 +39,9 @@ class Game:
         else:
             (width, height), fog = self._size, "on" if self._number % 4 == 1 else "off"
             await self._run("encounter start", width=width, height=height, fog=fog)
-        kind = self._chance.choice(("rubble", "snow", "ice"))
+        kind = self._rng.choice(("rubble", "snow", "ice"))
         await self._run("terrain", kind=kind, area=f"{self._square()}:H8")
-        name = "".join(self._chance.choices(string.ascii_lowercase, k=9))
+        name = "".join(self._rng.choices(string.ascii_lowercase, k=9))
         await self._run("place", name=name, at="M12", count=11, side="party")
         await self._run("place", name="Aria", at="A1", speed="1000", owner=User(self._player))
         assert "Aria" in self._channel.public[-1].text
@@ -56,7 +56,7 @@ class Game:
         await self._discord.slash(self._dm, self._channel, command, **options)
 
     def _square(self) -> Square:
-        return Square(*(self._chance.randrange(min(side, 40)) for side in self._size))
+        return Square(*(self._rng.randrange(min(side, 40)) for side in self._size))
 
 
 async def main() -> None:

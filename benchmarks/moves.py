@@ -106,11 +106,11 @@ async def large(discord: Loopback) -> None:
 
 async def fog(discord: Loopback) -> None:
     """Short walls at all angles, but for lanes along which no square is walked to twice."""
-    chance, lanes, walls = random.Random(1), (20, 50, 80), []
+    rng, lanes, walls = random.Random(1), (20, 50, 80), []
     while len(walls) < 2000:
-        x, y = chance.uniform(1, 99), chance.uniform(1, 99)
+        x, y = rng.uniform(1, 99), rng.uniform(1, 99)
         if all(abs(y - lane - 0.5) > 2 for lane in lanes):
-            walls.append(files.line(x, y, x + chance.uniform(-1, 1), y + chance.uniform(-1, 1)))
+            walls.append(files.line(x, y, x + rng.uniform(-1, 1), y + rng.uniform(-1, 1)))
     document = files.as_bytes(files.uvtt(100, 100, line_of_sight=walls, portals=[]))
     table, times = Table(discord), []
     started = await table.run(DM, "encounter start", map=Upload("map.uvtt", document), fog="on")
@@ -129,11 +129,11 @@ async def fog(discord: Loopback) -> None:
 
 async def limits(discord: Loopback) -> None:
     """Every limit at once. Short walls lie everywhere but along one lane."""
-    chance, lane, walls = random.Random(1), 120, []
+    rng, lane, walls = random.Random(1), 120, []
     while len(walls) < 19_000:
-        x, y = chance.uniform(1, 399), chance.uniform(1, 249)
+        x, y = rng.uniform(1, 399), rng.uniform(1, 249)
         if abs(y - lane) > 4:
-            walls.append(files.line(x, y, x + chance.uniform(-1, 1), y + chance.uniform(-1, 1)))
+            walls.append(files.line(x, y, x + rng.uniform(-1, 1), y + rng.uniform(-1, 1)))
     document = files.as_bytes(files.uvtt(400, 250, line_of_sight=walls, portals=[]))
     table, target = Table(discord), 250 * 400 * 250 / 200**2
     started = await table.run(DM, "encounter start", map=Upload("map.uvtt", document))

@@ -39,20 +39,20 @@ def test_a_march_that_the_dm_allows_brings_the_rest_along(table):
     assert places(table) == ["F1", "E1", "D1"]
 
 
-def test_one_who_cannot_move_neither_leads_nor_holds_up_the_march(table):
+def test_a_creature_that_cannot_move_neither_leads_nor_holds_up_the_march(table):
     exploring(table, HALL).does("dm", "/condition add restrained token:Aria")
     assert "Aria stays behind" in table.does("bob", "/move H1 token:party").public
     assert places(table) == ["C1", "H1", "G1"]
 
 
-def test_one_who_is_dragged_along_is_not_said_to_stay_behind(table):
+def test_a_dragged_creature_is_not_said_to_stay_behind(table):
     exploring(table, HALL).does("ann", "/grapple Bram")
     assert "behind" not in table.does("ann", "/move H1 token:party")
     assert places(table) == ["H1", "G1", "F1"]
 
 
 @pytest.mark.parametrize(("who", "told"), [("dm", False), ("ann", True)])
-def test_why_one_stays_behind_is_public_only_if_a_player_could_know_it(table, who, told):
+def test_why_a_creature_stays_behind_is_public_only_if_a_player_could_know_it(table, who, told):
     exploring(table, "c a . .\n# # # #\nb . . .").does("dm", "/wall add B2 kind:secret-door")
     answer = table.does(who, "/move D1 token:party")
     assert "Bram stays behind" in answer.public

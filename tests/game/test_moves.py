@@ -36,7 +36,7 @@ def test_a_move_is_explained_item_by_item(table):
         ("OT", "E4"),
     ],
 )
-def test_the_ways_to_write_a_route(table, route, end):
+def test_a_route_can_be_written_in_several_ways(table, route, end):
     board = "a . . . . .\n" + ". . . . . .\n" * 3 + ". . . . . t"
     table.draw(board, t="Old Tom side:neutral").does("ann", f"/move {route}")
     assert table.at("Aria") == end
@@ -75,11 +75,11 @@ def test_a_bare_multiple_of_five_is_asked_about_once(table):
     assert table.at("Aria") == "D1"
 
 
-def test_r15_one_bad_step_refuses_the_whole_route(table):
+def test_one_bad_step_refuses_the_whole_route(table):
     assert "D1 is a wall" in table.draw("a . . # .").refused("ann", "/move 4e")
 
 
-def test_r14_a_move_must_end_on_a_free_square(table):
+def test_a_move_must_end_on_a_free_square(table):
     table.draw(
         """
         a . b
@@ -97,7 +97,7 @@ def test_a_blocker_is_named_with_the_rule(table):
     assert "Ogre is Large, one size from Medium" in table.refused("ann", "/move D1")
 
 
-def test_r41_an_overruled_blocker_is_difficult_terrain_and_still_attacks(table):
+def test_an_overruled_blocker_is_difficult_terrain_and_still_attacks(table):
     table.draw("a o . .").refused("dm", "/move D1 token:Aria")
     answer = table.does("dm", "click Move anyway")
     assert table.spent("Aria") == 20
@@ -105,7 +105,7 @@ def test_r41_an_overruled_blocker_is_difficult_terrain_and_still_attacks(table):
     assert "Opportunity attack: Orc, as Aria leaves C1." in answer
 
 
-def test_r41_only_force_crosses_a_wall(table):
+def test_only_force_crosses_a_wall(table):
     table.draw("a # o .", "enforce:warn")
     assert table.refused("dm", "/move D1 token:Aria").buttons == []
     assert "Ruling" in table.does("dm", "/move D1 token:Aria force:true").public
@@ -125,7 +125,7 @@ def test_too_far_offers_each_way_that_fits(table):
     ]
 
 
-def test_a_button_is_stale_only_if_its_terms_have_changed(table):
+def test_a_button_is_stale_only_if_its_route_or_price_has_changed(table):
     table.draw("a . . . .\nb . . . .")
     preview = table.refused("ann", "/move 3e preview:true")
     table.does("bob", "/move B2")
@@ -146,7 +146,7 @@ def test_a_button_of_an_earlier_turn_or_encounter_does_nothing(table):
     assert "another encounter" in table.refused("ann", "click End turn", move)
 
 
-def test_r32_a_risky_route_is_asked_about_with_both_prices(table):
+def test_a_risky_route_is_asked_about_with_both_prices(table):
     question = table.draw(PAST_AN_ORC).refused("ann", "/move F2")
     assert "Safest: 30 ft, no risk." in question
     assert "Cheapest: 25 ft, provokes Orc." in question
@@ -159,13 +159,13 @@ def test_a_preview_of_a_risky_route_confirms_the_one_shown(table):
     assert "Opportunity attack" in table.does("ann", "click Confirm")
 
 
-def test_e18_r6_standing_costs_half_the_speed_whatever_the_dash(table):
+def test_standing_costs_half_the_speed_whatever_the_dash(table):
     table.draw(OPEN_ROW).does("ann", "/prone", "/dash")
     assert "stands up for 15 ft" in (answer := table.does("ann", "/stand"))
     assert "45 ft left" in answer
 
 
-def test_e19_a_prone_mover_stands_first_and_keeps_the_odd_feet(table):
+def test_a_prone_mover_stands_first_and_keeps_the_odd_feet(table):
     table.draw(OPEN_ROW, a="Aria owner:ann speed:25").does("ann", "/prone")
     assert "12 ft stands up" in table.does("ann", "/move C1")
     assert (table.spent("Aria"), table["Aria"].conditions) == (22, ())
@@ -183,27 +183,27 @@ def test_freedom_of_movement_escapes_a_grapple_for_five_feet(table):
     assert (table.spent("Aria"), table["Aria"].has("grappled")) == (10, False)
 
 
-def test_r33_a_granted_move_has_its_own_pool_and_its_own_disengage(table):
+def test_a_granted_move_has_its_own_pool_and_its_own_disengage(table):
     table.draw("o a . . . . .")
     assert "Opportunity" not in table.does("ann", "/move 3e allowance:15 disengage:true")
     assert (table.spent("Aria"), table["Aria"].turn.disengaged) == (0, False)
     assert "the allowance is 5 ft" in table.refused("ann", "/move 2e allowance:5")
 
 
-def test_r35_a_reaction_move_costs_the_reaction_and_provokes(table):
+def test_a_reaction_move_costs_the_reaction_and_provokes(table):
     table.draw("o a . .").order("Orc", "Aria")
     assert "Opportunity attack: Orc" in table.does("ann", "/move 1e allowance:30")
     assert "spent the reaction" in table.refused("ann", "/move 1e allowance:30")
 
 
-def test_r3_sides_decide_who_passes_and_who_attacks(table):
+def test_sides_decide_who_passes_and_who_attacks(table):
     table.draw("a n c . . .", n="Nix side:cult size:tiny", c="Cur side:neutral size:tiny")
     answer = table.does("ann", "/move F1")
     assert "Opportunity attack: Nix" in answer
     assert "Opportunity attack: Cur" not in answer
 
 
-def test_r2_e11_a_neutral_blocks_in_2024_and_is_difficult_in_2014(table):
+def test_a_neutral_blocks_in_2024_and_is_difficult_in_2014(table):
     table.draw("a n .", n="Pedlar side:neutral")
     assert "Pedlar blocks the way" in table.refused("ann", "/move C1")
     table.does("dm", "/encounter settings rules:2014")
@@ -211,19 +211,21 @@ def test_r2_e11_a_neutral_blocks_in_2024_and_is_difficult_in_2014(table):
 
 
 @pytest.mark.parametrize(("rules", "feet"), [("2024", 10), ("2014", 15)])
-def test_e10_crossing_a_tiny_enemy(table, rules, feet):
+def test_crossing_a_tiny_enemy_costs_extra_only_in_2014(table, rules, feet):
     table.draw("a r .", f"rules:{rules}", r="Rat").does("ann", "/move C1")
     assert table.spent("Aria") == feet
 
 
-def test_e8_a_halfling_crosses_a_medium_enemy(table):
+def test_a_halfling_crosses_a_medium_enemy(table):
     table.draw("a o .", a="Pip owner:ann size:small traits:Halfling Nimbleness")
     assert "through Orc (Halfling Nimbleness); Difficult Terrain" in table.ann("/move C1")
     assert table.spent("Pip") == 15
 
 
 @pytest.mark.parametrize(("rules", "speed"), [("2024", 20), ("2014", 15)])
-def test_e26_exhaustion(table, rules, speed):
+def test_two_levels_of_exhaustion_cost_ten_feet_in_2024_and_half_the_speed_in_2014(
+    table, rules, speed
+):
     table.draw(OPEN_ROW, f"rules:{rules}")
     assert f"Speed {speed} ft" in table.does("ann", "/condition add exhaustion level:2")
 

@@ -38,29 +38,29 @@ SPELLS = ("Web", "Spike Growth", "Spirit Guardians", "Gust of Wind", "Grease", "
 WAYS = ("n", "ne", "e", "se", "s", "sw", "w", "nw")
 
 
-def any_square(chance):
-    return Square(chance.randrange(WIDTH), chance.randrange(HEIGHT))
+def any_square(rng):
+    return Square(rng.randrange(WIDTH), rng.randrange(HEIGHT))
 
 
-def set_up(table, chance, more=""):
+def set_up(table, rng, more=""):
     rows = [
-        " ".join(chance.choices(".#:~_^+", (40, 5, 5, 2, 2, 1, 1), k=WIDTH)) for _ in range(HEIGHT)
+        " ".join(rng.choices(".#:~_^+", (40, 5, 5, 2, 2, 1, 1), k=WIDTH)) for _ in range(HEIGHT)
     ]
-    settings = " ".join(f"{name}:{chance.choice(values)}" for name, values in SETTINGS.items())
+    settings = " ".join(f"{name}:{rng.choice(values)}" for name, values in SETTINGS.items())
     table.draw("\n".join(rows), f"{settings} {more}")
     for kind in ("wall", "door", "window"):
-        table.dm(f"/wall add {any_square(chance)} edge:{chance.choice('nesw')} kind:{kind}")
+        table.dm(f"/wall add {any_square(rng)} edge:{rng.choice('nesw')} kind:{kind}")
     for entry in CAST * 3:
-        table.dm(f"/place at:{any_square(chance)} name:{entry}")
-    table.dm(f"/turns start {chance.choice(('free', 'free', 'initiative', 'sides', 'explore'))}")
+        table.dm(f"/place at:{any_square(rng)} name:{entry}")
+    table.dm(f"/turns start {rng.choice(('free', 'free', 'initiative', 'sides', 'explore'))}")
 
 
-def player_line(chance, own):
-    square, other, way = any_square(chance), chance.choice(NAMES), chance.choice(WAYS)
-    extra = chance.choice(
+def player_line(rng, own):
+    square, other, way = any_square(rng), rng.choice(NAMES), rng.choice(WAYS)
+    extra = rng.choice(
         ("", "", "", "dash:true", "preview:true", "mode:crawl", "height:10", "allowance:15")
     )
-    route = chance.choice((square, square, other, f"2{way}", f"1{way} {square}", "1up", "1down"))
+    route = rng.choice((square, square, other, f"2{way}", f"1{way} {square}", "1up", "1down"))
     mine = [
         *[f"/move {route} {extra}"] * 8,
         *["/endturn"] * 3,
@@ -71,59 +71,59 @@ def player_line(chance, own):
     ]
     anyones = [
         f"/push {other} 10 away:{own}",
-        f"/condition add {chance.choice(CONDITIONS)} token:{other} rounds:2",
+        f"/condition add {rng.choice(CONDITIONS)} token:{other} rounds:2",
         f"/condition add frightened token:{own} source:{other} rounds:1",
-        f"/condition remove {chance.choice(CONDITIONS)} token:{other}",
-        f"/zone add {chance.choice(SPELLS)} {chance.choice((f'at:{square}', f'follows:{own}'))}",
-        f"/zone remove {chance.choice(SPELLS)}",
+        f"/condition remove {rng.choice(CONDITIONS)} token:{other}",
+        f"/zone add {rng.choice(SPELLS)} {rng.choice((f'at:{square}', f'follows:{own}'))}",
+        f"/zone remove {rng.choice(SPELLS)}",
         f"/place Goblin {square} count:2",
         f"/place Lurker {square}",
         f"/move {square} token:party",
         *("/map", "/map style:text private:true", "/log", "/turns show", "/token list", "/help"),
         *("/token info Lurk", "/token info ?1", "/zone remove Trap", "/undo", "/redo", "/back"),
     ]
-    return chance.choice([f"{line} token:{own}" for line in mine] + anyones)
+    return rng.choice([f"{line} token:{own}" for line in mine] + anyones)
 
 
-def dm_line(chance):
-    square, token = any_square(chance), chance.choice(NAMES)
-    kind = chance.choice(("rubble", "pit", "wall", "narrow", "water", "clear"))
-    return chance.choice(
+def dm_line(rng):
+    square, token = any_square(rng), rng.choice(NAMES)
+    kind = rng.choice(("rubble", "pit", "wall", "narrow", "water", "clear"))
+    return rng.choice(
         [
-            *[player_line(chance, token)] * 12,
-            f"/terrain {kind} {square} {chance.choice(('', 'height:10'))}",
-            f"/wall {chance.choice(('add', 'remove'))} {square} edge:e",
+            *[player_line(rng, token)] * 12,
+            f"/terrain {kind} {square} {rng.choice(('', 'height:10'))}",
+            f"/wall {rng.choice(('add', 'remove'))} {square} edge:e",
             f"/move {square} token:{token} force:true",
             f"/moves Orc {square}; Rat Aria end:true",
             f"/fix {token} at:{square} left:5",
             f"/interrupt {square}",
-            f"/token edit {token} size:{chance.choice(('tiny', 'medium', 'large'))}",
-            f"/token edit {token} hidden:{chance.choice(('true', 'false', 'false'))}",
+            f"/token edit {token} size:{rng.choice(('tiny', 'medium', 'large'))}",
+            f"/token edit {token} hidden:{rng.choice(('true', 'false', 'false'))}",
             f"/token remove {token}",
-            f"/fog {chance.choice(('reveal', 'hide'))} {square}:{any_square(chance)}",
+            f"/fog {rng.choice(('reveal', 'hide'))} {square}:{any_square(rng)}",
             *("/turns next", "/turns next", "/turns back", "/rulings", "/reveal enemies"),
         ]
     )
 
 
-def next_line(chance, last, *, with_dm):
+def next_line(rng, last, *, with_dm):
     """Who types what: often a button of the last answer."""
-    who = chance.choice(("ann", "bob", "dm") if with_dm else ("ann", "bob"))
-    if last and last[1].buttons and chance.random() < 0.6:
-        presser = last[0] if not last[1].public or chance.random() < 0.6 else who
+    who = rng.choice(("ann", "bob", "dm") if with_dm else ("ann", "bob"))
+    if last and last[1].buttons and rng.random() < 0.6:
+        presser = last[0] if not last[1].public or rng.random() < 0.6 else who
         buttons = (b for m in last[1].messages for row in m.rows for b in row)
-        return presser, f"click {chance.choice([b.label for b in buttons if not b.disabled])}"
+        return presser, f"click {rng.choice([b.label for b in buttons if not b.disabled])}"
     if who == "dm":
-        return who, dm_line(chance)
-    return who, player_line(chance, "Aria" if who == "ann" else chance.choice(("Bram", "Mule")))
+        return who, dm_line(rng)
+    return who, player_line(rng, "Aria" if who == "ann" else rng.choice(("Bram", "Mule")))
 
 
 @pytest.mark.parametrize("seed", GAMES)
 def test_items_add_up_refusals_change_nothing_and_undo_and_export_restore_exactly(table, seed):
-    chance, last, changes = random.Random(seed), None, 0
-    set_up(table, chance, "fog:on sight:20" * (seed % 3 == 0))
+    rng, last, changes = random.Random(seed), None, 0
+    set_up(table, rng, "fog:on sight:20" * (seed % 3 == 0))
     for _ in range(70):
-        who, line = next_line(chance, last, with_dm=True)
+        who, line = next_line(rng, last, with_dm=True)
         before = table.state
         answer = table.type(who, line, last and last[1])
         after, last = table.state, (who, answer)
@@ -166,12 +166,10 @@ def as_shown(answer):
     ]
 
 
-def secret_line(chance, state):
-    square = any_square(chance)
-    hidden = chance.choice(
-        [token.label for token in state.tokens.values() if token.hidden] or ["?0"]
-    )
-    return chance.choice(
+def secret_line(rng, state):
+    square = any_square(rng)
+    hidden = rng.choice([token.label for token in state.tokens.values() if token.hidden] or ["?0"])
+    return rng.choice(
         [
             f"/place Lurker {square} side:enemies hidden:true",
             f"/place Goblin {square} count:2 hidden:true",
@@ -195,11 +193,11 @@ def test_a_player_is_answered_alike_whatever_is_hidden_until_a_walk_meets_it(new
     for table in tables:
         set_up(table, random.Random(seed), "fog:on sight:25" * (seed % 2))
     secretive.does("dm", "/zone add Snare at:A1 note:Snap hidden:true")
-    chance, lasts = random.Random(-seed), [None, None]
+    rng, lasts = random.Random(-seed), [None, None]
     for turn in range(30):
         if turn % 3 == 0:
-            assert secretive.dm(secret_line(chance, secretive.state)).public == ""
-        who, line = next_line(chance, lasts[0], with_dm=False)
+            assert secretive.dm(secret_line(rng, secretive.state)).public == ""
+        who, line = next_line(rng, lasts[0], with_dm=False)
         answers = [
             t.type(who, line, last and last[1]) for t, last in zip(tables, lasts, strict=True)
         ]

@@ -101,7 +101,7 @@ def test_the_dm_lifts_and_lowers_the_fog_by_hand(table):
     assert known.explored.tolist() == [[True, True, False, False, False]]
 
 
-def test_r25_a_creature_is_seen_round_a_corner_as_for_cover(table):
+def test_a_creature_is_seen_round_a_corner_as_for_cover(table):
     table.draw(
         """
         a # # #

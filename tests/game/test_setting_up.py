@@ -23,14 +23,14 @@ FIELD = ". . . . . .\n" * 4
         ("fly 50", Speeds(walk=0, fly=50)),
     ],
 )
-def test_a_speed_as_people_write_it(text, speeds):
+def test_a_speed_is_read_as_people_write_it(text, speeds):
     assert read_speeds(text) == speeds
 
 
 @pytest.mark.parametrize(
     "text", ["", "fast", "-30", "1005", "30 mph", "30.5", "30 40", "9" * 5000, "٣٠"]
 )
-def test_what_is_no_speed(text):
+def test_text_that_is_not_a_speed_is_refused(text):
     with pytest.raises(RefusedError, match="1,000"):
         read_speeds(text)
 
@@ -54,11 +54,11 @@ def test_what_is_no_speed(text):
         ("name:Bo at:A1 owner:ann", "Only a DM"),
     ],
 )
-def test_r30_a_placing_that_will_not_do(table, options, cause):
+def test_a_bad_placement_is_refused_with_its_cause(table, options, cause):
     assert cause in table.draw(". a # .").refused("bob", f"/place {options}")
 
 
-def test_r30_placing_is_no_movement(table):
+def test_placing_a_token_does_not_count_as_movement(table):
     table.draw("o . :").does("ann", "/place Aria C1")
     assert (table.spent("Aria"), table["Aria"].side, table["Aria"].label) == (0, "party", "AR")
 
@@ -139,7 +139,7 @@ def test_removing_one_edge_opens_a_gap_in_a_longer_wall(table):
     assert "no thin wall" in table.refused("dm", "/wall remove B2 edge:w")
 
 
-def test_r34_a_door_opens_at_no_cost_and_only_those_on_the_way(table):
+def test_a_door_opens_at_no_cost_and_only_those_on_the_way(table):
     table.draw("a + . + . + .")
     assert "the door at B1 and the door at D1 are closed" in table.refused("ann", "/move E1")
     table.does("ann", "click Open the door")
@@ -166,7 +166,7 @@ def test_two_doors_by_a_square_are_told_apart_and_none_closes_on_a_token(table):
     assert "Orc stands in the doorway" in table.refused("dm", "/door close D1")
 
 
-def test_a_zone_tells_what_is_due_when_cast_and_at_a_turns_start_and_end(table):
+def test_a_zone_announces_its_effect_when_cast_and_at_a_turns_start_and_end(table):
     table.draw("a . o .").order("Aria", "Orc")
     assert "Grease, for Orc at C1: Dexterity save" in table.does("ann", "/zone add Grease at:C1")
     table.does("ann", "/zone add Web at:C1")

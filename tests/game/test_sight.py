@@ -17,7 +17,9 @@ BOARD = "a . . . . # . .\n. . . . . # . .\n. . . . . # . .\n. . . . . # . ."
         "/turns next",
     ],
 )
-def test_a_change_to_a_crowd_under_fog_does_not_look_round_for_each(table, monkeypatch, line):
+def test_changing_a_crowd_under_fog_does_not_recompute_sight_for_each_token(
+    table, monkeypatch, line
+):
     table.draw(BOARD, "fog:on").does("dm", "/place Goblin C1 count:12", "/place Orc G1 count:8")
     looks, sighting = [], fog.sighting
     monkeypatch.setattr(fog, "sighting", lambda state: looks.append(state) or sighting(state))
@@ -46,7 +48,7 @@ def test_the_map_in_a_reply_is_what_a_fresh_look_would_show(table, line):
     assert shown.in_sight.tolist() == after.in_sight.tolist()
 
 
-def test_a_large_party_on_a_large_map_does_not_look_round_at_every_step_of_each(table, monkeypatch):
+def test_a_large_party_on_a_large_map_does_not_recompute_sight_at_every_step(table, monkeypatch):
     table.does("dm", "/encounter start width:400 height:250", "/turns start explore")
     table.does("dm", "/place Hero A1 count:12 side:party", "/encounter settings fog:on sight:10")
     on_the_way, look = [], fog.Lookout.look

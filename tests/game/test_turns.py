@@ -127,7 +127,7 @@ def test_a_ruling_says_why_it_can_no_longer_be_allowed(table, change, why):
     assert table.does("dm", "click Deny").pings == {"ann"}
 
 
-def test_r20_the_reaction_is_spent_only_if_the_attack_is_taken(table):
+def test_the_reaction_is_spent_only_if_the_attack_is_taken(table):
     assert table.draw(PAST_AN_ORC).does("ann", "/move 4e").pings == {"dm"}
     table.refused("ann", "click Pass")
     table.does("dm", "click Pass")
@@ -144,7 +144,7 @@ def test_a_late_take_it_does_not_spend_the_next_reaction(table):
     assert table["Orc"].reactions_spent == 0
 
 
-def test_r31_stop_here_refunds_the_rest_and_calls_off_later_attacks(table):
+def test_stop_here_refunds_the_rest_and_calls_off_later_attacks(table):
     table.draw("a . . b . . .\n. . o . p . .", p="Wolf").does("ann", "/move 6e")
     answer = table.does("dm", "click Stop here")
     assert (table.at("Aria"), table.spent("Aria")) == ("D1", 15)
@@ -251,7 +251,7 @@ def test_a_modifier_may_be_spaced_and_a_remark_on_dice_is_not_posted(table):
     assert "Initiative: 31 (d20+21) for" in table.does("ann", "/initiative d20+21[<@1> look]")
 
 
-def test_orders_parted_by_commas_are_not_taken_for_waypoints(table):
+def test_orders_separated_by_commas_are_not_taken_for_waypoints(table):
     table.draw("g . . . .\nh . . . a", g="Goblin 1", h="Goblin 2")
     for orders in ("GO1 B1, GO2 C2", "Goblin 1 B1, Goblin 2 C2"):
         assert "semicolons" in table.refused("dm", f"/moves {orders}")

@@ -20,22 +20,22 @@ CELLAR = range(WIDTH + 2, WIDTH + 5)  # columns, beyond two of rock
 SPOILERS = ("/undo", "/redo", "click Undo")
 
 
-def set_up(table, chance):
-    rows = (" ".join(chance.choices(".#:+", (20, 3, 3, 1), k=WIDTH)) for _ in range(HEIGHT))
+def set_up(table, rng):
+    rows = (" ".join(rng.choices(".#:+", (20, 3, 3, 1), k=WIDTH)) for _ in range(HEIGHT))
     table.draw("\n".join(f"{row} # # . . ." for row in rows), "fog:on sight:15")
     for entry in CAST * 2:
-        table.dm(f"/place at:{any_square(chance)} name:{entry}")
-    table.dm(f"/turns start {chance.choice(('free', 'initiative', 'sides', 'explore'))}")
+        table.dm(f"/place at:{any_square(rng)} name:{entry}")
+    table.dm(f"/turns start {rng.choice(('free', 'initiative', 'sides', 'explore'))}")
 
 
-def cellar_line(chance, state):
-    square = Square(chance.choice(CELLAR), chance.randrange(HEIGHT))
-    there = chance.choice([t.label for t in state.tokens.values() if t.at.x in CELLAR] or ["?0"])
-    return chance.choice(
+def cellar_line(rng, state):
+    square = Square(rng.choice(CELLAR), rng.randrange(HEIGHT))
+    there = rng.choice([t.label for t in state.tokens.values() if t.at.x in CELLAR] or ["?0"])
+    return rng.choice(
         [
             f"/place Goblin {square} count:1",
             f"/place Zealot {square} side:cult",
-            f"/terrain {chance.choice(('pit', 'wall', 'rubble'))} {square}",
+            f"/terrain {rng.choice(('pit', 'wall', 'rubble'))} {square}",
             f"/wall add {square} edge:e kind:door",
             f"/zone add Grease at:{square} size:5 rounds:2",
             f"/move {square} token:{there}",
@@ -49,11 +49,11 @@ def test_the_table_is_shown_the_same_whatever_lies_unseen(new_table, seed):
     _, secretive = tables = new_table(), new_table()
     for table in tables:
         set_up(table, random.Random(seed))
-    chance, lasts = random.Random(-seed), [None, None]
+    rng, lasts = random.Random(-seed), [None, None]
     for turn in range(30):
         if turn % 3 == 0:
-            assert secretive.dm(cellar_line(chance, secretive.state)).public == ""
-        who, line = next_line(chance, lasts[0], with_dm=True)
+            assert secretive.dm(cellar_line(rng, secretive.state)).public == ""
+        who, line = next_line(rng, lasts[0], with_dm=True)
         if who == "dm" and line in SPOILERS:
             continue
         lasts = [
@@ -89,6 +89,6 @@ def test_a_loaded_encounter_keeps_the_numbers_that_betray_nothing(table):
     assert [table.at(name) for name in ("Guard 7", "Goblin 2", "Goblin 5")] == ["A1", "C1", "D1"]
 
 
-def test_revealing_one_that_is_only_out_of_sight_names_the_way_to_show_it(table):
+def test_revealing_a_token_that_is_only_out_of_sight_says_how_to_show_it(table):
     table.draw("a # o", "fog:on")
     assert "/fog reveal area:C1" in table.refused("dm", "/reveal Orc")

@@ -98,7 +98,7 @@ async def test_a_waiting_request_comes_first_for_the_dm(table):
     assert (await advice(table, "ann"))[0] == "You run Aria. Your request waits for the DM."
 
 
-async def test_one_who_cannot_move_or_is_away_is_told_the_way_out(table):
+async def test_a_player_who_cannot_move_or_is_away_is_told_what_to_do(table):
     await table.mill()
     await table.do("/teleport H3 token:Aria", "/grapple Aria token:Ogre")
 

@@ -53,7 +53,7 @@ def said(topic, **settings):
         ("rules", "Editions"),
     ],
 )
-def test_the_words_that_people_type(typed, title):
+def test_the_words_that_people_type_find_their_topic(typed, title):
     assert find_topic(typed).title == title
 
 
@@ -155,7 +155,7 @@ def test_what_the_srd_leaves_open_is_marked():
         ("can i move through allies", "Passing creatures"),
     ],
 )
-def test_a_slip_or_a_question_is_near_its_topic(typed, title):
+def test_a_typo_or_a_question_finds_its_topic(typed, title):
     assert find_topic(typed) is None
     assert nearest(typed)[0].title == title
     assert suggestions(typed)[0].title == title

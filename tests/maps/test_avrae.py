@@ -33,7 +33,7 @@ async def is_up(table):
     "text",
     [FIGHT, FIGHT.replace("\n", "\r\n"), FIGHT[5:-3].strip(), " ".join(FIGHT[5:-3].split())],
 )
-def test_a_summary_however_it_was_pasted(text):
+def test_a_summary_is_read_however_it_was_pasted(text):
     assert [
         (each.name, each.initiative, each.is_up, each.at and str(each.at), each.conditions)
         for each in read_summary(text).combatants
@@ -44,7 +44,7 @@ def test_a_summary_however_it_was_pasted(text):
     ]
 
 
-def test_groups_and_awkward_names():
+def test_groups_and_awkward_names_are_read():
     roster = read_summary(
         summary(
             "# 12: Raiders",

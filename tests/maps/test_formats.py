@@ -8,7 +8,7 @@ from bot.rules.grid.ground import Terrain
 from bot.rules.model.size import Size
 from tests.maps import files
 from tests.maps.files import donjon, foundry, line, read, size_of, uvtt, watabou
-from tests.maps.walking import parted_by
+from tests.maps.walking import separated_by
 
 
 def tokens_of(content):
@@ -19,13 +19,13 @@ def tokens_of(content):
 def test_universal_vtt_counts_from_its_origin_and_starts_its_doors_closed(origin):
     imported = read(uvtt(origin=origin))
     assert imported.summary == "Universal VTT map: 6×3 squares, 2 walls, 1 door, 0 tokens."
-    assert parted_by(imported.encounter, "C2", "D2") == "door"
+    assert separated_by(imported.encounter, "C2", "D2") == "door"
     assert not imported.shown
 
 
 def test_the_outline_of_an_object_is_a_wall():
     pillar = line(0, 0, 1, 0, 1, 1, 0, 1, 0, 0)
-    assert parted_by(read(uvtt(objects_line_of_sight=[pillar])).encounter, "A1", "B1") == "wall"
+    assert separated_by(read(uvtt(objects_line_of_sight=[pillar])).encounter, "A1", "B1") == "wall"
 
 
 def test_a_cropped_export_loses_the_doors_outside_it():
@@ -63,7 +63,7 @@ def test_an_image_that_is_a_path_is_never_opened(tmp_path):
 )
 def test_a_foundry_scene_loses_its_padding_in_every_version(version):
     encounter = read(foundry(**version)).encounter
-    assert parted_by(encounter, "C2", "D2") == "door"
+    assert separated_by(encounter, "C2", "D2") == "door"
     assert [(t.name, str(t.at), t.side) for t in encounter.tokens.values()] == [
         ("Keeper", "C1", "enemies")
     ]
@@ -71,7 +71,7 @@ def test_a_foundry_scene_loses_its_padding_in_every_version(version):
 
 def test_a_padding_of_zero_is_a_real_value():
     scene = foundry(padding=0, walls=[{"c": [100, 0, 100, 300], "move": 1}])
-    assert parted_by(read(scene).encounter, "A1", "B1") == "wall"
+    assert separated_by(read(scene).encounter, "A1", "B1") == "wall"
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,10 @@ def test_a_padding_of_zero_is_a_real_value():
 def test_a_foundry_wall_blocks_by_its_move_field(wall, parting, windows):
     levels = [{"_id": "ground"}, {"_id": "attic"}]
     encounter = read(foundry(walls=[{"c": [500, 100, 500, 400]} | wall], levels=levels)).encounter
-    assert (parted_by(encounter, "C2", "D2"), len(encounter.ground.windows)) == (parting, windows)
+    assert (separated_by(encounter, "C2", "D2"), len(encounter.ground.windows)) == (
+        parting,
+        windows,
+    )
 
 
 def test_foundry_tokens_keep_size_side_and_secrecy_and_monsters_get_their_speed():
@@ -135,8 +138,8 @@ def test_a_donjon_cell_is_four_squares_and_each_kind_of_door_holds(bit, parting,
     imported = read(donjon(bit))
     doors = imported.encounter.doors.values()
     assert size_of(imported) == (6, 6)
-    assert parted_by(imported.encounter, "A3", "F4") == parting
-    assert parted_by(imported.encounter, "A3", "A2") == "wall"
+    assert separated_by(imported.encounter, "A3", "F4") == parting
+    assert separated_by(imported.encounter, "A3", "A2") == "wall"
     assert (any(d.locked for d in doors), any(d.secret for d in doors)) == (locked, secret)
 
 
@@ -144,8 +147,8 @@ def test_a_donjon_table_keeps_its_rows_of_rock():
     imported = read(files.DONJON_TABLE)
     assert size_of(imported) == (10, 8)
     assert "2 doors (1 secret)" in imported.summary
-    assert parted_by(imported.encounter, "C3", "G5") == "door"
-    assert parted_by(imported.encounter, "C3", "C7") == "door"
+    assert separated_by(imported.encounter, "C3", "G5") == "door"
+    assert separated_by(imported.encounter, "C3", "C7") == "door"
 
 
 @pytest.mark.parametrize("door_type", range(10))
@@ -153,7 +156,7 @@ def test_watabou_doors_are_closed_and_its_arches_and_stairs_open(door_type):
     imported = read(watabou(door_type))
     closed = door_type in (1, 4, 5, 6, 7)
     assert size_of(imported) == (7, 3)
-    assert parted_by(imported.encounter, "A1", "G3") == ("door" if closed else None)
+    assert separated_by(imported.encounter, "A1", "G3") == ("door" if closed else None)
     assert ("1 secret" in imported.summary) == (door_type == 6)
 
 
@@ -186,7 +189,7 @@ def test_a_token_outside_the_map_aliass_window_brings_the_whole_map():
         ("D4T-Zo%C3%AB", "Zoë", Size.TINY),
     ],
 )
-def test_otfbm_tokens(part, name, size):
+def test_otfbm_tokens_are_imported(part, name, size):
     (token,) = tokens_of(f"otfbm.io/@c60/{part}/*c20rd5/a1$po")
     assert (token.name, str(token.at), token.size) == (name, "D4", size)
 
@@ -196,7 +199,7 @@ def test_otfbm_tokens(part, name, size):
     [("_D1D4", "wall"), ("_-cbD1-dD4", "door"), ("_D1D2-sD4", "door"), ("_D1-oD4", None)],
 )
 def test_otfbm_walls_run_between_top_left_corners(walls, parting):
-    assert parted_by(read(f"https://otfbm.io/6x3/{walls}").encounter, "C1", "D1") == parting
+    assert separated_by(read(f"https://otfbm.io/6x3/{walls}").encounter, "C1", "D1") == parting
 
 
 def test_what_an_otfbm_address_would_fetch_is_said_to_be_skipped():
@@ -223,7 +226,7 @@ def test_what_discords_link_would_have_loaded_is_said_to_be_skipped():
     assert "Skipped load=" in read(link).notes[0]
 
 
-def test_a_slip_in_a_wall_is_named_and_the_wall_goes_on():
+def test_a_typo_in_a_wall_is_named_and_the_wall_goes_on():
     imported = read("otfbm.io/5x5/_B1B3,D3")
     assert imported.encounter.ground.walls.tolist() == [[1, 0, 1, 2], [1, 2, 3, 2]]
     assert "“,”" in imported.notes[0]

@@ -12,7 +12,7 @@ from bot.maps.avrae import read_summary
 from bot.maps.export import write_export
 from bot.rules.grid.board import board_of
 from tests.maps import files
-from tests.maps.absurd import ABSURD
+from tests.maps.bad_files import BAD_FILES
 from tests.maps.files import read
 
 quickly = settings(max_examples=60, deadline=None, derandomize=True, database=None)
@@ -55,9 +55,9 @@ def places_in(value):
             yield from places_in(value[key])
 
 
-@pytest.mark.parametrize("name", ABSURD)
-def test_an_absurd_file_is_refused_with_its_cause(name):
-    make, cause = ABSURD[name]
+@pytest.mark.parametrize("name", BAD_FILES)
+def test_a_bad_file_is_refused_with_its_cause(name):
+    make, cause = BAD_FILES[name]
     with pytest.raises(RefusedError, match=cause):
         read(make())
 
@@ -65,7 +65,7 @@ def test_an_absurd_file_is_refused_with_its_cause(name):
 @pytest.mark.parametrize("kind", DOCUMENTS)
 @quickly
 @given(st.data())
-def test_json_with_any_value_changed_or_missing(kind, data):
+def test_json_with_any_value_changed_or_missing_opens_or_is_refused(kind, data):
     document = copy.deepcopy(DOCUMENTS[kind])
     for _ in range(data.draw(st.integers(1, 2))):
         places = list(places_in(document))
@@ -80,36 +80,38 @@ def test_json_with_any_value_changed_or_missing(kind, data):
 @pytest.mark.parametrize("form", ["PNG", "JPEG", "WEBP", "JSON"])
 @quickly
 @given(st.integers(0, 700), st.integers(0, 9), st.binary(max_size=4))
-def test_a_file_with_any_bytes_changed(form, at, length, new):
+def test_a_file_with_any_bytes_changed_opens_or_is_refused(form, at, length, new):
     data = files.as_bytes(files.foundry()) if form == "JSON" else files.saved(PICTURE, form)
     opens_or_is_refused(data[:at] + new + data[at + length :], grid="3x2")
 
 
-def pieced(*pieces):
+def text_made_of(*pieces):
     return st.lists(st.sampled_from(pieces) | st.text(max_size=1), max_size=40).map("".join)
 
 
 @quickly
-@given(pieced(*'.#:~+/ ,;\t\n\n\n12AB"', "F", "DST", "```", "~~~", "Hall", "#,#,#"))
-def test_any_text(text):
+@given(text_made_of(*'.#:~+/ ,;\t\n\n\n12AB"', "F", "DST", "```", "~~~", "Hall", "#,#,#"))
+def test_any_text_opens_or_is_refused(text):
     opens_or_is_refused(text)
 
 
 @quickly
-@given(pieced(*"//__-:*@$~?%", "a1", "c3", "zz99", "b0", "-d", "-s", "4x4", "0x0", "Gr", "L"))
-def test_any_address(path):
+@given(text_made_of(*"//__-:*@$~?%", "a1", "c3", "zz99", "b0", "-d", "-s", "4x4", "0x0", "Gr", "L"))
+def test_any_otfbm_address_opens_or_is_refused(path):
     opens_or_is_refused(f"https://otfbm.io/{path}")
 
 
 @quickly
-@given(pieced(*"x+-., ", "0", "3", "16", "999999", "px"))
-def test_any_grid(grid):
+@given(text_made_of(*"x+-., ", "0", "3", "16", "999999", "px"))
+def test_any_grid_option_opens_or_is_refused(grid):
     opens_or_is_refused(files.saved(PICTURE), grid=grid)
 
 
 @quickly
-@given(pieced("\n", "# ", " 7: ", "     - ", "Orc", " <None>", " <0/9 HP>", " (", ")", "Size: "))
-def test_any_initiative_summary(entries):
+@given(
+    text_made_of("\n", "# ", " 7: ", "     - ", "Orc", " <None>", " <0/9 HP>", " (", ")", "Size: ")
+)
+def test_any_initiative_summary_is_read_or_refused(entries):
     try:
         roster = read_summary(f"Fight: 7 (round 1)\n====\n 9: Kit <Dead> \n{entries}")
     except RefusedError:

@@ -20,7 +20,7 @@ def joined(encounter, start, end, doors_open=False):
     return tuple(parse_square(end)) in reached
 
 
-def parted_by(encounter, start, end):
+def separated_by(encounter, start, end):
     """None if nothing parts the two squares."""
     if joined(encounter, start, end):
         return None

@@ -105,7 +105,7 @@ def test_any_line_is_a_command_or_a_refusal(line):
         ("/nothing at", []),
     ],
 )
-async def test_completion(line, expected):
+async def test_tab_completes_commands_options_and_values(line, expected):
     async def suggest(name, option, typed):
         return ["Goblin"] if (option, typed) == ("token", "go") else []
 

@@ -9,8 +9,8 @@ from bot.views.picture import png
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 7), (701, 849)])
 def test_pillow_reads_back_every_pixel_and_colour(shape):
-    chance = np.random.default_rng(1)
-    pixels, palette = chance.integers(0, 256, shape, np.uint8), chance.bytes(768)
+    rng = np.random.default_rng(1)
+    pixels, palette = rng.integers(0, 256, shape, np.uint8), rng.bytes(768)
     data = png.encode(pixels, palette)
 
     Image.open(io.BytesIO(data)).verify()

@@ -3,18 +3,18 @@
 import pytest
 
 
-def test_r19_a_push_is_free_ignores_terrain_and_stops_at_a_wall(table):
+def test_a_push_is_free_ignores_terrain_and_stops_at_a_wall(table):
     answer = table.draw("a o : : #").does("ann", "/push Orc 30 away:Aria")
     assert (table.at("Orc"), table.spent("Orc")) == ("D1", 0)
     assert "10 ft of forced movement, stopped by a wall" in answer
 
 
-def test_r19_a_push_takes_the_nearest_of_eight_directions(table):
+def test_a_push_takes_the_nearest_of_eight_directions(table):
     table.draw("a . . . . .\n. . . o . .\n. . . . . .").does("ann", "/push Orc 10 away:Aria")
     assert table.at("Orc") == "F2"
 
 
-def test_r19_a_pull_stops_beside_its_source_or_on_a_square(table):
+def test_a_pull_stops_beside_its_source_or_on_a_square(table):
     table.draw("a . . . . o").does("ann", "/push Orc 60 toward:Aria")
     assert table.at("Orc") == "B1"
     table.does("dm", "/push Orc 60 toward:D1")
@@ -22,12 +22,12 @@ def test_r19_a_pull_stops_beside_its_source_or_on_a_square(table):
 
 
 @pytest.mark.parametrize(("setting", "end"), [("enter", "D1"), ("stop", "B1")])
-def test_r19_a_push_enters_a_creature_or_stops_before_it(table, setting, end):
+def test_a_push_enters_a_creature_or_stops_before_it(table, setting, end):
     table.draw("o . a . .", f"pushes:{setting}").does("dm", "/push Orc 15 direction:east")
     assert table.at("Orc") == end
 
 
-def test_r9_a_push_counts_diagonals_afresh(table):
+def test_a_push_starts_its_own_count_of_diagonals(table):
     table.draw("o . . .\n" + ". . . .\n" * 3, "diagonals:alternating")
     table.does("dm", "/push Orc 15 direction:se")
     assert table.at("Orc") == "C3"
@@ -39,19 +39,19 @@ def test_a_player_pushes_only_from_a_token_of_their_own(table):
     assert "a token of your own" in table.refused("ann", "/push Orc 5 direction:e")
 
 
-def test_r16_a_push_never_squeezes(table):
+def test_a_push_never_squeezes(table):
     table.draw("o . . . .\n. . . # #", o="Ogre").does("dm", "/push Ogre 15 direction:e")
     assert table.at("Ogre") == "B1"
 
 
-def test_r37_a_push_ends_on_the_first_square_with_no_floor(table):
+def test_a_push_ends_on_the_first_square_with_no_floor(table):
     answer = table.draw("o . _ _ .").does("dm", "/push Orc 20 direction:e")
     assert (table.at("Orc"), table["Orc"].elevation) == ("C1", -10)
     assert "falls 10 ft at C1: 1d6 Bludgeoning" in answer
     assert table["Orc"].has("prone")
 
 
-def test_a_fall_is_at_most_twenty_dice_and_a_short_one_does_not_fell(table):
+def test_a_fall_is_at_most_twenty_dice_and_a_short_one_does_not_knock_prone(table):
     table.draw("o . a .").does("dm", "/terrain pit B1 height:500", "/terrain pit D1 height:8")
     assert "20d6" in table.does("dm", "/push Orc 5 direction:e")
     table.does("dm", "/push Aria 5 direction:e")
@@ -70,13 +70,13 @@ def test_a_flier_falls_when_the_spell_runs_out(table):
     assert "2d6" in table.does("ann", "/endturn")
 
 
-def test_r29_forced_movement_totals_a_hazards_dice_and_a_teleport_does_not(table):
+def test_forced_movement_totals_a_hazards_dice_and_a_teleport_does_not(table):
     table.draw("o . . . . . . . . a").does("dm", "/zone add Spike Growth at:F1")
     assert "at B1 and C1: 4d4 Piercing" in table.does("dm", "/push Orc 10 direction:e")
     assert "d4" not in table.does("ann", "/teleport E1")
 
 
-def test_r29_a_teleport_sets_off_what_acts_on_entry(table):
+def test_a_teleport_sets_off_what_acts_on_entry(table):
     table.draw("a . . .").does("dm", "/zone add Grease at:C1")
     assert "Dexterity save or Prone" in table.does("ann", "/teleport C1")
 
@@ -99,13 +99,15 @@ def test_a_teleport_into_a_taken_space_offers_the_nearest_free_ones(table):
         ("medium", "medium", "sharing:everyone", {"Aria", "Orc"}),
     ],
 )
-def test_e27_e28_r17_a_turn_that_ends_in_a_shared_space(table, pushed, other, setting, prone):
+def test_ending_a_turn_in_a_shared_space_knocks_prone_by_size_and_edition(
+    table, pushed, other, setting, prone
+):
     table.draw("a o .\n. . .", setting, a=f"Aria owner:ann size:{pushed}", o=f"Orc size:{other}")
     table.does("ann", "/push Aria 5 direction:e", "/endturn")
     assert {name for name in ("Aria", "Orc") if table[name].has("prone")} == prone
 
 
-def test_r18_displace_moves_who_arrived_and_offers_squares_as_near(table):
+def test_displacing_moves_the_newcomer_and_offers_equally_near_squares(table):
     answer = table.draw("a . o .", "sharing:displace").does("dm", "/push Aria 10 direction:e")
     assert (table.at("Aria"), answer.buttons) == ("B1", ["Undo", "D1"])
     table.refused("bob", "click D1")
@@ -113,14 +115,14 @@ def test_r18_displace_moves_who_arrived_and_offers_squares_as_near(table):
     assert table.at("Aria") == "D1"
 
 
-def test_r23_a_jump_pays_for_the_gap_and_the_landing_square(table):
+def test_a_jump_pays_for_the_gap_and_the_landing_square(table):
     table.draw("a . . : _ : .").does("ann", "/move C1")
     answer = table.does("ann", "/jump F1")
     assert table.spent("Aria") == 10 + 10 + 10
     assert "DC 10 Acrobatics" in answer
 
 
-def test_r39_a_run_up_is_the_last_two_steps_on_foot_this_turn(table):
+def test_a_run_up_is_the_last_two_steps_on_foot_this_turn(table):
     table.draw(". . a _ _ .")
     assert "A run-up would do it" in table.refused("ann", "/jump F1")
     table.does("ann", "/move 1w 1e", "/endturn")
@@ -128,14 +130,14 @@ def test_r39_a_run_up_is_the_last_two_steps_on_foot_this_turn(table):
     table.does("ann", "/move 1w", "/move 1e", "/jump F1")
 
 
-def test_r39_a_high_jump_costs_its_height_and_lands_where_told(table):
+def test_a_high_jump_costs_its_height_and_lands_where_told(table):
     table.draw("a . . .", a="Aria owner:ann strength:20").does("dm", "/terrain clear D1 height:8")
     assert "jumps 4 ft from standing" in table.refused("ann", "/jump A1 height:5")
     table.does("ann", "/move C1", "/jump D1 height:8")
     assert (table.spent("Aria"), table["Aria"].elevation) == (18, 8)
 
 
-def test_r39_only_a_run_up_carries_a_low_jump_to_the_next_square_for_its_height(table):
+def test_only_a_run_up_carries_a_low_jump_to_the_next_square_for_its_height(table):
     table.draw("a . . . .").does("ann", "/move C1", "/jump D1 height:3")
     assert table.spent("Aria") == 13
     table.does("ann", "/jump E1 height:1")
@@ -157,13 +159,13 @@ def test_the_2024_jump_spell_is_thirty_feet_for_ten_once_a_turn(table, end, feet
 
 
 @pytest.mark.parametrize(("rules", "spent"), [("2024", 30), ("2014", 15)])
-def test_e21_r27_a_dragged_creature_keeps_its_offset(table, rules, spent):
+def test_a_dragged_creature_keeps_its_offset(table, rules, spent):
     table.draw("a . . . .\no . . . .", f"rules:{rules}").does("ann", "/grapple Orc", "/move 3e")
     assert (table.at("Orc"), table.spent("Aria")) == ("D2", spent)
     table.refused("ann", "/move 1e")
 
 
-def test_r27_a_blocked_one_trails_into_the_squares_just_left(table):
+def test_a_blocked_dragged_creature_trails_into_the_squares_just_left(table):
     table.draw("a . . .\no # # #").does("ann", "/grapple Orc", "/move D1")
     assert (table.at("Orc"), table["Orc"].has("grappled")) == ("C1", True)
 
@@ -177,7 +179,7 @@ def test_r27_a_blocked_one_trails_into_the_squares_just_left(table):
         "/release Aria token:Orc",
     ],
 )
-def test_a_grapple_ends(table, line):
+def test_a_grapple_ends_when_it_can_no_longer_be_held(table, line):
     table.draw("a o . .").does("dm", "/grapple Aria")
     assert "Aria is no longer Grappled" in table.does("ann", line)
 
@@ -190,7 +192,7 @@ def test_a_grapple_needs_reach_and_a_bystander_cannot_end_it(table):
     assert "No token of yours" in table.refused("ann", "/release Orc token:Bram")
 
 
-def test_r42_a_condition_that_it_is_immune_to_is_refused(table):
+def test_a_condition_that_the_creature_is_immune_to_is_refused(table):
     table.draw("a g o", g="Ghost")
     assert "immune to Grappled" in table.refused("ann", "/grapple Ghost")
     assert "immune to Prone" in table.refused("ann", "/condition add prone token:Ghost")
@@ -201,7 +203,7 @@ RIDE = "a h . . . . . .\n. . . . . . . .\n. . . . . . . o"
 HORSE = "Dobbin monster:Riding Horse side:neutral"
 
 
-def test_r28_rider_and_mount_move_on_the_mounts_pool_and_share_a_turn(table):
+def test_rider_and_mount_move_on_the_mounts_pool_and_share_a_turn(table):
     table.draw(RIDE, h=HORSE).order("Aria", "Dobbin", "Orc")
     table.does("ann", "/mount Dobbin", "/move F1")
     assert (table.at("Aria"), table.spent("Aria"), table.spent("Dobbin")) == ("F1", 15, 20)
@@ -210,7 +212,7 @@ def test_r28_rider_and_mount_move_on_the_mounts_pool_and_share_a_turn(table):
     assert (table.up, table.spent("Dobbin")) == (["Orc"], 0)
 
 
-def test_r28_a_save_to_stay_on_is_told_and_the_rider_stays_mounted(table):
+def test_a_save_to_stay_mounted_is_announced_and_the_rider_stays_on(table):
     table.draw(RIDE, h=HORSE).does("ann", "/mount Dobbin")
     assert "DC 10 Dexterity save" in table.does("dm", "/push Dobbin 5 direction:e")
     assert (table.at("Aria"), table["Aria"].mount) == ("C1", table["Dobbin"].id)
@@ -248,24 +250,24 @@ def test_an_unconscious_rider_does_not_steer(table):
     table.does("dm", "/move D1 token:Dobbin")
 
 
-def test_one_who_is_let_go_beside_a_wall_falls(table):
+def test_a_creature_released_beside_a_wall_falls(table):
     table.draw("h a #", h="Harpy").does("dm", "/grapple Aria", "/move 4up")
     assert "Aria falls 20 ft at B1: 2d6" in table.does("ann", "/release Harpy")
 
 
-def test_r24_a_flier_at_height_zero_is_pushed_over_a_pit_until_it_lands(table):
+def test_a_flier_at_height_zero_is_pushed_over_a_pit_until_it_lands(table):
     table.draw("h . _ . .", h="Harpy").does("dm", "/move B1 mode:fly", "/push Harpy 15 direction:e")
     assert (table.at("Harpy"), table["Harpy"].elevation) == ("E1", 0)
     assert "falls 10 ft" in table.does("dm", "/move D1", "/push Harpy 15 direction:w")
 
 
-def test_r27_a_big_one_is_dragged_into_a_corridor_and_stays_held(table):
+def test_a_large_creature_dragged_into_a_corridor_stays_grappled(table):
     table.draw("o . a . . . .\n. . . # # # #", a="Aria owner:ann speed:60", o="Ogre")
     table.does("ann", "/grapple Ogre", "/move G1")
     assert (table.at("Ogre"), table["Ogre"].has("grappled")) == ("F1", True)
 
 
-def test_one_who_is_dragged_up_a_ledge_hangs_there_until_let_go(table):
+def test_a_creature_dragged_up_a_ledge_hangs_there_until_released(table):
     table.draw("o a .", a="Aria owner:ann speed:60").does("dm", "/terrain clear C1 height:10")
     assert "dragged to B1, and hangs there" in table.does("ann", "/grapple Orc", "/move C1")
     assert "1d6" in table.does("ann", "/release Orc")
@@ -278,7 +280,7 @@ def test_the_mount_of_a_dragged_rider_comes_along_and_does_not_attack(table):
     assert table.at("Aria") == "D1"
 
 
-def test_r39_swimming_is_no_run_up(table):
+def test_swimming_does_not_count_as_a_run_up(table):
     table.draw("a ~ ~ _ _ .", a="Aria owner:ann speed:60").does("ann", "/move C1")
     assert "from standing" in table.refused("ann", "/jump F1")
 

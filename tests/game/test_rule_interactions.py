@@ -5,7 +5,7 @@ import pytest
 WINGED = "Aria owner:ann speed:30, fly 60"
 
 
-def test_a_diver_drags_its_catch_under_and_ashore_again(table):
+def test_a_swimmer_drags_a_grappled_creature_under_and_ashore_again(table):
     table.draw("o a~ ~ . .\n~ ~ ~ . .", o="Merfolk speed:30, swim 200")
     table.does("dm", "/terrain water A1", "/grapple Aria")
     assert "under water" in table.does("dm", "/move 3down")
@@ -15,7 +15,7 @@ def test_a_diver_drags_its_catch_under_and_ashore_again(table):
 
 
 @pytest.mark.parametrize("ashore", ["D1", "3e"])
-def test_r7_a_big_one_is_in_the_water_if_any_of_its_squares_is(table, ashore):
+def test_a_large_creature_is_in_the_water_if_any_of_its_squares_is(table, ashore):
     table.draw("o . . . .\n. ~ . . .\na . . . .", o="Crocodile size:large speed:90, swim 90")
     assert "with a Swim Speed" in table.does("dm", "/move 1down")
     assert "within reach" in table.ann("/distance Crocodile")
@@ -45,13 +45,13 @@ def test_a_flier_that_teleports_needs_room_at_its_own_height(table):
         ("Web at:B1 size:5", 10),
     ],
 )
-def test_r23_a_jump_clears_difficult_terrain_but_not_thorns_or_wind(table, zone, feet):
+def test_a_jump_clears_difficult_terrain_but_not_thorns_or_wind(table, zone, feet):
     table.draw("a . . .").does("dm", f"/zone add {zone}")
     table.does("ann", "/jump C1")
     assert table.spent("Aria") == feet
 
 
-def test_r31_an_interrupted_jump_keeps_the_count_of_diagonals(table):
+def test_an_interrupted_jump_keeps_the_count_of_diagonals(table):
     table.draw("a . . .\n. . . .", "diagonals:alternating").does("ann", "/move B2", "/jump D2")
     table.does("dm", "/interrupt B2")
     table.does("ann", "/move C1")
@@ -84,7 +84,7 @@ def test_a_wall_of_thorns_pierces_as_it_appears_and_blocks_sight(table, rules):
     assert "7d8 Slashing" in table.does("bob", "/push Orc 5", "/move C1")
 
 
-def test_range_and_distance_say_how_it_goes(table):
+def test_range_and_distance_name_the_way_of_moving(table):
     table.draw("a o . .\n. . . .", a=WINGED).does("dm", "/grapple Aria")
     table.does("dm", "/condition add freedom-of-movement token:Aria")
     assert "after slipping free" in table.ann("/range")

@@ -1,4 +1,4 @@
-"""Refusals of what is no plain walk, and the buttons that would make it work."""
+"""Refused jumps, grapples and other actions, and the buttons that offer an alternative."""
 
 import pytest
 
@@ -11,7 +11,7 @@ import pytest
         ([], "/mount Pony", "mount"),
     ],
 )
-def test_what_lacks_feet_offers_a_dash(table, before, line, deed):
+def test_an_action_without_enough_movement_offers_a_dash(table, before, line, deed):
     table.draw("a . . . . . . .\n. . . . p . . .\n. . . . . . . .", p="Pony size:large side:party")
     table.does("ann", "/move E1", *before)
     assert table.refused("ann", line).buttons[0] == f"Dash and {deed}"
@@ -30,7 +30,7 @@ def test_a_new_turn_is_offered_only_in_free_turns_and_only_if_it_would_work(tabl
     assert table.refused("ann", "/jump A1").buttons == ["Dash and jump"]
 
 
-def test_under_warn_what_lacks_feet_goes_ahead_flagged(table):
+def test_under_warn_an_action_without_enough_movement_goes_ahead_flagged(table):
     table.draw("a . . . . . . . .", "enforce:warn").does("ann", "/move G1")
     assert "enforce:warn" in table.does("ann", "/jump I1")
     assert table.spent("Aria") == 40
@@ -57,7 +57,7 @@ def test_the_prone_are_offered_to_stand_and_jump_until_they_move(table):
 
 
 @pytest.mark.parametrize("line", ["/grapple Pony", "/mount Pony"])
-def test_what_is_out_of_reach_offers_to_close_in(table, line):
+def test_a_target_out_of_reach_offers_to_move_closer(table, line):
     table.draw("a . . p .\n. . . . .", p="Pony size:large side:party")
     assert "10 ft" in table.refused("ann", line)
     table.does("ann", "click Move to C1", line)

@@ -14,7 +14,7 @@ def _picture(form):
     return files.saved(files.painting(200, 200), form)
 
 
-ABSURD = {
+BAD_FILES = {
     "empty": (lambda: b"", "empty"),
     "prose": (lambda: "Dear party, meet at the inn.", "no map in that text"),
     "binary": (lambda: bytes(range(256)), "neither text nor a picture"),

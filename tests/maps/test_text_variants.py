@@ -30,7 +30,7 @@ SAVED = {
 }
 
 
-def parted(separator, clear="."):
+def separated(separator, clear="."):
     return [separator.join(clear if c == "." else c for c in row) for row in ROWS]
 
 
@@ -62,20 +62,20 @@ def test_each_symbol_of_a_text_map():
 @pytest.mark.parametrize(
     "lines",
     [
-        parted(" "),
-        parted("\t", ""),
-        parted(",", ""),
-        ["sep=;", *parted(";", "")],
-        [f'"{row}"' for row in parted('","')],
-        ["Cellar,,,,,,", ",,,,,,", *parted(","), ",,,,,,"],
+        separated(" "),
+        separated("\t", ""),
+        separated(",", ""),
+        ["sep=;", *separated(";", "")],
+        [f'"{row}"' for row in separated('","')],
+        ["Cellar,,,,,,", ",,,,,,", *separated(","), ",,,,,,"],
         ["### The cellar", *ROWS, "", "# wall, . floor"],
         ["# Cellar #", *ROWS, "#,wall,.,floor"],
         ["######## The cellar ########", *ROWS],
-        ["  A B C D E F G", *(f"{n} {row}" for n, row in enumerate(parted(" "), 1))],
-        [",A,B,C,D,E,F,G", *(f"{n},{row}" for n, row in enumerate(parted(",", ""), 1))],
+        ["  A B C D E F G", *(f"{n} {row}" for n, row in enumerate(separated(" "), 1))],
+        [",A,B,C,D,E,F,G", *(f"{n},{row}" for n, row in enumerate(separated(",", ""), 1))],
         [
             f"{row},{note}"
-            for row, note in zip(parted(","), ["gate", "", "a trap", ""], strict=True)
+            for row, note in zip(separated(","), ["gate", "", "a trap", ""], strict=True)
         ],
     ],
 )
@@ -112,7 +112,7 @@ def test_a_donjon_table_that_went_through_a_spreadsheet(separator):
 
 
 def test_a_markdown_table():
-    first, *rest = (f"| {row} |" for row in parted(" | "))
+    first, *rest = (f"| {row} |" for row in separated(" | "))
     assert same_map("\n".join([first, "|:---" * 7 + "|", *rest]), TEXT_MAP)
 
 

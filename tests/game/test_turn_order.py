@@ -1,4 +1,4 @@
-"""The order through joins, absences and going back."""
+"""The turn order when tokens join, players are away, or the DM goes back a turn."""
 
 import pytest
 
@@ -6,7 +6,7 @@ from tests.game.test_turns import THREE, rest_of_the_round
 
 
 @pytest.mark.parametrize("joins", ["/place Cora E1 owner:cat", "/reveal Spy"])
-def test_one_that_joins_after_its_side_has_gone_waits_for_it(table, joins):
+def test_a_token_that_joins_after_its_side_has_gone_waits_for_it(table, joins):
     table.draw(THREE).does("dm", "/place Spy F1 side:party hidden:true", "/turns start sides")
     assert "will act in round 2" in table.does("dm", "/turns next", joins).public
     assert rest_of_the_round(table) == ["Orc"]
@@ -14,7 +14,7 @@ def test_one_that_joins_after_its_side_has_gone_waits_for_it(table, joins):
 
 
 @pytest.mark.parametrize("side", ["enemies", "neutral"])
-def test_one_that_joins_before_its_side_is_over_acts_this_round(table, side):
+def test_a_token_that_joins_before_its_side_is_over_acts_this_round(table, side):
     table.draw(THREE).does("dm", "/turns start sides", "/turns next")
     table.does("dm", f"/place Wolf E1 side:{side}")
     assert rest_of_the_round(table) == ["Orc", "Wolf"]
@@ -38,7 +38,7 @@ def test_a_loan_follows_its_borrower_away_and_back(table):
     assert table.does("dm", "/turns next").pings == {"cat"}
 
 
-def test_turns_back_passes_over_one_that_has_died_since(table):
+def test_turns_back_skips_a_token_that_has_died_since(table):
     table.draw(THREE).order("Aria", "Orc", "Bram")
     table.does("dm", "/turns next", "/turns next", "/condition add dead token:Orc")
     assert table.does("dm", "/turns back").pings == {"ann"}
@@ -128,7 +128,7 @@ def test_going_back_gives_a_player_who_has_returned_the_turn_that_was_skipped(ta
         ["/token edit Orc hidden:true", "/move 1w token:Orc"],
     ],
 )
-def test_a_round_counts_once_against_one_that_is_unseen_by_its_end(table, lines):
+def test_a_round_counts_once_against_a_token_that_is_unseen_by_its_end(table, lines):
     table.draw("a . . o").order("Orc", "Aria")
     table.does("dm", "/condition add blinded token:Orc rounds:3", *lines, "/turns next")
     assert (table.state.turns.round, rounds_left(table["Orc"]), table.spent("Orc")) == (2, [2], 0)
