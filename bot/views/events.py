@@ -4,18 +4,36 @@ from collections.abc import Sequence
 
 from bot.game.describe import altitude, users
 from bot.game.phrases import listed
-from bot.game.state.events import Displaced, Event, Item, Moved, Note, Provoked, Said, TurnBegan
+from bot.game.state.events import (
+    Displaced,
+    Event,
+    Item,
+    Moved,
+    MoveKind,
+    Note,
+    Provoked,
+    Said,
+    TurnBegan,
+)
 from bot.rules.grid.square import Feet, format_feet
 from bot.views.map_view import RouteKind, RouteMark
 from bot.views.markdown import bold, escape
 
-_KINDS: dict[str, RouteKind] = {
-    "moves": "walk",
-    "jumps": "jump",
-    "teleports": "teleport",
-    "is moved": "ruling",
-    "is pushed": "push",
-    "is pulled": "push",
+_KINDS: dict[MoveKind, RouteKind] = {
+    MoveKind.WALK: "walk",
+    MoveKind.JUMP: "jump",
+    MoveKind.TELEPORT: "teleport",
+    MoveKind.PUSH: "push",
+    MoveKind.PULL: "push",
+    MoveKind.CORRECTION: "ruling",
+}
+_VERBS = {
+    MoveKind.WALK: "moves",
+    MoveKind.JUMP: "jumps",
+    MoveKind.TELEPORT: "teleports",
+    MoveKind.PUSH: "is pushed",
+    MoveKind.PULL: "is pulled",
+    MoveKind.CORRECTION: "is moved",
 }
 
 
@@ -52,13 +70,17 @@ def _headline(move: Moved) -> str:
     way += (
         priced(move.above_ground, move.running[-1]) if move.running else altitude(move.above_ground)
     )
-    how: str = move.how
-    rise = move.path[-1].z - move.path[0].z
-    if how == "moves" and start == end and rise:
-        how = "rises" if rise > 0 else "descends"
-    elif how == "moves" and start == end and len(move.path) > 1:
-        how = "moves and is back"
-    return f"{bold(move.name)} {how} {way}. {escape(move.left)}".rstrip()
+    return f"{bold(move.name)} {_verb(move)} {way}. {escape(move.left)}".rstrip()
+
+
+def _verb(move: Moved) -> str:
+    start, end = move.path[0], move.path[-1]
+    if move.how == MoveKind.WALK and start.square == end.square:
+        if end.z != start.z:
+            return "rises" if end.z > start.z else "descends"
+        if len(move.path) > 1:
+            return "moves and is back"
+    return _VERBS[move.how]
 
 
 def priced(above_ground: int, feet: Feet) -> str:

@@ -120,7 +120,7 @@ def _buttons(play: Play, events: Sequence[Event], change: int) -> list[list[Butt
 def _still_in_turn(play: Play, moves: Sequence[Moved]) -> list[Token]:
     """Those who moved by their own will, in a turn that goes on."""
     earlier = play.before.tokens if play.before else {}
-    movers = [play.token(m.tokens[0]) for m in moves if m.how in ("moves", "jumps", "teleports")]
+    movers = [play.token(m.tokens[0]) for m in moves if m.how.is_voluntary]
     return [
         token
         for token in movers

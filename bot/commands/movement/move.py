@@ -2,9 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from bot.commands.core import completion
 from bot.commands.core.context import Context
@@ -74,28 +77,42 @@ async def move(
         "route": route,
         "allowance": allowance,
     }
-
-    async def run(unit: Unit | None) -> Reply:
-        order = msgspec.convert(given | {"unit": unit}, Order)
-
-        def action(play: Play) -> None:
-            if _means_the_party(play, token):
-                if force:
-                    raise RefusedError("force moves one token at a time. Name it in token.")
-                march(play, order)
-            elif force:
-                force_move(play, own_token(play, token), order)
-            else:
-                single.move(play, own_token(play, token), order)
-
-        if preview:
-            if force:
-                raise RefusedError("A forced move has no price to preview. Leave one of them out.")
-            return await answered(ctx.read(lambda play: _preview(play, token, order)))
-        return await answered(ctx.act(action))
-
+    if preview and force:
+        raise RefusedError("A forced move has no price to preview. Leave one of them out.")
+    request = _Request(token, msgspec.convert(given, Order), preview, force)
     arguments = given | {"token": token, "preview": preview, "force": force}
-    return await _with_unit(ctx, "move", arguments, run)
+    return await _with_unit(ctx, "move", arguments, partial(_answer_move, ctx, request))
+
+
+@dataclass(frozen=True)
+class _Request:
+    """The options of one /move."""
+
+    token: str | None
+    order: Order
+    preview: bool
+    force: bool
+
+
+async def _answer_move(ctx: Context, request: _Request, unit: Unit | None) -> Reply:
+    order = replace(request.order, unit=unit)
+    if request.preview:
+        return await answered(ctx.read(partial(_preview, token=request.token, order=order)))
+    action = _force_move if request.force else _make_move
+    return await answered(ctx.act(partial(action, token=request.token, order=order)))
+
+
+def _make_move(play: Play, token: str | None, order: Order) -> None:
+    if _means_the_party(play, token):
+        march(play, order)
+    else:
+        single.move(play, own_token(play, token), order)
+
+
+def _force_move(play: Play, token: str | None, order: Order) -> None:
+    if _means_the_party(play, token):
+        raise RefusedError("force moves one token at a time. Name it in token.")
+    force_move(play, own_token(play, token), order)
 
 
 def _means_the_party(play: Play, token: str | None) -> bool:
@@ -111,11 +128,12 @@ async def moves(ctx: Context, orders: str, end: bool = False) -> Reply:
         orders: A token and its route, and so on: GO1 D4; GO2 Aria
         end: End their turns too
     """
+    answer = partial(_answer_moves, ctx, orders, end)
+    return await _with_unit(ctx, "moves", {"orders": orders, "end": end}, answer)
 
-    async def run(unit: Unit | None) -> Reply:
-        return await ctx.act(lambda play: move_several(play, orders, unit, end=end))
 
-    return await _with_unit(ctx, "moves", {"orders": orders, "end": end}, run)
+async def _answer_moves(ctx: Context, orders: str, end: bool, unit: Unit | None) -> Reply:
+    return await ctx.act(partial(move_several, text=orders, unit=unit, end=end))
 
 
 async def _with_unit(
@@ -149,15 +167,15 @@ async def take_route(
     ctx: Context, token: int, order: object, terms: object, overrules: bool = False
 ) -> Reply:
     pressed = PressedButton(msgspec.convert(terms, Quote), overrules)
-
-    def action(play: Play) -> None:
-        wanted = msgspec.convert(order, Order)
-        if wanted.with_party:
-            march_on(play, still_there(play.view, token), wanted, pressed)
-        else:
-            single.move(play, pressed_token(play, token), wanted, pressed)
-
+    action = partial(_take_route, token=token, order=msgspec.convert(order, Order), pressed=pressed)
     return await answered(ctx.act(action))
+
+
+def _take_route(play: Play, token: int, order: Order, pressed: PressedButton) -> None:
+    if order.with_party:
+        march_on(play, still_there(play.view, token), order, pressed)
+    else:
+        single.move(play, pressed_token(play, token), order, pressed)
 
 
 def pressed_token(play: Play, key: int) -> Token:
@@ -217,10 +235,9 @@ def _preview(play: Play, token: str | None, order: Order) -> Reply:
     else:
         mover, followers = own_token(play, token), []
     plan, choices = single.preview(play, mover, order)
-    others = [alternative for alternative in choices if alternative.label != "Cheapest"]
-    confirmed = next(
-        (alternative.plan for alternative in choices if alternative not in others), plan
-    )
+    # Confirm takes the route that is shown, without asking again which route is wanted.
+    confirmed = plan.ordered(replace(plan.order, route="cheapest")) if choices else plan
+    others = [choice for choice in choices if choice.plan.order != confirmed.order]
     lines = [headline(plan), *plan_lines(plan), *(risk_line(r.label, r.plan) for r in others)]
     if followers:
         behind = with_verb((each.name for each in followers), "follows", "follow")

@@ -24,7 +24,7 @@ from bot.game.move.spending import (
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token, Trail, TrailPoint
-from bot.game.state.events import Item, Moved
+from bot.game.state.events import Item, Moved, MoveKind
 from bot.game.turns.order import check_turn
 from bot.rules.grid.square import DIRECTIONS, SQUARE_FEET, Position, Square
 from bot.rules.model.creature import Mode
@@ -211,7 +211,7 @@ def _make_jump(
             tokens=(mover.id, *(rider.id for rider in riders)),
             secret=not was_seen,
             name=with_riders(mover, riders),
-            how="jumps",
+            how=MoveKind.JUMP,
             path=tuple(path),
             running=tuple(running),
             items=rounded(items),

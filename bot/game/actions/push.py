@@ -11,7 +11,7 @@ from bot.game.parsing.tokens import find_place
 from bot.game.permissions.tokens import is_own, may_run
 from bot.game.play import Play
 from bot.game.state.encounter import Token
-from bot.game.state.events import Moved
+from bot.game.state.events import Moved, MoveKind
 from bot.rules.grid.distance import Body, level_range
 from bot.rules.grid.square import SQUARE_FEET, Direction, Square, format_feet
 from bot.rules.movement.falling import drop, hovers
@@ -44,7 +44,7 @@ def push_token(
             tokens=(mover.id,),
             secret=not was_seen,
             name=mover.name,
-            how="is pulled" if puller else "is pushed",
+            how=MoveKind.PULL if puller else MoveKind.PUSH,
             path=tuple(path),
             left=f"{text}, at no cost.",
             width=mover.size.width,

@@ -1,5 +1,6 @@
 """Actions that cost movement but are not a walk, and what would make a refused one work."""
 
+from enum import StrEnum
 from typing import Literal
 
 from msgspec import Struct
@@ -16,7 +17,20 @@ from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.rules.grid.square import Position
 
-Preparation = Literal["Dash", "Stand", "New turn"]
+
+class Preparation(StrEnum):
+    """What a retry does first. Posted buttons store these values, and nobody is shown them."""
+
+    DASH = "Dash"
+    STAND = "Stand"
+    NEW_TURN = "New turn"
+
+
+_LABELS = {
+    Preparation.DASH: "Dash and {action}",
+    Preparation.STAND: "Stand and {action}",
+    Preparation.NEW_TURN: "New turn and {action}",
+}
 
 
 class Action(Struct, frozen=True, omit_defaults=True):
@@ -38,7 +52,7 @@ class Retry(Struct, frozen=True):
 
     @property
     def label(self) -> str:
-        return f"{self.first} and {self.deed.kind}"
+        return _LABELS[self.first].format(action=self.deed.kind)
 
 
 class RetryableError(RefusedError):
@@ -63,9 +77,9 @@ def attempt(play: Play, token: Token, deed: Action) -> None:
 def take_retry(play: Play, token: Token, retry: Retry) -> None:
     check_place_and_turn(token, retry.at, retry.turn)
     helper = still_there(play.view, retry.by)
-    if retry.first == "Dash":
+    if retry.first == Preparation.DASH:
         dash_first(play, helper)
-    elif retry.first == "New turn":
+    elif retry.first == Preparation.NEW_TURN:
         take_new_turn(play, helper)
     elif helper.has("prone"):
         stand(play, helper)
@@ -75,12 +89,12 @@ def take_retry(play: Play, token: Token, retry: Retry) -> None:
 def _retries(play: Play, token: Token, deed: Action, refusal: RefusedError) -> list[Retry]:
     firsts: dict[Preparation, Token] = {}
     if isinstance(refusal, ShortOfFeetError):
-        firsts["Dash"] = refusal.payer
+        firsts[Preparation.DASH] = refusal.payer
     mover = carrier(play, token)
     if mover.has("prone") and deed.kind in ("jump", "mount"):
-        firsts["Stand"] = mover
+        firsts[Preparation.STAND] = mover
     if token.turn.spent or mover.turn.spent:
-        firsts["New turn"] = token
+        firsts[Preparation.NEW_TURN] = token
     return [
         Retry(first, by.id, deed, token.id, token.position, token.turn_number)
         for first, by in firsts.items()

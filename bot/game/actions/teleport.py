@@ -7,7 +7,7 @@ from bot.game.errors import RefusedError
 from bot.game.move.spending import charge, check_can_pay, left_text
 from bot.game.play import Play
 from bot.game.state.encounter import Token
-from bot.game.state.events import Moved
+from bot.game.state.events import Moved, MoveKind
 from bot.rules.grid.square import SQUARE_FEET, format_feet
 from bot.rules.movement.falling import can_stay_flying
 from bot.rules.movement.hazards import Hazards
@@ -45,7 +45,7 @@ def teleport(play: Play, token: Token, to: str) -> None:
             tokens=(token.id,),
             secret=not was_seen,
             name=token.name,
-            how="teleports",
+            how=MoveKind.TELEPORT,
             path=(start, end),
             left=f"{format_feet(away + (token.size.width - 1) * SQUARE_FEET)} away. {cost}",
             width=token.size.width,

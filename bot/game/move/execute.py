@@ -18,7 +18,7 @@ from bot.game.move.spending import is_exploring, left_text
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Trail, TrailPoint
-from bot.game.state.events import Moved, Note
+from bot.game.state.events import Moved, MoveKind, Note
 from bot.game.visibility.fog import is_ours
 from bot.rules.grid.square import Position, format_feet
 from bot.rules.model.creature import Creature, Mode
@@ -173,7 +173,7 @@ class _Walker:
                 secret=secret,
                 tokens=(mover.id, *(rider.id for rider in riders)),
                 name=with_riders(mover, riders),
-                how="moves",
+                how=MoveKind.WALK,
                 path=made.path,
                 running=made.running,
                 items=made.items,

@@ -7,7 +7,7 @@ from bot.game.errors import RefusedError
 from bot.game.move.spending import left_text
 from bot.game.play import Play
 from bot.game.state.encounter import Attack, Token, Trail
-from bot.game.state.events import Moved
+from bot.game.state.events import Moved, MoveKind
 from bot.game.turns.order import refund_ended_turn
 from bot.rules.grid.square import Position, format_feet
 from bot.rules.movement.jump import RUN_UP_STEPS
@@ -19,7 +19,7 @@ def tell_moved_by_dm(play: Play, was: Token, end: Position, text: str, *, secret
             tokens=(was.id,),
             secret=secret,
             name=was.name,
-            how="is moved",
+            how=MoveKind.CORRECTION,
             path=(was.position, end),
             left=text,
             width=was.size.width,

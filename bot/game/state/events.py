@@ -1,6 +1,6 @@
 """What an action reports. Events are stored in the journal, each with its audience."""
 
-from typing import Literal
+from enum import StrEnum
 
 from msgspec import Struct
 
@@ -29,9 +29,24 @@ class Item(Struct, frozen=True, array_like=True):
     reasons: tuple[str, ...] = ()
 
 
+class MoveKind(StrEnum):
+    """How a token changed its place. The journal stores these values, and nobody is shown them."""
+
+    WALK = "moves"
+    JUMP = "jumps"
+    TELEPORT = "teleports"
+    PUSH = "is pushed"
+    PULL = "is pulled"
+    CORRECTION = "is moved"
+
+    @property
+    def is_voluntary(self) -> bool:
+        return self in (MoveKind.WALK, MoveKind.JUMP, MoveKind.TELEPORT)
+
+
 class Moved(_Event, frozen=True, tag="moved"):
     name: str
-    how: Literal["moves", "jumps", "teleports", "is pushed", "is pulled", "is moved"]
+    how: MoveKind
     path: tuple[Position, ...]
     running: tuple[Feet, ...] = ()  # the cost so far at each place of the path; empty if free
     items: tuple[Item, ...] = ()
