@@ -34,8 +34,7 @@ def _sentences(visible: Visible, labels: Mapping[int, str]) -> Iterator[str]:
         yield f"{token.name} ({notes}) at {token.at}"
     if visible.tokens_elsewhere:
         yield f"tokens out of view: {visible.tokens_elsewhere}"
-    for zone, area in visible.zones:
-        yield f"{zone.name}{' (hidden)' if zone.hidden else ''} {whereabouts(area, visible.crop)}"
+    yield from (captions.area_caption(area, visible.crop) for area in visible.areas)
     for kind in visible.terrain:
         area = visible.cells["kinds"] & kind.value != 0
         yield f"{TERRAIN_NAMES[kind]} {whereabouts(area, visible.crop)}"

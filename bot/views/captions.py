@@ -8,6 +8,7 @@ from bot.game.state.encounter import Token
 from bot.rules.grid.ground import Mask, Terrain
 from bot.rules.grid.square import Square, format_feet
 from bot.rules.model.creature import Condition
+from bot.views.areas import ShownArea
 from bot.views.crop import Crop, bounds
 from bot.views.map_view import RouteMark
 from bot.views.visible import Visible
@@ -68,6 +69,14 @@ def whereabouts(area: Mask, crop: Crop) -> str:
         return f"on {count} squares within {span}"
     squares = (Square(x + crop.left, y + crop.top) for y, x in np.argwhere(area).tolist())
     return "at " + ", ".join(map(str, squares))
+
+
+def area_caption(area: ShownArea, crop: Crop) -> str:
+    """`Fireball on 52 squares within C3:J10, catching Ogre`"""
+    caption = f"{area.title} {whereabouts(area.squares, crop)}"
+    if area.caught:
+        caption += f", catching {as_many_as_fit([t.name for t in area.caught], ', ', 200)}"
+    return caption
 
 
 def height_captions(visible: Visible) -> Iterator[str]:

@@ -179,6 +179,8 @@ def _action(view: MapView) -> tuple[list[Crop], list[Crop]]:
         if mover := view.known.tokens.get(view.range.token):
             action.append(footprint(view.known, mover))
         action += filter(None, (bounds(view.range.now), bounds(view.range.with_dash)))
+    for mark in view.areas:
+        action += filter(None, [bounds(_explored_part(view.known, mark.squares))])
     if view.focus:
         action.append(_span([Crop.at(*square) for square in view.focus]))
     return action, rest
@@ -201,6 +203,10 @@ def _explored(known: Known) -> Crop:
     """The part of the map that the viewer can see anything of."""
     seen = None if known.explored is None or known.for_dm else bounds(known.explored)
     return seen or whole_map(known)
+
+
+def _explored_part(known: Known, squares: Mask) -> Mask:
+    return squares if known.explored is None or known.for_dm else squares & known.explored
 
 
 def _cast(known: Known) -> list[Crop]:

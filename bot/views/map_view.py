@@ -8,6 +8,7 @@ from typing import Literal
 from bot.game.visibility.known import Known
 from bot.rules.grid.ground import Mask
 from bot.rules.grid.square import Feet, Position, Square
+from bot.rules.model.look import Look
 
 RouteKind = Literal["walk", "jump", "teleport", "push", "ruling"]
 SAFEST, CHEAPEST = "Safest", "Cheapest"
@@ -44,6 +45,20 @@ class RangeMark:
 
 
 @dataclass(frozen=True)
+class AreaMark:
+    """The area of a cast, with those whom it catches. Several together are aims to choose from.
+
+    If a zone covers the same squares, as after a lasting spell, the two are drawn as one.
+    """
+
+    squares: Mask  # of the whole map, [y, x]
+    look: Look = "plain"
+    label: str = ""
+    caught: Sequence[int] = ()  # token ids
+    planned: bool = False  # not cast yet
+
+
+@dataclass(frozen=True)
 class MapView:
     """`focus` and the marks say what must be in the crop; with none, show what matters most."""
 
@@ -54,6 +69,7 @@ class MapView:
     range: RangeMark | None = None
     whole: bool = False  # the whole map however large, as after an import
     room: int = 1200  # the most characters of a text map with its legend
+    areas: Sequence[AreaMark] = ()
 
     @cached_property
     def titled_routes(self) -> list[tuple[RouteMark, str]]:

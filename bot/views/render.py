@@ -9,7 +9,7 @@ from bot.views.map_view import MapView
 from bot.views.picture import compose
 from bot.views.picture.lettering import drawable, drawn_labels
 from bot.views.picture.stored import MissingPictureError
-from bot.views.picture.zones import zone_names
+from bot.views.picture.zones import drawn_name
 from bot.views.text_map import draw_text
 from bot.views.visible import Visible
 
@@ -37,7 +37,6 @@ def draw_picture(view: MapView, pictures: Mapping[str, bytes]) -> Picture:
 
 
 def _key(visible: Visible, labels: Mapping[int, str]) -> str:
-    names = zone_names(visible)
     drawn = [(labels[t.id], t.name) for t, _ in visible.tokens if not labels[t.id][0].isalpha()]
-    drawn += [(names[zone.id], zone.name) for zone, _ in visible.zones if not drawable(zone.name)]
+    drawn += [(drawn_name(area), area.name) for area in visible.areas if not drawable(area.name)]
     return " · ".join(f"{shown} is {name}" for shown, name in drawn)

@@ -43,7 +43,7 @@ class TextGrid:
         self.west: dict[Square, str] = {}
         self.north: dict[Square, str] = {}
         self.letters: dict[int, str] = {}
-        self.zones = [*zip(cycle(_ZONES), visible.zones, strict=False)]
+        self.zones = [*zip(cycle(_ZONES), visible.areas, strict=False)]
         self._meanings: dict[str, list[str]] = {}
         self._add_ground()
         self._add_walls()
@@ -81,8 +81,8 @@ class TextGrid:
             self._cover(kinds & kind.value != 0, _TERRAIN.get(kind, _ROUGH), TERRAIN_NAMES[kind])
         floor = kinds & (Terrain.WALL | Terrain.PIT).value == 0
         # The smaller over the larger, so that one inside another shows.
-        for symbol, (_, area) in sorted(self.zones, key=lambda zone: -zone[1][1].sum()):
-            self.symbols[area & floor] = symbol
+        for symbol, area in sorted(self.zones, key=lambda zone: -zone[1].squares.sum()):
+            self.symbols[area.squares & floor] = symbol
         self._cover(~visible.shown, "?", "unexplored")
 
     def _add_walls(self) -> None:

@@ -82,9 +82,8 @@ def _legend(grid: TextGrid) -> Iterator[str]:
             symbols[meaning] += f"`{symbol}` "
         yield " · ".join(shown + meaning for meaning, shown in symbols.items())
     zones = [
-        f"`{symbol}` {_inert(zone.name)}{' (hidden)' if zone.hidden else ''} "
-        + captions.whereabouts(area, visible.crop)
-        for symbol, (zone, area) in grid.zones
+        f"`{symbol}` {_inert(captions.area_caption(area, visible.crop))}"
+        for symbol, area in grid.zones
     ]
     yield from zones[:_ZONES_FIRST]
     for token in captions.tokens_by_interest(visible):

@@ -8,6 +8,7 @@ from bot.game.state.encounter import Token
 from bot.rules.grid.ground import CELL, Cells, Door, Mask, Segments, Terrain
 from bot.rules.model.size import Size
 from bot.rules.model.zone import Zone
+from bot.views.areas import ShownArea, look_of
 from bot.views.crop import Crop, footprint, whole_map
 from bot.views.map_view import MapView
 from bot.views.segments import joined
@@ -82,6 +83,30 @@ class Visible:
             for zone in self.known.zones
         )
         return [(zone, area) for zone, area in areas if area.any()]
+
+    @cached_property
+    def areas(self) -> list[ShownArea]:
+        """The zones in the crop, and then the areas of a cast."""
+        numbers = {zone.id: number for number, zone in enumerate(self.known.zones, 1)}
+        zones = [
+            ShownArea(zone.name, squares, look_of(zone), numbers[zone.id], zone.hidden)
+            for zone, squares in self.zones
+        ]
+        casts = []
+        for number, mark in enumerate(self.view.areas, len(numbers) + 1):
+            squares = mark.squares[self.crop.slices] & self.shown
+            if not squares.any():
+                continue
+            caught = tuple(self.known.tokens[k] for k in mark.caught if k in self.known.tokens)
+            same = [i for i, zone in enumerate(zones) if np.array_equal(zone.squares, squares)]
+            if same and not mark.planned and zones[same[-1]].look in (mark.look, "plain"):
+                zones[same[-1]] = zones[same[-1]]._replace(caught=caught)
+            else:
+                name = mark.label or "Area"
+                casts.append(
+                    ShownArea(name, squares, mark.look, number, False, mark.planned, caught)
+                )
+        return zones + casts
 
     @cached_property
     def walls(self) -> Segments:

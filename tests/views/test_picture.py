@@ -237,7 +237,7 @@ def test_zones_that_overlap_differ_in_colour_and_keep_it_in_any_crop():
     table = known(ground(40, 4), zones=tuple(cubes))
 
     whole, part = (
-        {each.zone.id: each.tint for each in zones.tinted(seen(table, **fields))}
+        {each.zone.number: each.tint for each in zones.tinted(seen(table, **fields))}
         for fields in ({"whole": True}, {"focus": [Square(30, 0)]})
     )
 

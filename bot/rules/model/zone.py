@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from bot.rules.grid.square import Direction, Square
+from bot.rules.model.look import Look
 
 Shape = Literal["sphere", "cylinder", "cube", "cone", "line", "emanation"]
 # `thick` costs 4 ft a foot; `wind` costs 2 ft a foot against the zone's direction.
@@ -43,6 +44,7 @@ class Zone(Struct, frozen=True, kw_only=True, omit_defaults=True):
     exempt: tuple[int, ...] = ()
     rounds: int | None = None
     hidden: bool = False
+    look: Look = "plain"
 
     @property
     def slows_the_ground(self) -> bool:

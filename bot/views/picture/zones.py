@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.rules.grid.ground import Mask
-from bot.rules.model.zone import Zone
+from bot.views.areas import ShownArea
 from bot.views.crop import runs
 from bot.views.picture import theme
 from bot.views.picture.canvas import Canvas
@@ -19,32 +19,30 @@ _MOST_NESTED = 2  # outlines side by side; any more lie over each other
 
 
 class Tinted(NamedTuple):
-    zone: Zone
+    zone: ShownArea
     area: Mask
     tint: int  # its place in theme.ZONES
     name: str
 
 
-def zone_names(visible: Visible) -> dict[int, str]:
-    """By id, as they are drawn: `Zone 2` for one that cannot be."""
-    zones = enumerate(visible.known.zones, 1)
-    return {zone.id: drawable(zone.name) or f"Zone {number}" for number, zone in zones}
+def drawn_name(area: ShownArea) -> str:
+    """Its name, or `Zone 2` if the font cannot write that."""
+    return drawable(area.name) or f"Zone {area.number}"
 
 
 def tinted(visible: Visible) -> list[Tinted]:
     """The larger first, to lie beneath. Each keeps its colour from crop to crop, if it can."""
-    if not visible.zones:
+    if not visible.areas:
         return []
-    names, count = zone_names(visible), len(theme.ZONES)
-    order = list(names)
+    count = len(theme.ZONES)
     painted = np.zeros((count, *visible.shown.shape), bool)
     zones = []
-    for zone, area in visible.zones:
-        first = order.index(zone.id) % count
+    for zone in visible.areas:
+        area, first = zone.squares, (zone.number - 1) % count
         tints = islice(cycle(range(count)), first, first + count)
         tint = next((tint for tint in tints if not (painted[tint] & area).any()), first)
         painted[tint] |= area
-        zones.append(Tinted(zone, area, tint, names[zone.id]))
+        zones.append(Tinted(zone, area, tint, drawn_name(zone)))
     return sorted(zones, key=lambda zone: -np.count_nonzero(zone.area))
 
 
