@@ -241,8 +241,8 @@ def test_zones_that_overlap_differ_in_colour_and_keep_it_in_any_crop():
         for fields in ({"whole": True}, {"focus": [Square(30, 0)]})
     )
 
-    assert whole[0] != whole[5]
-    assert part == {4: whole[4]}
+    assert whole[1] != whole[6]
+    assert part == {5: whole[5]}
 
 
 def test_a_route_that_doubles_back_has_two_lanes():
