@@ -1,6 +1,7 @@
 """The fields that an action may write, so that the type checker sees every write.
 
-Each has fields of one stored type. A test checks their names and types against it.
+Each TypedDict lists the writable fields of one stored type. A test checks their names and types
+against that type.
 """
 
 from typing import TypedDict

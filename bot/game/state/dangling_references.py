@@ -1,6 +1,7 @@
 """Dropping references to tokens that are gone.
 
-Removing a token leaves some. So can a player's undo, which passes over a DM's secret changes.
+Removing a token leaves such references. So can a player's undo, because it skips a DM's secret
+changes.
 """
 
 from collections.abc import Container
@@ -11,7 +12,10 @@ from bot.game.state.encounter import Encounter, Token
 
 
 def without_dangling_references(encounter: Encounter) -> Encounter:
-    """The very same encounter if it has none. Grapples and turns are ended aloud, on settling."""
+    """Return the encounter with no reference to a missing token, or itself if it has none.
+
+    Grapples and turns are left for `after_action`, which announces that they have ended.
+    """
     here = encounter.tokens
     kept = {
         "tokens": {key: _untied(token, here) for key, token in here.items()},

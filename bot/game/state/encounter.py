@@ -49,7 +49,7 @@ class Header(Struct, frozen=True, kw_only=True):
 
 
 class TrailPoint(Struct, frozen=True, array_like=True):
-    """One place on a token's last route, with all it needs to be put back there."""
+    """One point on a token's last route, with the state needed to rewind the move to it."""
 
     at: Position
     cost: Feet  # so far in this move
@@ -69,10 +69,10 @@ class Trail(Struct, frozen=True, kw_only=True):
 class Token(Creature, frozen=True, kw_only=True, omit_defaults=True):
     """A creature at the table. Ids rise in the order of placing, and are never shown."""
 
-    label: str = ""  # given when the encounter settles; `?1` until the table has seen it
+    label: str = ""  # given after each action; `?1` until the players have seen the token
     owner: int | None = None
     hidden: bool = False
-    introduced: bool = False  # the table has seen it, so its name and label are final
+    introduced: bool = False  # the players have seen it, so its name and label are final
     numbered: bool = False  # one of a group, whose number it takes when it is introduced
     provisional: bool = False  # introduced only to the DMs of an import that is not shown yet
     monster: str = ""
@@ -81,7 +81,7 @@ class Token(Creature, frozen=True, kw_only=True, omit_defaults=True):
     tie_rank: int = 0  # the lower goes first among equal scores, and then whoever was placed first
     acted_in: int = 0  # the last round in which it ended a turn
     turn_number: int = 0  # changes with each turn, so that old buttons can tell
-    reactions_renewed: int = 0  # how often, so that a late `Take it` spends no newer reaction
+    reactions_renewed: int = 0  # a count, so that a late `Take it` spends no newer reaction
     trail: Trail | None = None
 
 
@@ -92,7 +92,7 @@ class EndedTurn(Struct, frozen=True):
 
 
 class PastTurn(Struct, frozen=True):
-    """What `/turns back` restores."""
+    """The state at the end of a turn, which `/turns back` restores."""
 
     round: int
     up: tuple[int, ...]
@@ -104,13 +104,13 @@ class PastTurn(Struct, frozen=True):
 class Turns(Struct, frozen=True, kw_only=True):
     mode: TurnMode = "free"
     round: int = 1
-    up: tuple[int, ...] = ()  # who is awaited, in `initiative` and `sides`
+    up: tuple[int, ...] = ()  # whose turn it is, in `initiative` and `sides`
     past: tuple[PastTurn, ...] = ()
     skips: int = 0  # turns in a row that the clock has ended
 
 
 class Fog(Struct, frozen=True, kw_only=True):
-    """Each is a mask of the map through `numpy.packbits`, or empty for no square."""
+    """Which squares are fogged. Each field is a mask through `numpy.packbits`, or empty."""
 
     explored: bytes = b""
     revealed: bytes = b""
@@ -169,7 +169,7 @@ class Attack(Struct, frozen=True, kw_only=True):
 
 
 class Absence(Struct, frozen=True):
-    """A player who is away; `id` is theirs."""
+    """A player who is away. `id` is the player's user id."""
 
     id: int
     borrower: int | None = None

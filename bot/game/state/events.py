@@ -22,7 +22,7 @@ class Note(_Event, frozen=True, tag="note"):
 
 
 class Item(Struct, frozen=True, array_like=True):
-    """One line of a move's price."""
+    """One line of a move's cost breakdown."""
 
     feet: Feet
     where: str
@@ -56,7 +56,10 @@ class Moved(_Event, frozen=True, tag="moved"):
 
 
 class Provoked(_Event, frozen=True, tag="provoked"):
-    """`tokens` are the attacker and the mover; `attack` is the id that its buttons answer."""
+    """An opportunity attack was provoked.
+
+    `tokens` are the attacker and the mover. `attack` is the id that its buttons answer.
+    """
 
     attack: int
     attacker: str
@@ -72,7 +75,7 @@ class Said(_Event, frozen=True, tag="said"):
 
 
 class Displaced(_Event, frozen=True, tag="displaced"):
-    """Put out of a shared space; `others` are the squares that are just as near."""
+    """A token was moved out of a shared space. `others` are equally near free squares."""
 
     name: str
     sharer: str

@@ -6,10 +6,10 @@ from msgspec import Struct
 
 
 class Offer(Struct, frozen=True, omit_defaults=True):
-    """A command to run on a press. Stored, so the command and its arguments keep working.
+    """A command to run when a button is pressed. It is stored, so it outlives a restart.
 
-    The command itself checks what must still hold, from its arguments. `user` limits who may
-    press. Once a `single_use` offer has changed the table, its whole message is settled.
+    The command itself checks from its arguments that it still applies. `user` limits who may press.
+    Once a `single_use` offer has changed the encounter, no button on its message works any more.
     """
 
     command: str

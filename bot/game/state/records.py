@@ -32,7 +32,7 @@ class Change(Struct, frozen=True, array_like=True):
 
 
 def diff(before: Encounter | None, after: Encounter | None) -> list[Change]:
-    """The records that differ. Whatever is the same object in both is not even compared."""
+    """Return the records that differ, without comparing fields that are the same object."""
     changes: list[Change] = []
     for name in _FIELDS:
         old, new = getattr(before, name, None), getattr(after, name, None)
@@ -46,7 +46,7 @@ def diff(before: Encounter | None, after: Encounter | None) -> list[Change]:
 
 
 def patched(state: Encounter | None, records: Records) -> Encounter | None:
-    """`state` with these records put in or taken out. The rest keeps its identity."""
+    """Return `state` with these records written or deleted. Other objects are reused."""
     if "header" in records and records["header"] is None:
         return None
     by_field: dict[str, dict[str, Any]] = defaultdict(dict)
@@ -63,10 +63,10 @@ def patched(state: Encounter | None, records: Records) -> Encounter | None:
 
 
 def replayed(state: Encounter | None, changes: Iterable[Change]) -> Encounter | None:
-    """Make changes to a state that may have moved on since. What changed since is kept.
+    """Apply changes to a state that may have changed since, keeping the later changes.
 
-    That is judged field by field, so that a secret change to one field of a record neither is
-    lost nor shows by holding back the others. A record that is to go, goes.
+    Records are merged field by field, so that a secret change to one field is neither lost nor
+    betrayed by holding back the other fields. A deletion always applies.
     """
     records = {}
     for change in changes:
