@@ -1,4 +1,4 @@
-"""Putting conditions and passing effects on tokens, and taking them off."""
+"""Adding conditions and temporary effects to tokens, and removing them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -33,7 +33,7 @@ _SPELLINGS = {
     "paralysed": "paralyzed",
     "slowed": "slow",
 }
-# One may be under several of these at once, each from another source.
+# A creature can have one of these several times, each from a different source.
 _BY_SOURCE = ("charmed", "frightened", "grappled")
 
 
@@ -53,7 +53,7 @@ def add_condition(
     level: int | None = None,
     rounds: int | None = None,
 ) -> None:
-    """Of several tokens, those that cannot take it are passed over."""
+    """Add the condition named by `text` to the tokens, skipping any that are immune."""
     name = _condition_key(text)
     title = title_of(name)
     if level is not None and name != "exhaustion":
@@ -91,9 +91,9 @@ def add_condition(
 def apply_condition(
     play: Play, token: Token, held: Condition, why: str = "", *, thrown: bool = True
 ) -> None:
-    """Give it the condition, unless it is immune, along with what follows from that.
+    """Give the token a condition, unless it is immune, and apply what follows from it.
 
-    `thrown` is whether Prone calls for a rider's save.
+    `thrown` says whether Prone calls for a rider's save to stay mounted.
     """
     token = play.token(token)
     if held.name in token.immunities or held in token.conditions:
@@ -165,7 +165,7 @@ def remove_condition(
     source: Token | None = None,
     level: int | None = None,
 ) -> None:
-    """With a `level`, Exhaustion goes down by that many."""
+    """Remove the condition named by `text`. With a `level`, lower Exhaustion by that much."""
     name = _condition_key(text)
     before, start = play.state, len(play.events)
     if level is not None:
@@ -197,7 +197,7 @@ def _nothing_to_remove(tokens: Sequence[Token], name: str, source: Token | None)
 
 
 def _sum_up(play: Play, start: int, tokens: Sequence[Token], one: str, several: str) -> None:
-    """For a crowd, one line in place of each one's first since event number `start`."""
+    """For many tokens, merge each one's first event since index `start` into a single line."""
     if len(tokens) > _MOST_LINES:
         firsts = {event.tokens[0]: event for event in reversed(play.events[start:])}
         rest = [event for event in play.events[start:] if event != firsts[event.tokens[0]]]
@@ -223,7 +223,7 @@ def end_conditions(play: Play, token: Token, ending: Iterable[Condition], why: s
 
 
 def count_down(play: Play, token: Token) -> None:
-    """One of its turns has passed."""
+    """Take one round off each of the token's timed conditions, and end those that run out."""
     conditions = play.token(token).conditions
     ending = [held for held in conditions if held.rounds is not None and held.rounds <= 1]
     lasting = [
@@ -240,12 +240,12 @@ def _exhaustion(token: Token) -> int:
 
 
 def _verb(name: str) -> str:
-    """`is Prone`, but `has Haste`."""
+    """Return the verb that goes with a condition: `is Prone`, but `has Haste`."""
     adjective = name in ("dead", "invisible", "lethargic", "prone", "unconscious")
     return "is" if adjective or name.endswith("ed") else "has"
 
 
 def drop_conditions(play: Play, token: Token, *names: str) -> Token:
-    """Take those conditions off it, without a word."""
+    """Remove the named conditions from the token without announcing it."""
     kept = tuple(held for held in play.token(token).conditions if held.name not in names)
     return play.update_token(token, conditions=kept)

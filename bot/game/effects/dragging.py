@@ -13,7 +13,7 @@ from bot.rules.scene import Scene
 
 
 def drag(play: Play, scene: Scene, mover: Creature, paths: Mapping[int, list[Position]]) -> None:
-    """Bring those that it holds along their paths."""
+    """Move the creatures that `mover` is grappling along their paths, keyed by their ids."""
     for key, places in paths.items():
         held = scene.creatures[key]
         if places[-1] != places[0]:

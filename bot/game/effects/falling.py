@@ -13,7 +13,7 @@ from bot.rules.movement.hazards import Hazards
 
 
 def land(play: Play, token: Creature, fall: Fall) -> None:
-    """It comes down, with its riders, and is Prone if there are dice."""
+    """Land a falling creature and its riders. A fall that deals damage knocks them Prone."""
     scene = play.scene_for(token)
     start, end = token.position, Position(*token.at, fall.lands_at)
     relocate(play, token, end)

@@ -1,4 +1,4 @@
-"""Whether there is room to set a token down, and where else there is."""
+"""Checking that a token fits on a square, and finding nearby squares where it would."""
 
 from msgspec.structs import replace
 
@@ -18,7 +18,7 @@ _MOST_SUGGESTED = 5
 
 
 class NoRoomError(RefusedError):
-    """`nearest` are the squares that would do instead."""
+    """A token does not fit on a square. `nearest` lists squares where it would."""
 
     def __init__(self, cause: str, nearest: list[Square]) -> None:
         self.cause, self.nearest = cause, nearest[:_MOST_SUGGESTED]
@@ -35,7 +35,10 @@ def is_mapped(play: Play, square: Square) -> bool:
 def check_room(
     play: Play, scene: Scene, token: Token, square: Square, *, free: bool = True, height: int = 0
 ) -> Position:
-    """Its place there, `height` feet up, or a refusal that tells nothing of unseen ground."""
+    """Return the token's position on `square`, `height` feet up, or refuse if it does not fit.
+
+    The refusal says nothing about ground that the actor has not seen.
+    """
     width, stranger = token.size.width, replace(token, mount=None)
     space = f"{token.name} is {token.size.title()} and fills {width}×{width} squares"
     if not scene.board.ground.holds(Square(square.x + width - 1, square.y + width - 1)):
@@ -54,7 +57,7 @@ def check_room(
         cause = f"{square} is too narrow for {token.name}."
     else:
         cause = f"{space}, and walls leave no room at {square}."
-    # Without fog the two scenes are alike; with it, a player is shown round by what they know.
+    # Without fog the two scenes are alike; with it, suggest only what the player knows.
     known = scene if play.is_dm else play.view.scene
     z = int(known.board.heights[square.y, square.x]) + height if height else None
     nearest = nearest_free(known, stranger, square, token.at, z)
@@ -63,7 +66,7 @@ def check_room(
 
 
 def spread(scene: Scene, token: Token, count: int) -> list[Square]:
-    """The token's own square, then the nearest free ones on the same floor."""
+    """Return `count` squares for a group: the token's own, then the nearest on the same floor."""
     squares, width = [token.at], token.size.width
     if count == 1:
         return squares

@@ -44,7 +44,10 @@ def tell_hazards(
 
 
 def forget_earlier_hazards(play: Play, token: Creature) -> None:
-    """In free turns, what was due before it spent a foot was due on somebody else's turn."""
+    """In free turns, forget the hazards that a token met before it first moved.
+
+    They were triggered on someone else's turn, so they can trigger again on its own.
+    """
     turn = play.token(token).turn
     if play.encounter.turns.mode == "free" and turn.hazards_met and not turn.spent:
         play.update_turn(token, hazards_met=())
@@ -53,7 +56,11 @@ def forget_earlier_hazards(play: Play, token: Creature) -> None:
 def tell_all_hazards(
     play: Play, token: Creature, find: Callable[[Scene], list[TriggeredHazard]], when: str = ""
 ) -> None:
-    """What the table knows is found apart, or a secret casting would cancel an open one's."""
+    """Announce the hazards that `find` returns, both visible and hidden.
+
+    The visible ones are found separately. Two castings of a spell do not stack, so a hidden casting
+    would otherwise cancel the announcement of a visible one.
+    """
     scene, truth = play.scene_for(token), play.views.everything
     triggered_hazards = find(scene)
     if len(truth.all_zones) > len(scene.all_zones):
@@ -66,7 +73,10 @@ def tell_all_hazards(
 def cross_hazards(
     play: Play, scene: Scene, token: Creature, path: Sequence[Position], flying: Sequence[bool]
 ) -> None:
-    """For it and its riders, along a path; `flying` is for each step."""
+    """Announce the hazards that a token and its riders trigger along a path.
+
+    `flying` has one value for each step.
+    """
     steps = list(zip(path, path[1:], flying, strict=False))
     for creature in (token, *scene.riders_of(token)):
         triggered_hazards = Hazards(scene, creature).along(
@@ -85,7 +95,7 @@ def cross_hazards(
 
 
 def sweep(play: Play, scene: Scene, zone: Zone, origins: Sequence[Body]) -> None:
-    """Tell whom a zone comes over, as its origin goes from the first of these to the last."""
+    """Announce a moving zone's hazard for each creature it reaches as it passes `origins`."""
     if not zone.hazard or "arrive" not in zone.hazard.triggers:
         return
     areas = [area_of(scene.board, zone, at, scene.options.diagonals) for at in origins]
@@ -114,7 +124,7 @@ def _enter_creatures(
 
 
 def note_secrets_met(play: Play, token: Creature, path: Sequence[Position]) -> None:
-    """For the DM's log, when something other than a walk passes what the table does not see."""
+    """Tell the DM of hidden hazards and tokens on the path of a push, jump or placement."""
     if not play.is_seen(token):
         return
     truth, token = play.views.everything, play.token(token)

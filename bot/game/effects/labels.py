@@ -44,7 +44,7 @@ def introduce(play: Play, glimpsed: Token | None = None) -> None:
 
 
 def close_gaps(play: Play) -> None:
-    """As an import is shown: name and label afresh, leaving out those hidden or fogged since."""
+    """Renumber and relabel tokens when an import is shown, so that no gap betrays a hidden one."""
     for token in play.encounter.tokens.values():
         parts = _NUMBERED.fullmatch(token.name)
         if token.numbered and parts and (token.introduced or token.hidden):
@@ -56,7 +56,7 @@ def close_gaps(play: Play) -> None:
 
 
 def for_a_new_table(encounter: Encounter) -> Encounter:
-    """Where one that was met is now unseen, `close_gaps` is to number its kind afresh."""
+    """Mark a loaded encounter's groups for `close_gaps` to renumber, if a member is now unseen."""
     seen = known(encounter, for_dm=False).tokens
     met = [token for token in encounter.tokens.values() if token.introduced and not token.owner]
     lost = {_stem(token) for token in met if token.id not in seen}
@@ -75,7 +75,7 @@ def _stem(token: Token) -> str:
 
 
 def relabel(play: Play, token: Token) -> None:
-    """After a change of name."""
+    """Give a renamed token a new label."""
     play.update_token(
         token, introduced=False, numbered=False, label="" if token.introduced else token.label
     )
@@ -92,7 +92,10 @@ def _free_name(token: Token, taken: set[str]) -> str:
 
 
 def free_label(name: str, taken: set[str], *, bare: bool) -> str:
-    """Two capitals or the initials, and a number: GO2, GB1. A player's token may do without."""
+    """Return an unused label of two letters and a number, such as GO2.
+
+    With `bare`, as for a player's token, the number is left off if it is not needed.
+    """
     parts = _NUMBERED.fullmatch(name)
     words = re.findall(r"[^\W\d_]+", re.sub(r"['’]", "", name)) or ["T"]
     words = [word for word in words if word not in ("of", "the")] or words
@@ -107,5 +110,5 @@ def free_label(name: str, taken: set[str], *, bare: bool) -> str:
 
 
 def _numbers_after(stem: str, taken: set[str]) -> Iterator[int]:
-    """One that has the bare stem counts as the first."""
+    """Count from 1, or from 2 if a token already has the stem with no number."""
     return itertools.count(2 if stem.casefold() in taken else 1)

@@ -10,7 +10,7 @@ from bot.rules.model.creature import Creature
 def provoke(
     play: Play, mover: Token, trail: Trail, step: int, attacker: Creature, *, seen: bool
 ) -> None:
-    """An attack that the table sees gets buttons. The DM keeps count of any other."""
+    """Record an opportunity attack: with buttons if the players see it, else as a DM's note."""
     attacker, leaving = play.token(attacker), trail.footfalls[step].at
     if not seen:
         kind = "Hidden, so no opportunity attack" if attacker.hidden else "Opportunity attack"

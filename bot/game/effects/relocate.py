@@ -11,7 +11,7 @@ from bot.rules.movement.occupancy import sharing_with
 def relocate(
     play: Play, token: Creature, at: Position, *, flying: bool = False, loose: bool = False
 ) -> Token:
-    """Its riders go with it."""
+    """Put a token and its riders at a new position, with no checks and no announcement."""
     for rider in play.encounter.tokens.values():
         if rider.mount == token.id:
             play.update_token(rider, at=at.square, elevation=at.z)

@@ -29,7 +29,7 @@ def update_fog(play: Play) -> None:
 
 
 def _finds_the_map_changed(play: Play) -> bool:
-    """A fresh look at remembered ground is news only if it shows a change."""
+    """Whether the party has just seen that ground they remembered has changed."""
     before = play.views_before
     if before is None or before.encounter.fog.outdated in (b"", play.encounter.fog.outdated):
         return False
@@ -48,7 +48,7 @@ def _landmarks(table: Known) -> tuple[object, ...]:
 
 
 def _remember_the_old_map(play: Play) -> None:
-    """What a DM changes out of the party's sight stays as it was for them, until they see it."""
+    """Keep the old map as the party's memory of squares that a DM changed out of their sight."""
     before, now = play.views_before, play.encounter
     if before is None or before.encounter.header != now.header or before.players.explored is None:
         return
