@@ -25,7 +25,7 @@ from bot.rules.grid.ground import Door, Mask
 from bot.rules.grid.square import Square
 
 DoorAction = Literal["open", "close", "lock", "unlock"]
-# The field of a Door that each sets, to what, and the word for that.
+# For each action: the field of a Door that it sets, the new value, and the word for that state.
 _OUTCOMES: dict[DoorAction, tuple[str, bool, str]] = {
     "open": ("open", True, "open"),
     "close": ("open", False, "closed"),
@@ -66,7 +66,7 @@ def update_door(play: Play, door: Door, **changes: Unpack[DoorChanges]) -> None:
 
 
 def find_doors(view: Known, text: str) -> list[Door]:
-    """Those by a square, or by both of two."""
+    """Return the doors next to the square in `text`, or between the two squares in it."""
     squares = [find_square(view, word) for word in text.replace(",", " ").split()[:2] or [text]]
     doors = doors_by(view.doors, squares[0])
     doors = [door for door in doors if distance_to_door(door, squares[-1]) <= ON_THE_EDGE] or doors
@@ -103,7 +103,7 @@ def work_door(play: Play, action: DoorAction, at: str, token: str | None = None)
 def _meant_door(
     play: Play, action: DoorAction, at: str, token: str | None
 ) -> tuple[Door, Token | None]:
-    """The one door there that the deed would change, as it truly is, and who works it."""
+    """Return the one door at `at` that the action would change, and the token that works it."""
     doors = find_doors(play.view, at)
     field, wanted, state = _OUTCOMES[action]
     undone = [door for door in doors if getattr(door, field) != wanted]
@@ -127,7 +127,7 @@ def _is_watched(play: Play, door: Door) -> bool:
 
 
 def _hands(play: Play, doors: list[Door], text: str | None) -> dict[int, Token]:
-    """For each door, the caller's token that is next to it. A DM needs none."""
+    """Map each door's id to a token of the caller's that is next to it. A DM needs no token."""
     if text is None and play.is_dm:
         return {}
     view = play.view

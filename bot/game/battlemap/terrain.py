@@ -1,4 +1,4 @@
-"""Painting the ground."""
+"""Changing the terrain and height of squares."""
 
 import numpy as np
 
@@ -63,7 +63,7 @@ def paint(play: Play, kind: str, area: str, size: Size | None, height: int | Non
 
 
 def _rim(cells: Cells, squares: Mask) -> Cells:
-    """The height that each square is dug from. For one that is dug already, that around it."""
+    """Return the height that each square is dug from. An existing pit uses the ground around it."""
     dug = cells["kinds"] & Terrain.PIT.value != 0
     around = cells["height"][grown(squares) & ~dug]
     return np.where(dug[squares], around.max() if len(around) else 0, cells["height"][squares])
@@ -79,7 +79,7 @@ def _check_clear_of_tokens(scene: Scene, squares: Mask) -> None:
 
 
 def _follow_the_floor(play: Play, before: Scene, *, falling: bool) -> None:
-    """Tokens rise and sink with the ground, but fall into a pit that opens under them."""
+    """Move tokens up or down with the ground, or make them fall if a pit opens under them."""
     after, falls = play.views.everything, []
     for token in after.creatures.values():
         floor, height = after.floor_under(token), before.height_of(token)
@@ -91,7 +91,7 @@ def _follow_the_floor(play: Play, before: Scene, *, falling: bool) -> None:
         else:
             z = max(floor, token.elevation) if height > 0 else floor + height
             relocate(play, token, Position(*token.at, z), flying=token.flying and z > floor)
-    # All are down before any is told of, so that sight is worked out once.
+    # Move every token before announcing any fall, so that sight is worked out once.
     for token in falls:
         land(play, token, drop(after, token))
 

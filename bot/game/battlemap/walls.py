@@ -22,14 +22,14 @@ Kind = Literal["wall", "door", "secret-door", "window"]
 
 @dataclass(frozen=True)
 class _Edges:
-    """`level[y, x]` is the north edge of a square and `upright[y, x]` its west edge."""
+    """A set of edges: `level[y, x]` is a square's north edge, `upright[y, x]` its west edge."""
 
     level: Mask
     upright: Mask
 
     @classmethod
     def of(cls, squares: Mask, edge: Edge | None) -> "_Edges":
-        """With no `edge`, all four of every square."""
+        """Select one edge of each square, the outline of them all, or with no `edge` every edge."""
         north, south = (np.pad(squares, (rows, (0, 0))) for rows in ((0, 1), (1, 0)))
         west, east = (np.pad(squares, ((0, 0), columns)) for columns in ((0, 1), (1, 0)))
         if edge in ("around", None):
@@ -63,7 +63,10 @@ class _Edges:
 
 
 def add_wall(play: Play, area: str, edge: Edge | None, kind: Kind) -> None:
-    """Whatever was on those edges gives way. A door with no edge fills its square."""
+    """Put a wall, window or door on edges, replacing what was there.
+
+    A door with no `edge` fills its square.
+    """
     play.require_dm("change the walls")
     region, before = find_area(play.view, area), play.views.everything
     is_door, secret = kind in ("door", "secret-door"), kind == "secret-door"
@@ -144,7 +147,10 @@ def _clear(play: Play, edges: _Edges, kind: Kind | None) -> None:
 
 
 def remove_wall(play: Play, area: str, edge: Edge | None, kind: Kind | None) -> None:
-    """With no edge: all in and around the area, doors that fill its squares too."""
+    """Remove walls, windows or doors from edges.
+
+    With no `edge`, remove all those in and around the area, including doors that fill a square.
+    """
     before = play.require_dm("change the walls")
     region = find_area(play.view, area)
     _clear(play, _Edges.of(region.squares, edge), kind)

@@ -36,7 +36,7 @@ _EFFECTS: dict[ZoneEffect, str] = {
 
 @dataclass(frozen=True, kw_only=True)
 class ZoneOptions:
-    """None is not given."""
+    """The options of `/zone add` and `/zone move`. None means that one was not given."""
 
     at: str | None = None
     shape: Shape | None = None
@@ -50,7 +50,7 @@ class ZoneOptions:
 
 
 def zone_line(view: Known, zone: Zone) -> str:
-    """`Web: a 20-ft cube at C3; Difficult Terrain`"""
+    """Describe a zone, as in `Web: a 20-ft cube at C3; Difficult Terrain`."""
     followed = None if zone.follows is None else view.tokens.get(zone.follows)
     text = f"{zone.name}: a {zone.size}-ft {zone.shape} "
     is_aimed = zone.shape in ("cone", "line")
@@ -98,7 +98,7 @@ def add_zone(play: Play, name: str, options: ZoneOptions, *, hidden: bool = Fals
 
 
 def _own_zone(name: str, options: ZoneOptions) -> Zone:
-    """What one that is no known spell starts from."""
+    """Return the default zone for a name that is not a known spell."""
     if not (options.shape or options.size is not None or options.effect or options.note):
         advice = "For a zone of your own, give its shape and size, and an effect or a note."
         nearest = unknown("known spell", name, (each.zone.name for each in SPELLS.values()), "")
@@ -110,7 +110,7 @@ def _own_zone(name: str, options: ZoneOptions) -> Zone:
 
 
 def show_zone(play: Play, zone: Zone) -> None:
-    """Store and announce it, under a name that no other zone has for those who know of it."""
+    """Store and announce a zone, numbering its name if its viewers know another by that name."""
     play.save(zone)
     known = is_known(play, zone)
     if not (known or play.is_dm):
