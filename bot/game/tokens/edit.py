@@ -1,4 +1,4 @@
-"""Changing tokens, and taking them away."""
+"""Editing and removing tokens."""
 
 from collections.abc import Container
 
@@ -23,7 +23,7 @@ from bot.rules.grid.square import Position
 
 
 def edit_all(play: Play, tokens: list[Token], stats: Stats, changes: TokenChanges) -> None:
-    """`changes` are the name, owner, hidden and art that were given."""
+    """Edit the tokens. `changes` holds whichever of name, owner, hidden and art were given."""
     for token in tokens:
         _check_keeps(play, token)
     changes = changes | stats.fields(play.encounter.settings.rules)
@@ -35,7 +35,7 @@ def edit_all(play: Play, tokens: list[Token], stats: Stats, changes: TokenChange
     if not edited:
         names = listed(token.name for token in tokens)
         raise RefusedError(f"That changes nothing about {names}. Give what is to be new.")
-    # All are changed before any is told of, so that sight is worked out once.
+    # Change every token before announcing any, so that sight is worked out once.
     seen = {token.id for token in edited if play.is_seen(token)}
     for token in edited:
         _edit(play, play.token(token), changes)
@@ -79,7 +79,7 @@ def _tell_edited(play: Play, was: Token, fields: Container[str], *, secret: bool
 
 
 def set_hidden(play: Play, token: Token, hidden: bool) -> None:
-    """A mount and its riders hide together. The hidden give up their labels until `introduce`."""
+    """Hide or reveal a token with its mount and riders. A hidden token gives up its label."""
     for each in play.riding_party(token):
         play.update_token(each, hidden=hidden)
         if hidden and each.introduced:
@@ -87,14 +87,14 @@ def set_hidden(play: Play, token: Token, hidden: bool) -> None:
 
 
 def _check_keeps(play: Play, token: Token) -> None:
-    """Riding a token, or `control:anyone`, lets one move it, not change what it is."""
+    """Refuse unless the actor may edit the token. Riding it allows only moving it."""
     check_runs(play, token)
     if not (is_own(play, token) or play.encounter.settings.control == "anyone"):
         play.require_dm(f"change {token.name}, or else its owner")
 
 
 def _resize(play: Play, token: Token, edited: Token) -> None:
-    """Check that there is room for it, and keep its height above its new floor."""
+    """Check that the token fits at its new size, and keep its height above the floor."""
     scene = play.scene_for(token)
     too_small = any(edited.size.rank <= rider.size.rank for rider in scene.riders_of(token))
     too_large = token.mount is not None and edited.size.rank >= scene.carrier(token).size.rank

@@ -1,4 +1,4 @@
-"""Setting tokens down."""
+"""Placing new tokens on the map."""
 
 import re
 from dataclasses import dataclass, field
@@ -71,7 +71,7 @@ def place_tokens(play: Play, placing: Placing) -> list[Token]:
 
 
 def _start_for(play: Play, placing: Placing) -> None:
-    """A map with room around the square, and no more than the limits allow."""
+    """Start an encounter on a blank map that is large enough for the square being placed on."""
     x, y = parse_square(placing.at) or (0, 0)
     sides = [
         min(limits.MAP_SIDE, n + 5) if n + 4 > lifecycle.USUAL_SIDE else lifecycle.USUAL_SIDE
@@ -111,7 +111,7 @@ def _new_token(play: Play, placing: Placing) -> Token:
 
 
 def _lasting_facts(saved: Token) -> TokenChanges:
-    """What a saved character brings to a new encounter."""
+    """Return the statistics that a saved character brings to a new encounter."""
     return TokenChanges(
         size=saved.size,
         speeds=saved.speeds,
@@ -128,7 +128,11 @@ def _lasting_facts(saved: Token) -> TokenChanges:
 
 
 def namesakes_of(play: Play, name: str, *, numbered: bool = False) -> list[Token]:
-    """With `numbered`, those whom the table has met that have it before a number too."""
+    """Return the tokens with this name.
+
+    With `numbered`, return those that the players have seen, including any with a number after the
+    name.
+    """
     pattern = re.escape(name.casefold()) + (r"( \d+)?" if numbered else "")
     tokens = (t for t in play.encounter.tokens.values() if t.introduced or not numbered)
     return [token for token in tokens if re.fullmatch(pattern, token.name.casefold())]
