@@ -1,4 +1,4 @@
-"""After any change to a running order: who is still up, and who comes next."""
+"""Updating a running turn order after any change: who is still up, and who comes next."""
 
 from collections.abc import Callable
 
@@ -25,7 +25,7 @@ from bot.rules.model.creature import TurnState
 
 
 def keep_order(play: Play, d20: Callable[[], int]) -> None:
-    """Roll for newcomers, and see that the right tokens are up."""
+    """Roll initiative for new tokens, and make sure that the right tokens are up."""
     if play.encounter.turns.mode not in ORDERED:
         return
     if play.encounter.turns.mode == "initiative":
@@ -95,7 +95,10 @@ def _begin_next_turn(play: Play, ready: list[Token]) -> None:
 
 
 def _playing_on(play: Play) -> tuple[int, ...]:
-    """Who needs no ping for one more turn. Of a side, only whoever has just ended its turn."""
+    """Return the users who have just played, and so need no ping if they are up again.
+
+    With side initiative, that is only the user who ended the side's turn.
+    """
     earlier = _table_before(play)
     if earlier is None:
         return ()
@@ -103,7 +106,7 @@ def _playing_on(play: Play) -> tuple[int, ...]:
 
 
 def _tell_of_waiting(play: Play, up: list[Token]) -> None:
-    """When a turn goes on, but with other tokens or people."""
+    """Announce who is awaited, if that has changed in the middle of a turn."""
     earlier = _table_before(play)
     if earlier is None or any(isinstance(event, TurnBegan) for event in play.events):
         return
@@ -115,7 +118,10 @@ def _tell_of_waiting(play: Play, up: list[Token]) -> None:
 
 
 def _mark_late_movement(play: Play) -> None:
-    """As of a mount that is ridden after its own turn, or a monster that ran out of sight."""
+    """Flag movement made after a token's turn, so that its next turn does not pay for it.
+
+    It happens when a mount is ridden after its own turn, or a monster runs out of sight.
+    """
     earlier, number = (play.before or play.encounter).tokens, play.encounter.turns.round
     for token in play.encounter.tokens.values():
         was = earlier.get(token.id, token)
@@ -136,7 +142,7 @@ def _roll_for_newcomers(play: Play, d20: Callable[[], int]) -> None:
 
 
 def _hold_latecomers(play: Play) -> None:
-    """One that joins after its side has gone waits for it, as a side goes once in a round."""
+    """Make a token that joins after its side has acted wait for the next round."""
     earlier, table = _table_before(play), play.views.players
     if earlier is None or earlier.mode != "sides" or not earlier.up:
         return
@@ -153,7 +159,7 @@ def _hold_latecomers(play: Play) -> None:
 
 
 def _next_up(play: Play) -> list[Token]:
-    """Those who are skipped lose their turn as the order passes them, or their whole side."""
+    """Return the tokens that act next this round, ending the turns of the dead and the absent."""
     table = play.views.players
     waiting = [token for token in in_order(table) if token.acted_in < table.round]
     for token in waiting:

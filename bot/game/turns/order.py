@@ -42,7 +42,7 @@ _MODES: dict[TurnMode, str] = {
 
 
 def waiting_key(encounter: Encounter) -> str | None:
-    """Names the wait for whoever is up, so that reminders can tell when it has ended."""
+    """Return a key for the current wait, so that a reminder can tell when the wait has ended."""
     header, turns = encounter.header, encounter.turns
     if header.ended or not header.shown or turns.mode not in ORDERED or not turns.up:
         return None
@@ -61,7 +61,7 @@ def side_order(tokens: Iterable[Token]) -> list[str]:
 
 
 def in_order(table: Known) -> list[Token]:
-    """Everyone with a place in the order. A ridden mount shares its rider's."""
+    """Return the tokens in turn order. A ridden mount shares its rider's place."""
     ridden = {token.mount for token in table.tokens.values() if not token.has("dead")}
     tokens = [token for token in table.tokens.values() if token.id not in ridden]
     if table.mode != "sides":
@@ -79,7 +79,10 @@ def awaited(table: Known) -> tuple[int, ...]:
 
 
 def is_its_turn(play: Play, token: Token, *, in_a_row: bool = False) -> bool:
-    """With `in_a_row`, one person's turns that follow each other count as one."""
+    """Whether the token may act now.
+
+    With `in_a_row`, one person's consecutive turns count as a single turn.
+    """
     turns = play.encounter.turns
     if turns.mode not in ORDERED or not play.is_seen(token):
         return True
@@ -106,7 +109,7 @@ def check_turn(play: Play, token: Token, advice: str = "", *, in_a_row: bool = F
 
 
 def start_turns(play: Play, mode: TurnMode) -> None:
-    """From round 1, with fresh movement for all."""
+    """Start a turn order at round 1, with full movement for every token."""
     encounter = play.require_dm("start a turn order")
     play.update(turns=Turns(mode=mode))
     for token in encounter.tokens.values():
@@ -123,19 +126,19 @@ def end_turns(play: Play, tokens: Sequence[Token], *, in_a_row: bool = False) ->
 
 
 def begin_early(play: Play, tokens: Sequence[Token]) -> None:
-    """Turns in a row that are played in one command are never announced, but still begin."""
+    """Begin, without announcing them, the later turns of several played in one command."""
     early = (token for token in tokens if not is_its_turn(play, token))
     for token in {t.id: t for each in early for t in play.riding_party(each)}.values():
         begin_turn(play, token)
 
 
 def next_turn(play: Play) -> None:
-    """End the turn of whoever is up, or with no order everyone's, and the round."""
+    """End the turn of whoever is up. With no turn order, end everyone's turn and the round."""
     encounter = play.encounter
     if encounter.turns.mode in ORDERED:
         if not encounter.turns.up:
             raise RefusedError("Nobody is up: every token is dead, away or unseen. /place one.")
-        # An undo can bring back the turn of one that has since been removed in secret.
+        # An undo can bring back the turn of a token that has since been removed in secret.
         up = tuple(key for key in encounter.turns.up if key in encounter.tokens)
         play.update(turns=replace(encounter.turns, up=up))
         finish_turns(play, [encounter.tokens[key] for key in up])
@@ -163,7 +166,10 @@ def finish_turns(play: Play, tokens: Sequence[Token], *, quietly: bool = False) 
 
 
 def _record_past_turn(play: Play, ending: list[Token], seen: list[Token]) -> None:
-    """Those `ending` are no longer up, and `/turns back` can restore those who were `seen`."""
+    """Take the `ending` tokens off the list of who is up, and save the turn for `/turns back`.
+
+    Only the turns of the `seen` tokens can be restored.
+    """
     turns, keys = play.encounter.turns, {token.id for token in ending}
     ended = tuple(map(_as_it_ends, seen))
     zones = tuple((zone.id, zone.rounds) for zone in play.encounter.zones.values() if zone.rounds)
@@ -193,7 +199,7 @@ def pass_over(play: Play, token: Token) -> None:
 
 
 def refund_ended_turn(play: Play, token: Token, feet: Feet) -> None:
-    """Off its last turn, in case `/turns back` returns to that."""
+    """Refund feet to the token's last saved turn, in case `/turns back` returns to it."""
     turns = play.encounter.turns
     for index, past in reversed(list(enumerate(turns.past))):
         for ended in past.ended:
@@ -206,7 +212,7 @@ def refund_ended_turn(play: Play, token: Token, feet: Feet) -> None:
 
 
 def previous_turn(play: Play) -> None:
-    """Back to the last turn that someone can still play."""
+    """Go back to the latest turn that someone can still play."""
     turns, table = play.require_dm("turn the order back").turns, play.views.players
     playing = {token.id for token in in_order(table) if not is_skipped(table, token)}
     for last in reversed(turns.past):
@@ -274,7 +280,7 @@ def announce(play: Play, up: Sequence[int], just_played: tuple[int, ...]) -> Non
 
 
 def set_initiative(play: Play, scores: Mapping[int, tuple[float, str]]) -> None:
-    """By token, each score and how it was rolled."""
+    """Set and announce initiative. `scores` maps a token's id to its score and its roll."""
     scored = [
         play.update_token(key, initiative=score, tie_rank=0) for key, (score, _) in scores.items()
     ]

@@ -39,7 +39,7 @@ def _tell_hazards(play: Play, token: Token, trigger: Trigger, when: str) -> None
 
 
 def finish_turn(play: Play, token: Token, *, skipped: bool = False) -> None:
-    """The shared-space check and what else is due, then fresh movement."""
+    """Apply the effects of a turn's end, count durations down, and reset the token's movement."""
     token = play.token(token)
     if not skipped:
         _check_shared_spaces(play, token)
@@ -57,12 +57,12 @@ def finish_turn(play: Play, token: Token, *, skipped: bool = False) -> None:
 
 
 def _reset_once_a_turn_effects(play: Play, token: Token) -> None:
-    """What holds once a turn, on anybody's turn, starts afresh."""
+    """Reset every token's once-per-turn effects, which apply on any creature's turn."""
     truth, ordered = play.views.everything, play.encounter.turns.mode in ORDERED
     for other in play.encounter.tokens.values():
         if other.reactions_spent and truth.effect(other).reacts_every_turn:
             renew_reactions(play, other)
-        # Without an order, one that has moved is in the middle of a turn of its own.
+        # With no turn order, a token that has moved is in the middle of its own turn.
         if other.turn.hazards_met and (ordered or not other.turn.spent):
             play.update_turn(other, hazards_met=())
 
@@ -89,7 +89,7 @@ def _check_shared_spaces(play: Play, token: Token) -> None:
 
 
 def count_zones_down(play: Play, bearer: Token | None) -> None:
-    """A zone's rounds pass with the turns of the token that it follows, or else with the round."""
+    """Take a round off the zones that follow `bearer`, or with None off those that are fixed."""
     followed = bearer.id if bearer else None
     for zone in play.encounter.zones.values():
         if zone.rounds is not None and zone.follows == followed:
