@@ -1,4 +1,4 @@
-"""A fight as another bot's initiative tracker lists it, and which tokens it means."""
+"""The combatants in Avrae's initiative tracker, and matching them to tokens."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,7 +12,10 @@ from bot.rules.model.size import Size
 
 
 class Combatant(Struct, frozen=True, kw_only=True):
-    """What is None was not said. `conditions` are the names that the rules know, with levels."""
+    """One line of Avrae's tracker. A field is None if Avrae did not state it.
+
+    `conditions` maps the names that the rules know to their levels.
+    """
 
     name: str
     initiative: int
@@ -25,7 +28,7 @@ class Combatant(Struct, frozen=True, kw_only=True):
 
 
 class Roster(Struct, frozen=True, kw_only=True):
-    """`combatants` are in turn order. `folded` names the groups whose members are not listed."""
+    """Avrae's combatants in turn order. `folded` are groups whose members are not listed."""
 
     name: str
     round: int
@@ -35,7 +38,7 @@ class Roster(Struct, frozen=True, kw_only=True):
 
 
 def tokens_of(combatants: Sequence[Combatant], tokens: Sequence[Token]) -> dict[int, Token]:
-    """By each combatant's index. Every sure match is made before any likely one."""
+    """Map each combatant's index to its token. Exact matches are made before likely ones."""
     left = sorted(tokens, key=lambda token: not token.introduced)
     found: dict[int, Token] = {}
     tests: tuple[Callable[[Sequence[Token], str], list[Token]], ...]
@@ -49,7 +52,7 @@ def tokens_of(combatants: Sequence[Combatant], tokens: Sequence[Token]) -> dict[
 
 
 def members_of(group: Combatant, tokens: Sequence[Token]) -> list[Token]:
-    """`Rats` are the tokens called Rat, with or without a number."""
+    """Return a group's tokens: for `Rats`, those called Rat, with or without a number."""
     name = group.name.casefold()
     return [t for t in tokens if _unnumbered(t.name) in (name, name.removesuffix("s"))]
 
@@ -59,7 +62,10 @@ def _unnumbered(name: str) -> str:
 
 
 def _by_future_label(tokens: Sequence[Token], name: str) -> list[Token]:
-    """A hidden Goblin has no label yet, but it is Avrae's GO2: a second token would betray it."""
+    """Match unseen tokens by the label they would get, as a hidden Goblin matches GO2.
+
+    Without this, a sync would add a second, visible token, and so betray the hidden one.
+    """
     labels = [(t, free_label(t.name, set(), bare=False)) for t in tokens if not t.introduced]
     alike = [
         (token, label)
@@ -70,6 +76,6 @@ def _by_future_label(tokens: Sequence[Token], name: str) -> list[Token]:
 
 
 def _by_first_name(tokens: Sequence[Token], name: str) -> list[Token]:
-    """A player's Mira is Avrae's Mira Vale."""
+    """Match players' tokens by first name, as Mira matches Avrae's Mira Vale."""
     first = name.casefold().split()[0]
     return [t for t in tokens if t.owner is not None and t.name.casefold() == first]

@@ -30,7 +30,10 @@ _MARGIN = 5  # squares beyond the farthest location, on a map that is made for t
 
 
 def sync(play: Play, roster: Roster) -> None:
-    """Doing it twice changes nothing more. Hidden tokens follow it, and stay hidden."""
+    """Update tokens, conditions and turns to match Avrae. A second sync changes nothing.
+
+    Hidden tokens are updated too, and stay hidden.
+    """
     if not play.running:
         _start_for(play, roster)
     tokens = list(play.require_dm("sync from Avrae").tokens.values())
@@ -38,7 +41,7 @@ def sync(play: Play, roster: Roster) -> None:
     if len(tokens) + len(roster.combatants) - len(found) > limits.TOKENS:
         raise RefusedError(f"A map holds {limits.TOKENS} tokens. /token remove some first.")
     keys = {}
-    # Those with a place of their own go first, so that no newcomer is put on it.
+    # Combatants with a location go first, so that no new token takes their square.
     for index, combatant in sorted(
         enumerate(roster.combatants), key=lambda pair: (pair[0] not in found, pair[1].at is None)
     ):
@@ -73,7 +76,7 @@ def _start_for(play: Play, roster: Roster) -> None:
 
 
 def _fits(play: Play, token: Token, at: Square) -> bool:
-    """Other tokens are no bar, since the other bot lets them share a square."""
+    """Whether the token fits between the walls. Avrae lets tokens share a square."""
     scene = play.views.everything
     return scene.board.ground.holds(at) and bool(room_for(scene, token, free=False)[at.y, at.x])
 
@@ -124,7 +127,7 @@ def _follow(play: Play, token: Token, combatant: Combatant) -> Token:
 
 
 def _set_down(play: Play, token: Token, at: Square, height: int) -> Token:
-    """On the ground unless it can fly: it would only fall, and again with every sync."""
+    """Put the token on a square, at `height` only if it can fly, or it would fall at each sync."""
     truth = play.views.everything
     height = min(max(height, 0), limits.HEIGHT) // SQUARE_FEET * SQUARE_FEET
     if height and not can_stay_flying(truth, token):
@@ -135,7 +138,7 @@ def _set_down(play: Play, token: Token, at: Square, height: int) -> Token:
 
 
 def _take_conditions(play: Play, token: Token, combatant: Combatant, complete: bool) -> None:
-    """One with a source or a duration was given here, and is not Avrae's to take off."""
+    """Copy Avrae's conditions. Keep any with a source or duration, as they were added here."""
     stated = combatant.conditions
     implied = {"lethargic"}
     if "dead" in stated or "unconscious" in stated or DEADLY_EXHAUSTION in stated.values():
@@ -173,7 +176,7 @@ def _take_turns(play: Play, seats: list[_Seat], roster: Roster) -> None:
 
 
 def _order_line(play: Play, seats: list[_Seat]) -> str:
-    """Of the tokens that the table sees."""
+    """Describe the turn order of the tokens that the players see."""
     seated, order = dict(seats), in_order(play.views.players)
     scores = [f"{t.name} {t.initiative or 0:g}" for t in order if t.id in seated]
     line = f"The order, from Avrae: {listed(scores, most=30) or 'nobody yet'}."
@@ -185,7 +188,7 @@ def _order_line(play: Play, seats: list[_Seat]) -> str:
 def _whose_turn(
     play: Play, seats: list[_Seat], round_: int
 ) -> tuple[int, set[int], tuple[int, ...]]:
-    """The round, who has acted in it, and who is up. The unseen and the skipped pass it on."""
+    """Return the round, who has acted in it, and who is up, skipping unseen and absent tokens."""
     table, marked = play.views.players, [key for key, entry in seats if entry.is_up]
     scored = [token for token in play.encounter.tokens.values() if token.initiative is not None]
     order = [token.id for token in by_initiative(scored)]
@@ -202,7 +205,7 @@ def _whose_turn(
 def _pass_turns(
     play: Play, round_: int, acted: set[int], up: tuple[int, ...], *, counting: bool
 ) -> None:
-    """With `counting`, a turn that has gone by in Avrae since the last sync ends here too."""
+    """Move the turn order on to Avrae's. With `counting`, end the turns that passed there."""
     turns = play.encounter.turns
     for token in play.encounter.tokens.values():
         acted_in = round_ - (token.id not in acted)
