@@ -23,7 +23,7 @@ from bot.rules.pathfinding.router import Stride
 
 
 def force_move(play: Play, token: Token, order: Order) -> None:
-    """No checks, no cost, no attacks. It must still end on the map, clear of walls."""
+    """Move a token with no cost, checks or attacks. It must end on the map, clear of walls."""
     play.require_dm("force a move")
     mover = carrier(play, token)
     scene, square = play.scene_for(mover), mover.at
@@ -99,7 +99,7 @@ def interrupt(play: Play, token: Token, at: str) -> None:
 
 
 def displace(play: Play, token: Token, was: Square, square: Square) -> None:
-    """To another of the squares that were as near as the one that it was put on."""
+    """Move a token that was displaced to `was` to another square that was equally near."""
     if token.at != was:
         raise RefusedError(f"{token.name} has moved since, to {token.at}. Nothing was done.")
     scene = play.scene_for(token)

@@ -1,4 +1,4 @@
-"""A DM's showing and covering: hidden things, and the fog."""
+"""Revealing hidden tokens, zones and doors, and lifting or lowering the fog."""
 
 import dataclasses
 
@@ -31,7 +31,7 @@ def reveal_hidden(play: Play, what: str) -> None:
 
 
 def _reveal_one(play: Play, text: str) -> None:
-    """A square means a secret door before a token, and a name a token before a zone."""
+    """Reveal what `text` names. A square means a door first, and a name means a token first."""
     view, square = play.view, parse_square(text)
     tokens = [token for token in view.tokens.values() if token.hidden]
     zones = [zone for zone in view.zones if zone.hidden]
@@ -76,7 +76,7 @@ def _reveal_tokens(play: Play, tokens: list[Token]) -> None:
 
 
 def _bring_up_to_date(play: Play, squares: list[Square]) -> None:
-    """What is revealed shows even where the party has only its memory to go by."""
+    """Update the party's memory of these squares, so that what was revealed there shows."""
     encounter = play.encounter
     outdated = fog.unpack(encounter.fog.outdated, encounter.ground)
     for x, y in filter(encounter.ground.holds, squares):

@@ -1,4 +1,4 @@
-"""Moves that wait for a DM's word."""
+"""Refused moves that wait for a DM's ruling."""
 
 from bot.game import limits
 from bot.game.describe import users
@@ -16,7 +16,7 @@ from bot.rules.grid.square import format_feet
 
 
 class NewObstacleError(RefusedError):
-    """A request now meets more than the DM was asked to overrule."""
+    """A requested move now breaks more rules than the DM was asked to overrule."""
 
 
 def ask(play: Play, token: Token, order: Order, quote: Quote) -> tuple[Ruling, Plan]:
@@ -51,7 +51,7 @@ def ask(play: Play, token: Token, order: Order, quote: Quote) -> tuple[Ruling, P
 
 
 def _take_up(play: Play, key: int) -> Ruling:
-    """The request, which then waits no longer."""
+    """Remove a request from the waiting list, and return it."""
     ruling = play.require_dm("rule on a move").rulings.get(key)
     if ruling is None:
         raise RefusedError(
@@ -62,7 +62,7 @@ def _take_up(play: Play, key: int) -> Ruling:
 
 
 def allow(play: Play, key: int, *, anyway: bool = False) -> None:
-    """At its full price, on the table as it is now."""
+    """Make a requested move at its full cost, on the map as it is now."""
     ruling = _take_up(play, key)
     token, advice = play.token(ruling.token), "Deny it, or use /fix."
     if carrier(play, token).position != ruling.path[0]:
