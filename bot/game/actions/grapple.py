@@ -37,7 +37,7 @@ def start_grapple(play: Play, grappler: Token, target: Token) -> None:
 
 
 def end_grapple(play: Play, target: Token, token: str | None) -> None:
-    """`target` is either end of the grapple, and `token` the other."""
+    """End a grapple. `target` is either creature in it, and `token` may name the other."""
     view = play.view
     other = None if token is None else find_token(view, token)
     holds = [

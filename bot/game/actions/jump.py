@@ -69,7 +69,7 @@ def jump(play: Play, token: Token, to: str, height: int | None) -> None:
 
 
 def _flight(movement: Movement, square: Square, rise: int) -> list[Position]:
-    """Level with its start until it lands. Refused if anything is in the way."""
+    """Return a jump's path, level with its start until it lands. Refuse if it is blocked."""
     mover, fit = movement.mover, movement.square_flags(ON_FOOT).fit
     squares, z = line(mover.at, square), mover.elevation
     path = [Position(*each, z) for each in squares[:-1]] + [
@@ -105,7 +105,7 @@ def _flight(movement: Movement, square: Square, rise: int) -> list[Position]:
 
 
 def _steps(movement: Movement, path: list[Position]) -> list[Step]:
-    """Each is priced as a level step. Only the landing meets the ground."""
+    """Price each square of a jump as a level step. Terrain counts only where it lands."""
     steps, odd = [], movement.odd_diagonal
     for start, end in pairwise(path):
         direction = (end.x - start.x, end.y - start.y)

@@ -28,7 +28,7 @@ def answer_attack(play: Play, key: int, answer: AttackAnswer) -> None:
     if answer == "passed":
         play.tell(f"{attacker.name} passes, and keeps the reaction.", attacker)
     elif attack.answer is None:
-        # If the reaction that it had then has since come back, there is none of it to spend.
+        # If its reaction has been renewed since the move, a late answer does not spend the new one.
         spare = has_reaction(play.views.everything, attacker, for_an_attack=True)
         if attacker.reactions_renewed == attack.attacker_turn and (spare or answer == "taken"):
             spend_reaction(play, attacker, "attack", on_an_attack=True)
@@ -45,7 +45,10 @@ def answer_attack(play: Play, key: int, answer: AttackAnswer) -> None:
 
 
 def _meant_attack(play: Play, key: int) -> Attack:
-    """Of several rows of the same buttons, a player who presses another's means their own."""
+    """Return the attack that a press answers.
+
+    When one move provokes several, a player who presses another's button means their own attack.
+    """
     attacks, tokens = play.encounter.attacks, play.view.tokens
     if key not in attacks:
         raise RefusedError("That attack no longer stands: its move was undone, or is long past.")

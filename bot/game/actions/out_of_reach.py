@@ -9,7 +9,7 @@ from bot.rules.grid.square import format_feet
 
 
 def out_of_reach_error(play: Play, token: Token, target: Token, text: str) -> RefusedError:
-    """With the move that closes in, if one would work."""
+    """Return a refusal that offers a move up to the target, if there is one."""
     try:
         plan, _ = preview(play.fork(), token, Order(to=target.name))
     except RefusedError:

@@ -62,7 +62,7 @@ def push_token(
 def _aim(
     play: Play, token: Token, away: str | None, toward: str | None, direction: str | None
 ) -> tuple[Direction, Body | None]:
-    """The way that it goes, and for a pull what it is pulled to."""
+    """Return the direction of the push, and for a pull the body that it pulls toward."""
     view, given = play.view, [each for each in (away, toward, direction) if each is not None]
     mine = [t for t in view.tokens.values() if is_own(play, t) and t.id != token.id]
     if len(given) > 1 or not (given or (len(mine) == 1 and not play.is_dm)):

@@ -41,7 +41,10 @@ class Action(Struct, frozen=True, omit_defaults=True):
 
 
 class Retry(Struct, frozen=True):
-    """Something to do `first`, and by whom. It holds while the token keeps its place and turn."""
+    """A refused action, with a step that the token `by` takes `first` to make it work.
+
+    It is valid while the token's position and turn are unchanged.
+    """
 
     first: Preparation
     by: int

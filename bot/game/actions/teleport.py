@@ -14,7 +14,7 @@ from bot.rules.movement.hazards import Hazards
 
 
 def teleport(play: Play, token: Token, to: str) -> None:
-    """A rider leaves the saddle; a mount takes its riders along."""
+    """Teleport a token. A rider leaves the saddle, and a mount takes its riders along."""
     square = square_in_view(play, to, "teleport")
     scene, start = play.scene_for(token), token.position
     if square == token.at:
