@@ -13,7 +13,7 @@ from bot.rules.srd.conditions import AS_TRAIT, in_edition, title_of
 
 
 def _speed_line(speeds: Speeds) -> str:
-    """As a stat block has it: `30 ft, Fly 60 ft (hover)`."""
+    """Describe speeds as a stat block does: `30 ft, Fly 60 ft (hover)`."""
     parts = [format_feet(speeds.walk)]
     for mode in list(Mode)[1:]:
         if feet := getattr(speeds, mode.value):
@@ -42,7 +42,7 @@ def sourced_stat_line(token: Token) -> str:
 
 
 def left_line(scene: Scene, token: Creature, mode: Mode | None = None) -> str:
-    """`10 ft left`, in the mode last used, with any other speed that has more."""
+    """Describe the movement left, as in `10 ft left`, adding any other speed that differs."""
     left = feet_left(scene, token)
     if mode is None and token.flying:
         mode = Mode.FLY
@@ -54,7 +54,7 @@ def left_line(scene: Scene, token: Creature, mode: Mode | None = None) -> str:
 
 
 def slowed_by(scene: Scene, token: Creature) -> list[str]:
-    """All that keeps its Speed below the usual."""
+    """Name everything that lowers the token's Speed."""
     causes = [title_of(name) for name in stopped_by(scene, token)]
     if scene.edition_rules.dragging_halves_speed:
         causes += [f"dragging {held.name}" for held in burdens(scene, token)]
@@ -69,7 +69,7 @@ def speed_now(scene: Scene, token: Creature) -> str:
 
 
 def way_to_move_again(scene: Scene, token: Creature) -> str:
-    """A sentence to follow one that says its Speed is 0."""
+    """Return a sentence that says how to end whatever holds the token's Speed at 0."""
     causes = stopped_by(scene, token)
     if causes == ["grappled"]:
         return f" Once it has escaped: /release {token.name}."
@@ -87,12 +87,12 @@ def condition_line(view: Known, held: Condition) -> str:
 
 
 def with_riders(mount: Creature, riders: Sequence[Creature]) -> str:
-    """`Aria on Warhorse`, or just its name."""
+    """Name a mount with its riders, as in `Aria on Warhorse`."""
     return f"{listed(rider.name for rider in riders)} on {mount.name}" if riders else mount.name
 
 
 def altitude(feet: int) -> str:
-    """`, 10 ft up`, or nothing on the ground."""
+    """Describe a height, as in `, 10 ft up`. It is empty on the ground."""
     return f", {abs(feet)} ft {'up' if feet > 0 else 'down'}" if feet else ""
 
 
