@@ -25,7 +25,7 @@ from bot.rules.reach import within_reach
 
 
 def apply_consequences(play: Play, d20: Callable[[], int]) -> None:
-    """`d20` rolls initiative for those who join a running order."""
+    """Apply what follows from an action. `d20` rolls initiative for tokens that have joined."""
     if not play.is_open or (play.state is play.before and not play.events):
         return
     _check_viewers(play)
@@ -51,7 +51,7 @@ def _check_viewers(play: Play) -> None:
 
 
 def _end_grapples_and_fall(play: Play) -> None:
-    """Each can cause the other."""
+    """Repeat until stable: a fall can end a grapple, and an ended grapple can cause a fall."""
     before = None
     while play.state is not before:
         before = play.state
@@ -87,7 +87,7 @@ def _check_grapples(play: Play, token: Token) -> None:
 
 
 def _make_room(play: Play) -> None:
-    """Under `sharing:displace`, whoever has arrived in another's space leaves it."""
+    """Under `sharing:displace`, move any token that has arrived in another's space out of it."""
     encounter, earlier = play.encounter, play.before
     if encounter.settings.sharing != "displace" or not earlier:
         return
