@@ -1,7 +1,7 @@
-"""`python -m benchmarks.imports`: large and absurd uploads to the real bot process. Linux only.
+"""`python -m benchmarks.imports`: large and bad uploads to the real bot process. Linux only.
 
-A time runs from the command to its answer, so it has the download, the worker, the database and
-the picture of the map in it.
+Each time runs from the command to its answer, so it includes the download, the worker, the database
+and drawing the map.
 """
 
 import asyncio
@@ -21,7 +21,7 @@ from tests.maps.bad_files import BAD_FILES
 
 
 def large_uvtt() -> bytes:
-    """50 MB: 56×38 squares at 128 px, with 2,000 walls."""
+    """Make a 50 MB file: 56×38 squares at 128 px, with 2,000 walls."""
     random = np.random.default_rng(1)
     starts = random.uniform(0, (56, 38), (2000, 2))
     walls = np.hstack([starts, starts + random.uniform(-1, 1, (2000, 2))]).round(4).tolist()
@@ -59,7 +59,9 @@ class Bench:
         channel, upload = self.discord.add_channel(), Upload("map", data)
         return self.discord.slash(DM, channel, "encounter start", map=upload, **options)
 
-    async def weigh(self, name: str, data: bytes, most: tuple[int, int], **options: str) -> None:
+    async def measure_upload(
+        self, name: str, data: bytes, most: tuple[int, int], **options: str
+    ) -> None:
         before, exchange, peak = megabytes(self.pid, "RSS"), self.start(data, **options), 0.0
         while not exchange.answered.is_set() and exchange.age < 60:
             held = sum(megabytes(worker, "HWM") for worker in children_of(self.pid))
@@ -119,9 +121,9 @@ async def main(large: bytes, pictures: dict[str, bytes]) -> None:
             bot = await discord.start_bot()
             bench = Bench(discord, bot)
             await bench.game()  # so that no first use is timed
-            await bench.weigh("Universal VTT, 2,000 walls", large, (3, 500))
+            await bench.measure_upload("Universal VTT, 2,000 walls", large, (3, 500))
             for name, data in pictures.items():
-                await bench.weigh(name, data, (15, 1000), grid="60x40")
+                await bench.measure_upload(name, data, (15, 1000), grid="60x40")
             await bench.refusals()
             await bench.moves(large)
             assert "Traceback" not in bot.log, bot.log

@@ -43,7 +43,7 @@ SCENE = (
 
 @dataclass
 class Game:
-    """Twelve tokens on 30×20, one of which goes to and fro."""
+    """A game of twelve tokens on 30×20 squares, one of which moves back and forth."""
 
     discord: Loopback
     channel: Channel
@@ -156,14 +156,14 @@ class Bench:
         await self.discord.slash(member, channel, "encounter start", width=200, height=200)
         await self.discord.slash(member, channel, "place", name="Roc", at="CV100", speed="fly 300")
 
-        async def pester() -> None:
+        async def send_lookups() -> None:
             while True:
                 channel.posts.clear()
                 answer = await self.discord.slash(member, channel, "range")
                 assert "in range" in answer.text, answer.text
 
         calm = await self._paced_moves(game)
-        pesterers = [asyncio.create_task(pester()) for _ in range(40)]
+        pesterers = [asyncio.create_task(send_lookups()) for _ in range(40)]
         await asyncio.sleep(1)
         flooded = await self._paced_moves(game)
         assert all(each.cancel() for each in pesterers), "the flood ended early"
@@ -180,7 +180,7 @@ class Bench:
         return times
 
     async def growth(self) -> None:
-        """A second bot with a tenth of the games takes turns with this one, on the same machine."""
+        """Compare with a second bot that has a tenth of the games, alternating between the two."""
         few, many = self._scaled(100), self._scaled(1000)
         async with running(self.scale) as small:
             pairs = zip(await small._games(few), await self._games(many), strict=False)
@@ -231,7 +231,7 @@ class Bench:
 
 
 class Floor:
-    """The picture's encoding, and one commit that is on disk."""
+    """The least that a move could cost: encoding the picture, and one commit to disk."""
 
     def __init__(self, path: Path) -> None:
         self._database = sqlite3.connect(path, isolation_level=None)

@@ -38,7 +38,7 @@ class Table:
         return await self.discord.slash(user, self.channel, command, **options)
 
     async def change(self, user: int, command: str, /, **options: object) -> float:
-        """The milliseconds that it took."""
+        """Run the command, and return how many milliseconds it took."""
         exchange = await self.run(user, command, **options)
         assert self.channel.public, exchange.text
         return exchange.age * 1000 if exchange.deferred else exchange.first_response * 1000
@@ -82,7 +82,7 @@ def bare_grid() -> float:
 
 
 async def large(discord: Loopback) -> None:
-    """Aria crosses the map between two ranks of enemies; a sealed room lies in the far corner."""
+    """Time Aria crossing a large map between two ranks of enemies, and aiming at a sealed room."""
     table = Table(discord)
     await table.change(DM, "encounter start", width=200, height=200)
     await table.change(DM, "terrain", kind="rubble", area="A100:GR102")
@@ -105,7 +105,7 @@ async def large(discord: Loopback) -> None:
 
 
 async def fog(discord: Loopback) -> None:
-    """Short walls at all angles, but for lanes along which no square is walked to twice."""
+    """Time moves under fog, along fresh lanes between short walls at all angles."""
     rng, lanes, walls = random.Random(1), (20, 50, 80), []
     while len(walls) < 2000:
         x, y = rng.uniform(1, 99), rng.uniform(1, 99)
@@ -128,7 +128,7 @@ async def fog(discord: Loopback) -> None:
 
 
 async def limits(discord: Loopback) -> None:
-    """Every limit at once. Short walls lie everywhere but along one lane."""
+    """Time moves with every limit reached at once, and short walls everywhere but one lane."""
     rng, lane, walls = random.Random(1), 120, []
     while len(walls) < 19_000:
         x, y = rng.uniform(1, 399), rng.uniform(1, 249)
@@ -163,7 +163,7 @@ async def limits(discord: Loopback) -> None:
 
 
 async def zones(discord: Loopback) -> None:
-    """Each is a hazard over the whole map, so every move also looks for a safer way."""
+    """Time moves under hazards that cover the map, so that each also looks for a safer route."""
     table = Table(discord)
     await table.change(DM, "encounter start", width=200, height=200)
     await table.change(DM, "place", **ARIA, at="A1")
@@ -175,7 +175,7 @@ async def zones(discord: Loopback) -> None:
 
 
 async def journal(discord: Loopback) -> None:
-    """The two games take turns, so that both meet the same machine."""
+    """Time a long game against a short one, alternating so that both meet the same load."""
     short, long = await small_table(discord), await small_table(discord)
     for _ in range(10_000):
         await long.change(ANN, "endturn")

@@ -89,14 +89,14 @@ class Field:
 SKIRMISH, BATTLE, WAR = Field(30, 20, 12), Field(100, 100, 50, 2000, 10), Field(200, 200, 200)
 
 
-def course_of(scene: Scene, mover: Creature, allowance: float | None = None) -> Movement:
+def movement_of(scene: Scene, mover: Creature, allowance: float | None = None) -> Movement:
     creatures = {**scene.creatures, mover.id: mover}
     return Movement(Scene(scene.board, scene.options, creatures, scene.zones), mover, allowance)
 
 
 def move(scene: Scene, mover: Creature, to: Square, allowance: float | None = None) -> str:
     router = Router(
-        course_of(scene, mover, allowance), RouteOptions(), Budget(scene.board.kinds.size)
+        movement_of(scene, mover, allowance), RouteOptions(), Budget(scene.board.kinds.size)
     )
     with suppress(NoRouteError):
         way = router.cheapest([to])
@@ -108,7 +108,7 @@ def move(scene: Scene, mover: Creature, to: Square, allowance: float | None = No
 
 def find_range(scene: Scene, mover: Creature) -> str:
     budget = Budget(scene.board.kinds.size)
-    range_of(course_of(scene, mover), FLYING if mover.flying else None, budget, may_dash=True)
+    range_of(movement_of(scene, mover), FLYING if mover.flying else None, budget, may_dash=True)
     return "drawn"
 
 
@@ -122,7 +122,7 @@ def movers(field: Field, speeds: Speeds, diagonals: Diagonals) -> Iterator[tuple
 
 
 def moves(field: Field, speeds: Speeds, diagonals: Diagonals) -> Iterator[Job]:
-    """Each to an open square as many columns or rows away as its speed would take it."""
+    """Yield moves to open squares as many columns or rows away as the mover's speed reaches."""
     rng, squares = random.Random(2), (speeds.fly or speeds.walk) // 5
     for scene, mover in movers(field, speeds, diagonals):
         fits = np.argwhere(scene.board.passage(mover.size.width).fits)[:, ::-1]
@@ -136,7 +136,7 @@ def sealed_moves(field: Field, speeds: Speeds, diagonals: Diagonals) -> Iterator
 
 
 def journeys(field: Field, speeds: Speeds, diagonals: Diagonals) -> Iterator[Job]:
-    """Each to anywhere at all, while exploring."""
+    """Yield moves to anywhere on the map, as while exploring."""
     rng = random.Random(3)
     for scene, mover in movers(field, speeds, diagonals):
         yield partial(move, scene, mover, field.square(rng), math.inf)
@@ -148,7 +148,7 @@ def ranges(field: Field, speeds: Speeds, diagonals: Diagonals) -> Iterator[Job]:
 
 
 def maze_moves(diagonals: Diagonals) -> Iterator[Job]:
-    """Through a maze with no loops, to squares up to 1,200 steps along it."""
+    """Yield moves through a maze with no loops, to squares up to 1,200 steps along it."""
     rng, cells = random.Random(4), np.zeros((200, 200), CELL)
     cells["kinds"] = Terrain.WALL
     kinds, trail, ends = cells["kinds"], [Square(101, 101)], []
@@ -171,7 +171,7 @@ def maze_moves(diagonals: Diagonals) -> Iterator[Job]:
 
 
 def cases(diagonals: Diagonals) -> dict[str, tuple[Iterator[Job], float]]:
-    """Each with its target in milliseconds, for the median."""
+    """List the benchmark's cases, each with its target median in milliseconds."""
     flight = 25 if diagonals == "standard" else 75
     table = (
         ("30×20, 30-ft move", moves, SKIRMISH, WALKER, 2),

@@ -51,7 +51,7 @@ _EXPECTED = {
 
 
 def load_settings(env_file: Path = Path(".env")) -> Settings:
-    """The environment wins over the file. An empty value counts as none."""
+    """Read and check the settings. The environment overrides the file; empty means unset."""
     sources = (_read(env_file), os.environ)
     values = {
         field.encode_name: value

@@ -23,7 +23,7 @@ MARKS = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "
 
 
 def parameters(value: object) -> list[str]:
-    """Their names in order. `=` marks one with a default, and `:` one that must be named."""
+    """List a callable's parameters. `=` marks one with a default, and `:` a keyword-only one."""
     try:
         found = inspect.signature(value).parameters.values()  # type: ignore[arg-type]
     except (TypeError, ValueError):
@@ -47,7 +47,7 @@ def defined_in(body: list[ast.stmt]) -> Iterator[tuple[str, ast.stmt]]:
 
 
 def members_of(node: ast.ClassDef) -> list[str]:
-    """What its body defines, and what its methods assign to `self`."""
+    """List what a class's body defines, and what its methods assign to `self`."""
     assigned = (
         each.attr
         for each in ast.walk(node)

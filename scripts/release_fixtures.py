@@ -105,7 +105,7 @@ SCRIPTS = {
 
 
 async def play(players: Players) -> list[dict[str, Any]]:
-    """Returns every button and menu choice that was offered."""
+    """Play the scripted game, and return every button and menu choice that was offered."""
     buttons: list[dict[str, Any]] = []
     for channel, script in SCRIPTS.items():
         for step in script.strip().splitlines():
@@ -142,11 +142,11 @@ def _copy_of_the_game() -> str:
 
 
 async def record() -> tuple[bytes, dict[str, Any]]:
-    """The game's export, and what its buttons and its history do."""
+    """Return the game's export, and what its buttons and its history do."""
     async with playing("sqlite:///game.db") as players:
         buttons = await play(players)
         export, standing = await players.export(), await players.standing()
-    # The latest of each kind, as the one most likely still to hold.
+    # Keep the latest button of each kind, which is the most likely to still work.
     latest = {(each["channel"], each["command"], each["label"]): each for each in buttons}
     for button in latest.values():
         async with playing(_copy_of_the_game()) as players:

@@ -33,7 +33,7 @@ _KEPT_FOR_CORRECTION = 2000  # pixels along the longer side
 def scale_for(grid: Grid, size: tuple[int, int], certain: bool) -> float:
     side = min(grid.square_width, grid.square_height)
     scale = KEPT_SQUARE / side
-    # A half or a third is several times as quick to take, which tells on a large picture.
+    # Scaling by exactly a half or a third is several times faster on a large picture.
     step = math.ceil(side / KEPT_SQUARE)
     if math.prod(size) > KEPT_PIXELS and side / step >= _SHARP_SQUARE:
         scale = 1 / step
@@ -41,7 +41,10 @@ def scale_for(grid: Grid, size: tuple[int, int], certain: bool) -> float:
 
 
 def keep(image: Image.Image, size: tuple[int, int], grid: Grid) -> tuple[Artwork, bytes]:
-    """`image` is the decoded copy of an upload of `size`, in whose pixels `grid` is."""
+    """Encode `image` for storing. It is a scaled copy of an upload of `size`.
+
+    `grid` is in the upload's pixels.
+    """
     data, kept = encode_artwork(image)
     return laid_over(digest_of(data), kept, size, grid), data
 
@@ -72,9 +75,9 @@ def reencoded(artwork: Artwork, data: bytes, most_bytes: int) -> tuple[Artwork, 
 
 
 def drawn_grids(image: Image.Image, size: tuple[int, int]) -> tuple[list[Grid], bool]:
-    """The grids that may be drawn on `image`, likeliest first, and whether the first is sure.
+    """Return the grids that may be drawn on `image`, best first, and whether the first is sure.
 
-    They are in the pixels of the upload that `image` is a copy of.
+    They are in the pixels of the upload, of which `image` is a scaled copy.
     """
     guesses, sure = find_lines(image)
     grids = []
@@ -97,7 +100,7 @@ def _grid_along(lines: Lines, size: tuple[int, int], scale: float) -> Grid:
 
 
 def admitted_artwork(artwork: Artwork, data: bytes) -> tuple[Artwork, bytes]:
-    """Artwork from an export: unchanged if it is within what an import keeps."""
+    """Check an export's artwork, and encode it again if it is beyond an import's limits."""
     picture = _verified(artwork.digest, data)
     small = math.prod(picture.size) <= 1.01 * KEPT_PIXELS and max(picture.size) <= KEPT_SIDE
     if picture.format != "JPEG" or picture.turned or not small or len(data) > ARTWORK_BYTES:

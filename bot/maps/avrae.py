@@ -56,7 +56,11 @@ def read_summary(text: str) -> Roster:
 
 
 def _entry_pattern(body: str) -> re.Pattern[str]:
-    """Nothing is escaped, so extras end only at a bracket that another entry follows."""
+    """Build the pattern for one combatant.
+
+    Avrae escapes nothing, so a combatant's effects end only at a bracket that another combatant
+    follows.
+    """
     gap = r"[ \t]*\n\s*" if re.search(rf"\n\s*{_MARK}", body) else r"\s+"
     member_gap = r"\s{2,}" if gap == r"\s+" and "     - " in body else gap
     follows = rf"{gap}{_MARK}[^\n]{{1,150}}?(?:<|combatants\)|{member_gap}-\s)|\s*\Z"
@@ -86,7 +90,7 @@ def _entries(body: str) -> tuple[list[Combatant], list[Combatant], bool]:
 
 
 def _is_dummy(entry: re.Match[str]) -> bool:
-    """The map alias hangs its settings on a combatant that is no creature."""
+    """Whether this is the placeholder combatant on which the map alias keeps its settings."""
     extras = entry["extras"] or ""
     named = entry["name"].casefold() in ("dm", "map", "lair") or "map" in extras.split(", ")
     return entry["hp"] == "None" and named and "location" not in extras.casefold()
@@ -118,7 +122,7 @@ def _with_details(combatant: Combatant, entry: re.Match[str]) -> Combatant:
 
 
 def _conditions(extras: str) -> dict[str, int]:
-    """The effects whose whole name is one that the rules know. The note comes last, and is not."""
+    """Return the effects that are named after a known condition, ignoring the trailing note."""
     effects = re.sub(r"\[[^\]]*\]", "", extras)
     effects = re.split(r"(?:^|, )[A-Za-z]+: ", effects, maxsplit=1)[0]
     conditions = {}

@@ -15,7 +15,10 @@ Progress = Callable[[float, str], None]
 def convert(
     source: Path, target: Path, progress: Progress, grid: str | None = None, art: Path | None = None
 ) -> str:
-    """Returns a summary. `progress` is given the share that is done, and what is being done."""
+    """Convert a map file to an export, and return a summary.
+
+    `progress` is called with the fraction done and the name of the current step.
+    """
     for given in filter(None, (source, art)):
         if target.exists() and given.exists() and target.samefile(given):
             raise RefusedError(f"That would overwrite {given.name}. Give -o another name.")

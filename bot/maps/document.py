@@ -30,7 +30,7 @@ _TOO_DEEP = f"That file is nested more than {limits.JSON_DEPTH} deep, which no m
 
 
 def read_documents(data: bytes, any_size: bool = False) -> list[Document] | None:
-    """The object in `data`, or those in a list or on its lines; None if it is not JSON."""
+    """Parse one JSON object, a list of them, or one per line. Return None if it is not JSON."""
     if wide_encoding(data):
         data = decode_text(data).encode()
     opening = _OPENING.match(data, len(codecs.BOM_UTF8) * data.startswith(codecs.BOM_UTF8))
@@ -58,7 +58,7 @@ def read_documents(data: bytes, any_size: bool = False) -> list[Document] | None
 
 
 def typed(document: Document, kind: type[T], what: str) -> T:
-    """The fields that `kind` declares. A number in quotes, or 3.0 for 3, is accepted."""
+    """Decode the fields that `kind` declares. A number in quotes, or 3.0 for 3, is accepted."""
     names = {field.encode_name for field in msgspec.structs.fields(kind)}  # type: ignore[arg-type]
     wanted = msgspec.json.encode({name: raw for name, raw in document.items() if name in names})
     try:
@@ -76,11 +76,11 @@ def untyped(raw: Raw, what: str) -> Any:
 
 def damaged(what: str, cause: object) -> RefusedError:
     reason = str(cause).replace("`", "").replace("$.", "").replace(" - at", " at")[:200]
-    return RefusedError(f"That {what} is damaged: {reason}. Mend it, or export it again.")
+    return RefusedError(f"That {what} is damaged: {reason}. Fix it, or export it again.")
 
 
 def unbase64(raw: Raw | None) -> bytes:
-    """What a JSON string holds as base64, bare or in a data address; empty if it is not that."""
+    """Decode a JSON string of base64, bare or in a data URL. Return no bytes for anything else."""
     text = memoryview(raw or b"")
     if bytes(text[:1]) != b'"':
         return b""
@@ -133,9 +133,9 @@ def _decode(body: memoryview, commas_forgiven: int) -> list[Document]:
         place = _PLACE.search(str(error))
         if not (place and "trailing comma" in str(error) and commas_forgiven):
             raise
-        mended = body.obj if isinstance(body.obj, bytearray) else bytearray(body)
-        mended[mended.rindex(b",", 0, int(place[1]))] = ord(" ")
-        return _decode(memoryview(mended), commas_forgiven - 1)
+        repaired = body.obj if isinstance(body.obj, bytearray) else bytearray(body)
+        repaired[repaired.rindex(b",", 0, int(place[1]))] = ord(" ")
+        return _decode(memoryview(repaired), commas_forgiven - 1)
     return parsed if isinstance(parsed, list) else [parsed]
 
 
@@ -150,10 +150,10 @@ def _why_malformed(body: memoryview, error: str) -> str:
     if found := re.search(rb"NaN|Infinity", body[max(0, at - 3) : at + 10]):
         return (
             f"That file has {bytes(found[0]).decode()} on line {line}, where a number belongs. "
-            "Mend it, or export it again."
+            "Fix it, or export it again."
         )
     cause = error[: place.start()].removeprefix("JSON is malformed:").strip()
-    return f"That file's JSON is damaged on line {line}: {cause}. Mend it, or export it again."
+    return f"That file's JSON is damaged on line {line}: {cause}. Fix it, or export it again."
 
 
 def _check_depth(document: Document) -> None:

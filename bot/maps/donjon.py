@@ -63,7 +63,10 @@ def read_donjon(document: Document) -> PlainMap:
 
 
 def is_donjon_table(text: str) -> bool:
-    """Its cells are letters, where a text map's are symbols; a row of axis labels has one F."""
+    """Whether the text is a donjon table, whose floor cells are the letter F.
+
+    A text map's cells are symbols, but its row of column labels may hold one F.
+    """
     floors = re.findall(
         r"(?:^|(?<=[\t,;|]))[ \"]*F[ \"]*(?=[\t,;|\r\n]|$)", text, re.IGNORECASE | re.MULTILINE
     )
@@ -99,7 +102,7 @@ def read_donjon_table(text: str) -> PlainMap:
 
 
 def _without_titles(rows: list[_Row]) -> tuple[list[_Row], bool]:
-    """Words above or below the table go, with the lines beyond them. Says if any were above."""
+    """Drop lines of words above and below the table. Also return whether any were above."""
     coded = [n for n, (_, row) in enumerate(rows) if any(map(_CODE.fullmatch, row))]
     if not coded:
         return [], False
@@ -112,9 +115,10 @@ def _without_titles(rows: list[_Row]) -> tuple[list[_Row], bool]:
 
 
 def _without_stray_rows(codes: np.ndarray, titled: bool) -> np.ndarray:
-    """donjon's tables are odd each way, and end where a way out does.
+    """Drop blank rows that an editor added, which would otherwise be read as rock.
 
-    In an even one the stray row cuts the dungeon in two, or is under a title, or is the last.
+    A donjon table has an odd number of rows, and ends where an exit corridor does. If the number is
+    even, the stray row cuts the dungeon in two, is under a title, or is the last.
     """
     if min(codes.shape) < _SMALLEST:
         return codes
@@ -128,7 +132,7 @@ def _without_stray_rows(codes: np.ndarray, titled: bool) -> np.ndarray:
 
 
 def _is_way_out(floor: Mask) -> bool:
-    """Nothing but straight corridors, one cell wide, crosses these rows."""
+    """Whether these rows hold only exits: straight corridors that are one cell wide."""
     return bool((floor == floor[-1]).all() and not (floor[-1, 1:] & floor[-1, :-1]).any())
 
 
@@ -141,7 +145,10 @@ def _doubled(
     notes: list[str],
     stated: tuple[Mask, Mask] | None = None,
 ) -> PlainMap:
-    """`stated` marks the doors that the file says are passed east to west, and north to south."""
+    """Build the map with 2×2 squares for each cell.
+
+    `stated` marks the doors that the file says are passed east to west, and north to south.
+    """
     if not floor.any():
         raise RefusedError("That donjon dungeon has no floor in it. Download it again.")
     check_wall_count(int(door_cells.sum()))

@@ -18,7 +18,7 @@ LISTS = tuple(
 
 
 def write_export(encounter: Encounter, pictures: Mapping[str, bytes]) -> bytes:
-    """Within EXPORT_BYTES: if need be, without past routes, and then with coarser artwork."""
+    """Return the export. To fit EXPORT_BYTES, drop past routes first, then shrink the artwork."""
     data = _encode(encounter, pictures)
     if len(data) > limits.EXPORT_BYTES:
         encounter = _without_routes(encounter)
@@ -31,7 +31,7 @@ def write_export(encounter: Encounter, pictures: Mapping[str, bytes]) -> bytes:
 def _with_less_art(
     encounter: Encounter, pictures: Mapping[str, bytes], excess: int
 ) -> tuple[Encounter, Mapping[str, bytes]]:
-    from bot.maps.artwork import reencoded  # Pillow is seldom needed here
+    from bot.maps.artwork import reencoded  # Pillow is rarely needed here
 
     artwork = encounter.header.artwork
     if artwork is None or artwork.digest not in pictures:
@@ -84,7 +84,7 @@ def _token_entry(token: Token) -> dict[str, Any]:
 
 
 def _laid_out(document: dict[str, Any]) -> bytes:
-    """A field a line and a token a line, so that the file can be edited by hand."""
+    """Write one field per line and one token per line, so the file can be edited by hand."""
     encode = msgspec.json.encode
     lines = []
     for name, value in document.items():

@@ -17,12 +17,12 @@ from bot.maps.export import FORMAT, LISTS
 from bot.maps.imported import Imported, summarise
 from bot.maps.plain import check_size, check_token_count, left_out, open_floor
 from bot.maps.segments import walls_within
-from bot.maps.validation import KIND, made_sound
+from bot.maps.validation import KIND, validated
 from bot.rules.grid.ground import CELL, Ground, Terrain
 from bot.rules.grid.square import parse_square
 from bot.rules.srd.conditions import key_of
 
-Entry = dict[str, Any]
+JsonObject = dict[str, Any]
 _TOKEN_FIELDS = {*Token.__struct_fields__, "movement_spent", "condition_details"}
 
 
@@ -34,7 +34,7 @@ class _Fixed(Struct):
     width: int
     height: int
     round: int = 1
-    tokens: list[Entry] = []
+    tokens: list[JsonObject] = []
     ground: Ground | None = None
     pictures: dict[str, Raw] = {}
 
@@ -44,10 +44,10 @@ class _FixedToken(Struct):
     at: str
     id: int | None = None
     conditions: list[str] = []
-    condition_details: list[Entry] = []
+    condition_details: list[JsonObject] = []
     traits: list[str] = []
     movement_spent: float = 0
-    turn: Entry = {}
+    turn: JsonObject = {}
 
 
 def read_export(document: Document) -> Imported:
@@ -76,14 +76,14 @@ def read_export(document: Document) -> Imported:
         header=replace(encounter.header, id=0, dms=(), shown=False, ended=False),
         turns=replace(encounter.turns, round=fixed.round),
     )
-    encounter, pictures, missing = _with_pictures(made_sound(encounter), fixed.pictures)
+    encounter, pictures, missing = _with_pictures(validated(encounter), fixed.pictures)
     notes = left_out(missing, "picture", "that the file does not hold")
-    notes += _doubts(encounter, fixed.tokens)
+    notes += _warnings(encounter, fixed.tokens)
     return Imported(encounter, pictures, summarise("Fivefoot export", encounter), notes)
 
 
-def _doubts(encounter: Encounter, entries: list[Entry]) -> list[str]:
-    """What an edit by hand may have got wrong, but can be played with."""
+def _warnings(encounter: Encounter, entries: list[JsonObject]) -> list[str]:
+    """Return notes on likely mistakes in a hand-edited export that still leave it playable."""
     notes = []
     if strange := sorted({field for entry in entries for field in entry} - _TOKEN_FIELDS):
         fields = listed(map(quoted, strange), most=4)
@@ -108,8 +108,8 @@ def _converted(value: object, kind: type[Any], where: str) -> Any:
         raise damaged(KIND, f"{where}{error}") from None
 
 
-def _by_id(name: str, entries: object) -> dict[int, Entry]:
-    parts: list[Entry] = _converted(entries, list[Entry], f"in {name}: ")
+def _by_id(name: str, entries: object) -> dict[int, JsonObject]:
+    parts: list[JsonObject] = _converted(entries, list[JsonObject], f"in {name}: ")
     ids: list[int] = _converted([e.get("id") for e in parts], list[int], f"an id in {name}: ")
     if len(set(ids)) < len(ids):
         raise damaged(KIND, f"two of its {name} have the same id")
@@ -141,8 +141,8 @@ def _ground(fixed: _Fixed) -> Ground:
     return Ground.of(cells, *(walls_within(walls, fixed.width, fixed.height) for walls in thin))
 
 
-def _tokens(entries: list[Entry], ground: Ground) -> list[Entry]:
-    """A token that was added by hand, or copied with its id, gets a new id."""
+def _tokens(entries: list[JsonObject], ground: Ground) -> list[JsonObject]:
+    """Convert the token entries. One that was added by hand, or shares an id, gets a new id."""
     entries = [{key: value for key, value in e.items() if value is not None} for e in entries]
     parsed: list[_FixedToken] = _converted(entries, list[_FixedToken], "in tokens: ")
     highest, used, tokens = max((token.id or 0 for token in parsed), default=0), set(), []
@@ -157,7 +157,7 @@ def _tokens(entries: list[Entry], ground: Ground) -> list[Entry]:
     return tokens
 
 
-def _token(entry: Entry, fixed: _FixedToken, ground: Ground) -> Entry:
+def _token(entry: JsonObject, fixed: _FixedToken, ground: Ground) -> JsonObject:
     at = parse_square(fixed.at)
     if at is None or not ground.holds(at):
         raise damaged(
@@ -186,7 +186,7 @@ def _token(entry: Entry, fixed: _FixedToken, ground: Ground) -> Entry:
 def _with_pictures(
     encounter: Encounter, held: dict[str, Raw]
 ) -> tuple[Encounter, dict[str, bytes], int]:
-    """Pictures are kept as they are if the bot could have made them so, and else made again."""
+    """Load the export's pictures, and count those missing. Oversized ones are encoded again."""
     if not encounter.pictures:
         return encounter, {}, 0
     from bot.maps.artwork import admitted_artwork, admitted_token_art

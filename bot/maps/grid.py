@@ -34,7 +34,7 @@ _USUAL_SQUARES = (70, 140, 100, 50, 72, 128, 150, 200, 256, 300, 64, 60, 40)
 
 @dataclass(frozen=True)
 class Grid:
-    """In the pixels of the picture as it was uploaded. A1's corner is at (left, top)."""
+    """A grid, in the pixels of the picture as it was uploaded. A1's corner is at (left, top)."""
 
     columns: int
     rows: int
@@ -56,7 +56,7 @@ class Grid:
 
 @dataclass(frozen=True)
 class GridQuestion:
-    """For a picture whose grid only the DM can tell. Each guess can be typed as a grid."""
+    """A question to the DM about a picture's grid. Each guess is a valid `grid:` value."""
 
     text: str
     guesses: list[str]
@@ -93,7 +93,7 @@ def typed_grid(text: str, size: Pixels) -> Grid:
 
 
 def grid_of_squares(side: float, size: Pixels, left: float = 0, top: float = 0) -> Grid:
-    """A part square at the far edge counts if half of it is there."""
+    """Return a grid of squares `side` pixels wide. Half a square at the far edge counts as one."""
     if side < SMALLEST_SQUARE:
         raise _too_fine(size)
     columns, rows = int((size[0] - left) / side + 0.5), int((size[1] - top) / side + 0.5)
@@ -103,7 +103,10 @@ def grid_of_squares(side: float, size: Pixels, left: float = 0, top: float = 0) 
 
 
 def named_grid(filename: str, size: Pixels) -> Grid | None:
-    """A pair counts only if it gives square squares, which tells it from a size in pixels."""
+    """Read a grid from a file's name, such as `30x20` or `140ppi`.
+
+    A pair counts only if it divides the picture into true squares of a usable size.
+    """
     name = re.sub(r"[ _-]+", " ", filename.lower())
     pairs = [
         (int(across) // SQUARE_FEET, int(down) // SQUARE_FEET) if feet else (int(across), int(down))
@@ -123,7 +126,7 @@ def named_grid(filename: str, size: Pixels) -> Grid | None:
 
 
 def ask_for_grid(size: Pixels, drawn: Sequence[Grid]) -> GridQuestion:
-    """The guesses are what its lines suggest, and then the usual sizes that divide it evenly."""
+    """Ask for the grid, offering the `drawn` ones and then usual sizes that divide evenly."""
     grids = [grid for side in _USUAL_SQUARES if (grid := _if_possible(str(side), size))]
     grids = [grid for grid in grids if 4 <= max(grid.columns, grid.rows) <= 100]
     even = [g for g in grids if size[0] % g.square_width == size[1] % g.square_width == 0]
@@ -136,7 +139,7 @@ def ask_for_grid(size: Pixels, drawn: Sequence[Grid]) -> GridQuestion:
 
 
 def _as_typed(grid: Grid, size: Pixels) -> str:
-    """In squares if they fill the picture, since a DM knows a map by those."""
+    """Write a grid as `30x20` if its squares fill the picture exactly, or else in pixels."""
     spare = (size[0] - grid.columns * grid.square_width, size[1] - grid.rows * grid.square_height)
     fills = all(abs(pixels) < 1 for pixels in (grid.left, grid.top, *spare))
     return f"{grid.columns}x{grid.rows}" if fills else str(grid)

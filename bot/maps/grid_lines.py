@@ -1,7 +1,7 @@
 """Telling a picture's grid from the tiles of its floors.
 
 A grid is drawn over everything, while tiles stop at a room's walls. So the picture is cut into
-patches, and each is asked which of the lines it shows. What that cannot settle is left to the DM.
+patches, and each is checked for the lines. If that does not decide it, the DM is asked.
 """
 
 from collections.abc import Callable
@@ -25,8 +25,8 @@ _TILES = (2, 3)  # to a square; four and six are found in two steps
 _FEWEST = 7  # squares a side, for any pattern among the lines to mean something
 
 
-class _Teeth(NamedTuple):
-    """Each line of one direction, in each band of the picture."""
+class _LineSamples(NamedTuple):
+    """Measurements of each line in one direction, in each band of the picture."""
 
     clearness: Profile  # how far it stands above the artwork beside it, in units of the noise
     ink: Profile  # its contrast times its width
@@ -36,24 +36,24 @@ class _Teeth(NamedTuple):
     def lines(self) -> int:
         return int(self.ink.shape[1])
 
-    def thinned(self, every: int, first: int) -> "_Teeth":
+    def thinned(self, every: int, first: int) -> "_LineSamples":
         kept = np.s_[:, first::every]
-        return _Teeth(self.clearness[kept], self.ink[kept], self.busy[kept])
+        return _LineSamples(self.clearness[kept], self.ink[kept], self.busy[kept])
 
 
 class _Mesh(NamedTuple):
     lines: Lines
     pen: Pen
-    across: _Teeth
-    down: _Teeth
+    across: _LineSamples
+    down: _LineSamples
 
 
 # How strongly one line in `every`, from `first` on, stands out from the others.
-_Evidence = Callable[[_Teeth, int, int], float]
+_Evidence = Callable[[_LineSamples, int, int], float]
 
 
 def find_lines(picture: Image.Image) -> tuple[list[Lines], bool]:
-    """What may be its grid, likeliest first, and whether the first is sure."""
+    """Return the possible grids, best first, and whether the first is sure."""
     samples = sampled(picture)
     combs = find_combs(samples)
     meshes = [_mesh(samples, comb.lines, comb.pen) for comb in combs]
@@ -75,7 +75,7 @@ def find_lines(picture: Image.Image) -> tuple[list[Lines], bool]:
 
 
 def _is_tile_sized(mesh: _Mesh) -> bool:
-    """Many and small, such as 40 across at 30 px."""
+    """Whether the squares are so many and small that they may be tiles, as 40 across at 30 px."""
     return max(mesh.across.lines, mesh.down.lines) > max(36, 1.3 * mesh.lines.spacing)
 
 
@@ -89,7 +89,7 @@ def _mesh(samples: tuple[Rows, Rows], lines: Lines, pen: Pen) -> _Mesh:
     )
 
 
-def _measure(rows: Rows, pen: Pen, spacing: float, first: float) -> _Teeth:
+def _measure(rows: Rows, pen: Pen, spacing: float, first: float) -> _LineSamples:
     places = np.arange(first - 0.5, rows.shape[1] - 1, spacing).round().astype(int)
 
     def banded(values: Rows) -> Profile:
@@ -108,11 +108,11 @@ def _measure(rows: Rows, pen: Pen, spacing: float, first: float) -> _Teeth:
     inner = (places > pen.reach + 1) & (places < rows.shape[1] - pen.reach - 2)
     clearness = ((nearby[..., half] - level) / noise).clip(-2, 4)
     drawn = around(banded(ridge.clip(0)), half).mean(axis=2) > 0.1
-    return _Teeth(clearness, ink, inner & (drawn | (clearness > 2)))
+    return _LineSamples(clearness, ink, inner & (drawn | (clearness > 2)))
 
 
 def _finer(samples: tuple[Rows, Rows], mesh: _Mesh) -> _Mesh | None:
-    """With the lines between these, if there are some: a comb misses those of a few small rooms."""
+    """Return a finer mesh if there are lines between these, which a few small rooms may show."""
     spacing, left, top = mesh.lines
     for parts in _TILES:
         part = spacing / parts
@@ -125,14 +125,14 @@ def _finer(samples: tuple[Rows, Rows], mesh: _Mesh) -> _Mesh | None:
 
 
 def _coarser(mesh: _Mesh, test: _Evidence, enough: float) -> _Mesh | None:
-    """One line in every few, if `test` finds that they stand out both across and down."""
+    """Return a mesh of every second or third line, if `test` finds that those stand out."""
     spacing, left, top = mesh.lines
     for every in _TILES:
         if min(mesh.across.lines, mesh.down.lines) < _FEWEST * every:
             break
         (across, x), (down, y) = (
-            max((test(teeth, every, first), first) for first in range(every))
-            for teeth in (mesh.across, mesh.down)
+            max((test(measured, every, first), first) for first in range(every))
+            for measured in (mesh.across, mesh.down)
         )
         if min(across, down) >= enough:
             lines = Lines(every * spacing, left + x * spacing, top + y * spacing)
@@ -142,11 +142,11 @@ def _coarser(mesh: _Mesh, test: _Evidence, enough: float) -> _Mesh | None:
     return None
 
 
-def _patches(teeth: _Teeth, every: int = 1, first: int = 0) -> NDArray[np.float64]:
+def _patches(measured: _LineSamples, every: int = 1, first: int = 0) -> NDArray[np.float64]:
     """How clear one line in `every` is in each patch; NaN where the patch is blank."""
-    bands, lines = (np.array_split(np.arange(count), _PATCHES) for count in teeth.ink.shape)
+    bands, lines = (np.array_split(np.arange(count), _PATCHES) for count in measured.ink.shape)
     places = [np.ix_(band, line[line % every == first]) for band, line in product(bands, lines)]
-    found = [teeth.clearness[place][teeth.busy[place]] for place in places]
+    found = [measured.clearness[place][measured.busy[place]] for place in places]
     return np.array([values.mean() if len(values) >= 4 else np.nan for values in found])
 
 
@@ -160,20 +160,20 @@ def _share(patches: NDArray[np.float64]) -> float:
     return float(np.mean(drawn > 0.8)) if len(drawn) else 0
 
 
-def _shown_alone(teeth: _Teeth, every: int, first: int) -> float:
+def _shown_alone(measured: _LineSamples, every: int, first: int) -> float:
     """The share of the patches that show these lines and not the others."""
-    classes = [_patches(teeth, every, index) for index in range(every)]
+    classes = [_patches(measured, every, index) for index in range(every)]
     these = classes.pop(first)
     return float(np.mean((these > 1.5) & (np.max(classes, axis=0) < 0.3 * these)))
 
 
-def _bolder(teeth: _Teeth, every: int, first: int) -> float:
+def _bolder(measured: _LineSamples, every: int, first: int) -> float:
     """How surely these lines have more ink than their neighbours, in standard errors."""
-    whole = teeth.lines // every * every
-    clearness, ink, busy = (table[:, :whole].reshape(-1, every) for table in teeth)
+    whole = measured.lines // every * every
+    clearness, ink, busy = (table[:, :whole].reshape(-1, every) for table in measured)
     ink = ink[(clearness > 2).any(axis=1) & busy.all(axis=1)]
     if len(ink) < _BANDS:
         return 0
-    # Signs, so that a few walls weigh nothing.
+    # Count only signs, so that a few heavy walls do not outweigh the rest.
     signs = np.sign(ink[:, first] - _MORE_INK * np.delete(ink, first, axis=1).mean(axis=1))
     return float(signs.sum() / np.sqrt(len(signs)))

@@ -24,8 +24,9 @@ from bot.rules.srd.bestiary import find_monster
 
 
 class Imported(Struct, frozen=True):
-    """`summary` and `notes` count hidden things too, so they are for the DM unless it is shown.
+    """The result of reading a file.
 
+    `summary` and `notes` count hidden things too, so they are for the DM unless the map is shown.
     With a `question`, the encounter has the artwork but no true grid yet.
     """
 
@@ -65,7 +66,7 @@ def check_walls(ground: Ground, doors: Sequence[Door]) -> None:
 
 
 def summarise(kind: str, encounter: Encounter) -> str:
-    """`donjon dungeon: 102×130 squares, 6,000 wall squares, 113 doors (9 secret), 0 tokens`"""
+    """Describe a map, as in `Text map: 20×10 squares, 60 wall squares, 2 doors, 0 tokens.`"""
     ground, tokens = encounter.ground, encounter.tokens.values()
     # The squares of one wide door count once.
     doors = {(d.square and d.group) or d.id: d for d in encounter.doors.values()}.values()
@@ -121,7 +122,7 @@ def _token(number: int, figure: Figure, ground: Ground, edition: Edition) -> Tok
 
 
 def _numbered(tokens: list[Token]) -> list[Token]:
-    """Namesakes become a group. Each takes its number when the table first sees it."""
+    """Make tokens that share a name a group. Each gets its number when it is first seen."""
     uses = Counter(token.name.casefold() for token in tokens)
     return [
         replace(token, name=token.name[: limits.NAME - 4].strip(), numbered=True)

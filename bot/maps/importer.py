@@ -16,13 +16,13 @@ from bot.maps import worker
 from bot.maps.imported import Imported
 from bot.maps.reading import Request, read_map
 from bot.maps.sniffing import picture_format
-from bot.maps.worker import Answer, Job
+from bot.maps.worker import Job, JobResult
 
 # A file is fetched only when its turn comes, so those that wait take no memory.
 Fetch = Callable[[], Awaitable[bytes]]
 
 AT_ONCE = 2
-# So small a file cannot hold much, unless it is or has a picture, and is read in a thread.
+# A text file this small is quick to read, so it gets a thread instead of a process.
 _SMALL_BYTES = 16_000
 _PASSED_ON = ("PATH", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX", "SYSTEMROOT")
 
@@ -76,13 +76,13 @@ async def _turn() -> AsyncIterator[None]:
 
 
 def _environment() -> dict[str, str]:
-    """Enough to find the same code and libraries, and none of the bot's secrets."""
+    """Return the worker's environment: the paths to the same code, and none of the secrets."""
     path = [str(Path(__file__).resolve().parents[2]), *filter(None, sys.path)]
     kept = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
     return kept | {"PYTHONPATH": os.pathsep.join(path), "OPENBLAS_NUM_THREADS": "1"}
 
 
-async def _run(job: Job, files: Sequence[bytes]) -> Answer:
+async def _run(job: Job, files: Sequence[bytes]) -> JobResult:
     pipe = asyncio.subprocess.PIPE
     command = (sys.executable, "-P", "-m", worker.__name__)
     process = await asyncio.create_subprocess_exec(
@@ -108,14 +108,14 @@ async def _run(job: Job, files: Sequence[bytes]) -> Answer:
         raise RefusedError(worker.TOO_HEAVY)
     if process.returncode:
         raise RuntimeError(f"The import worker failed:\n{errors[-2000:].decode(errors='replace')}")
-    answer = msgspec.msgpack.decode(output, type=Answer)
+    answer = msgspec.msgpack.decode(output, type=JobResult)
     if answer.refusal is not None:
         raise RefusedError(answer.refusal)
     return answer
 
 
 async def _feed(pipe: asyncio.StreamWriter, files: Sequence[bytes]) -> None:
-    """In pieces, so that the pipe's buffer never holds a second copy of the file."""
+    """Write the files in pieces, so that the pipe's buffer never holds a second copy."""
     piece = limits.MIB // 4
     with suppress(ConnectionError):  # the worker has ended, and its exit code will say why
         for data in files:

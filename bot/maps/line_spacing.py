@@ -1,8 +1,8 @@
 """Finding evenly spaced lines on a picture.
 
 A faint line that runs the whole way across stands out once every row is averaged, while artwork
-cancels. Combs are then slid over that profile, to see which find a line under most of their teeth,
-both across and down.
+cancels out. A comb filter (a set of evenly spaced sample points, its teeth) is then slid over that
+profile, to find the spacing and offset that put a line under most teeth, both across and down.
 """
 
 from typing import NamedTuple
@@ -32,14 +32,14 @@ class Lines(NamedTuple):
 
 
 class Pen(NamedTuple):
-    """A line differs from the pixels `reach` to either side: `sign` is 1 if it is darker."""
+    """A style of line: it differs from the pixels `reach` to either side, darker if `sign` is 1."""
 
     reach: int
     sign: int
 
 
 class Comb(NamedTuple):
-    """`score` is 1 where the lines can no longer be chance."""
+    """Evenly spaced lines that were found. A `score` of 1 or more is too strong for chance."""
 
     score: float
     lines: Lines
@@ -47,7 +47,7 @@ class Comb(NamedTuple):
 
 
 def sampled(picture: Image.Image) -> tuple[Rows, Rows]:
-    """Some of its rows, and some of its columns laid as rows, in grey."""
+    """Return a sample of the picture's rows, and one of its columns, in grey."""
     grey = np.asarray(picture.convert("L"))
     across, down = (
         np.asarray(side[np.linspace(0, len(side) - 1, _ROWS_SAMPLED).astype(int)], np.int16)
@@ -57,7 +57,7 @@ def sampled(picture: Image.Image) -> tuple[Rows, Rows]:
 
 
 def find_combs(samples: tuple[Rows, Rows]) -> list[Comb]:
-    """The best one for each spacing at which there are lines, finest first."""
+    """Return the best comb for each spacing at which there are lines, finest first."""
     if min(rows.shape[1] for rows in samples) < 2 * _FINEST:
         return []
     combs: list[Comb] = []
@@ -84,7 +84,7 @@ def ridges(rows: Rows, pen: Pen) -> Rows:
 
 
 def widened(profile: Profile) -> Profile:
-    """Lines at a fractional spacing are drawn up to a pixel off."""
+    """Widen each peak by a pixel, since lines at a fractional spacing are drawn that far off."""
     return np.maximum(np.maximum(np.roll(profile, 1, -1), np.roll(profile, -1, -1)), profile)
 
 
@@ -137,14 +137,14 @@ def _comb_means(profile: Profile, spacings: NDArray[np.float64]) -> Profile:
 
 
 def _under_teeth(profile: Profile, spacing: float, first: int) -> Profile:
-    """Without the picture's very edge, where no line can be told."""
+    """Return the strength of the line under each tooth, except at the picture's very edge."""
     places = np.arange(first, len(profile) - 6, spacing).round().astype(int)
     wide = widened(profile)
     return np.asarray(wide[places[places > 5]] - np.median(wide))
 
 
 def _sureness(strengths: Profile) -> float:
-    """A few teeth can meet walls by chance, so then all of them must find a strong line."""
+    """Score a comb. With few teeth, which can meet walls by chance, all must find a strong line."""
     if len(strengths) <= 5:
         return float(strengths.min()) / (3 * _SURE) if len(strengths) else 0
     lined = np.flatnonzero(strengths > _SURE)

@@ -119,7 +119,7 @@ def _read_part(sketch: _Sketch, part: str) -> None:
 
 
 def _read_view(sketch: _Sketch, view: re.Match[str]) -> None:
-    """A view is a window on absolute squares, so the map runs from A1 to its far corner."""
+    """Read the view. It is a window on absolute squares, so the map runs from A1 to its corner."""
     if view[4]:
         a, b = _square(view[4]), _square(view[5])
         sketch.corner = Square(min(a.x, b.x), min(a.y, b.y))
@@ -146,9 +146,10 @@ def _read_wall(sketch: _Sketch, line: str) -> None:
 
 
 def _add_door(sketch: _Sketch, start: Square, end: Square, mark: str) -> None:
-    """The door is the middle of its segment, and the rest is wall.
+    """Add a door in the middle of a segment, with wall on either side.
 
-    Where the middle falls between two squares it takes both, or neither could be walked through.
+    Where the middle falls between two squares the door takes both, or neither could be walked
+    through.
     """
     span = max(abs(end.x - start.x), abs(end.y - start.y))
     share = min(1.0, (1 if span % 2 else 2) / span) if span else 1.0

@@ -56,7 +56,7 @@ class Picture:
         self.size = (height, width) if self._orientation > 4 else (width, height)
 
     def decode(self, scale: float = 1, mode: str = "RGB") -> Image.Image:
-        """Upright, at no more than `scale` and KEPT_PIXELS. It can be called once."""
+        """Decode it upright, scaled to at most `scale` and KEPT_PIXELS. Call this only once."""
         image = self._image
         scale = min(1, scale, math.sqrt(KEPT_PIXELS / math.prod(image.size)))
         scale = min(scale, KEPT_SIDE / max(image.size))
@@ -101,7 +101,7 @@ def scaled(size: tuple[int, int], scale: float) -> tuple[int, int]:
 
 
 def encode_artwork(image: Image.Image, most: int = ARTWORK_BYTES) -> tuple[bytes, tuple[int, int]]:
-    """A JPEG of at most `most` bytes, and its size: coarser if need be, and then smaller."""
+    """Return a JPEG of at most `most` bytes and its size, lowering quality and then size to fit."""
     data = _encoded(image, "JPEG", 85)
     if len(data) > most:
         data = _encoded(image, "JPEG", 70)
@@ -114,7 +114,7 @@ def encode_artwork(image: Image.Image, most: int = ARTWORK_BYTES) -> tuple[bytes
 
 
 def make_token_art(data: bytes) -> bytes:
-    """A small square from the middle, or from higher up a portrait, where the face is."""
+    """Crop a small square from the middle, or from higher up a portrait, where the face is."""
     picture = Picture(data, limits.TOKEN_ART_PIXELS)
     image = picture.decode(2 * TOKEN_ART_SIDE / min(picture.size), "RGBA")
     side = (TOKEN_ART_SIDE, TOKEN_ART_SIDE)
@@ -132,7 +132,7 @@ def _encoded(image: Image.Image, format_name: str, quality: int) -> bytes:
 
 
 def _reduced(image: Image.Image, size: tuple[int, int], mode: str) -> Image.Image:
-    """A strip at a time, so that the largest picture is never held twice."""
+    """Resize a strip at a time, so that the largest picture is never held in memory twice."""
     result = Image.new(mode, size)
     step = image.height / size[1]
     rows = max(1, int(_STRIP_PIXELS / image.width / step))

@@ -16,7 +16,7 @@ from bot.rules.model.size import Size
 
 @dataclass(frozen=True)
 class Figure:
-    """A token as a foreign file has it. What is None comes from the bestiary, or is the default."""
+    """A token as another program's file has it. A `size` of None means Medium."""
 
     name: str
     at: Square
@@ -45,7 +45,7 @@ class PlainMap:
 
 
 def check_size(width: float, height: float) -> tuple[int, int]:
-    """Whole squares, a part square counting as one. Call it before anything is allocated."""
+    """Round a map's size up to whole squares, or refuse it. Call this before allocating."""
     if not (math.isfinite(width) and math.isfinite(height)) or min(width, height) < 0.01:
         raise RefusedError(f"A map needs at least one square; this one is {width:g}×{height:g}.")
     columns, rows = math.ceil(width - 0.005), math.ceil(height - 0.005)

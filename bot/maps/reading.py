@@ -33,7 +33,7 @@ _JSON_READERS: list[tuple[Callable[[Document], bool], Callable[[Document], Plain
 
 
 class Request(Struct, frozen=True, kw_only=True):
-    """What the DM said beside the file. `any_size` lifts the limits on files, not those on maps."""
+    """The options given with a file. `any_size` lifts the limits on files, not those on maps."""
 
     filename: str = ""
     grid: str | None = None
@@ -43,7 +43,7 @@ class Request(Struct, frozen=True, kw_only=True):
 
 
 def read_map(data: bytes, request: Request = Request(), art: bytes = b"") -> Imported:  # noqa: B008
-    """`art` is a picture to stretch under a map that has none. Raises only RefusedError."""
+    """Read any map file, or raise RefusedError. `art` is a picture to stretch under the map."""
     if not request.any_size:
         check_upload_size(len(data))
     if request.grid:

@@ -22,7 +22,7 @@ from bot.rules.movement.free_space import nearest_free
 
 
 def regrid(play: Play, pictures: Mapping[str, bytes], typed: str) -> None:
-    """Tokens keep their squares, and those that no longer fit there take the nearest free ones."""
+    """Change the grid. Tokens keep their squares, or take the nearest free one if they must."""
     before = play.require_dm("correct the grid")
     heights = {key: play.views.everything.height_of(token) for key, token in before.tokens.items()}
     encounter, grid = regridded(before, pictures, typed)
@@ -65,7 +65,7 @@ def _find_room(play: Play, old: Token, height: int) -> None:
 def regridded(
     encounter: Encounter, pictures: Mapping[str, bytes], typed: str
 ) -> tuple[Encounter, Grid]:
-    """Terrain, walls, doors and fog stay where they lie on the artwork.
+    """Return the encounter under a new grid, with terrain, walls and fog fixed to the artwork.
 
     Tokens and zones are left on the squares of the same name, which may now be off the map.
     """
@@ -90,7 +90,7 @@ def regridded(
 
 
 class _Shift:
-    """From places in the old squares to places in the new."""
+    """Converts coordinates from the old grid to the new."""
 
     def __init__(self, old: Artwork, new: Artwork, ground: Ground, grid: Grid) -> None:
         square = np.array([new.square_width, new.square_height])
@@ -100,13 +100,13 @@ class _Shift:
         self.size = (grid.columns, grid.rows)
 
     def segments(self, old: Segments) -> Segments:
-        """Those that ran along grid lines still do, unless that leaves nothing of them."""
+        """Convert segments. Those on old grid lines snap to new ones, unless they would vanish."""
         moved = old * np.tile(self._scale, 2) + np.tile(self._offset, 2)
         snaps = (old == old.round()).all(axis=1) & (lengths(moved.round()) > 0)
         return np.asarray(np.where(snaps[:, None], moved.round(), moved))
 
     def cells(self, old: Cells, new: Cells) -> Cells:
-        """Each new square takes what lay under its centre."""
+        """Give each new square the value of the old square under its centre."""
         xs, ys = (
             np.floor((np.arange(count) + 0.5 - offset) / scale).astype(int)
             for count, offset, scale in zip(self.size, self._offset, self._scale, strict=True)

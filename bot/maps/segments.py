@@ -1,4 +1,4 @@
-"""Walls and doors as free segments, brought onto the map."""
+"""Checking wall and door segments from a file, and clipping them to the map."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -22,12 +22,12 @@ def check_coordinates(values: ArrayLike) -> None:
         shown = f"{absurd[0]:g}".replace("nan", "NaN")
         raise RefusedError(
             f"That map has a coordinate of {shown}, which is no place on any map. "
-            "Mend it, or export it again."
+            "Fix it, or export it again."
         )
 
 
 def clip(lines: ArrayLike, width: int, height: int) -> tuple[Segments, Mask]:
-    """Each segment's part inside the map, and which of them have such a part."""
+    """Return each segment's part inside the map, and a mask of those that have such a part."""
     segments = np.asarray(lines, np.float64).reshape(-1, 4)
     check_coordinates(segments)
     start, span = segments[:, :2], segments[:, 2:] - segments[:, :2]
@@ -69,7 +69,7 @@ def check_wall_count(count: int) -> None:
 
 
 def groups_by_shared_end(segments: Sequence[Segment]) -> list[int | None]:
-    """For each segment, the number (from 1) of one that stands for all that it is joined to."""
+    """Group segments that join end to end. Return each one's group number, or None if alone."""
     leader = list(range(len(segments)))
 
     def find(index: int) -> int:
@@ -88,6 +88,6 @@ def groups_by_shared_end(segments: Sequence[Segment]) -> list[int | None]:
 
 
 def secret_square(number: int, square: Square, group: int | None = None) -> Door:
-    """A secret door in rock fills its square: on an edge, the recess would give it away."""
+    """Make a secret door that fills its square, since a recess in the rock would give it away."""
     x, y = map(float, square)
     return Door(id=number, segment=(x, y, x + 1, y + 1), square=square, secret=True, group=group)

@@ -19,14 +19,14 @@ _UNREADABLE = {
 
 
 def picture_format(data: bytes) -> str | None:
-    """Pillow's name for it, if it is a picture that the bot reads."""
+    """Return Pillow's name for the format, if this is a picture that the bot reads."""
     return next(
         (name for name, start in _PICTURES.items() if re.match(start, data, re.DOTALL)), None
     )
 
 
 def unreadable_kind(data: bytes) -> str | None:
-    """What it is and what to do instead, if it is a well-known kind that the bot does not read."""
+    """Name a well-known kind of file that the bot does not read, and say what to do instead."""
     head = data[:200]
     return next(
         (text for start, text in _UNREADABLE.items() if re.match(start, head, re.DOTALL)), None

@@ -90,7 +90,7 @@ def _is_axis(line: str) -> bool:
 
 
 def _is_drawn(line: str) -> bool:
-    """Mostly symbols, so that a row with a slip in it is refused and not taken for a title."""
+    """Whether a line is a map row. Most symbols will do, so a typo is not taken for a title."""
     bare = _PADDING.sub("", line).strip("0123456789")
     symbols = sum(map(bare.count, _SYMBOLS))
     cells = [cell for cell in _PADDING.split(line) if cell and not cell.isdecimal()]
@@ -209,7 +209,7 @@ def _check_symbols(rows: list[_Row]) -> None:
 
 
 def _filled_out(rows: list[_Row]) -> list[_Row]:
-    """Where clear squares are empty cells, an editor may have trimmed them off a row's end."""
+    """Pad short rows if clear squares are empty cells, which an editor may have trimmed off."""
     used = {cell for row in rows for cell in row.cells}
     if "." in used or "" not in used:
         return rows
@@ -220,9 +220,10 @@ def _filled_out(rows: list[_Row]) -> list[_Row]:
 
 
 def _without_margins(rows: list[_Row], labelled: bool) -> list[_Row]:
-    """Empty cells around a map are clear squares, unless the map shows where it ends.
+    """Trim empty cells around the map, if it shows where it ends. Otherwise they are clear.
 
-    It does so by writing all its clear squares as dots, or by a wall along its top and bottom.
+    A map shows where it ends by writing all its clear squares as dots, or by a wall along its top
+    and bottom.
     """
     filled = [n for n, row in enumerate(rows) if any(row.cells)]
     if not filled:

@@ -1,4 +1,4 @@
-"""What must hold of an encounter that came from outside, before the engine is given it.
+"""Validating an encounter from an export before the engine is given it.
 
 A value out of range is refused. A reference to something that is not there is dropped, since that
 is what deleting a token's line by hand leaves behind.
@@ -44,7 +44,7 @@ _MOST_FEET = 1_000_000
 _HIGHEST = 3 * limits.HEIGHT  # a flier over the highest ground
 
 
-def made_sound(encounter: Encounter) -> Encounter:
+def validated(encounter: Encounter) -> Encounter:
     _check_values(encounter, "the file")
     _check_ground(encounter.ground)
     _check_table(encounter)
@@ -80,7 +80,7 @@ def _within(what: str, value: float | None, lowest: float, highest: float) -> No
 
 
 def _check_values(value: object, name: str) -> None:
-    """Bounds that hold for every field, those added later included."""
+    """Check the general bounds on numbers and lengths, which cover future fields too."""
     if isinstance(value, Struct):
         for field in value.__struct_fields__:
             _check_values(getattr(value, field), field)
@@ -225,7 +225,7 @@ def _conditions(
 
 
 def _check_names(tokens: list[Token]) -> None:
-    """The table may know two tokens by neither the same name nor the same label."""
+    """Refuse two tokens that the players would know by the same name or label."""
     names: set[str] = set()
     for token in tokens:
         if not token.hidden and not token.numbered and (token.introduced or not token.label):

@@ -1,7 +1,7 @@
 """The short-lived process that reads one upload: `python -m bot.maps.worker`.
 
 Standard input has a Job as a line of JSON, then the file, then any artwork. Standard output gets
-an Answer as MessagePack. Whatever memory the work took goes back when the process ends.
+a JobResult as MessagePack. Whatever memory the work took goes back when the process ends.
 """
 
 import os
@@ -31,27 +31,27 @@ class Job(Struct, frozen=True):
     request: Request = Request()
 
 
-class Answer(Struct, frozen=True):
+class JobResult(Struct, frozen=True):
     imported: Imported | None = None
     art: bytes = b""
     refusal: str | None = None
 
 
-def work(job: Job, data: bytes, art: bytes) -> Answer:
+def work(job: Job, data: bytes, art: bytes) -> JobResult:
     try:
         if job.task == "map":
-            return Answer(read_map(data, job.request, art))
+            return JobResult(read_map(data, job.request, art))
         from bot.maps.pictures import make_token_art
 
-        return Answer(art=make_token_art(data))
+        return JobResult(art=make_token_art(data))
     except RefusedError as refusal:
-        return Answer(refusal=str(refusal))
+        return JobResult(refusal=str(refusal))
     except MemoryError:
-        return Answer(refusal=TOO_HEAVY)
+        return JobResult(refusal=TOO_HEAVY)
 
 
-def _hold_back() -> None:
-    """Give way to the bot's replies, and stop even if the bot is no longer there to see to it."""
+def _limit_resources() -> None:
+    """Lower this process's priority, and cap its memory and CPU time in case the bot dies."""
     if sys.platform == "win32":
         return
     import resource
@@ -63,7 +63,7 @@ def _hold_back() -> None:
 
 
 def main() -> None:
-    _hold_back()
+    _limit_resources()
     source = sys.stdin.buffer
     job = msgspec.json.decode(source.readline(), type=Job)
     answer = work(job, source.read(job.length), source.read())

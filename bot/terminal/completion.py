@@ -18,7 +18,7 @@ class LineCompleter(Completer):
         self._session = session
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
-        """Everything is offered by the asynchronous twin, which may ask the database."""
+        """Offer nothing: `get_completions_async` does the work, since it may ask the database."""
         return ()
 
     async def get_completions_async(

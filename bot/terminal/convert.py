@@ -9,7 +9,7 @@ from bot.maps.convert import convert
 
 
 def convert_showing_progress(source: Path, target: Path, grid: str | None, art: Path | None) -> str:
-    """Returns what was read and written."""
+    """Convert a map file with a progress bar, and return a summary of it."""
     columns = (BarColumn(), "{task.percentage:3.0f}%", TimeElapsedColumn())
     with Progress(*columns, TextColumn("{task.description}"), console=Console(stderr=True)) as bar:
         task = bar.add_task("", total=1)

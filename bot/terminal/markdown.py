@@ -1,4 +1,7 @@
-"""Discord's markdown as styled text. CommonMark would join its lines and drop its indents."""
+"""Showing Discord's markdown as styled text.
+
+A CommonMark library would join its lines and drop its indents.
+"""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Reading a typed line as a command, by the parameters that Discord is told of."""
+"""Reading a typed line as a command, using the same parameters that Discord is given."""
 
 import asyncio
 import math
@@ -53,7 +53,7 @@ def find_command(line: str) -> tuple[SlashCommand, str]:
 
 
 def split_options(command: SlashCommand, text: str) -> tuple[str, list[tuple[Parameter, str]]]:
-    """What stands before the first `option:`, and each named option with its text."""
+    """Split a line into the text before the first `option:`, and the text of each named option."""
     marks = []
     for piece in _PIECE.finditer(text):
         if name := piece["option"]:
@@ -77,7 +77,7 @@ def read_arguments(
     given = {option.name for option, _ in named}
     rest = [option for option in command.parameters if option.name not in given]
     arguments: dict[str, object] = {}
-    for option, typed in _share_out(command, _WORD.findall(bare), rest) + named:
+    for option, typed in _assign_unnamed(command, _WORD.findall(bare), rest) + named:
         if option.name in arguments:
             raise RefusedError(f"{option.name} is given twice.")
         if typed.strip():
@@ -92,13 +92,13 @@ def usage(command: SlashCommand) -> str:
     return " ".join([f"/{command.qualified_name}", *options])
 
 
-def _share_out(
+def _assign_unnamed(
     command: SlashCommand, words: list[str], options: list[Parameter]
 ) -> list[tuple[Parameter, str]]:
     """Give unnamed words to options in order. The first that takes free text gets the surplus."""
     slots = [option for option in options if option.required]
     if not any(option.required for option in command.parameters):
-        if words and (option := _option_for_place(" ".join(words), options)):
+        if words and (option := _option_for_url_or_file(" ".join(words), options)):
             return [(option, " ".join(words))]
         for option in options:
             slots.append(option)
@@ -117,8 +117,8 @@ def _share_out(
     return shares
 
 
-def _option_for_place(text: str, options: list[Parameter]) -> Parameter | None:
-    """An address or a file's name can be meant for one option only, wherever that stands."""
+def _option_for_url_or_file(text: str, options: list[Parameter]) -> Parameter | None:
+    """Return the one option that a URL or a file's name must be meant for, if the text is one."""
     if "://" in text:
         return next((option for option in options if option.name == "url"), None)
     if re.search(r"\.[^\W\d]\w{1,6}[\"']?$", text):

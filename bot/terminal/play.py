@@ -47,7 +47,7 @@ async def _ask(prompts: PromptSession[str], prompt: str) -> str | None:
 
 
 def _piped(source: Iterable[str], screen: Screen) -> ReadLine:
-    """Each line is echoed, so that the output reads as a transcript."""
+    """Read lines from a pipe, echoing each so that the output reads as a transcript."""
     lines = iter(source)
 
     async def read(prompt: str) -> str | None:

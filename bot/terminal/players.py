@@ -1,4 +1,4 @@
-"""The people at a terminal's table, who are known by a name and nothing more."""
+"""The players in a terminal game, who have only a name."""
 
 import json
 import zlib
@@ -44,5 +44,5 @@ class Players:
 
 
 def _id(name: str) -> UserId:
-    """Above the clock's id, and far below any of Discord's."""
+    """Derive a user id from a name: above the clock's id, and far below any of Discord's."""
     return UserId(zlib.crc32(name.casefold().encode()) + 1)

@@ -1,4 +1,4 @@
-"""Showing replies, and remembering which controls are in sight of whom."""
+"""Showing replies, and remembering which buttons and menus each player can see."""
 
 import itertools
 from collections import deque
@@ -44,7 +44,7 @@ class Screen:
         self._print(plain(text, style))
 
     async def show(self, message: Message, user: int) -> None:
-        """A terminal cannot show a picture, so it gets the text map, and the picture as a file."""
+        """Print a message with its text map, and save its picture to a file."""
         if message.private:
             self.say(f"Only {self._players.name_of(user)} sees this:", "dim")
         for part in await draw(self._service, message, as_text=True):
@@ -58,7 +58,7 @@ class Screen:
         self.say("")
 
     def find(self, typed: str, user: int) -> Control:
-        """By its number in the latest list, or by its label on the latest message that has it."""
+        """Find a control by its number in the latest list, or by its most recent label."""
         in_sight = list(self._in_sight(user))
         if not in_sight:
             raise RefusedError("There is no button to press yet. Try /help.")

@@ -1,4 +1,4 @@
-"""A table in a terminal: each typed line becomes the command or the press that it stands for."""
+"""A game in a terminal: each typed line becomes a command or a button press."""
 
 import secrets
 from collections.abc import Awaitable, Callable
@@ -17,7 +17,7 @@ from bot.terminal.players import FIRST, Players
 from bot.terminal.screen import Screen
 from bot.views.reply import Reply
 
-GUILD = 0  # no server of Discord's has this id, nor any channel the next
+GUILD = 0  # no real Discord server or channel has these ids
 CHANNEL = 1
 GUIDE = (
     "Type commands as in Discord: /move G7, /range, /help. Press a button by its number or with "
@@ -39,28 +39,28 @@ class Session:
         """Show the last encounter, or the first time a sample."""
         if not await self._service.note(_SAMPLE_NOTE):
             for line in sample.LINES if await self._service.look(CHANNEL) is None else ():
-                await self._strike_off(await self._command(line))
+                await self._mark_posted(await self._command(line))
             await self._service.set_note(_SAMPLE_NOTE, "made")
             self.screen.say(sample.WELCOME)
         await self._show(await self._command("/map"))
         self.screen.say(GUIDE, "dim")
 
     async def play(self, read: ReadLine, read_text: ReadLine) -> None:
-        """Until `quit` or the end of input. `read_text` reads the lines of a pasted text."""
+        """Run lines until `quit` or the end of input. `read_text` reads a pasted text."""
         while (line := await read(f"{self.players.name_of(self.user)}> ")) is not None:
             line = line.strip()
             if line.lower().removeprefix("/") in ("quit", "exit"):
                 return
             if line and not line.startswith("#"):
                 try:
-                    await self._show(await self._obey(line, read_text))
+                    await self._show(await self._run_line(line, read_text))
                 except (RefusedError, StoreError) as error:
                     self.screen.say(f"{error}\n", "red")
 
     async def suggest(self, name: str, option: str, typed: str) -> list[str]:
         return await dispatch.suggest(Context(self._service, self._call()), name, option, typed)
 
-    async def _obey(self, line: str, read_text: ReadLine) -> Reply:
+    async def _run_line(self, line: str, read_text: ReadLine) -> Reply:
         verb, *rest = line.split()
         if verb.lower() == "as":
             self.user = self.players.id_of(" ".join(rest))
@@ -79,7 +79,10 @@ class Session:
         return reply
 
     def _button_named(self, line: str) -> str | None:
-        """After `click`, or by itself if it is a number or all of a label that is no command."""
+        """Return the button that a line presses, if any.
+
+        That is whatever follows `click`, or a bare number, or a whole label that is not a command.
+        """
         verb, *rest = line.split()
         if verb.lower() in ("click", "choose"):
             if not rest:
@@ -109,9 +112,9 @@ class Session:
     async def _show(self, reply: Reply) -> None:
         for message in reply.messages:
             await self.screen.show(message, self.user)
-        await self._strike_off(reply)
+        await self._mark_posted(reply)
 
-    async def _strike_off(self, reply: Reply) -> None:
+    async def _mark_posted(self, reply: Reply) -> None:
         await self._service.posted(CHANNEL, *(m.id for m in reply.messages if not m.private))
 
     def _call(self) -> Call:

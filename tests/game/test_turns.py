@@ -113,7 +113,7 @@ def test_a_ruling_outlasts_turns_and_tells_who_asked(table):
     table.does("ann", "/endturn")
     assert table.does("dm", "click Allow").pings == {"ann"}
     assert table.at("Aria") == "I1"
-    assert "settled already" in table.refused("dm", "click Deny")
+    assert "already answered" in table.refused("dm", "click Deny")
 
 
 @pytest.mark.parametrize(

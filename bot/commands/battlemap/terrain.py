@@ -46,7 +46,7 @@ async def terrain(
 
     Args:
         kind: What lies there. water is deep, and is swum
-        area: C3, or C3:F6, or several parted by commas
+        area: C3, or C3:F6, or several separated by commas
         size: The creatures that furniture (Medium) or a narrow opening (Small) is made for
         height: The ground's height in feet, or a pit's depth
     """
@@ -58,7 +58,7 @@ async def wall_add(ctx: Context, area: str, edge: Edge | None = None, kind: Kind
     """DM: put thin walls, windows or doors on the edges of squares.
 
     Args:
-        area: C3, or C3:F6, or several parted by commas
+        area: C3, or C3:F6, or several separated by commas
         edge: That edge of each square. Left out: around the area, or a door that fills the square
         kind: A secret door is a wall to players until /reveal
     """
@@ -72,7 +72,7 @@ async def wall_remove(
     """DM: take thin walls, windows or doors away.
 
     Args:
-        area: C3, or C3:F6, or several parted by commas
+        area: C3, or C3:F6, or several separated by commas
         edge: That edge of each square. Left out: every edge
         kind: Only this kind
     """

@@ -24,7 +24,7 @@ async def fog_reveal(ctx: Context, area: str) -> Reply:
     """DM: show an area and the tokens in it, on top of what the party sees.
 
     Args:
-        area: C3, or C3:F6, or several parted by commas
+        area: C3, or C3:F6, or several separated by commas
     """
     return await ctx.act(lambda play: change_fog(play, area, revealing=True))
 
@@ -34,6 +34,6 @@ async def fog_hide(ctx: Context, area: str) -> Reply:
     """DM: cover an area, even where the party would see it, but for the squares next to them.
 
     Args:
-        area: C3, or C3:F6, or several parted by commas
+        area: C3, or C3:F6, or several separated by commas
     """
     return await ctx.act(lambda play: change_fog(play, area, revealing=False))

@@ -75,8 +75,8 @@ def _looks_different(play: Play) -> bool:
 
 
 def _quoted(events: list[Event]) -> list[str]:
-    deeds = [event for event in events if not isinstance(event, TurnBegan)] or events
-    lines = [line for event in deeds for line in event_lines(event, brief=True)]
+    actions = [event for event in events if not isinstance(event, TurnBegan)] or events
+    lines = [line for event in actions for line in event_lines(event, brief=True)]
     if len(lines) > _LINES_REPEATED:
         lines[_LINES_REPEATED:] = ["…"]
     return [f"> {line.removeprefix('> ')}" for line in lines]

@@ -22,7 +22,7 @@ def answer_attack(play: Play, key: int, answer: AttackAnswer) -> None:
     attack = _meant_attack(play, key)
     attacker = check_runs(play, still_there(play.view, attack.attacker))
     if attack.answer and (attack.answer, answer) != ("taken", "stopped"):
-        done = {"taken": "was taken", "passed": "was passed up", "stopped": "is settled"}
+        done = {"taken": "was taken", "passed": "was passed up", "stopped": "was answered"}
         raise RefusedError(f"That opportunity attack {done[attack.answer]} already.")
     play.save(replace(attack, answer=answer))
     if answer == "passed":

@@ -51,7 +51,7 @@ def push_token(
         )
     )
     for rider in scene.riders_of(mover):
-        play.tell(f"Due from {rider.name}, in the saddle: {STAY_MOUNTED}.", rider)
+        play.tell(f"{rider.name}, to stay mounted: {STAY_MOUNTED}.", rider)
     cross_hazards(play, scene, mover, path, [mover.flying] * (len(path) - 1))
     if falls:
         land(play, moved, drop(scene, moved))

@@ -55,7 +55,7 @@ def _take_up(play: Play, key: int) -> Ruling:
     ruling = play.require_dm("rule on a move").rulings.get(key)
     if ruling is None:
         raise RefusedError(
-            "That request is settled already, or withdrawn. /rulings lists those that wait."
+            "That request was already answered or withdrawn. /rulings lists those that wait."
         )
     play.delete(ruling)
     return ruling

@@ -137,10 +137,10 @@ def _consequences(scene: Scene, was: Token, now: Token, held: Condition) -> Iter
 def _tell_of_riding_saves(play: Play, token: Token) -> None:
     scene = play.scene_for(token)
     if token.mount is not None:
-        play.tell(f"Due from {token.name}, in the saddle: {STAY_MOUNTED}.", token)
+        play.tell(f"{token.name}, to stay mounted: {STAY_MOUNTED}.", token)
     for rider in scene.riders_of(token):
         play.tell(
-            f"Due from {rider.name}, in the saddle: {scene.edition_rules.thrown_rider}.",
+            f"{rider.name}, whose mount is down, needs: {scene.edition_rules.thrown_rider}.",
             rider,
             token,
         )
@@ -150,12 +150,12 @@ def _dismount_the_dead(play: Play, dead: Token) -> None:
     for rider in play.encounter.tokens.values():
         if rider.mount is not None and dead.id in (rider.id, rider.mount):
             play.update_token(rider, mount=None)
-            due = (
+            save = (
                 ""
                 if rider.id == dead.id
-                else f" Due: {play.views.everything.edition_rules.thrown_rider}."
+                else f" The rider needs: {play.views.everything.edition_rules.thrown_rider}."
             )
-            play.tell(f"{rider.name} is no longer mounted.{due}", rider)
+            play.tell(f"{rider.name} is no longer mounted.{save}", rider)
 
 
 def remove_condition(

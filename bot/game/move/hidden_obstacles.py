@@ -41,8 +41,8 @@ def true_step(
         return f"{listed(unknown)} is there"
     if step.obstacle and step.obstacle is not planned.obstacle:
         return _OBSTACLES[step.obstacle]
-    dearer = step.price.feet > planned.price.feet + TOLERANCE
-    if dearer or (planned.affordable and not step.affordable):
+    costs_more = step.price.feet > planned.price.feet + TOLERANCE
+    if costs_more or (planned.affordable and not step.affordable):
         return "it costs more than it seemed to"
     return step
 

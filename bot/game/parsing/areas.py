@@ -28,7 +28,7 @@ class Region:
 
 
 def find_area(view: Known, text: str) -> Region:
-    """`C3`, `C3:F6` or `C3-F6`, several parted by commas or spaces."""
+    """`C3`, `C3:F6` or `C3-F6`, several separated by commas or spaces."""
     if len(text) > limits.ROUTE_TEXT:
         raise RefusedError(f"An area may have {limits.ROUTE_TEXT} characters. Give it in parts.")
     squares = np.zeros((view.ground.height, view.ground.width), bool)

@@ -121,7 +121,7 @@ def suggestions(typed: str) -> list[Topic]:
 
 
 def nearest(text: str) -> list[Topic]:
-    """For a slip of the thumb, a question with a topic in it, or the start of several topics."""
+    """Suggest topics for a typo, a question that names one, or the start of several."""
     key, known, words = _key(text), _by_key(), _words(text)
 
     def alike(cutoff: float) -> list[Topic]:

@@ -105,6 +105,6 @@ def _due(hazard: Hazard) -> str:
     dice = "{}d{} ".format(*hazard.dice) if hazard.dice else ""
     triggers = set(hazard.triggers) - ({"cast"} if hazard.when_cast else set())
     moments = listed(text for trigger, text in _MOMENTS.items() if trigger in triggers)
-    first = f"Due {_MOMENTS['cast']}: {hazard.when_cast}. " if hazard.when_cast else ""
+    first = f"Applies {_MOMENTS['cast']}: {hazard.when_cast}. " if hazard.when_cast else ""
     limit = ", once a turn at most" if hazard.once_a_turn else ""
-    return f"{first}Due {moments}{limit}: {dice}{hazard.text}."
+    return f"{first}Applies {moments}{limit}: {dice}{hazard.text}."
