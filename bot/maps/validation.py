@@ -205,6 +205,7 @@ def _check_turn(turn: TurnState, name: str) -> None:
     _within(f"{name}'s movement_spent", turn.spent, 0, _MOST_FEET)
     _within(f"{name}'s count of Dashes", turn.dashes, 0, limits.DASHES)
     _within(f"{name}'s run-up", turn.run_up, 0, _MOST_FEET)
+    _within(f"{name}'s run-up on foot", turn.foot_steps_needed, 0, _MOST_FEET)
 
 
 def _conditions(

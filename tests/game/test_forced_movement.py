@@ -280,9 +280,20 @@ def test_the_mount_of_a_dragged_rider_comes_along_and_does_not_attack(table):
     assert table.at("Aria") == "D1"
 
 
-def test_swimming_does_not_count_as_a_run_up(table):
-    table.draw("a ~ ~ _ _ .", a="Aria owner:ann speed:60").does("ann", "/move C1")
+def test_swimming_counts_as_a_long_jumps_run_up_only_in_2024(table):
+    table.draw("a ~ ~ _ _ .", "rules:2014", a="Aria owner:ann speed:60").does("ann", "/move C1")
     assert "from standing" in table.refused("ann", "/jump F1")
+    table.does("dm", "/encounter settings rules:2024")
+    assert "with a run-up" in table.does("ann", "/jump F1")
+
+
+@pytest.mark.parametrize("change", ["wall C1", "rubble D1"])
+def test_a_jump_stopped_by_what_the_party_has_not_seen_names_nothing(table, change):
+    table.draw(". . . a", "fog:on sight:5", a="Aria owner:ann strength:20")
+    table.does("ann", "/move A1")
+    table.does("dm", f"/terrain {change}")
+    answer = table.refused("ann", "/jump D1")
+    assert answer.text == "Something that the party has not seen is in the way."
 
 
 def test_two_castings_of_a_spell_do_not_add_up(table):

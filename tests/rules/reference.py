@@ -4,8 +4,7 @@ import heapq
 from itertools import count
 
 from bot.rules.grid.square import DIRECTIONS, Position, Square
-from bot.rules.movement.square_flags import level_of
-from bot.rules.movement.step_cost import SquareFlag
+from bot.rules.movement.square_flags import SquareFlag, level_of
 from bot.rules.movement.steps import ON_FOOT, Obstacle
 from bot.rules.pathfinding.astar import PartialRoute
 

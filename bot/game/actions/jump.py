@@ -26,161 +26,136 @@ from bot.game.play import Play
 from bot.game.state.encounter import Order, Token, Trail, TrailPoint
 from bot.game.state.events import Item, Moved, MoveKind
 from bot.game.turns.order import check_turn
-from bot.rules.grid.square import DIRECTIONS, SQUARE_FEET, Position, Square
-from bot.rules.model.creature import Mode
+from bot.rules.grid.square import Position, Square
 from bot.rules.movement.dragging import dragged_paths
 from bot.rules.movement.falling import STEP_HEIGHT, drop
-from bot.rules.movement.jump import LEAP_COST, LEAP_FEET, RUN_UP_STEPS, jump_distance, line
-from bot.rules.movement.occupancy import in_the_way
-from bot.rules.movement.step_cost import Extra, SquareFlag, price_step
-from bot.rules.movement.steps import ON_FOOT, Movement, Step
+from bot.rules.movement.jump import (
+    LEAP_FEET,
+    IllegalJumpError,
+    Jump,
+    JumpCharge,
+    JumpPart,
+    JumpProblem,
+    has_run_up,
+    jump_distance,
+    jump_distance_now,
+    plan_jump,
+)
+from bot.rules.movement.step_cost import Extra
+from bot.rules.movement.steps import Movement
 
-_IN_THE_AIR = SquareFlag.THICK | SquareFlag.HEADWIND  # Difficult Terrain is jumped over
-_KINDS = {True: "with a run-up", False: "from standing"}
-_LEAP = f"a leap of up to {LEAP_FEET} ft, once a turn"
+_UNSEEN = "Something that the party has not seen is in the way."
 
 
 def jump(play: Play, token: Token, to: str, height: int | None) -> None:
+    """Make the token, or its mount, jump to a square, or refuse and say why it cannot."""
     check_turn(play, token)
     square = square_in_view(play, to, "jump")
     rise = within(height or 0, 0, limits.HEIGHT, "height", " ft")
-    mover = carrier(play, token)
-    scene = play.scene_for(mover)
+    mover, order = carrier(play, token), Order(to=to)
     check_can_direct(play, token)
     check_has_speed(play, mover, "jump")
-    if mover.has("prone") or scene.height_of(mover):
-        cause = "is Prone: /stand first" if mover.has("prone") else "is not on the ground"
-        raise RefusedError(f"{mover.name} cannot jump, as it {cause}.")
-    if square == mover.at and not rise:
-        raise RefusedError(
-            f"{mover.name} is at {square} already. Give a height to jump straight up."
-        )
-    movement = movement_for(play, scene, token, Order(to=to))
-    path = _flight(movement, square, rise)
-    steps = _steps(movement, path)
-    items = _price(movement, steps, rise)
-    check_can_pay(play, mover, sum(item.feet for item in items), "make that jump")
-    _make_jump(play, token, movement, steps, items)
-    if steps and Extra.DIFFICULT in steps[-1].price.extras:
+    # A player is told only of the problems that the party knows about.
+    if not play.is_dm:
+        _checked_jump(play.fork(), movement_for(play, play.view.scene, token, order), square, rise)
+    movement = movement_for(play, play.scene_for(mover), token, order)
+    try:
+        planned = _checked_jump(play, movement, square, rise)
+    except RefusedError:
+        if play.is_dm:
+            raise
+        raise RefusedError(_UNSEEN) from None
+    _make_jump(play, token, movement, planned)
+    if planned.steps and Extra.DIFFICULT in planned.steps[-1].price.extras:
         play.tell(f"{mover.name} lands in Difficult Terrain: DC 10 Acrobatics, or Prone.", mover)
-    if path[-1].z < path[0].z - STEP_HEIGHT:
-        falling = relocate(play, mover, Position(*square, path[0].z))
-        land(play, falling, drop(scene, falling))
+    if planned.path[-1].z < mover.elevation - STEP_HEIGHT:
+        falling = relocate(play, mover, Position(*square, mover.elevation))
+        land(play, falling, drop(movement.scene, falling))
 
 
-def _flight(movement: Movement, square: Square, rise: int) -> list[Position]:
-    """Return a jump's path, level with its start until it lands. Refuse if it is blocked."""
-    mover, fit = movement.mover, movement.square_flags(ON_FOOT).fit
-    squares, z = line(mover.at, square), mover.elevation
-    path = [Position(*each, z) for each in squares[:-1]] + [
-        Position(*square, movement.floor(square))
-    ]
-    for start, end in pairwise(path):
-        direction = (end.x - start.x, end.y - start.y)
-        shut = not fit.steps.item(start.y, start.x) >> DIRECTIONS.index(direction) & 1
-        if shut or movement.flags(end, ON_FOOT) & SquareFlag.CLOSED:
-            raise RefusedError(
-                f"A wall or a narrow opening is in the way of that jump, at {end.square}."
-            )
-        if (step_up := movement.floor(end) - z) > max(rise, STEP_HEIGHT):
-            raise RefusedError(
-                f"The ground at {end.square} is {step_up} ft higher. Jump with height:{step_up}, "
-                "or /move to climb."
-            )
-        body = movement.body(Position(end.x, end.y, z + rise))
-        for other in movement.square_flags(ON_FOOT).occupants:
-            if other.pass_reason is None and end != path[-1] and body.overlaps(other.body):
-                raise RefusedError(
-                    f"{other.creature.name} is in the way at {end.square}. Clearing it takes "
-                    f"a jump {other.body.z + other.body.tall - z} ft high."
-                )
-        if feared := movement.nears(start, end):
-            raise RefusedError(
-                f"{mover.name} is Frightened of {feared[0].name}, and cannot come closer."
-            )
-    if len(path) > 1 and (others := in_the_way(movement.scene, mover, path[-1])):
-        names = listed(other.name for other in others)
-        raise RefusedError(f"{square} is taken by {names}. A jump must land on a free square.")
-    return path
+def _checked_jump(play: Play, movement: Movement, square: Square, rise: int) -> Jump:
+    """Return the jump if it is legal and the jumper can pay for it, or else refuse it."""
+    try:
+        planned = plan_jump(movement, square, rise)
+    except IllegalJumpError as error:
+        raise RefusedError(_why_illegal(movement, error, rise)) from None
+    check_can_pay(play, play.token(movement.mover), planned.feet, "make that jump")
+    return planned
 
 
-def _steps(movement: Movement, path: list[Position]) -> list[Step]:
-    """Price each square of a jump as a level step. Terrain counts only where it lands."""
-    steps, odd = [], movement.odd_diagonal
-    for start, end in pairwise(path):
-        direction = (end.x - start.x, end.y - start.y)
-        flags, diagonal = movement.flags(end, ON_FOOT, direction), all(direction)
-        length = movement.diagonal_feet[odd] if diagonal else SQUARE_FEET
-        if end == path[-1]:
-            price = next(iter(movement.prices(ON_FOOT, flags, length, 0)), None)
-        else:
-            flags &= _IN_THE_AIR
-            price = price_step(movement.pace, Mode.WALK, flags, length, 0)
-        if price is None:
-            raise RefusedError(
-                f"{movement.mover.name} has no speed with which to land on {end.square}."
-            )
-        odd ^= diagonal and movement.alternates
-        steps.append(Step(start, end, ON_FOOT, price, flags, 0, odd, True))
-    return steps
+def _why_illegal(movement: Movement, error: IllegalJumpError, rise: int) -> str:
+    if error.problem in (JumpProblem.TOO_FAR, JumpProblem.TOO_HIGH):
+        return _why_out_of_reach(movement, error, rise)
+    name, square, feet = movement.mover.name, error.square, error.feet
+    others = listed(other.name for other in error.creatures)
+    return {
+        JumpProblem.PRONE: f"{name} cannot jump, as it is Prone: /stand first.",
+        JumpProblem.OFF_THE_GROUND: f"{name} cannot jump, as it is not on the ground.",
+        JumpProblem.GOES_NOWHERE: (
+            f"{name} is at {square} already. Give a height to jump straight up."
+        ),
+        JumpProblem.WALL: f"A wall or a narrow opening is in the way of that jump, at {square}.",
+        JumpProblem.HIGH_GROUND: (
+            f"The ground at {square} is {feet} ft higher. Jump with height:{feet}, or /move to "
+            "climb."
+        ),
+        JumpProblem.CREATURE: (
+            f"{others} is in the way at {square}. Clearing it takes a jump {feet} ft high."
+        ),
+        JumpProblem.FRIGHTENED: f"{name} is Frightened of {others}, and cannot come closer.",
+        JumpProblem.LANDING_OCCUPIED: (
+            f"{square} is taken by {others}. A jump must land on a free square."
+        ),
+        JumpProblem.NO_SPEED_TO_LAND: f"{name} has no speed with which to land on {square}.",
+    }[error.problem]
 
 
-def _price(movement: Movement, steps: list[Step], rise: int) -> list[Item]:
-    mover, gap, items = movement.mover, steps[:-1], []
-    running = mover.turn.run_up >= RUN_UP_STEPS
-    distance, kind = jump_distance(movement.scene, mover, running=running), _KINDS[running]
-    if gap:
-        extras = dict.fromkeys(reason for step in gap for reason in other_reasons(movement, step))
-        reasons = (f"a long jump {kind}, of up to {distance.long} ft", *extras)
-        items.append(Item(sum(step.price.feet for step in gap), _span(movement, gap), reasons))
-    for landing in steps[-1:]:
-        (last,) = cost_breakdown(movement, [landing])
-        items.append(Item(landing.price.feet, last.where, ("the landing", *last.reasons)))
-    # From standing its length counts too, or a 1-ft hop would buy a square again and again.
-    if rise and ((running and not gap) or rise >= sum(item.feet for item in items)):
-        reason = f"a high jump {kind}, of up to {distance.high} ft"
-        items = [Item(rise, _span(movement, steps[-1:]), (reason,))]
-    needed = SQUARE_FEET * len(gap)
-    plain = needed <= distance.long and rise <= distance.high
-    may_leap = movement.scene.effect(mover).leaps and not mover.turn.leapt
-    may_leap &= max(needed, rise) <= LEAP_FEET
-    if may_leap and (not plain or sum(item.feet for item in items) > LEAP_COST):
-        # The longest leap takes it over the gap only, and then the landing is a step of its own.
-        if needed == LEAP_FEET:
-            return [Item(LEAP_COST, _span(movement, gap), (_LEAP,)), items[-1]]
-        return [Item(LEAP_COST, _span(movement, steps), (_LEAP,))]
-    if not plain:
-        raise RefusedError(_too_weak(movement, needed, rise, running))
-    return items
-
-
-def _span(movement: Movement, steps: list[Step]) -> str:
-    squares = [step.end.square for step in steps] or [movement.mover.at]
-    return "–".join(dict.fromkeys(map(str, (squares[0], squares[-1]))))
-
-
-def _too_weak(movement: Movement, needed: int, rise: int, running: bool) -> str:
-    mover = movement.mover
-    now, best = (jump_distance(movement.scene, mover, running=each) for each in (running, True))
-    text = f"That is {rise} ft high, and {mover.name} jumps {now.high} ft"
-    if needed > now.long:
-        text = f"The gap is {needed} ft, and {mover.name} clears {now.long} ft"
-    text += f" {_KINDS[running]}, with Strength {mover.strength}."
-    if movement.scene.effect(mover).leaps:
+def _why_out_of_reach(movement: Movement, error: IllegalJumpError, rise: int) -> str:
+    """Say how far or how high the jumper can go, and whether a run-up would be enough."""
+    scene, mover, high = movement.scene, movement.mover, error.problem is JumpProblem.TOO_HIGH
+    now, best = jump_distance_now(scene, mover), jump_distance(scene, mover, running=True)
+    if high:
+        text = f"That is {rise} ft high, and {mover.name} jumps {now.high} ft"
+    else:
+        text = f"The gap is {error.feet} ft, and {mover.name} clears {now.long} ft"
+    text += f" {_run_up_text(movement, high=high)}, with Strength {mover.strength}."
+    if scene.effect(mover).leaps:
         used = ", and is used this turn" if mover.turn.leapt else ""
         text += f" Its leap is {LEAP_FEET} ft{used}."
-    if not running and needed <= best.long and rise <= best.high:
-        text += " A run-up would do it: move 10 ft on foot just before."
-    else:
-        text += " If a check earns more, a DM moves it with force:true."
-    return text
+    if error.feet <= best.long and rise <= best.high:
+        return f"{text} A run-up would do it: move 10 ft on foot just before."
+    return f"{text} If a check earns more, a DM moves it with force:true."
 
 
-def _make_jump(
-    play: Play, token: Token, movement: Movement, steps: list[Step], items: list[Item]
-) -> None:
+def _run_up_text(movement: Movement, *, high: bool) -> str:
+    running = has_run_up(movement.scene, movement.mover, high=high)
+    return "with a run-up" if running else "from standing"
+
+
+def _item(movement: Movement, part: JumpCharge) -> Item:
+    """Word one charge of a jump as a line of its cost."""
+    squares = [step.end.square for step in part.steps] or [movement.mover.at]
+    where = "–".join(dict.fromkeys(map(str, (squares[0], squares[-1]))))
+    distance = jump_distance_now(movement.scene, movement.mover)
+    run_up = _run_up_text(movement, high=part.part is JumpPart.HEIGHT)
+    match part.part:
+        case JumpPart.GAP:
+            extras = (reason for step in part.steps for reason in other_reasons(movement, step))
+            reasons = [f"a long jump {run_up}, of up to {distance.long} ft", *dict.fromkeys(extras)]
+        case JumpPart.LANDING:
+            (landing,) = cost_breakdown(movement, part.steps)
+            where, reasons = landing.where, ["the landing", *landing.reasons]
+        case JumpPart.HEIGHT:
+            reasons = [f"a high jump {run_up}, of up to {distance.high} ft"]
+        case JumpPart.LEAP:
+            reasons = [f"a leap of up to {LEAP_FEET} ft, once a turn"]
+    return Item(part.feet, where, tuple(reasons))
+
+
+def _make_jump(play: Play, token: Token, movement: Movement, planned: Jump) -> None:
+    """Move the jumper, charge it, and apply what the jump sets off."""
     scene, mover = movement.scene, play.token(movement.mover)
-    path, feet = [mover.position, *(step.end for step in steps)], sum(item.feet for item in items)
+    path, steps, feet = planned.path, planned.steps, planned.feet
     *on_the_way, _ = accumulate((step.price.feet for step in steps), initial=0.0)
     running = [*(min(feet, cost) for cost in on_the_way), feet]
     odds = [movement.odd_diagonal, *(step.odd_diagonal for step in steps)]
@@ -205,7 +180,7 @@ def _make_jump(
     if trail.charged:
         play.update_turn(mover, odd_diagonal=odds[-1])
     riders = scene.riders_of(mover)
-    play.update_turn(mover, run_up=0, leapt=mover.turn.leapt or _LEAP in items[0].reasons)
+    play.update_turn(mover, run_up=0, leapt=mover.turn.leapt or planned.uses_leap)
     play.emit(
         Moved(
             tokens=(mover.id, *(rider.id for rider in riders)),
@@ -214,7 +189,7 @@ def _make_jump(
             how=MoveKind.JUMP,
             path=tuple(path),
             running=tuple(running),
-            items=rounded(items),
+            items=rounded([_item(movement, part) for part in planned.charges]),
             left=left_text(play, mover),
             width=mover.size.width,
         )

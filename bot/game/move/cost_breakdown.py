@@ -14,8 +14,8 @@ from bot.rules.grid.square import SQUARE_FEET, Feet, Square, format_feet
 from bot.rules.model.creature import Creature, Mode
 from bot.rules.movement.occupancy import Occupant
 from bot.rules.movement.speed import burdens
-from bot.rules.movement.square_flags import slowing_kinds, zone_flags
-from bot.rules.movement.step_cost import Extra, SquareFlag
+from bot.rules.movement.square_flags import SquareFlag, slowing_kinds, zone_flags
+from bot.rules.movement.step_cost import Extra
 from bot.rules.movement.steps import Movement, Step
 from bot.rules.srd.editions import PassReason
 
@@ -109,16 +109,12 @@ def _climb(movement: Movement, steps: list[Step]) -> list[str]:
 
 
 def _passing(others: list[Occupant]) -> Iterator[str]:
-    def kind(other: Occupant) -> tuple[str, bool]:
-        return _PASS_REASONS[other.pass_reason], other.difficult
-
-    for (pass_reason, difficult), group in groupby(sorted(others, key=kind), key=kind):
-        names = [other.creature.name for other in group]
-        why = (
-            "allies"
-            if pass_reason == _PASS_REASONS[PassReason.ALLY] and len(names) > 1
-            else pass_reason
-        )
+    groups: dict[tuple[PassReason | None, bool], list[str]] = {}
+    for other in others:
+        groups.setdefault((other.pass_reason, other.difficult), []).append(other.creature.name)
+    for (pass_reason, difficult), names in groups.items():
+        several_allies = pass_reason is PassReason.ALLY and len(names) > 1
+        why = "allies" if several_allies else _PASS_REASONS[pass_reason]
         yield f"through {listed(names, most=5)} ({why}{'' if difficult else ': no extra cost'})"
 
 

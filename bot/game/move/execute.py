@@ -23,7 +23,8 @@ from bot.game.visibility.fog import is_ours
 from bot.rules.grid.square import Position, format_feet
 from bot.rules.model.creature import Creature, Mode
 from bot.rules.movement.dragging import dragged_paths
-from bot.rules.movement.step_cost import SquareFlag
+from bot.rules.movement.jump import RUN_UP_STEPS
+from bot.rules.movement.square_flags import SquareFlag
 from bot.rules.movement.steps import Movement, Step
 
 
@@ -146,13 +147,15 @@ class _Walker:
         )
 
     def _pay(self, trail: Trail) -> None:
-        run_up, last = self.mover.turn.run_up, self.steps[-1]
+        turn, last = self.mover.turn, self.steps[-1]
+        needed = turn.foot_steps_needed
         for step in self.steps:
             on_foot = step.price.mode is Mode.WALK and not step.price.climbed
             on_foot &= not step.flags & (SquareFlag.WATER | SquareFlag.STEEP | SquareFlag.ABOVE)
-            run_up = run_up + 1 if on_foot and not self.movement.pace.crawling else 0
+            needed = max(0, needed - 1) if on_foot else RUN_UP_STEPS
         self.play.update_token(self.mover, trail=trail)
-        self.play.update_turn(self.mover, run_up=run_up)
+        run_up = 0 if self.movement.pace.crawling else turn.run_up + len(self.steps)
+        self.play.update_turn(self.mover, run_up=run_up, foot_steps_needed=needed)
         if trail.charged:
             self.play.update_turn(self.mover, spent=last.spent, odd_diagonal=last.odd_diagonal)
 

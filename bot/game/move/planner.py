@@ -24,7 +24,7 @@ from bot.rules.grid.ground import Door
 from bot.rules.grid.square import SQUARE_FEET, Feet
 from bot.rules.model.creature import Creature, Mode
 from bot.rules.movement.speed import half_speed, own_speeds, speeds_here
-from bot.rules.movement.step_cost import SquareFlag
+from bot.rules.movement.square_flags import SquareFlag
 from bot.rules.movement.steps import BURROWING, FLYING, ON_FOOT, SKIMMING, WALKING, Movement, Step
 from bot.rules.pathfinding.budget import MOST_STEPS, Budget, SearchTooLongError
 from bot.rules.pathfinding.router import NoRouteError, RouteOptions, Router

@@ -7,7 +7,7 @@ from bot.game.phrases import listed, with_verb
 from bot.rules.grid.square import format_feet
 from bot.rules.model.creature import Creature, Mode
 from bot.rules.model.size import Size
-from bot.rules.movement.step_cost import SquareFlag
+from bot.rules.movement.square_flags import SquareFlag
 
 _PASSABLE = {
     "2024": "an ally, a Tiny or Incapacitated creature, or one two sizes apart",

@@ -65,6 +65,7 @@ class TurnChanges(TypedDict, total=False):
     disengaged: bool
     odd_diagonal: bool
     run_up: int
+    foot_steps_needed: int
     leapt: bool
     mounted: bool
     late: bool

@@ -52,11 +52,12 @@ class TurnState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     dashes: int = 0
     disengaged: bool = False
     odd_diagonal: bool = False
-    run_up: int = 0  # the steps just taken on foot
+    run_up: int = 0  # the steps just taken, with nothing else done between them
     leapt: bool = False  # a once-a-turn jump has been used
     mounted: bool = False
     late: bool = False  # all this belongs to a turn that is over, and not to the next
     hazards_met: tuple[int, ...] = ()  # ids of zones and creatures that act once a turn
+    foot_steps_needed: int = 0  # after a swim, climb or flight, before the run-up is one on foot
 
 
 class Creature(Struct, frozen=True, kw_only=True, omit_defaults=True):

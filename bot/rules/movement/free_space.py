@@ -6,8 +6,7 @@ from bot.rules.grid.board import Board
 from bot.rules.grid.ground import Mask
 from bot.rules.grid.square import DIRECTIONS, Square
 from bot.rules.model.creature import Creature
-from bot.rules.movement.square_flags import GROUND, SquareFlags, level_of
-from bot.rules.movement.step_cost import SquareFlag
+from bot.rules.movement.square_flags import GROUND, SquareFlag, SquareFlags, level_of
 from bot.rules.scene import Scene
 
 _MOST_SEARCHED = 5_000  # squares

@@ -9,8 +9,7 @@ from bot.rules.grid.square import DIRECTIONS, TOLERANCE, Direction, Position, Sq
 from bot.rules.model.creature import Creature
 from bot.rules.movement.falling import STEP_HEIGHT
 from bot.rules.movement.occupancy import occupants
-from bot.rules.movement.square_flags import GROUND, SquareFlags
-from bot.rules.movement.step_cost import SquareFlag
+from bot.rules.movement.square_flags import GROUND, SquareFlag, SquareFlags
 from bot.rules.scene import Scene
 
 

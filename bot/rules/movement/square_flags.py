@@ -1,22 +1,49 @@
 """What one mover finds on every square, one layer of height at a time."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, Final
 
 import numpy as np
 
-from bot.rules.grid.board import Board, Through
+from bot.rules.grid.board import Through
 from bot.rules.grid.ground import ROUGH, Cells, Terrain
 from bot.rules.grid.masks import beside, footprint, gather, window
-from bot.rules.grid.square import DIRECTIONS, SQUARE_FEET, Direction
+from bot.rules.grid.square import SQUARE_FEET, Direction
 from bot.rules.model.creature import Creature
 from bot.rules.model.size import Size
 from bot.rules.model.zone import Zone
+from bot.rules.movement.fit import fit_of
 from bot.rules.movement.occupancy import occupants
-from bot.rules.movement.step_cost import SquareFlag
 from bot.rules.scene import Scene
 from bot.rules.srd.editions import PassReason
+
+
+class SquareFlag:
+    """Bits that say what one mover finds at one place. Plain numbers, as they fill arrays."""
+
+    ROUGH: Final = 1  # Difficult Terrain on the ground
+    CLOGGED: Final = 2  # Difficult Terrain for a flier too
+    WATER: Final = 4
+    STEEP: Final = 8
+    OVERGROWN: Final = 16  # 4 ft a foot, on the ground
+    THICK: Final = 32  # 4 ft a foot, for a flier too
+    SQUEEZED: Final = 64
+    HEADWIND: Final = 128
+    ROCK: Final = 256
+    ABOVE: Final = 512
+    BELOW: Final = 1024
+    HOLD: Final = 2048  # something to cling to
+    BLOCKED: Final = 4096  # by a creature
+    CLOSED: Final = 8192  # an opening too small
+    # The rest do not change the price of the step that enters.
+    TAKEN: Final = 16384
+    SLOWING: Final = 32768
+
+    PRICED: Final = 16383
+    BARRED: Final = BLOCKED | CLOSED  # passed only by a ruling
+    GROUND: Final = ROUGH | WATER | STEEP | OVERGROWN
+
 
 # A layer is a level, in steps of 5 ft from height 0, or the ground wherever that lies.
 Layer = int | None
@@ -33,47 +60,6 @@ _ON_TOP = (
 
 def level_of(z: Any) -> Any:
     return (z + 2) // SQUARE_FEET
-
-
-@dataclass(frozen=True)
-class Fit:
-    """For each top-left square: the mover's width there (0: no room), open steps and floor."""
-
-    widths: Cells
-    steps: Cells
-    floor: Cells
-    bodies: Cells  # the width that others meet, which is `Scene.width_of`
-    floor_range: tuple[int, int]
-    is_ragged: bool  # some floor lies between levels
-
-    @property
-    def nbytes(self) -> int:
-        return 5 * self.widths.size
-
-
-def fit_of(board: Board, widths: range, through: Through) -> Fit:
-    return board.remember((widths, through), lambda: _measure_fit(board, widths, through))
-
-
-def _measure_fit(board: Board, widths: range, through: Through) -> Fit:
-    """A step to or from a squeezed square is taken at the narrower width."""
-    best, steps = np.zeros((2, *board.shape), np.uint8)
-    for width in reversed(widths):
-        best[board.passage(width, through).fits] = width
-    for bit, direction in enumerate(DIRECTIONS):
-        narrower = np.minimum(best, beside(best, *direction))
-        for width in widths:
-            steps |= board.passage(width, through).steps & (narrower == width) * np.uint8(1 << bit)
-    if through == "rock":
-        return replace(fit_of(board, widths, "nothing"), widths=best, steps=steps)
-    rows, columns = board.shape
-    room = np.minimum(np.arange(rows, 0, -1)[:, None], np.arange(columns, 0, -1))
-    bodies = np.where(best > 0, best, np.minimum(room, widths[0])).astype(np.uint8)
-    floor = board.heights.copy()
-    for width in range(2, widths[0] + 1):
-        floor[bodies == width] = board.floor(width)[bodies == width]
-    extremes = int(floor.min()), int(floor.max())
-    return Fit(best, steps, floor, bodies, extremes, bool((floor % SQUARE_FEET).any()))
 
 
 def gap_size(scene: Scene, mover: Creature) -> int:

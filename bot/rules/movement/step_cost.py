@@ -3,36 +3,10 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
-from typing import Final
 
 from bot.rules.grid.square import Feet
 from bot.rules.model.creature import Mode
-
-
-class SquareFlag:
-    """Bits that say what one mover finds at one place. Plain numbers, as they fill arrays."""
-
-    ROUGH: Final = 1  # Difficult Terrain on the ground
-    CLOGGED: Final = 2  # Difficult Terrain for a flier too
-    WATER: Final = 4
-    STEEP: Final = 8
-    OVERGROWN: Final = 16  # 4 ft a foot, on the ground
-    THICK: Final = 32  # 4 ft a foot, for a flier too
-    SQUEEZED: Final = 64
-    HEADWIND: Final = 128
-    ROCK: Final = 256
-    ABOVE: Final = 512
-    BELOW: Final = 1024
-    HOLD: Final = 2048  # something to cling to
-    BLOCKED: Final = 4096  # by a creature
-    CLOSED: Final = 8192  # an opening too small
-    # The rest do not change the price of the step that enters.
-    TAKEN: Final = 16384
-    SLOWING: Final = 32768
-
-    PRICED: Final = 16383
-    BARRED: Final = BLOCKED | CLOSED  # passed only by a ruling
-    GROUND: Final = ROUGH | WATER | STEEP | OVERGROWN
+from bot.rules.movement.square_flags import SquareFlag
 
 
 class Extra(Enum):

@@ -12,8 +12,8 @@ from bot.rules.model.creature import Creature, Mode
 from bot.rules.movement.falling import STEP_HEIGHT, has_hold
 from bot.rules.movement.hazards import Hazards
 from bot.rules.movement.speed import burdens, own_speeds, speeds
-from bot.rules.movement.square_flags import GROUND, SquareFlags, level_of
-from bot.rules.movement.step_cost import Pace, Price, SquareFlag, price_step
+from bot.rules.movement.square_flags import GROUND, SquareFlag, SquareFlags, level_of
+from bot.rules.movement.step_cost import Pace, Price, price_step
 from bot.rules.reach import Threats
 from bot.rules.scene import Scene
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from bot.rules.grid.square import SQUARE_FEET, Position
 from bot.rules.grid.wall_segments import Indices
-from bot.rules.movement.square_flags import level_of
-from bot.rules.movement.step_cost import SquareFlag
+from bot.rules.movement.square_flags import SquareFlag, level_of
 from bot.rules.movement.steps import Gait, Movement
 from bot.rules.pathfinding.graph import Graph
 from bot.rules.pathfinding.threat_map import touched

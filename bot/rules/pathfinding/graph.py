@@ -14,8 +14,8 @@ from bot.rules.grid.square import DIRECTIONS, SQUARE_FEET, TOLERANCE, Feet, Posi
 from bot.rules.grid.wall_segments import Indices
 from bot.rules.model.creature import Mode
 from bot.rules.movement.falling import STEP_HEIGHT
-from bot.rules.movement.square_flags import GROUND, level_of
-from bot.rules.movement.step_cost import SquareFlag, price_step
+from bot.rules.movement.square_flags import GROUND, SquareFlag, level_of
+from bot.rules.movement.step_cost import price_step
 from bot.rules.movement.steps import Gait, Limits, Movement
 from bot.rules.pathfinding.budget import Budget
 

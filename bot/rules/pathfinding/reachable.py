@@ -8,8 +8,7 @@ from bot.rules.grid.ground import Cells, Mask
 from bot.rules.grid.masks import window
 from bot.rules.grid.square import SQUARE_FEET, TOLERANCE
 from bot.rules.model.creature import Mode
-from bot.rules.movement.square_flags import level_of
-from bot.rules.movement.step_cost import SquareFlag
+from bot.rules.movement.square_flags import SquareFlag, level_of
 from bot.rules.movement.steps import FLYING, ON_FOOT, Gait, Limits, Movement, Step
 from bot.rules.pathfinding.altitude_bounds import levels_worth_trying, needlessly_high
 from bot.rules.pathfinding.budget import Budget, SearchTooLongError

@@ -8,7 +8,7 @@ from bot.rules.grid.ground import Cells, Mask
 from bot.rules.grid.masks import footprint, gather, window
 from bot.rules.grid.square import SQUARE_FEET, Position
 from bot.rules.grid.wall_segments import Indices
-from bot.rules.movement.step_cost import SquareFlag
+from bot.rules.movement.square_flags import SquareFlag
 from bot.rules.movement.steps import FLYING, SKIMMING
 from bot.rules.pathfinding.budget import Budget
 from bot.rules.pathfinding.graph import Graph

@@ -35,6 +35,7 @@ class EditionRules:
     attacks_choose_mount_or_rider: bool
     thrown_rider: str  # what is due when the mount is knocked Prone
     water_landing: str
+    long_jump_run_up_on_foot: bool = True
 
 
 STAY_MOUNTED = "DC 10 Dexterity save, or fall off Prone within 5 ft"
@@ -59,6 +60,7 @@ EDITIONS: dict[Edition, EditionRules] = {
         attacks_choose_mount_or_rider=False,
         thrown_rider=STAY_MOUNTED,
         water_landing="a Reaction and a DC 15 Athletics or Acrobatics check halve it",
+        long_jump_run_up_on_foot=False,
     ),
     "2014": EditionRules(
         free_passes=(),
