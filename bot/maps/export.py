@@ -11,6 +11,8 @@ from bot.game import limits
 from bot.game.state.encounter import Encounter, Token
 
 FORMAT = 1
+# The health words that are also listed among a token's conditions.
+WOUNDED = ("injured", "bloodied", "critical")
 # The encounter's dictionaries are keyed by id, and are written as plain lists.
 LISTS = tuple(
     field.name for field in msgspec.structs.fields(Encounter) if field.default_factory is dict
@@ -66,11 +68,14 @@ def _encode(encounter: Encounter, pictures: Mapping[str, bytes]) -> bytes:
 
 
 def _token_entry(token: Token) -> dict[str, Any]:
+    conditions = [condition.name for condition in token.conditions]
+    if token.health in WOUNDED:
+        conditions.append(token.health)
     fixed = {
         "name": token.name,
         "at": str(token.at),
         "elevation": token.elevation,
-        "conditions": list(dict.fromkeys(condition.name for condition in token.conditions)),
+        "conditions": list(dict.fromkeys(conditions)),
         "movement_spent": int(spent) if (spent := token.turn.spent) % 1 == 0 else spent,
         "size": token.size,
         "side": token.side,

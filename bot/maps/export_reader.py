@@ -13,7 +13,7 @@ from bot.game.errors import RefusedError
 from bot.game.phrases import listed, quoted
 from bot.game.state.encounter import Encounter, Token
 from bot.maps.document import Document, damaged, typed, unbase64, untyped
-from bot.maps.export import FORMAT, LISTS
+from bot.maps.export import FORMAT, LISTS, WOUNDED
 from bot.maps.imported import Imported, summarise
 from bot.maps.plain import check_size, check_token_count, left_out, open_floor
 from bot.maps.segments import walls_within
@@ -168,6 +168,8 @@ def _token(entry: JsonObject, fixed: _FixedToken, ground: Ground) -> JsonObject:
     names = list(dict.fromkeys(map(key_of, fixed.conditions[:200])))
     detailed = [held for held in fixed.condition_details if held.get("name") in names]
     plain = [name for name in names if all(held["name"] != name for held in detailed)]
+    if entry.get("health") in WOUNDED:  # it is listed with the conditions, but is not one
+        plain = [name for name in plain if name != entry["health"]]
     floor = int(ground.cells["height"][at.y, at.x])
     turn = fixed.turn | {"spent": fixed.movement_spent}
     words = {key: str(entry[key]).strip().lower() for key in ("size", "side") if entry.get(key)}

@@ -13,6 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.game import limits
+from bot.game.effects.markers import marker_key
 from bot.game.errors import RefusedError, unknown
 from bot.game.parsing.names import check_name, check_text, clean_name
 from bot.game.phrases import quoted
@@ -213,7 +214,9 @@ def _conditions(
 ) -> tuple[Condition, ...]:
     _within("a token's number of conditions", len(held), 0, 500)
     for condition in held:
-        if condition.name not in AS_CONDITION:
+        if condition.marker and marker_key(condition.name) != condition.name:
+            raise damaged(KIND, f"{token.name}'s markers must be in lower case, with hyphens")
+        if not condition.marker and condition.name not in AS_CONDITION:
             raise _unknown(token, "condition", condition.name, AS_CONDITION)
         _within(f"a level of {condition.name}", condition.level, 0, DEADLY_EXHAUSTION)
         _within(f"the rounds of {condition.name}", condition.rounds, 0, _MOST_ROUNDS)

@@ -34,6 +34,8 @@ def token_notes(visible: Visible, token: Token) -> list[str]:
         notes.append(height_note(height))
     if token.mount is not None and token.mount in known.tokens:
         notes.append(f"riding {known.tokens[token.mount].name}")
+    if token.health and not token.has(token.health):
+        notes.append(token.health.capitalize())
     for condition in token.conditions:
         holder = known.tokens.get(condition.source) if condition.source is not None else None
         by = f" by {holder.name}" if holder and condition.name == "grappled" else ""

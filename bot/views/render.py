@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.views.alt_text import describe
+from bot.views.captions import condition_name
 from bot.views.crop import picture_crop
 from bot.views.map_view import MapView
 from bot.views.picture import compose
@@ -39,4 +40,10 @@ def draw_picture(view: MapView, pictures: Mapping[str, bytes]) -> Picture:
 def _key(visible: Visible, labels: Mapping[int, str]) -> str:
     drawn = [(labels[t.id], t.name) for t, _ in visible.tokens if not labels[t.id][0].isalpha()]
     drawn += [(drawn_name(area), area.name) for area in visible.areas if not drawable(area.name)]
+    drawn += [
+        (f"? on {labels[token.id]}", condition_name(held))
+        for token, _ in visible.tokens
+        for held in token.conditions
+        if not drawable(held.name)
+    ]
     return " · ".join(f"{shown} is {name}" for shown, name in drawn)

@@ -38,7 +38,12 @@ def _conditions(view: Known, token: Token) -> str:
 
 
 def token_line(view: Known, token: Token) -> str:
-    parts = [_place(view, token), token.side, _conditions(view, token)]
+    parts = [
+        _place(view, token),
+        token.side,
+        title_of(token.health or ""),
+        _conditions(view, token),
+    ]
     if token.owner is not None:
         parts.append(users([token.owner]))
     return f"{bold(token.name)} " + escape(f"({token.label}) " + " · ".join(filter(None, parts)))

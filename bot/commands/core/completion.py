@@ -13,7 +13,7 @@ from bot.rules.grid.doors import sides_of
 from bot.rules.grid.square import COMPASS
 from bot.rules.model.creature import ENEMIES, NEUTRAL, PARTY
 from bot.rules.srd.bestiary import monster_names
-from bot.rules.srd.conditions import AS_TRAIT, CONDITIONS, PASSING
+from bot.rules.srd.conditions import AS_TRAIT, CONDITIONS, MARKERS, PASSING
 from bot.rules.srd.spells import SPELLS
 
 _MOST = 25
@@ -113,6 +113,6 @@ def one_of(choices: Iterable[str]) -> Completer:
     return complete
 
 
-conditions = one_of([*CONDITIONS, *PASSING])
+conditions = one_of([*CONDITIONS, *MARKERS, *PASSING])
 directions = one_of(COMPASS)
 spells = one_of(spell.zone.name for spell in SPELLS.values())

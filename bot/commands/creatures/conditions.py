@@ -2,13 +2,16 @@
 
 from bot.commands.core import completion
 from bot.commands.core.context import Context
-from bot.commands.core.registry import command, group
+from bot.commands.core.registry import command, group, press
+from bot.commands.core.report import private
 from bot.game.effects.conditions import add_condition, remove_condition
+from bot.game.effects.markers import UnknownConditionError, marker_key
 from bot.game.parsing.default_token import any_tokens
 from bot.game.parsing.tokens import find_token
 from bot.game.play import Play
 from bot.game.state.encounter import Token
-from bot.views.reply import Reply
+from bot.game.state.offer import Offer
+from bot.views.reply import Button, Reply
 
 _COMPLETE = {
     "condition": completion.conditions,
@@ -35,17 +38,41 @@ async def add(
     """Put a condition, or an effect on movement, on any token that you see.
 
     Args:
-        condition: Such as prone, restrained, dead, haste or longstrider
+        condition: Such as prone, dead, haste or concentrating. Any other word can be a marker
         token: Who gets it; or several: GO1,GO2 or GO* or a side
         source: What it is Frightened of, or Charmed or Grappled by
         level: Exhaustion's level. Left out: one more
         rounds: It ends after this many of the token's turns
     """
-    return await ctx.act(
-        lambda play: add_condition(
-            play, any_tokens(play, token), condition, _source(play, source), level, rounds
+    try:
+        return await ctx.act(
+            lambda play: add_condition(
+                play, any_tokens(play, token), condition, _source(play, source), level, rounds
+            )
         )
-    )
+    except UnknownConditionError as refusal:
+        word = marker_key(condition)
+        arguments = {"word": word, "token": token, "source": source, "rounds": rounds}
+        offer = Offer("add-marker", arguments, ctx.user, single_use=True)
+        text = f"{refusal} A marker is drawn on the token, and changes no rule."
+        return private(text, [[Button("Add as a marker", offer)]])
+
+
+@press("add-marker")
+async def add_marker(
+    ctx: Context,
+    word: str,
+    token: str | None = None,
+    source: str | None = None,
+    rounds: int | None = None,
+) -> Reply:
+    """Put a word that is no condition on tokens, once its user has confirmed it."""
+
+    def action(play: Play) -> None:
+        tokens = any_tokens(play, token)
+        add_condition(play, tokens, word, _source(play, source), rounds=rounds, as_marker=True)
+
+    return await ctx.act(action)
 
 
 @command("condition remove", complete=_COMPLETE)

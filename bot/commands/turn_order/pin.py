@@ -30,7 +30,7 @@ def pinned_message(encounter: Encounter) -> tuple[str, Message]:
 
 def _as_drawn(token: Token) -> tuple[object, ...]:
     looks = (token.name, token.label, token.position, token.size, token.side, token.art)
-    return *looks, token.mount, [held.name for held in token.conditions]
+    return *looks, token.mount, token.health, [held.name for held in token.conditions]
 
 
 def _fingerprint(table: Known, text: str) -> str:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from bot.game import limits
 from bot.game.describe import condition_line
+from bot.game.effects.markers import UnknownConditionError, marker_key
 from bot.game.errors import RefusedError, unknown, within
 from bot.game.phrases import listed, with_verb
 from bot.game.play import Play
@@ -37,11 +38,15 @@ _SPELLINGS = {
 _BY_SOURCE = ("charmed", "frightened", "grappled")
 
 
-def _condition_key(text: str) -> str:
+def _condition_key(text: str, tokens: Sequence[Token] = ()) -> str:
+    """Return the condition that was typed, or a marker or health word that a token has."""
+    if any(token.has(key_of(text)) or token.health == key_of(text) for token in tokens):
+        return key_of(text)
     key = _SPELLINGS.get(key_of(text), key_of(text))
     if key not in AS_CONDITION:
         names = map(title_of, AS_CONDITION)
-        raise unknown("condition", text, names, "/rule topic:conditions lists them all.")
+        refusal = unknown("condition", text, names, "/rule topic:conditions lists them all.")
+        raise UnknownConditionError(str(refusal))
     return key
 
 
@@ -52,9 +57,12 @@ def add_condition(
     source: Token | None = None,
     level: int | None = None,
     rounds: int | None = None,
+    *,
+    as_marker: bool = False,
 ) -> None:
     """Add the condition named by `text` to the tokens, skipping any that are immune."""
-    name = _condition_key(text)
+    name = marker_key(text) if as_marker else _condition_key(text)
+    is_marker = name not in AS_CONDITION
     title = title_of(name)
     if level is not None and name != "exhaustion":
         raise RefusedError(f"Only Exhaustion has levels. Leave level out for {title}.")
@@ -77,9 +85,8 @@ def add_condition(
             )
         if token not in immune:
             worse = min(DEADLY_EXHAUSTION, _exhaustion(token) + 1) if name == "exhaustion" else 0
-            apply_condition(
-                play, token, Condition(name, source.id if source else None, level or worse, rounds)
-            )
+            held = Condition(name, source.id if source else None, level or worse, rounds, is_marker)
+            apply_condition(play, token, held)
     if play.state is before:
         raise RefusedError(
             f"Nothing to add: {title} is on {listed(t.name for t in tokens)} already."
@@ -166,7 +173,7 @@ def remove_condition(
     level: int | None = None,
 ) -> None:
     """Remove the condition named by `text`. With a `level`, lower Exhaustion by that much."""
-    name = _condition_key(text)
+    name = _condition_key(text, tokens)
     before, start = play.state, len(play.events)
     if level is not None:
         within(level, 1, DEADLY_EXHAUSTION, "Exhaustion's level")
@@ -182,6 +189,10 @@ def remove_condition(
             apply_condition(play, token, replace(found[0], level=found[0].level - level))
         elif found:
             end_conditions(play, token, found)
+        if token.health == name:
+            play.update_token(token, health=None)
+            if not found:
+                play.tell(f"{token.name} is no longer {title_of(name)}.", token)
     if play.state is before:
         raise _nothing_to_remove(tokens, name, source)
     lost = f"{title_of(name)} levels." if level else f"{title_of(name)}."
@@ -242,7 +253,7 @@ def _exhaustion(token: Token) -> int:
 def _verb(name: str) -> str:
     """Return the verb that goes with a condition: `is Prone`, but `has Haste`."""
     adjective = name in ("dead", "invisible", "lethargic", "prone", "unconscious")
-    return "is" if adjective or name.endswith("ed") else "has"
+    return "is" if adjective or name.endswith(("ed", "ing")) else "has"
 
 
 def drop_conditions(play: Play, token: Token, *names: str) -> Token:

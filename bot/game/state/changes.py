@@ -6,7 +6,7 @@ against that type.
 
 from typing import TypedDict
 
-from bot.game.state.encounter import Fog, Header, Memory, Settings, Trail, Turns
+from bot.game.state.encounter import Fog, Header, Health, Memory, Settings, Trail, Turns
 from bot.rules.grid.ground import Ground
 from bot.rules.grid.square import Direction, Feet, Square
 from bot.rules.model.creature import Condition, Senses, Speeds, TurnState
@@ -57,6 +57,7 @@ class TokenChanges(TypedDict, total=False):
     turn_number: int
     reactions_renewed: int
     trail: Trail | None
+    health: Health | None
 
 
 class TurnChanges(TypedDict, total=False):

@@ -17,6 +17,8 @@ TurnMode = Literal["free", "initiative", "sides", "explore"]
 ORDERED = ("initiative", "sides")
 MoveMode = Literal["walk", "crawl", "climb", "swim", "fly", "burrow"]
 
+Health = Literal["healthy", "injured", "bloodied", "critical", "dead"]
+
 
 class Settings(Options, frozen=True, kw_only=True):
     enforce: Literal["refuse", "warn"] = "refuse"
@@ -83,6 +85,7 @@ class Token(Creature, frozen=True, kw_only=True, omit_defaults=True):
     turn_number: int = 0  # changes with each turn, so that old buttons can tell
     reactions_renewed: int = 0  # a count, so that a late `Take it` spends no newer reaction
     trail: Trail | None = None
+    health: Health | None = None  # Avrae's word for its hit points, which changes no rule
 
 
 class EndedTurn(Struct, frozen=True):

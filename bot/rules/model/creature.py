@@ -43,6 +43,7 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     source: int | None = None
     level: int = 0
     rounds: int | None = None
+    marker: bool = False  # its name is a user's own word, and it changes no rule
 
 
 class TurnState(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -212,8 +212,12 @@ TRAITS: dict[str, Row] = {
     "withdraw": _HALF_SPEED_SHIFT,
 }
 
+# Reminders that need no confirmation. A user may add any other word as a marker too.
+MARKERS: dict[str, Row] = dict.fromkeys(
+    ("bloodied", "concentrating", "dodging", "raging"), _NO_EFFECT
+)
 # Either option takes the other's names too. Where both have a name, its own meaning comes first.
-AS_CONDITION = TRAITS | PASSING | CONDITIONS
+AS_CONDITION = MARKERS | TRAITS | PASSING | CONDITIONS
 AS_TRAIT = PASSING | TRAITS
 
 _TITLES = {"lands-stride": "Land’s Stride", "second-story-work": "Second-Story Work"}
@@ -243,7 +247,7 @@ def in_edition(row: Row, edition: Edition) -> Effect:
 def condition_effect(name: str, level: int, edition: Edition) -> Effect:
     if name == "exhaustion":
         return _EXHAUSTION[edition][min(level, DEADLY_EXHAUSTION)]
-    return in_edition(AS_CONDITION[name], edition)
+    return in_edition(AS_CONDITION.get(name, _NO_EFFECT), edition)  # else a user's own marker
 
 
 def effect_on(creature: Creature, edition: Edition) -> Effect:

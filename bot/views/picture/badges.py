@@ -14,7 +14,13 @@ from bot.views.picture.seating import Seat
 from bot.views.visible import Visible
 
 # Where the first two letters would stand for more than one condition.
-_LETTERS = {"incapacitated": "Ic", "invisible": "Iv", "grappled": "Gr", "petrified": "Pe"}
+_LETTERS = {
+    "bloodied": "Bd",
+    "incapacitated": "Ic",
+    "invisible": "Iv",
+    "grappled": "Gr",
+    "petrified": "Pe",
+}
 _PER_SQUARE = 2
 
 
@@ -47,6 +53,8 @@ def badges_of(visible: Visible, seat: Seat) -> Badges:
 
 def letters_of(condition: Condition) -> str:
     words = (drawable(condition.name) or "?").split("-")
+    if condition.marker:  # three letters, so that it is not taken for a condition
+        return "".join(words)[:3].capitalize()
     initials = words[0][:2] if len(words) == 1 else words[0][:1] + words[-1][:1]
     letters = _LETTERS.get(condition.name, initials.capitalize())
     return f"{letters[0]}{condition.level}" if condition.level else letters

@@ -93,6 +93,9 @@ def _creatures(
             yield token_sprites.body(looks[side], size), (drawable(side) or "faction")[:16]
     if any(token.id in visible.known.up for token in shown):
         yield token_sprites.halo(size), "to act"
+    healths = {token.health for token in shown if not token.has("dead")}
+    for health in (word for word in theme.HEALTH if word in healths):
+        yield token_sprites.health_bar(health, size * 3 // 2, size // 2), health.capitalize()
     if any(map(visible.is_secret, shown)):
         yield token_sprites.veiled(looks[ENEMIES], size), "unseen by players"
 

@@ -34,6 +34,14 @@ DEAD = (138, 136, 138)
 ROUTE = (16, 112, 116)
 PUSH = (204, 98, 10)
 TELEPORT = (124, 72, 206)
+# How many quarters of a token's health bar are filled, and in what colour.
+HEALTH: dict[str, tuple[int, Colour]] = {
+    "healthy": (4, (70, 200, 110)),
+    "injured": (3, GOLD),
+    "bloodied": (2, (250, 130, 40)),
+    "critical": (1, (255, 70, 70)),
+    "dead": (0, DEAD),
+}
 
 IN_RANGE = (24, 140, 84)
 WITH_DASH = (170, 110, 0)

@@ -117,6 +117,18 @@ def halo(size: int) -> Image.Image:
 
 
 @SPRITES.keeps
+def health_bar(health: str, width: int, height: int) -> Image.Image:
+    """A bar that empties as the health word worsens."""
+    sketch, right = Sketch(height, width), width / height
+    quarters, colour = theme.HEALTH[health]
+    sketch.box((0, 0, right, 1), 0.3, theme.INK)
+    sketch.box((0.2, 0.2, right - 0.2, 0.8), 0.1, theme.ROCK_GRAIN)
+    if quarters:
+        sketch.box((0.2, 0.2, 0.2 + (right - 0.4) * quarters / 4, 0.8), 0.1, colour)
+    return sketch.finish()
+
+
+@SPRITES.keeps
 def _disc(size: int) -> Image.Image:
     sketch = Sketch(size)
     sketch.disc(0.5, 0.5, 0.5, theme.WHITE)

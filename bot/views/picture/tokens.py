@@ -48,7 +48,18 @@ class TokenLayer:
 
     def draw_badges(self, badges: Mapping[int, Badges]) -> None:
         for seat in self._seats:
+            self._draw_health(seat)
+        for seat in self._seats:
             self._draw_badges(seat, badges[seat.token.id])
+
+    def _draw_health(self, seat: Seat) -> None:
+        if seat.token.health is None or seat.token.has("dead"):
+            return
+        canvas, size = self._canvas, self._size(seat)
+        height = canvas.squares(0.17, least=canvas.points(3.4))
+        bar = token_sprites.health_bar(seat.token.health, max(size * 5 // 6, 2 * height), height)
+        x, y = canvas.at(seat.x, seat.y)
+        canvas.tag(bar, [(x, y + size / 2 - height / 4)], needed=True)
 
     def _size(self, seat: Seat) -> int:
         return self._canvas.token_size(seat.width)
@@ -106,7 +117,9 @@ class TokenLayer:
         size = canvas.squares(0.26 if seat.width <= 1 else 0.34, least=canvas.points(6.5))
         if feet := badges.height:
             sprite = pill(str(abs(round(feet))), size, theme.INK, arrow=1 if feet > 0 else -1)
-            places = [(seat.x, seat.y + half - 0.06), (seat.x, seat.y + half + 0.2)]
+            places = [(seat.x, seat.y + half - 0.06), (seat.x, seat.y + half + 0.3)]
+            if seat.token.health:  # below the health bar
+                del places[0]
             if seat.label_at:  # elsewhere it might be taken for that of the token on top
                 x, y = seat.label_at
                 places = [(x, y + 0.48), (x, y - 0.48)]
