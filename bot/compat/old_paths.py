@@ -110,17 +110,24 @@ def _load(path: str) -> Any:
 
 
 def _with_old_arguments(function: Callable[..., Any], renamed: Mapping[str, str]) -> Any:
-    """The function, taking each renamed keyword under its old name too."""
+    """The function, taking its old keywords too. A full path in `renamed` is that of a wrapper."""
 
     @functools.wraps(function)
     def wrapper(*args: object, **kwargs: object) -> object:
         for old in renamed.keys() & kwargs.keys():
+            if "." in renamed[old]:
+                return _load(renamed[old])(*args, **kwargs)
             kwargs[renamed[old]] = kwargs.pop(old)
         return function(*args, **kwargs)
 
     signature, old_names = inspect.signature(function), {new: old for old, new in renamed.items()}
     parameters = [
         p.replace(name=old_names.get(p.name, p.name)) for p in signature.parameters.values()
+    ]
+    parameters += [
+        inspect.Parameter(old, inspect.Parameter.KEYWORD_ONLY, default=None)
+        for old, new in renamed.items()
+        if "." in new
     ]
     vars(wrapper)["__signature__"] = signature.replace(parameters=parameters)
     return wrapper

@@ -2,7 +2,17 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
+from bot.game.effects import opportunity_attacks
+from bot.game.parsing.areas import Region
+from bot.game.permissions import roles
 from bot.game.play import Play
+from bot.game.state.encounter import Encounter, Token, Trail
+from bot.game.visibility.audience import OnTheMap
+from bot.rules.grid.ground import Door
+from bot.rules.model.creature import Creature
+from bot.rules.model.zone import Zone
 
 
 def store(self: Play, field: str, *records: Any) -> None:
@@ -12,3 +22,37 @@ def store(self: Play, field: str, *records: Any) -> None:
 def discard(self: Play, field: str, *keys: int) -> None:
     records = getattr(self.encounter, field)
     self.delete(*(records[key] for key in keys if key in records))
+
+
+def require_dm(self: Play, deed: str) -> Encounter:
+    roles.require_dm(self, deed)
+    return self.encounter
+
+
+def tell(self: Play, text: str, *about: Creature, secret: bool, **options: Any) -> None:
+    self.tell(text, *about, **options)
+    if secret:
+        self.events[-1] = replace(self.events[-1], secret=True)
+
+
+def tell_of_map(play: Play, patch: Region, text: str, *, secret: bool = False) -> None:
+    play.tell(text, patch.squares, squares=patch.corners)
+    if secret:
+        play.events[-1] = replace(play.events[-1], secret=True)
+
+
+def is_known(play: Play, zone: Zone) -> bool:
+    return play.table_sees(zone)
+
+
+def is_known_door(play: Play, door: Door) -> bool:
+    return play.table_sees(OnTheMap(door))
+
+
+def provoke(
+    play: Play, mover: Token, trail: Trail, step: int, attacker: Creature, *, seen: bool
+) -> None:
+    if seen:
+        opportunity_attacks.provoke(play, mover, trail, step, attacker)
+    else:
+        opportunity_attacks.tell_dm_of_attack(play, mover, attacker, trail.footfalls[step].at)

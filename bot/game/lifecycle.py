@@ -24,13 +24,13 @@ def blank(width: int = USUAL_SIDE, height: int = USUAL_SIDE) -> Encounter:
 
 def start(play: Play, encounter: Encounter) -> None:
     """Put it in the channel, with the actor as its DM. The caller says so to the table."""
-    if play.running:
-        play.require_dm("replace the running encounter")
-    header = replace(encounter.header, id=play.version + 1, dms=(play.actor.id,), ended=False)
+    header = replace(
+        encounter.header, id=play.version + 1, dms=(play.actor.id,), ended=False, seat_locked=False
+    )
     play.state = replace(encounter, header=header)
 
 
 def end(play: Play) -> None:
-    encounter = play.require_dm("end the encounter")
+    encounter = play.encounter
     play.tell("The encounter has ended. /undo brings it back; /encounter start begins another.")
     play.update(header=replace(encounter.header, ended=True))

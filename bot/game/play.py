@@ -1,18 +1,19 @@
 """One action in progress: a working copy of the encounter, and the events so far."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar, Unpack
 
 from msgspec.structs import replace
 
 from bot.game.errors import RefusedError
-from bot.game.phrases import listed, with_verb
+from bot.game.phrases import with_verb
 from bot.game.state.changes import EncounterChanges, TokenChanges, TurnChanges
 from bot.game.state.encounter import Absence, Attack, Encounter, Ruling, Token
 from bot.game.state.events import Event, Note
 from bot.game.visibility import fog
+from bot.game.visibility.audience import Subject, subjects_of, table_sees, token_named
 from bot.game.visibility.known import Known
 from bot.game.visibility.views import Views
 from bot.rules.grid.ground import Door, Mask
@@ -94,23 +95,23 @@ class Play:
         return self.views.dm if self.is_dm else self.views.players
 
     def is_seen(self, token: Creature | int) -> bool:
-        encounter, key = self.encounter, token if isinstance(token, int) else token.id
-        found = encounter.tokens.get(key)
-        if found is None or found.hidden:
-            return False
-        return fog.is_ours(encounter, found) or self.views.visibility.sees(found)
+        """Whether the table sees that token now."""
+        return self.views.sees(token if isinstance(token, int) else token.id)
+
+    def table_sees(self, *subjects: Subject) -> bool:
+        """Whether the players may be told of all these things."""
+        return all(table_sees(self.views, self.views_before, subject) for subject in subjects)
 
     def scene_for(self, token: Creature) -> Scene:
-        """Where things happen to it. What the table sees is never swayed by what it does not."""
+        """The scene in which things happen to a token.
+
+        For one that the table sees, it leaves out the tokens and zones that the table does not.
+        """
         return self.views.seen_on_true_map if self.is_seen(token) else self.views.everything
 
-    def require_dm(self, action: str) -> Encounter:
-        encounter = self.encounter
-        if self.is_dm:
-            return encounter
-        dms = listed((f"<@{dm}>" for dm in encounter.header.dms), "or")
-        advice = f"Ask {dms}." if dms else "A channel's manager can name one with /encounter dm."
-        raise RefusedError(f"Only a DM can {action}. {advice}")
+    def known_scene(self, token: Creature) -> Scene:
+        """The scene on which to check what the actor asks of a token: a player's is their view."""
+        return self.scene_for(token) if self.is_dm else self.views.players_scene
 
     def token(self, token: Creature | int) -> Token:
         """That token as it is now."""
@@ -156,30 +157,36 @@ class Play:
         self._last_id += 1
         return self._last_id
 
-    def emit(self, event: Event) -> None:
-        """An event about a token that the table does not see is for DMs only."""
-        shown = self.encounter.header.shown and all(map(self.is_seen, event.tokens))
-        self.events.append(event if shown else replace(event, secret=True))
+    def emit(self, event: Event, *about: Subject) -> None:
+        """Record an event, for DMs only unless the table sees all that it and `about` name."""
+        self._record(event, [*subjects_of(event), *about])
 
     def tell(
         self,
         text: str,
-        *about: Creature,
-        secret: bool = False,
+        *about: Subject,
         pings: Iterable[int] = (),
         shows_map: bool = False,
         squares: Iterable[Square] = (),
     ) -> None:
-        self.emit(
-            Note(
-                text=text,
-                tokens=tuple(token.id for token in about),
-                squares=tuple(squares),
-                secret=secret,
-                pings=tuple(pings),
-                shows_map=shows_map,
-            )
-        )
+        """Say a line to whoever sees all that it is `about`. Its map is cropped to `squares`."""
+        self._record(_note(text, about, pings, shows_map, squares), about)
+
+    def tell_dm(self, text: str, *about: Subject) -> None:
+        """Say a line that is never for the table."""
+        self.events.append(replace(_note(text, about), secret=True))
+
+    def tell_from_view(self, text: str, *about: Subject) -> None:
+        """Say a line that may draw on anything the actor knows, such as the text of a refusal."""
+        if self.is_dm:
+            self.tell_dm(text, *about)
+        else:
+            self.tell(text, *about)
+
+    def _record(self, event: Event, subjects: Sequence[Subject]) -> None:
+        is_preparing = self.is_dm and not self.encounter.header.shown
+        is_public = not is_preparing and self.table_sees(*subjects)
+        self.events.append(event if is_public else replace(event, secret=True))
 
     def tell_of_each(self, tokens: Iterable[Creature], one: str, several: str) -> None:
         """One line, `Names one` or `Names several`, for those seen, and one for the rest."""
@@ -209,6 +216,23 @@ class Play:
         if (seen := fog.having_seen(encounter, squares)) != encounter.fog:
             self.update(fog=seen, memory=encounter.memory if seen.outdated else None)
             self.revealed |= seen.explored != encounter.fog.explored
+
+
+def _note(
+    text: str,
+    about: Sequence[Subject],
+    pings: Iterable[int] = (),
+    shows_map: bool = False,
+    squares: Iterable[Square] = (),
+) -> Note:
+    tokens = dict.fromkeys(key for key in map(token_named, about) if key is not None)
+    return Note(
+        text=text,
+        tokens=tuple(tokens),
+        squares=tuple(squares),
+        pings=tuple(pings),
+        shows_map=shows_map,
+    )
 
 
 def _highest_id(state: Encounter | None) -> int:

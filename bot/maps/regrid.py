@@ -23,7 +23,7 @@ from bot.rules.movement.free_space import nearest_free
 
 def regrid(play: Play, pictures: Mapping[str, bytes], typed: str) -> None:
     """Change the grid. Tokens keep their squares, or take the nearest free one if they must."""
-    before = play.require_dm("correct the grid")
+    before = play.encounter
     heights = {key: play.views.everything.height_of(token) for key, token in before.tokens.items()}
     encounter, grid = regridded(before, pictures, typed)
 

@@ -6,9 +6,10 @@ import secrets
 from collections.abc import Awaitable, Callable, Mapping
 
 from bot.game.errors import RefusedError
+from bot.game.permissions.history import check_players_undo
 from bot.game.play import Play
 from bot.game.state import history, records
-from bot.game.state.encounter import Encounter
+from bot.game.state.encounter import Encounter, Header
 from bot.game.state.history import Entry, Latest
 from bot.game.turns.order import waiting_key
 from bot.service.base import Part
@@ -100,6 +101,13 @@ class Encounters(Part):
             journal.log, channel, encounter, for_dm=for_dm, token=token, start=start, count=count
         )
 
+    async def earlier_headers(self, channel: int) -> list[Header]:
+        """The last header of each encounter in the channel's history that is not here now."""
+        starts = await self._database.read(journal.starts, channel)
+        # A start holds the header that it replaced, and, if it was undone, its own.
+        found = (history.header_change(entry)[entry.undone] for entry in starts)
+        return [header for header in found if header]
+
     async def _load(self, channel: int) -> Snapshot:
         cached = self._snapshots.get(channel)
         loaded = await channels.load(self._database, channel)
@@ -177,6 +185,7 @@ class Encounters(Part):
 def _turning(entry: Entry, answer: Answer) -> Action:
     def action(play: Play) -> Reply:
         play.state = (history.redone if entry.undone else history.undone)(play.state, entry)
+        check_players_undo(play, entry)
         return answer(play, entry)
 
     return action

@@ -114,6 +114,12 @@ async def newest(link: Link, channel: int, undone: bool) -> list[Entry]:
     return [_entry(row) for row in await link.rows(_NEWEST, channel=channel, undone=undone)]
 
 
+async def starts(link: Link, channel: int) -> list[Entry]:
+    """The entries that started an encounter, which takes its id from that entry's number."""
+    query = select(*_READ, _j.changes).where(_j.channel == channel, _j.encounter == _j.number)
+    return [_entry(row) for row in await link.rows(query)]
+
+
 async def log(
     link: Link,
     channel: int,

@@ -4,6 +4,7 @@ import asyncio
 import random
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TypeVar
 
 from msgspec import structs
@@ -11,6 +12,7 @@ from msgspec import structs
 from bot.commands.core.report import Rows, report
 from bot.game.after_action import apply_consequences
 from bot.game.errors import RefusedError
+from bot.game.permissions.roles import check_permission
 from bot.game.play import Play
 from bot.game.state.dangling_references import without_dangling_references
 from bot.game.state.offer import Offer
@@ -27,6 +29,8 @@ class Context:
     encounter: int = 0  # the Header.id that a pressed button was made for
     met: int = 0  # and that of the encounter that the command last looked at
     dice: random.Random = field(default_factory=random.SystemRandom)
+    # The handlers now running, with their arguments. Each look checks the permission for them.
+    running: list[tuple[str, Mapping[str, object]]] = field(default_factory=list)
 
     @property
     def user(self) -> int:
@@ -50,14 +54,19 @@ class Context:
 
         The reply is the report of its events, or else what `answer` makes of the action's result.
         """
-
-        def whole(play: Play) -> Reply:
-            result = action(self._checked(play))
-            apply_consequences(play, lambda: self.dice.randint(1, 20))
-            reply = answer(play, result) if answer else self.report(play)
-            return stamped(reply, play.state.header.id if play.state else 0)
-
+        whole = partial(self._act_and_answer, action, answer)
         return await self.service.act(self.call, whole, pictures)
+
+    def _act_and_answer(
+        self,
+        action: Callable[[Play], _Result],
+        answer: Callable[[Play, _Result], Reply] | None,
+        play: Play,
+    ) -> Reply:
+        result = action(self._checked(play))
+        apply_consequences(play, partial(self.dice.randint, 1, 20))
+        reply = answer(play, result) if answer else self.report(play)
+        return stamped(reply, play.state.header.id if play.state else 0)
 
     def report(self, play: Play, rows: Rows = (), *, whole_map: bool = False) -> Reply:
         return report(play, self.call.id, rows, whole_map=whole_map)
@@ -69,6 +78,8 @@ class Context:
         self.met = current
         if play.state:
             play.state = without_dangling_references(play.state)
+        for name, arguments in self.running:
+            check_permission(play, name, arguments)
         return play
 
 

@@ -9,19 +9,22 @@
             token: Whose move it is
         '''
 
-The decorators return the function unchanged. Slash commands, presses and message commands share
-one namespace, since an offer may name any of them.
+Slash commands, presses and message commands share one namespace, since an offer may name any of
+them. Each needs a row in `game/permissions/table.py`.
 """
 
 from __future__ import annotations
 
+import functools
 import importlib
+import inspect
 import pkgutil
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NewType, Protocol, TypeVar
+from typing import TYPE_CHECKING, Literal, NewType, Protocol, TypeVar, cast
 
 import bot.commands
+from bot.game.permissions.table import PERMISSIONS
 from bot.views.reply import Reply
 
 if TYPE_CHECKING:
@@ -87,10 +90,29 @@ def _declare(
     def declare(function: _Declared) -> _Declared:
         if name in _declarations:
             raise ValueError(f"The command {name!r} is declared twice.")
+        if name in PERMISSIONS:
+            function = _with_permission(name, function)
+        elif function.__module__.startswith("bot."):
+            raise ValueError(f"The command {name!r} has no row in game/permissions/table.py.")
         _declarations[name] = Declaration(kind, function, completers)
         return function
 
     return declare
+
+
+def _with_permission(name: str, function: _Declared) -> _Declared:
+    """The handler, with its row of the permissions table in force for as long as it runs."""
+    _, *options = inspect.signature(function).parameters
+
+    @functools.wraps(function)
+    async def checked(ctx: Context, *values: object, **named: object) -> Reply:
+        ctx.running.append((name, dict(zip(options, values, strict=False)) | named))
+        try:
+            return await function(ctx, *values, **named)
+        finally:
+            ctx.running.pop()
+
+    return cast(_Declared, checked)
 
 
 def load() -> None:

@@ -79,7 +79,9 @@ def report(play: Play, change: int, rows: Rows = (), *, whole_map: bool = False)
         if not told:
             buttons = [*rows, *buttons]
         told += messages(lines, private=secret, rows=buttons, view=view, pings=pings)
-    return Reply(told) if told else private("Nothing has changed.")
+    if told:
+        return Reply(told)
+    return private("Done, out of the party's sight." if play.events else "Nothing has changed.")
 
 
 def _map_of(known: Known, events: Sequence[Event], whole: bool) -> MapView:

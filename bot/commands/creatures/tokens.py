@@ -15,7 +15,7 @@ from bot.game.play import Play
 from bot.game.state.changes import TokenChanges
 from bot.game.state.encounter import Token
 from bot.game.state.offer import Offer
-from bot.game.tokens.edit import edit_all, remove_tokens, set_side
+from bot.game.tokens.edit import edit_tokens, remove_tokens, set_side
 from bot.game.tokens.place import Placing, place_tokens
 from bot.rules.model.creature import ENEMIES, PARTY
 from bot.views.reply import Button, Reply
@@ -180,7 +180,7 @@ async def edit(
         digest, picture = await token_art(art)
         changes["art"], pictures = digest, {digest: picture}
     return await ctx.act(
-        lambda play: edit_all(play, find_tokens(play.view, token), stats, changes),
+        lambda play: edit_tokens(play, find_tokens(play.view, token), stats, changes),
         pictures=pictures,
     )
 

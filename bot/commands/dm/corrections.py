@@ -55,7 +55,6 @@ async def interrupt(ctx: Context, at: str, token: str | None = None) -> Reply:
     """
 
     def action(play: Play) -> None:
-        play.require_dm("interrupt a move")
         mover = _passer_by(play, at) if token is None else find_token(play.view, token)
         corrections.interrupt(play, mover, at)
 

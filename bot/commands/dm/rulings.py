@@ -71,7 +71,7 @@ async def list_rulings(ctx: Context) -> Reply:
 
 @press("rulings-page")
 async def rulings_page(ctx: Context, page: int | None = None) -> Reply:
-    encounter = (await ctx.look()).require_dm("see the waiting requests")
+    encounter = (await ctx.look()).encounter
     waiting = list(encounter.rulings.values())
     if not waiting:
         return private("No request is waiting.")

@@ -5,7 +5,7 @@ from typing import Literal
 from bot.commands.core.context import Context
 from bot.commands.core.registry import command, press
 from bot.commands.core.report import private
-from bot.game.errors import RefusedError
+from bot.game.permissions.history import check_may_forget_channel
 from bot.game.state.offer import Offer
 from bot.views.reply import Button, Message, Reply
 
@@ -45,10 +45,4 @@ async def forget_confirmed(ctx: Context, what: What) -> Reply:
 
 
 async def _check_may_forget_channel(ctx: Context) -> None:
-    """The DMs of an encounter that has ended still may."""
-    play = await ctx.look()
-    if play.state and not (play.is_dm or play.actor.manages_channel):
-        raise RefusedError(
-            "Only a DM, or whoever manages this channel, can delete its encounters. "
-            "/forget what:me deletes what is kept about you."
-        )
+    check_may_forget_channel(await ctx.look(), await ctx.service.earlier_headers(ctx.call.channel))

@@ -10,7 +10,7 @@ from bot.game.effects.labels import introduce
 from bot.game.parsing.tokens import find_token
 from bot.game.play import CLOCK, Play
 from bot.game.state.events import Event, TurnBegan
-from bot.game.state.history import Entry, events_for
+from bot.game.state.history import Entry, changes_seats, events_for
 from bot.game.state.offer import Offer
 from bot.game.turns.order import awaited
 from bot.views.events import event_lines, shows_map
@@ -47,6 +47,9 @@ def _turned(play: Play, entry: Entry) -> Reply:
     events = events_for(entry, for_dm=secret)
     lines = [f"{'Redone' if entry.undone else 'Undone'} by {users([play.actor.id])}:"]
     lines += _quoted(events)
+    if changes_seats(entry) and play.state:
+        dms = users(play.state.header.dms)
+        lines.append(f"Only /encounter dm makes someone a DM. The seat is now held by {dms}.")
     if play.is_open:
         introduce(play)  # a player's undo can open a view on one that was placed in secret since
     state, before = play.state, play.before

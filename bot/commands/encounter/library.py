@@ -36,7 +36,7 @@ async def _characters(ctx: Context, typed: str) -> list[str]:
 @command("encounter export")
 async def export(ctx: Context) -> Reply:
     """Get the whole encounter as a file that /encounter start opens (DM)."""
-    encounter = (await ctx.look()).require_dm("export the encounter")
+    encounter = (await ctx.look()).encounter
     pictures = await ctx.service.pictures(encounter.pictures)
     data = await asyncio.to_thread(write_export, encounter, pictures)
     stem = "-".join(re.findall(r"[a-z0-9]+", encounter.header.name.casefold())) or "encounter"
@@ -51,7 +51,7 @@ async def save(ctx: Context, name: str) -> Reply:
     Args:
         name: What to keep it under; one of the same name is replaced
     """
-    encounter = (await ctx.look()).require_dm("save the encounter")
+    encounter = (await ctx.look()).encounter
     name = check_name(name)
     replaced = await ctx.service.save_encounter(ctx.user, name, encounter)
     instead = ", in place of the earlier one" if replaced else ""

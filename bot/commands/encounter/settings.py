@@ -35,6 +35,7 @@ async def settings(
     sight: int | None = None,
     remind: float | None = None,
     skip: float | None = None,
+    join: Literal["anyone", "invited"] | None = None,
 ) -> Reply:
     """DM: change the rules and house options. With no option, anyone sees them.
 
@@ -53,6 +54,7 @@ async def settings(
         sight: How many feet the party sees under fog; 0 for no limit
         remind: Hours until whoever is up is reminded, once; 0 for never
         skip: Hours until whoever is up is skipped; 0 for never
+        join: invited lets members only look, until a DM gives them a token
     """
     given = {
         "rules": rules,
@@ -69,6 +71,7 @@ async def settings(
         "sight": sight,
         "remind": remind,
         "skip": skip,
+        "join": join,
     }
     if changes := {name: value for name, value in given.items() if value is not None}:
         return await ctx.act(lambda play: change_settings(play, changes))
@@ -92,7 +95,7 @@ async def dm(ctx: Context, user: UserId, remove: bool = False) -> Reply:
 @command("encounter end")
 async def end(ctx: Context) -> Reply:
     """DM: end this channel's encounter. /undo brings it back."""
-    (await ctx.look()).require_dm("end the encounter")
+    await ctx.look()  # refuses anyone who could not confirm
     confirm = Button("Confirm", Offer("end-encounter", user=ctx.user, single_use=True), "danger")
     return private("End this encounter? /undo can bring it back.", [[confirm]])
 

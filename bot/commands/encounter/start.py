@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
+import numpy as np
 from discord.app_commands import Range
 from msgspec.structs import replace
 
@@ -25,7 +26,6 @@ from bot.maps.reading import Request
 from bot.maps.regrid import regrid, regridded
 from bot.views.reply import Button, Form, Reply
 
-_REPLACING = "replace the running encounter"
 _UNSHOWN = "Only DMs see this. Prepare it as you like, then press Show the table (/encounter show)."
 
 
@@ -60,7 +60,7 @@ async def start(
         art: A picture to lay under a map that has none
     """
     name = name and check_name(name)
-    await _check_may_start(ctx)
+    await ctx.look()  # so that nobody uploads or types a map only to be refused
     if map and url:
         raise RefusedError("Give map or url, not both. A picture to lie under the map goes in art.")
     sides = f"{width}x{height}" if width and height else None
@@ -87,7 +87,7 @@ async def start(
 @command("encounter paste")
 async def paste(ctx: Context) -> Reply:
     """Start an encounter on a text map that you paste into a form."""
-    await _check_may_start(ctx)
+    await ctx.look()  # so that nobody uploads or types a map only to be refused
     legend = (
         ". clear  # wall  : difficult  ~ deep water  ^ climb  _ pit  + closed door  / open door"
     )
@@ -96,7 +96,7 @@ async def paste(ctx: Context) -> Reply:
 
 @press("start-pasted")
 async def start_pasted(ctx: Context, text: str) -> Reply:
-    await _check_may_start(ctx)
+    await ctx.look()  # so that nobody uploads or types a map only to be refused
     return await _begin_import(ctx, await read_text(text, Request()))
 
 
@@ -122,7 +122,7 @@ async def correct_grid(ctx: Context, grid: str) -> Reply:
     Args:
         grid: Squares across and down (30x20), or pixels a square (140px, with an offset 140px+12+8)
     """
-    artwork = (await ctx.look()).require_dm("correct the grid").header.artwork
+    artwork = (await ctx.look()).encounter.header.artwork
     pictures = await ctx.service.pictures([artwork.digest] if artwork else [])
     return await ctx.act(lambda play: regrid(play, pictures, grid), _with_map(ctx))
 
@@ -132,7 +132,7 @@ async def show(ctx: Context) -> Reply:
     """Show the table the encounter that you have been preparing (DM)."""
 
     def action(play: Play) -> None:
-        header = play.require_dm("show the table").header
+        header = play.encounter.header
         if header.shown:
             raise RefusedError("The table has been shown this encounter already. See /map.")
         play.update(header=replace(header, shown=True))
@@ -148,7 +148,6 @@ async def begin(
 
     def action(play: Play) -> None:
         if play.running:
-            play.require_dm(_REPLACING)
             raise _RunningError
         _open(play, encounter, lines)
 
@@ -162,12 +161,6 @@ async def begin(
         "/undo brings the old one back."
     )
     return private("\n".join([question, *lines]), [[Button("Confirm", offer, "danger")]])
-
-
-async def _check_may_start(ctx: Context) -> None:
-    """Before a file is read, so that nobody waits for a refusal."""
-    if (play := await ctx.look()).running:
-        play.require_dm(_REPLACING)
 
 
 async def _begin_import(ctx: Context, imported: Imported) -> Reply:
@@ -188,8 +181,9 @@ def _open(play: Play, encounter: Encounter, lines: Sequence[str]) -> None:
     lifecycle.start(play, encounter)
     if encounter.header.shown:
         _tell_table(play)
+    whole_map = np.ones(encounter.ground.cells.shape, bool)
     for line in lines:
-        play.tell(line, secret=encounter.settings.fog == "on", shows_map=True)
+        play.tell(line, whole_map, shows_map=True)
     if not encounter.header.shown:
         play.tell(_UNSHOWN, shows_map=True)
 

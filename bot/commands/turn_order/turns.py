@@ -67,12 +67,7 @@ async def start(ctx: Context, mode: TurnMode) -> Reply:
 @command("turns next")
 async def next_turn(ctx: Context) -> Reply:
     """DM: end the turn of whoever is up. In free turns, everyone's, and the round."""
-
-    def action(play: Play) -> None:
-        play.require_dm("pass the turn on for others. /endturn ends your own")
-        order.next_turn(play)
-
-    return await ctx.act(action)
+    return await ctx.act(order.next_turn)
 
 
 @command("turns back")

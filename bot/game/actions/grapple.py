@@ -14,7 +14,7 @@ from bot.rules.reach import within_reach
 
 
 def start_grapple(play: Play, grappler: Token, target: Token) -> None:
-    scene = play.views.everything
+    scene = play.view.scene
     if target.id == grappler.id or grappler.mount == target.id or target.mount == grappler.id:
         raise RefusedError(f"{grappler.name} cannot grapple itself, its mount or its rider.")
     check_able(play, grappler, "grapple")
@@ -61,4 +61,10 @@ def end_grapple(play: Play, target: Token, token: str | None) -> None:
         raise RefusedError(f"No token of yours is in a grapple with {target.name}. Ask a DM.")
     on_the_target = [(held, hold) for held, hold in mine if held.id == target.id]
     for held, hold in on_the_target or mine:
-        end_conditions(play, held, [hold])
+        # The players' view leaves out a grappler whom they do not see.
+        true_holds = (c for c in play.token(held).conditions if c.name == "grappled")
+        source = hold.source
+        ending = [
+            c for c in true_holds if (c.source if c.source in view.tokens else None) == source
+        ]
+        end_conditions(play, held, ending)

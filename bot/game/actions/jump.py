@@ -159,7 +159,7 @@ def _make_jump(play: Play, token: Token, movement: Movement, planned: Jump) -> N
     *on_the_way, _ = accumulate((step.price.feet for step in steps), initial=0.0)
     running = [*(min(feet, cost) for cost in on_the_way), feet]
     odds = [movement.odd_diagonal, *(step.odd_diagonal for step in steps)]
-    dragged, was_seen = dragged_paths(scene, mover, path), play.is_seen(mover)
+    dragged = dragged_paths(scene, mover, path)
     trail = Trail(
         id=play.new_id(),
         turn_number=mover.turn_number,
@@ -184,7 +184,6 @@ def _make_jump(play: Play, token: Token, movement: Movement, planned: Jump) -> N
     play.emit(
         Moved(
             tokens=(mover.id, *(rider.id for rider in riders)),
-            secret=not was_seen,
             name=with_riders(mover, riders),
             how=MoveKind.JUMP,
             path=tuple(path),
@@ -196,7 +195,6 @@ def _make_jump(play: Play, token: Token, movement: Movement, planned: Jump) -> N
     )
     drag(play, scene, mover, dragged)
     for index, attacker in movement.threats.along((*step, False) for step in pairwise(path)):
-        seen = was_seen and play.is_seen(attacker)
-        provoke(play, play.token(token), trail, index, attacker, seen=seen)
+        provoke(play, play.token(token), trail, index, attacker)
     cross_hazards(play, scene, mover, path, [True] * (len(steps) - 1) + [False])
     note_secrets_met(play, mover, path[-2:])

@@ -1,7 +1,7 @@
 """Mounting and dismounting."""
 
 from bot.game.actions.out_of_reach import out_of_reach_error
-from bot.game.effects.free_space import NoRoomError, check_room
+from bot.game.effects.free_space import NoRoomError, check_room, is_mapped
 from bot.game.effects.hazards import note_secrets_met, tell_all_hazards
 from bot.game.effects.relocate import relocate
 from bot.game.errors import RefusedError
@@ -11,12 +11,13 @@ from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.game.turns.order import check_turn
-from bot.rules.grid.square import SQUARE_FEET, Feet, Position, format_feet
+from bot.rules.grid.square import SQUARE_FEET, Feet, Position, Square, format_feet
 from bot.rules.movement.falling import can_stay_flying
 from bot.rules.movement.free_space import nearest_free
 from bot.rules.movement.hazards import Hazards
 from bot.rules.movement.speed import half_speed
 from bot.rules.reach import Reach
+from bot.rules.scene import Scene
 
 
 def mount(play: Play, rider: Token, steed: Token) -> None:
@@ -34,8 +35,8 @@ def mount(play: Play, rider: Token, steed: Token) -> None:
         raise RefusedError(f"A mount must be willing, and {steed.name} is {why}.")
     if steed.mount is not None or scene.riders_of(rider) or rider.hidden != steed.hidden:
         raise RefusedError("A mount cannot ride too, and is hidden only together with its rider.")
-    truth = play.views.everything
-    if not Reach(truth, rider, scene.body(rider), SQUARE_FEET).touches(truth.body(steed)):
+    known = play.view.scene
+    if not Reach(known, rider, known.body(rider), SQUARE_FEET).touches(known.body(steed)):
         raise out_of_reach_error(
             play, rider, steed, f"{steed.name} must be within 5 ft to be mounted."
         )
@@ -65,19 +66,24 @@ def dismount(play: Play, rider: Token, to: str) -> None:
     else:
         text = f"falls from the saddle to {square}."
     rider = play.update_token(rider, mount=None)
-    scene = play.scene_for(rider)
-    ground = check_room(play, scene, rider, square)
-    end = ground
-    if scene.height_of(steed) > 0:
-        end = Position(*square, max(ground.z, steed.elevation))
-    if not Reach(scene, steed, scene.body(steed), SQUARE_FEET).touches(scene.body(rider, end)):
-        free = nearest_free(scene, rider, steed.at, square)
+    scene, known = play.scene_for(rider), play.known_scene(rider)
+    beside = known.body(rider, _landing(known, rider, steed, square))
+    if not Reach(known, steed, known.body(steed), SQUARE_FEET).touches(beside):
+        free = [s for s in nearest_free(known, rider, steed.at, square) if is_mapped(play, s)]
         raise NoRoomError(f"{square} is not within 5 ft of {steed.name}.", free)
+    ground = check_room(play, scene, rider, square)
+    end = _landing(scene, rider, steed, square)
     aloft = end != ground
     relocate(play, rider, end, flying=aloft and can_stay_flying(scene, rider), loose=aloft)
     play.tell(f"{rider.name} {text} {left_text(play, rider)}", rider, shows_map=True)
     tell_all_hazards(play, rider, lambda scene: Hazards(scene, rider).along([(start, end, False)]))
     note_secrets_met(play, rider, [end])
+
+
+def _landing(scene: Scene, rider: Token, steed: Token, square: Square) -> Position:
+    """Where a rider gets down: on the ground, or in the air beside a mount that is."""
+    floor = scene.floor_under(rider, square)
+    return Position(*square, max(floor, steed.elevation) if scene.height_of(steed) > 0 else floor)
 
 
 def _pay_half_speed(play: Play, rider: Token, action: str) -> Feet:

@@ -17,8 +17,6 @@ AttackAnswer = Literal["taken", "passed", "stopped"]
 
 
 def answer_attack(play: Play, key: int, answer: AttackAnswer) -> None:
-    if answer == "stopped":
-        play.require_dm("stop a move at an opportunity attack")
     attack = _meant_attack(play, key)
     attacker = check_runs(play, still_there(play.view, attack.attacker))
     if attack.answer and (attack.answer, answer) != ("taken", "stopped"):

@@ -24,13 +24,19 @@ def push_token(
 ) -> None:
     within(feet, SQUARE_FEET, limits.FEET, "A push", " ft")
     mover = carrier(play, token)
-    scene, was_seen = play.scene_for(mover), play.is_seen(mover)
+    scene, known = play.scene_for(mover), play.known_scene(mover)
     way, puller = _aim(play, token, away, toward, direction)
-    pushed = shove(scene, mover, way, feet, puller)
-    path = pushed.path
-    if len(path) == 1:
+    pushed = shove(known, mover, way, feet, puller)
+    if len(pushed.path) == 1:
         cause = f"{pushed.stopped_by} is in the way" if pushed.stopped_by else "it is there already"
         raise RefusedError(f"{token.name} cannot be moved that way from {token.at}: {cause}.")
+    if known is not scene:
+        pushed = shove(scene, mover, way, feet, puller)
+    path = pushed.path
+    if len(path) == 1:
+        play.tell(f"{token.name} does not move: something unseen is in the way.", token)
+        play.revealed = True
+        return
     falls = pushed.over_an_edge and not hovers(scene, mover)
     flying = mover.flying or (pushed.over_an_edge and not falls)
     moved = relocate(play, mover, path[-1], flying=flying, loose=scene.height_of(mover) > 0)
@@ -42,7 +48,6 @@ def push_token(
     play.emit(
         Moved(
             tokens=(mover.id,),
-            secret=not was_seen,
             name=mover.name,
             how=MoveKind.PULL if puller else MoveKind.PUSH,
             path=tuple(path),

@@ -19,7 +19,6 @@ def teleport(play: Play, token: Token, to: str) -> None:
     scene, start = play.scene_for(token), token.position
     if square == token.at:
         raise RefusedError(f"{token.name} is at {square} already.")
-    was_seen = play.is_seen(token)
     aloft = token.flying and can_stay_flying(scene, token)
     height = scene.height_of(token) if aloft else 0
     try:
@@ -43,7 +42,6 @@ def teleport(play: Play, token: Token, to: str) -> None:
     play.emit(
         Moved(
             tokens=(token.id,),
-            secret=not was_seen,
             name=token.name,
             how=MoveKind.TELEPORT,
             path=(start, end),

@@ -36,7 +36,7 @@ def sync(play: Play, roster: Roster) -> None:
     """
     if not play.running:
         _start_for(play, roster)
-    tokens = list(play.require_dm("sync from Avrae").tokens.values())
+    tokens = list(play.encounter.tokens.values())
     found = tokens_of(roster.combatants, tokens)
     if len(tokens) + len(roster.combatants) - len(found) > limits.TOKENS:
         raise RefusedError(f"A map holds {limits.TOKENS} tokens. /token remove some first.")
@@ -53,7 +53,7 @@ def sync(play: Play, roster: Roster) -> None:
         seated = {key for key, _ in seats}
         members = members_of(group, [token for token in tokens if token.id not in seated])
         seats += [(token.id, group) for token in members]
-        play.tell(f"Avrae does not list who is in {group.name}.", secret=True)
+        play.tell_dm(f"Avrae does not list who is in {group.name}.")
     _take_turns(play, sorted(seats, key=lambda seat: -seat[1].initiative), roster)
     _tell_of_unowned(play, [key for index, key in keys.items() if index not in found])
 
@@ -61,7 +61,7 @@ def sync(play: Play, roster: Roster) -> None:
 def _tell_of_unowned(play: Play, added: list[int]) -> None:
     if names := [token.name for token in map(play.token, added) if token.side == PARTY]:
         text = f"Avrae does not say who plays {listed(names)}. /token edit owner: hands one over."
-        play.tell(text, secret=True)
+        play.tell_dm(text)
 
 
 def _start_for(play: Play, roster: Roster) -> None:
@@ -109,7 +109,7 @@ def _follow(play: Play, token: Token, combatant: Combatant) -> Token:
         return token
     resized, at = replace(token, size=combatant.size or token.size), combatant.at or token.at
     if (resized.size, at) != (token.size, token.at) and not _fits(play, resized, at):
-        play.tell(f"{token.name} stays as it is: there is no room at {at}.", token, secret=True)
+        play.tell_dm(f"{token.name} stays as it is: there is no room at {at}.", token)
         return token
     height = (
         play.views.everything.height_of(token) if combatant.height is None else combatant.height
@@ -131,7 +131,7 @@ def _set_down(play: Play, token: Token, at: Square, height: int) -> Token:
     truth = play.views.everything
     height = min(max(height, 0), limits.HEIGHT) // SQUARE_FEET * SQUARE_FEET
     if height and not can_stay_flying(truth, token):
-        play.tell(f"{token.name} cannot fly, so its height is left out.", token, secret=True)
+        play.tell_dm(f"{token.name} cannot fly, so its height is left out.", token)
         height = 0
     place = Position(*at, truth.floor_under(token, at) + height)
     return relocate(play, token, place, flying=height > 0)

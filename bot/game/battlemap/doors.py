@@ -12,6 +12,7 @@ from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.changes import DoorChanges
 from bot.game.state.encounter import Encounter, Token
+from bot.game.visibility.audience import OnTheMap, Subject
 from bot.game.visibility.known import Known
 from bot.rules.grid.doors import (
     ON_THE_EDGE,
@@ -47,10 +48,6 @@ def doors_filling(encounter: Encounter, squares: Mask) -> list[Door]:
     return [door for door in doors if door.square and squares[door.square.y, door.square.x]]
 
 
-def is_known_door(play: Play, door: Door) -> bool:
-    return any(other.id == door.id for other in play.views.players.doors)
-
-
 def leaves_of(play: Play, door: Door) -> list[Door]:
     doors = play.encounter.doors.values()
     return [
@@ -80,12 +77,9 @@ def find_doors(view: Known, text: str) -> list[Door]:
 
 
 def work_door(play: Play, action: DoorAction, at: str, token: str | None = None) -> None:
-    if action in ("lock", "unlock"):
-        play.require_dm(f"{action} a door")
     door, hand = _meant_door(play, action, at, token)
     if action == "open" and door.locked and not play.is_dm:
         raise RefusedError(f"It does not open: {door_name(door)} is locked. A DM can unlock it.")
-    seen_on_true_map = is_known_door(play, door) and _is_watched(play, door)
     closes = door.open and action in ("close", "lock")
     if closes:
         _check_doorway(play, door)
@@ -93,11 +87,12 @@ def work_door(play: Play, action: DoorAction, at: str, token: str | None = None)
         play, door, open=action == "open" or (door.open and not closes), locked=action == "lock"
     )
     verb = "closes and locks" if closes and action == "lock" else f"{action}s"
-    who = hand.name if hand and play.is_seen(hand) else "The DM"
-    text = f"{who} {verb} {door_name(door)}."
+    seen_hand = hand if hand and play.is_seen(hand) else None
+    text = f"{seen_hand.name if seen_hand else 'The DM'} {verb} {door_name(door)}."
     if door.secret and action == "open":
         text += " To the players it is a wall until /reveal."
-    play.tell(text, secret=not seen_on_true_map, squares=sides_of(door))
+    about: list[Subject] = [seen_hand, OnTheMap(door)] if seen_hand else [door]
+    play.tell(text, *about, squares=sides_of(door))
 
 
 def _meant_door(
@@ -118,12 +113,6 @@ def _meant_door(
     if door.id not in play.encounter.doors:  # the party only remembers it
         raise RefusedError(f"There is no longer {door_name(door).replace('the', 'a', 1)}.")
     return play.encounter.doors[door.id], hands.get(door.id)
-
-
-def _is_watched(play: Play, door: Door) -> bool:
-    in_sight, ground = play.views.players.in_sight, play.encounter.ground
-    sides = [side for side in sides_of(door) if ground.holds(side)]
-    return in_sight is None or not play.is_dm or any(in_sight[y, x] for x, y in sides)
 
 
 def _hands(play: Play, doors: list[Door], text: str | None) -> dict[int, Token]:

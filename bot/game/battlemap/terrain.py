@@ -7,7 +7,7 @@ from bot.game.battlemap.doors import doors_filling
 from bot.game.effects.falling import land
 from bot.game.effects.relocate import relocate
 from bot.game.errors import RefusedError, within
-from bot.game.parsing.areas import Region, find_area
+from bot.game.parsing.areas import find_area
 from bot.game.play import Play
 from bot.rules.grid.ground import PIT_DEPTH, Cells, Ground, Mask, Terrain
 from bot.rules.grid.masks import grown, squares_under
@@ -27,7 +27,7 @@ _MEANINGS = {
 
 
 def paint(play: Play, kind: str, area: str, size: Size | None, height: int | None) -> None:
-    encounter = play.require_dm("change the ground")
+    encounter = play.encounter
     ground, before = encounter.ground, play.views.everything
     region = find_area(play.view, area)
     flag = Terrain(0) if kind == "clear" else Terrain[kind.upper()]
@@ -58,7 +58,9 @@ def paint(play: Play, kind: str, area: str, size: Size | None, height: int | Non
         _check_clear_of_tokens(before, squares)
         play.delete(*doors_filling(encounter, squares))
     play.update(ground=Ground.of(cells, ground.walls, ground.windows))
-    tell_of_map(play, region, f"{text[0].upper()}{text[1:]} at {region.name}.")
+    play.tell(
+        f"{text[0].upper()}{text[1:]} at {region.name}.", region.squares, squares=region.corners
+    )
     _follow_the_floor(play, before, falling=flag is Terrain.PIT)
 
 
@@ -94,10 +96,3 @@ def _follow_the_floor(play: Play, before: Scene, *, falling: bool) -> None:
     # Move every token before announcing any fall, so that sight is worked out once.
     for token in falls:
         land(play, token, drop(after, token))
-
-
-def tell_of_map(play: Play, region: Region, text: str, *, secret: bool = False) -> None:
-    """Under fog, a change to ground that the party does not see is the DM's to know."""
-    in_sight = play.views.players.in_sight
-    unseen = in_sight is not None and bool((region.squares & ~in_sight).any())
-    play.tell(text, secret=secret or unseen, squares=region.corners)

@@ -7,10 +7,10 @@ import numpy as np
 
 from bot.game import limits
 from bot.game.battlemap.doors import doors_filling
-from bot.game.battlemap.terrain import tell_of_map
 from bot.game.errors import RefusedError
 from bot.game.parsing.areas import DIRECTION_NAMES, Region, find_area
 from bot.game.play import Play
+from bot.game.visibility.audience import OnTheMap
 from bot.rules.grid.ground import Door, Ground, Mask, Segments, Terrain
 from bot.rules.grid.square import COMPASS, Square
 from bot.rules.grid.wall_segments import pieces
@@ -67,8 +67,8 @@ def add_wall(play: Play, area: str, edge: Edge | None, kind: Kind) -> None:
 
     A door with no `edge` fills its square.
     """
-    play.require_dm("change the walls")
     region, before = find_area(play.view, area), play.views.everything
+    old_doors = play.encounter.doors
     is_door, secret = kind in ("door", "secret-door"), kind == "secret-door"
     if is_door and edge is None:
         _fill_with_doors(play, region, secret=secret)
@@ -78,8 +78,9 @@ def add_wall(play: Play, area: str, edge: Edge | None, kind: Kind) -> None:
         _check_count(play, len(new))
         _clear(play, edges, None)
         if is_door:
-            doors = [Door(id=play.new_id(), segment=tuple(s), secret=secret) for s in new.tolist()]
-            play.save(*doors)
+            play.save(
+                *(Door(id=play.new_id(), segment=tuple(s), secret=secret) for s in new.tolist())
+            )
         else:
             ground = play.encounter.ground
             walls, windows = ground.walls, ground.windows
@@ -90,7 +91,9 @@ def add_wall(play: Play, area: str, edge: Edge | None, kind: Kind) -> None:
             play.update(ground=Ground.of(ground.cells, walls, windows))
     _check_clear_of_tokens(before, play.views.everything)
     where = _where(region, edge) if edge or not is_door else f"in {region.name}"
-    tell_of_map(play, region, f"A {kind.replace('-', ' ')} {where}.", secret=secret)
+    doors = [OnTheMap(door) for key, door in play.encounter.doors.items() if key not in old_doors]
+    text = f"A {kind.replace('-', ' ')} {where}."
+    play.tell(text, region.squares, *doors, squares=region.corners)
 
 
 def _check_clear_of_tokens(before: Scene, after: Scene) -> None:
@@ -151,7 +154,7 @@ def remove_wall(play: Play, area: str, edge: Edge | None, kind: Kind | None) -> 
 
     With no `edge`, remove all those in and around the area, including doors that fill a square.
     """
-    before = play.require_dm("change the walls")
+    before = play.encounter
     region = find_area(play.view, area)
     _clear(play, _Edges.of(region.squares, edge), kind)
     if not edge:
@@ -164,7 +167,8 @@ def remove_wall(play: Play, area: str, edge: Edge | None, kind: Kind | None) -> 
             f"There is no thin {what} {where}. /terrain kind:clear removes solid walls."
         )
     # To the table, a secret door was a wall.
-    tell_of_map(play, region, f"The {'wall' if kind == 'secret-door' else what} {where} is gone.")
+    text = f"The {'wall' if kind == 'secret-door' else what} {where} is gone."
+    play.tell(text, region.squares, squares=region.corners)
 
 
 def _where(region: Region, edge: Edge | None) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot.game import limits
-from bot.game.effects.hazards import is_known, sweep, tell_hazards
+from bot.game.effects.hazards import sweep, tell_hazards
 from bot.game.errors import RefusedError, unknown, within
 from bot.game.parsing.areas import DIRECTION_NAMES, find_direction
 from bot.game.parsing.default_token import usual_token
@@ -71,8 +71,6 @@ def zone_line(view: Known, zone: Zone) -> str:
 
 def add_zone(play: Play, name: str, options: ZoneOptions, *, hidden: bool = False) -> None:
     view, name = play.view, check_name(name)
-    if hidden:
-        play.require_dm("hide a zone")
     if len(view.zones) >= limits.ZONES or len(play.encounter.zones) >= limits.ZONES_STORED:
         raise RefusedError(f"There are {limits.ZONES} zones, the limit. /zone remove one first.")
     spell = SPELLS.get(key_of(name))
@@ -112,19 +110,27 @@ def _own_zone(name: str, options: ZoneOptions) -> Zone:
 def show_zone(play: Play, zone: Zone) -> None:
     """Store and announce a zone, numbering its name if its viewers know another by that name."""
     play.save(zone)
-    known = is_known(play, zone)
-    if not (known or play.is_dm):
+    known = play.table_sees(zone)
+    if not (play.is_dm or _seems_in_sight(play, zone)):
         raise RefusedError(
             f"The party sees none of that area, so only a DM can put {zone.name} there."
         )
-    view = play.views.players if known else play.views.dm
+    view = play.views.players if known else play.view
     taken = {other.name.casefold() for other in view.zones if other.id != zone.id}
     stem = zone.name[: limits.NAME - 4]
     names = itertools.chain([zone.name], (f"{stem} {number}" for number in itertools.count(2)))
     zone = replace(zone, name=next(name for name in names if name.casefold() not in taken))
     play.save(zone)
     middle = zone.at if zone.follows is None else play.token(zone.follows).at
-    play.tell(zone_line(view, zone), secret=not known, shows_map=True, squares=[middle])
+    play.tell(zone_line(view, zone), zone, shows_map=True, squares=[middle])
+
+
+def _seems_in_sight(play: Play, zone: Zone) -> bool:
+    """Whether the party would see some of the zone, going by the map as they know it."""
+    view = play.views.players
+    if view.in_sight is None or zone.follows is not None:
+        return True
+    return bool((view.scene.area(zone) & view.in_sight).any())
 
 
 def _fields(play: Play, zone: Zone, options: ZoneOptions) -> ZoneChanges:
@@ -152,7 +158,7 @@ def _fields(play: Play, zone: Zone, options: ZoneOptions) -> ZoneChanges:
         there = [t.id for t in play.views.players.tokens.values() if t.at == square]
         # An emanation from a creature's square is that creature's.
         emanates = fields.get("shape", zone.shape) == "emanation" and there
-        floor = int(play.views.everything.board.heights[square.y, square.x])
+        floor = int(view.scene.board.heights[square.y, square.x])
         fields |= {"at": square, "elevation": floor, "follows": there[0] if emanates else None}
     return fields
 
@@ -196,5 +202,5 @@ def move_zone(play: Play, name: str, options: ZoneOptions) -> None:
 
 
 def end_zone(play: Play, zone: Zone) -> None:
-    play.tell(f"{zone.name} ends.", secret=not is_known(play, zone))
+    play.tell(f"{zone.name} ends.", zone)
     play.delete(zone)

@@ -24,7 +24,6 @@ from bot.rules.pathfinding.router import Stride
 
 def force_move(play: Play, token: Token, order: Order) -> None:
     """Move a token with no cost, checks or attacks. It must end on the map, clear of walls."""
-    play.require_dm("force a move")
     mover = carrier(play, token)
     scene, square = play.scene_for(mover), mover.at
     height = scene.height_of(mover)
@@ -45,7 +44,7 @@ def force_move(play: Play, token: Token, order: Order) -> None:
 
 
 def _put(play: Play, mover: Token, square: Square, height: int) -> None:
-    scene, was_seen = play.scene_for(mover), play.is_seen(mover)
+    scene = play.scene_for(mover)
     # It may be put wherever it could have walked, and so into a squeeze.
     narrowest = scene.board.passage(scene.widths(mover)[-1]).fits[square.y, square.x]
     if not (narrowest or scene.effect(mover).incorporeal):
@@ -54,12 +53,11 @@ def _put(play: Play, mover: Token, square: Square, height: int) -> None:
     if end == mover.position:
         raise RefusedError(f"{mover.name} is at {square} already.")
     relocate(play, mover, end, flying=height > 0 and Mode.FLY in speeds_here(scene, mover))
-    tell_moved_by_dm(play, mover, end, "", secret=not was_seen)
+    tell_moved_by_dm(play, mover, end, "")
     note_secrets_met(play, mover, [end])
 
 
 def fix(play: Play, token: Token, at: str | None, left: int | None, reason: str | None) -> None:
-    play.require_dm("fix a token")
     if at is None and left is None:
         raise RefusedError("Say what is to be put right: at, left, or both.")
     why = check_text(reason or "", "reason", limits.NOTE)
@@ -85,7 +83,6 @@ def fix(play: Play, token: Token, at: str | None, left: int | None, reason: str 
 
 
 def interrupt(play: Play, token: Token, at: str) -> None:
-    play.require_dm("interrupt a move")
     mover, square = carrier(play, token), find_square(play.view, at)
     if mover.trail is None:
         raise RefusedError(f"{mover.name} has made no move to interrupt. /fix puts it anywhere.")

@@ -4,7 +4,7 @@ import dataclasses
 
 from msgspec.structs import replace
 
-from bot.game.battlemap.doors import door_name, is_known_door, update_door
+from bot.game.battlemap.doors import door_name, update_door
 from bot.game.battlemap.zones import matching_zones, show_zone
 from bot.game.describe import titled
 from bot.game.effects.labels import introduce
@@ -16,13 +16,13 @@ from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.game.tokens.edit import set_hidden
 from bot.game.visibility import fog
+from bot.game.visibility.audience import OnTheMap
 from bot.rules.grid.doors import doors_by, sides_of
 from bot.rules.grid.ground import Door
 from bot.rules.grid.square import Square, parse_square
 
 
 def reveal_hidden(play: Play, what: str) -> None:
-    play.require_dm("reveal something")
     hidden = [token for token in play.view.tokens.values() if token.hidden]
     parts = [what] if matching(hidden, what) else what.split(",")
     for part in [part.strip() for part in parts if part.strip()] or [what]:
@@ -63,7 +63,7 @@ def _reveal_door(play: Play, door: Door) -> None:
     update_door(play, door, secret=False)
     _bring_up_to_date(play, sides_of(door))
     text = f"A secret door is revealed: {door_name(door)}."
-    play.tell(text, secret=not is_known_door(play, door), shows_map=True, squares=sides_of(door))
+    play.tell(text, OnTheMap(door), shows_map=True, squares=sides_of(door))
 
 
 def _reveal_tokens(play: Play, tokens: list[Token]) -> None:
@@ -85,7 +85,7 @@ def _bring_up_to_date(play: Play, squares: list[Square]) -> None:
 
 
 def change_fog(play: Play, area: str, *, revealing: bool) -> None:
-    encounter = play.require_dm("change the fog")
+    encounter = play.encounter
     if encounter.settings.fog == "off":
         raise RefusedError("There is no fog here. /encounter settings fog:on brings it in.")
     region, ground = find_area(play.view, area), encounter.ground

@@ -52,7 +52,7 @@ def ask(play: Play, token: Token, order: Order, quote: Quote) -> tuple[Ruling, P
 
 def _take_up(play: Play, key: int) -> Ruling:
     """Remove a request from the waiting list, and return it."""
-    ruling = play.require_dm("rule on a move").rulings.get(key)
+    ruling = play.encounter.rulings.get(key)
     if ruling is None:
         raise RefusedError(
             "That request was already answered or withdrawn. /rulings lists those that wait."

@@ -7,27 +7,27 @@ from bot.game.errors import RefusedError
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Token
-from bot.game.state.events import Note
 from bot.rules.model.creature import PARTY
 
 _MOST_DMS = 20
 
 
 def name_dm(play: Play, user: int, *, remove: bool = False) -> None:
-    # A manager may rescue even an encounter that is not shown yet, so `encounter` will not do.
-    managed = play.state if play.running and play.actor.manages_channel else None
-    encounter = managed or play.require_dm("name a DM, as can whoever manages this channel")
+    """Add a DM, or remove one."""
+    # A manager may rescue an encounter that is not shown yet, which `play.encounter` refuses.
+    encounter = play.state
+    assert encounter is not None
     dms = encounter.header.dms
     if (user in dms) != remove:
         raise RefusedError(f"<@{user}> is {'not' if remove else 'already'} a DM here.")
     if len(dms) >= _MOST_DMS and not remove:
         raise RefusedError(f"There are {_MOST_DMS} DMs, the limit. Remove one first.")
     dms = tuple(dm for dm in dms if dm != user) if remove else (*dms, user)
-    play.state = replace(encounter, header=replace(encounter.header, dms=dms))
+    play.state = replace(encounter, header=replace(encounter.header, dms=dms, seat_locked=not dms))
     text = f"<@{user}> is {'no longer' if remove else 'now'} a DM here."
     if not dms:
         text += " None is left: whoever manages this channel can name one with /encounter dm."
-    play.events.append(Note(text=text, secret=not encounter.header.shown and play.is_dm))
+    play.tell(text)
 
 
 def become_player(play: Play, tokens: list[Token]) -> None:
@@ -49,5 +49,10 @@ def become_dm(play: Play) -> None:
     if header.dms:
         dms = users(header.dms)
         raise RefusedError(f"The DM's seat is taken, by {dms}. A DM can add one: /encounter dm.")
+    if header.seat_locked:
+        raise RefusedError(
+            "That button has been used. Whoever manages this channel can name a DM with "
+            "/encounter dm."
+        )
     play.update(header=replace(header, dms=(play.actor.id,)))
     play.tell(f"<@{play.actor.id}> is the DM.")

@@ -13,7 +13,7 @@ _FARTHEST_SIGHT = 2_000
 
 
 def change_settings(play: Play, changes: dict[str, Any]) -> None:
-    settings = play.require_dm("change the settings").settings
+    settings = play.encounter.settings
     within(changes.get("sight", 0), 0, _FARTHEST_SIGHT, "sight", " ft")
     for name in ("remind", "skip"):
         if not 0 <= changes.get(name, 0) <= _MOST_HOURS:

@@ -79,7 +79,7 @@ def add_condition(
     for token in tokens:
         if source and source.id == token.id:
             raise RefusedError(f"{token.name} cannot be its own source. Name another token.")
-        if source and name == "grappled" and not within_reach(play.views.everything, source, token):
+        if source and name == "grappled" and not within_reach(play.view.scene, source, token):
             raise RefusedError(
                 f"{token.name} is out of the reach of {source.name}, so cannot be held by it."
             )
@@ -180,7 +180,7 @@ def remove_condition(
     for token in tokens:
         found = [
             held
-            for held in token.conditions
+            for held in play.token(token).conditions
             if held.name == name and (source is None or held.source == source.id)
         ]
         if found and name == "prone" and play.scene_for(token).effect(token).falls_prone:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from bot.game.phrases import listed
 from bot.game.play import Play
+from bot.game.visibility.audience import Passing
 from bot.rules.grid.distance import Body
 from bot.rules.grid.square import Position
 from bot.rules.model.creature import Creature
@@ -14,13 +15,6 @@ from bot.rules.scene import Scene
 from bot.rules.zone_area import area_of
 
 _MOST_SWEPT_PLACES = 60
-
-
-def is_known(play: Play, zone: Zone) -> bool:
-    """Whether the table knows of a zone, or of a creature's aura."""
-    if zone.id == zone.follows:
-        return play.is_seen(zone.id)
-    return any(other.id == zone.id for other in play.views.seen_on_true_map.zones)
 
 
 def hazard_line(triggered: TriggeredHazard, name: str, when: str = "") -> str:
@@ -36,7 +30,8 @@ def tell_hazards(
         play.tell(
             hazard_line(triggered, token.name, when),
             token,
-            secret=not is_known(play, triggered.zone),
+            triggered.zone,
+            Passing(token.id, triggered.places),
         )
         met = play.token(token).turn.hazards_met
         if triggered.zone.hazard and not when and triggered.zone.id not in met:
@@ -65,7 +60,7 @@ def tell_all_hazards(
     triggered_hazards = find(scene)
     if len(truth.all_zones) > len(scene.all_zones):
         triggered_hazards += [
-            triggered for triggered in find(truth) if not is_known(play, triggered.zone)
+            triggered for triggered in find(truth) if not play.table_sees(triggered.zone)
         ]
     tell_hazards(play, token, triggered_hazards, when)
 
@@ -133,7 +128,7 @@ def note_secrets_met(play: Play, token: Creature, path: Sequence[Position]) -> N
     tell_hazards(
         play,
         token,
-        [triggered for triggered in triggered_hazards if not is_known(play, triggered.zone)],
+        [triggered for triggered in triggered_hazards if not play.table_sees(triggered.zone)],
     )
     for other in truth.creatures.values():
         if not play.is_seen(other) and truth.bodies[other.id].overlaps(truth.body(token)):

@@ -4,18 +4,16 @@ from bot.game import limits
 from bot.game.play import Play
 from bot.game.state.encounter import Attack, Token, Trail
 from bot.game.state.events import Provoked
+from bot.game.visibility.audience import Passing
+from bot.rules.grid.square import Position
 from bot.rules.model.creature import Creature
 
 
-def provoke(
-    play: Play, mover: Token, trail: Trail, step: int, attacker: Creature, *, seen: bool
-) -> None:
+def provoke(play: Play, mover: Token, trail: Trail, step: int, attacker: Creature) -> None:
     """Record an opportunity attack: with buttons if the players see it, else as a DM's note."""
     attacker, leaving = play.token(attacker), trail.footfalls[step].at
-    if not seen:
-        kind = "Hidden, so no opportunity attack" if attacker.hidden else "Opportunity attack"
-        text = f"{kind}: {attacker.name}, as {mover.name} leaves {leaving.square}."
-        play.tell(text, attacker, mover, secret=True)
+    if not play.table_sees(attacker, Passing(mover.id, [leaving])):
+        tell_dm_of_attack(play, mover, attacker, leaving)
         return
     attack = Attack(
         id=play.new_id(),
@@ -30,10 +28,8 @@ def provoke(
     play.delete(*list(play.encounter.attacks.values())[: -limits.OPEN_ATTACKS])
     answerers = play.view.runners(attacker)
     mounted = mover.mount is not None or bool(play.views.everything.riders_of(mover))
-    # Not through `emit`: the mover was in sight here, even if it no longer is.
-    play.events.append(
+    play.emit(
         Provoked(
-            secret=not play.encounter.header.shown,
             tokens=(attacker.id, mover.id),
             attack=attack.id,
             attacker=attacker.name,
@@ -42,4 +38,14 @@ def provoke(
             or_rider=mounted and play.views.everything.edition_rules.attacks_choose_mount_or_rider,
             pings=tuple(user for user in answerers if user != play.actor.id),
         )
+    )
+
+
+def tell_dm_of_attack(play: Play, mover: Token, attacker: Creature, leaving: Position) -> None:
+    """Note in the DM's log an opportunity attack that the table does not see."""
+    kind = (
+        "Hidden, so no opportunity attack" if play.token(attacker).hidden else "Opportunity attack"
+    )
+    play.tell_dm(
+        f"{kind}: {attacker.name}, as {mover.name} leaves {leaving.square}.", attacker, mover
     )

@@ -7,8 +7,8 @@ from bot.game.effects.labels import introduce
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Encounter, Memory
-from bot.game.state.events import Note
 from bot.game.visibility import fog
+from bot.game.visibility.audience import AsBefore
 from bot.game.visibility.known import Known
 
 
@@ -79,6 +79,5 @@ def tell_of_sightings(play: Play) -> None:
         if has_moved and told.isdisjoint((token.id, token.mount)):  # partly out of sight
             play.tell(f"{token.name} is now at {token.at}.", token, shows_map=True)
     if gone:
-        # Not through `tell`, which would keep it from the table as it is about the unseen.
         text = f"No longer in sight: {listed(token.name for token in gone)}."
-        play.events.append(Note(text=text, tokens=tuple(t.id for t in gone), shows_map=True))
+        play.tell(text, *(AsBefore(token.id) for token in gone), shows_map=True)

@@ -18,7 +18,8 @@ from bot.game.move.spending import is_exploring, left_text
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Trail, TrailPoint
-from bot.game.state.events import Moved, MoveKind, Note
+from bot.game.state.events import Moved, MoveKind
+from bot.game.visibility.audience import Passing
 from bot.game.visibility.fog import is_ours
 from bot.rules.grid.square import Position, format_feet
 from bot.rules.model.creature import Creature, Mode
@@ -83,7 +84,6 @@ class _Walker:
 
     def _open_doors(self, index: int) -> bool:
         play, at = self.play, self.plan.steps[index].start
-        watched = self.watch.sighted(self.movement, [self.mover.position, at])[-1]
         for planned in self.plan.openings[index]:
             door = play.encounter.doors.get(planned.id)
             if door is None:  # the party only remembers it
@@ -95,7 +95,7 @@ class _Walker:
             if not door.open:
                 update_door(play, door, open=True)
                 text = f"{self.plan.token.name} opens {door_name(door)}."
-                play.tell(text, self.mover, secret=not watched)
+                play.tell(text, self.mover, Passing(self.mover.id, [at]))
         self.movement = self._true_movement()
         if self.watch.sees_an_enemy(at, None):
             self.halt = "an enemy comes into view"
@@ -117,13 +117,10 @@ class _Walker:
         if any(sighted) and not self.seen:
             self._tell_of_glimpse(list(compress(path, sighted))[-1])
         if self.steps or plan.first:
-            self._tell(made, secret=not all(sighted))
+            self._tell(made)
         drag(play, scene, mover, dragged)
-        for step, attacker in self.attacks.values():
-            known = sighted[step] and play.is_seen(attacker)
-            provoke(play, play.token(plan.token), trail, step, attacker, seen=known)
-        for step, attacker in chances:
-            provoke(play, play.token(plan.token), trail, step, attacker, seen=False)
+        for step, attacker in (*self.attacks.values(), *chances):
+            provoke(play, play.token(plan.token), trail, step, attacker)
         cross_hazards(play, scene, mover, path, flying)
         if self.halt:
             self._tell_halt(path[-1])
@@ -159,7 +156,7 @@ class _Walker:
         if trail.charged:
             self.play.update_turn(self.mover, spent=last.spent, odd_diagonal=last.odd_diagonal)
 
-    def _tell(self, made: Plan, *, secret: bool) -> None:
+    def _tell(self, made: Plan) -> None:
         play, allowance = self.play, self.plan.order.allowance
         mover = play.token(self.mover)
         riders = self.movement.scene.riders_of(mover)
@@ -173,7 +170,6 @@ class _Walker:
         end = made.path[-1]
         play.emit(
             Moved(
-                secret=secret,
                 tokens=(mover.id, *(rider.id for rider in riders)),
                 name=with_riders(mover, riders),
                 how=MoveKind.WALK,
@@ -190,23 +186,21 @@ class _Walker:
         play = self.play
         introduce(play, self.mover)
         if not play.is_seen(self.mover):
-            # Not through `tell`, which keeps from the table all that is about the unseen.
             text = f"{play.token(self.mover).name} passes in sight, last at {last_seen.square}."
-            play.events.append(Note(text=text, tokens=(self.mover.id,)))
+            play.tell(text, Passing(self.mover.id, [last_seen]))
             play.revealed = True
 
     def _tell_halt(self, at: Position) -> None:
         play, mover = self.play, self.mover
         dms = [dm for dm in play.encounter.header.dms if dm != play.actor.id]
-        # When a DM's own creature stops short, the table need not learn that there was a cause.
-        in_secret = bool(self.reason) and play.is_dm and not is_ours(play.encounter, mover)
-        called = dms if self.needs_a_dm and not in_secret else []
         text = f"{self.plan.token.name} stops at {at.square}: {self.halt}."
-        if called:
-            text += f" {users(called)}: /log says what."
-        play.tell(text, mover, secret=in_secret, pings=called, shows_map=True)
+        if self.reason and play.is_dm and not is_ours(play.encounter, mover):
+            # When a DM's own creature stops short, the table need not learn that there was a cause.
+            play.tell_dm(text, mover)
+        else:
+            called = dms if self.needs_a_dm else []
+            text += f" {users(called)}: /log says what." if called else ""
+            play.tell(text, mover, pings=called, shows_map=True)
         if self.reason:
             ahead = self.plan.steps[len(self.steps)].end.square
-            play.tell(
-                f"{mover.name} was stopped before {ahead}: {self.reason}.", mover, secret=True
-            )
+            play.tell_dm(f"{mover.name} was stopped before {ahead}: {self.reason}.", mover)

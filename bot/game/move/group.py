@@ -96,7 +96,7 @@ def _go(play: Play, token: Token, order: Order, budget: Budget, walkers: int = 1
 
 def lead(play: Play, order: Order) -> tuple[Token, Order, list[Token]]:
     """Who leads a march, by what order, and who follows. The nearest to the goal leads."""
-    walkers, scene = _marchers(play), play.views.seen_on_true_map
+    walkers, scene = _marchers(play), play.views.players_scene
     goal = _goal(walkers[0].at, [part.leg for part in read_route(play.view, order.to, order.unit)])
     able = [token for token in walkers if any(speeds_here(scene, token).values())]
     leader = _nearest_first(able or walkers, goal)[0]
@@ -141,12 +141,13 @@ def _nearest_first(tokens: list[Token], square: Square) -> list[Token]:
 def follow(play: Play, leader: Token, budget: Budget) -> None:
     """The rest fall in along the way that the leader took. `leader` is as it was before that."""
     trail = play.token(leader).trail
-    if trail is None or trail == leader.trail:
+    earlier = play.before.tokens.get(leader.id) if play.before else None
+    if trail is None or (earlier and trail == earlier.trail):
         return
     followers = _nearest_first([t for t in _marchers(play) if t.id != leader.id], leader.at)
     line = [*(each.at.square for each in reversed(trail.footfalls)), *(t.at for t in followers)]
     for follower in followers:
-        room = room_for(play.scene_for(follower), play.token(follower), free=True)
+        room = room_for(play.known_scene(follower), play.token(follower), free=True)
         square = next(s for s in line if room[s.y, s.x] or s == follower.at)
         if square == follower.at:
             continue
@@ -161,8 +162,7 @@ def follow(play: Play, leader: Token, budget: Budget) -> None:
             play.adopt(trial)
         except RefusedError as error:
             play.tell(f"{follower.name} stays behind, at {follower.at}.", follower)
-            # A DM's refusal draws on what only a DM knows.
-            play.tell(str(error), follower, secret=play.is_dm)
+            play.tell_from_view(str(error), follower)
 
 
 def _goal(start: Square, legs: list[Square | Stride | Creature]) -> Square:

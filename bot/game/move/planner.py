@@ -108,18 +108,20 @@ class Planner:
         """What the table sees move is routed without regard to what is hidden from it."""
         if not play.is_seen(self.token):
             return play.views.everything
-        return play.views.players.scene if self._is_in_the_dark else play.views.not_hidden
+        return play.views.players_scene if self._uses_players_view else play.views.not_hidden
 
     @property
-    def _is_in_the_dark(self) -> bool:
-        knows_all = self.play.is_dm and not self.for_a_player
-        return self.play.encounter.settings.fog == "on" and not knows_all
+    def _uses_players_view(self) -> bool:
+        """Without fog, the players know all that is not hidden, so their view serves a DM too."""
+        return self.for_a_player or not self.play.is_dm or self.play.encounter.settings.fog == "off"
 
     def _doors(self, play: Play) -> Sequence[Door]:
         """The doors that go with `scene`."""
         if not play.is_seen(self.token):
             return list(play.encounter.doors.values())
-        return play.views.players.doors if self._is_in_the_dark else fog.table_doors(play.encounter)
+        return (
+            play.views.players.doors if self._uses_players_view else fog.table_doors(play.encounter)
+        )
 
     def _shut_doors(self, play: Play) -> list[Door]:
         unseen = not play.is_seen(self.token)

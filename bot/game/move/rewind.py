@@ -13,11 +13,10 @@ from bot.rules.grid.square import Position, format_feet
 from bot.rules.movement.jump import RUN_UP_STEPS
 
 
-def tell_moved_by_dm(play: Play, was: Token, end: Position, text: str, *, secret: bool) -> None:
+def tell_moved_by_dm(play: Play, was: Token, end: Position, text: str) -> None:
     play.emit(
         Moved(
             tokens=(was.id,),
-            secret=secret,
             name=was.name,
             how=MoveKind.CORRECTION,
             path=(was.position, end),
@@ -30,7 +29,7 @@ def tell_moved_by_dm(play: Play, was: Token, end: Position, text: str, *, secret
 
 def rewind_to(play: Play, mover: Token, trail: Trail, step: int) -> None:
     """It stays there even if the space is shared, and pays only that far."""
-    place, was_seen = trail.footfalls[step], play.is_seen(mover)
+    place = trail.footfalls[step]
     truth = play.views.everything
     if truth.board.solid[place.at.y, place.at.x] and not truth.effect(mover).incorporeal:
         raise RefusedError(f"{place.at.square} is now a wall or a closed door. Use /fix instead.")
@@ -53,7 +52,7 @@ def rewind_to(play: Play, mover: Token, trail: Trail, step: int) -> None:
             hazards_met=place.hazards_met,
         )
         text += f" {format_feet(refund)} is refunded: {left_text(play, mover)}"
-    tell_moved_by_dm(play, mover, place.at, text, secret=not was_seen)
+    tell_moved_by_dm(play, mover, place.at, text)
     for attack in play.encounter.attacks.values():
         if attack.trail == trail.id and attack.step > step and attack.answer != "stopped":
             _call_off(play, attack)

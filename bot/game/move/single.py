@@ -45,8 +45,6 @@ class PressedButton:
 
 
 def move(play: Play, token: Token, order: Order, pressed: PressedButton | None = None) -> None:
-    if pressed and pressed.overrules:
-        play.require_dm("let a move through")
     planner = Planner(play, token, new_budget(play))
     plan = fresh_plan(planner, order, pressed.quote if pressed else None)
     if pressed and pressed.overrules:
@@ -164,10 +162,9 @@ def carry_out(play: Play, plan: Plan, *, overruled: bool = False, walkers: int =
     if plan.problem:
         by = f"by {users([play.actor.id])}" if overruled else AS_A_WARNING
         text = f"Ruling: allowed {by}, in spite of this. {objection(plan)}"
-        names_a_secret = not all(map(play.is_seen, plan.objectors))
-        if names_a_secret and play.is_seen(token):
+        if play.is_seen(token) and not play.table_sees(*plan.objectors):
             play.tell(f"Ruling: allowed {by}.", token)
-        play.tell(text, token, secret=names_a_secret)
+        play.tell(text, token, *plan.objectors)
     narrate(play, token, plan.order.say)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from bot.game.errors import RefusedError
+from bot.game.permissions.roles import is_invited, require_dm
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Token
@@ -31,3 +32,30 @@ def check_runs(play: Play, token: Token) -> Token:
         advice = f"You run {listed(mine)}." if mine else "Put your own down with /place."
         raise RefusedError(f"{token.name} is {whose} token. {advice}")
     return token
+
+
+def check_may_edit(play: Play, token: Token) -> None:
+    """Refuse a change to a token that the actor only rides, or does not run at all."""
+    check_runs(play, token)
+    if not (is_own(play, token) or play.view.settings.control == "anyone"):
+        require_dm(play, f"change {token.name}, or else its owner")
+
+
+def check_may_remove(play: Play, token: Token) -> None:
+    """A borrower may not remove a token, since its owner expects it back."""
+    check_may_edit(play, token)
+    if token.owner != play.actor.id and token.owner in play.view.absences:
+        require_dm(play, f"remove {token.name}, or else its owner")
+
+
+def check_may_give(play: Play, token: Token, owner: int) -> None:
+    """Only a DM or a token's own owner may give it to someone else."""
+    if token.owner not in (None, owner, play.actor.id):
+        require_dm(play, f"change who plays {token.name}, or else its owner")
+    check_may_receive(play, owner)
+
+
+def check_may_receive(play: Play, user: int) -> None:
+    """Under `join:invited`, a player cannot let someone in by giving or lending them a token."""
+    if not is_invited(play, user):
+        require_dm(play, f"let <@{user}> into this game, which is by invitation")

@@ -23,6 +23,7 @@ Health = Literal["healthy", "injured", "bloodied", "critical", "dead"]
 class Settings(Options, frozen=True, kw_only=True):
     enforce: Literal["refuse", "warn"] = "refuse"
     control: Literal["owners", "anyone"] = "owners"
+    join: Literal["anyone", "invited"] = "anyone"
     style: Literal["picture", "text"] = "picture"
     fog: Literal["off", "on"] = "off"
     sight: int = 0
@@ -47,6 +48,7 @@ class Header(Struct, frozen=True, kw_only=True):
     dms: tuple[int, ...] = ()
     shown: bool = True  # an import is the DMs' alone until they show it
     ended: bool = False
+    seat_locked: bool = False  # the last DM was removed, so no `I'm the DM` button fills the seat
     artwork: Artwork | None = None
 
 

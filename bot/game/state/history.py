@@ -6,10 +6,11 @@ What a player is told here depends on visible entries alone, so secrets cannot c
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
 
 from bot.game.errors import RefusedError
-from bot.game.state.encounter import Encounter
+from bot.game.state.encounter import Encounter, Header
 from bot.game.state.events import Event
 from bot.game.state.records import Change, replayed
 
@@ -97,11 +98,49 @@ def next_redo(state: Encounter | None, user: int, newest: Sequence[Entry], lates
 
 
 def undone(state: Encounter | None, entry: Entry) -> Encounter | None:
-    return replayed(state, (Change(c.key, c.after, c.before) for c in entry.changes))
+    """The encounter with that entry taken back. Nobody becomes a DM by it."""
+    after = replayed(state, (Change(c.key, c.after, c.before) for c in entry.changes))
+    replaced = header_change(entry)[0]
+    return _with_seats(state, after, replaced.dms if replaced else ())
 
 
 def redone(state: Encounter | None, entry: Entry) -> Encounter | None:
-    return replayed(state, entry.changes)
+    """The encounter with that entry made again. Nobody becomes a DM by it."""
+    undid_it = () if entry.turned_by is None else (entry.turned_by,)
+    return _with_seats(state, replayed(state, entry.changes), undid_it)
+
+
+def header_change(entry: Entry) -> tuple[Header | None, Header | None]:
+    """The header before and after the entry, if it changed that."""
+    change = next((each for each in entry.changes if each.key == "header"), None)
+    old, new = (change.before, change.after) if change else (None, None)
+    return (
+        msgpack.decode(old, type=Header) if old else None,
+        msgpack.decode(new, type=Header) if new else None,
+    )
+
+
+def changes_seats(entry: Entry) -> bool:
+    """Whether the entry named or removed a DM of an encounter that was running."""
+    old, new = header_change(entry)
+    return old is not None and new is not None and old.id == new.id and old.dms != new.dms
+
+
+def _with_seats(
+    before: Encounter | None, after: Encounter | None, of_the_other: tuple[int, ...]
+) -> Encounter | None:
+    """`after`, with no DM whom `before` lacks, and not without any.
+
+    If it is another encounter, its DMs are `of_the_other`: those who were when it was last here.
+    """
+    if after is None:
+        return None
+    dms = of_the_other
+    if before and before.header.id == after.header.id:
+        dms = tuple(dm for dm in after.header.dms if dm in before.header.dms) or before.header.dms
+    return (
+        after if dms == after.header.dms else replace(after, header=replace(after.header, dms=dms))
+    )
 
 
 def _last(entries: Sequence[Entry]) -> Entry | None:

@@ -12,23 +12,24 @@ from bot.game.effects.relocate import relocate
 from bot.game.errors import RefusedError
 from bot.game.parsing.names import check_name
 from bot.game.parsing.stats import Stats
-from bot.game.permissions.tokens import check_runs, is_own
+from bot.game.permissions.tokens import check_may_edit, check_may_give, check_may_remove
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.changes import TokenChanges
 from bot.game.state.dangling_references import without_dangling_references
 from bot.game.state.encounter import Token
 from bot.game.tokens.place import namesakes_of
+from bot.game.visibility.audience import AsBefore
 from bot.rules.grid.square import Position
 
 
-def edit_all(play: Play, tokens: list[Token], stats: Stats, changes: TokenChanges) -> None:
+def edit_tokens(play: Play, tokens: list[Token], stats: Stats, changes: TokenChanges) -> None:
     """Edit the tokens. `changes` holds whichever of name, owner, hidden and art were given."""
     for token in tokens:
-        _check_keeps(play, token)
+        check_may_edit(play, token)
+        if (owner := changes.get("owner")) is not None:
+            check_may_give(play, token, owner)
     changes = changes | stats.fields(play.encounter.settings.rules)
-    if "hidden" in changes:
-        play.require_dm("hide or reveal a token")
     if "name" in changes:
         changes["name"] = _new_name(play, tokens, changes["name"])
     edited = [token for token in tokens if replace(token, **changes) != token]
@@ -36,12 +37,11 @@ def edit_all(play: Play, tokens: list[Token], stats: Stats, changes: TokenChange
         names = listed(token.name for token in tokens)
         raise RefusedError(f"That changes nothing about {names}. Give what is to be new.")
     # Change every token before announcing any, so that sight is worked out once.
-    seen = {token.id for token in edited if play.is_seen(token)}
     for token in edited:
         _edit(play, play.token(token), changes)
     introduce(play)
     for token in edited:
-        _tell_edited(play, token, changes.keys(), secret=token.id not in seen)
+        _tell_edited(play, token, changes.keys())
 
 
 def _new_name(play: Play, tokens: list[Token], text: str) -> str:
@@ -65,7 +65,7 @@ def _edit(play: Play, token: Token, changes: TokenChanges) -> None:
         relabel(play, play.token(token))
 
 
-def _tell_edited(play: Play, was: Token, fields: Container[str], *, secret: bool) -> None:
+def _tell_edited(play: Play, was: Token, fields: Container[str]) -> None:
     now = play.token(was)
     text = f"{was.name} is now {titled(now)}" if "name" in fields else now.name
     if "owner" in fields:
@@ -75,7 +75,7 @@ def _tell_edited(play: Play, was: Token, fields: Container[str], *, secret: bool
     if "art" in fields:
         text += ", with new artwork"
     shows_map = "art" in fields or "size" in fields
-    play.tell(f"{text}: {stat_line(now)}.", now, secret=secret, shows_map=shows_map)
+    play.tell(f"{text}: {stat_line(now)}.", now, AsBefore(was.id), shows_map=shows_map)
 
 
 def set_hidden(play: Play, token: Token, hidden: bool) -> None:
@@ -84,13 +84,6 @@ def set_hidden(play: Play, token: Token, hidden: bool) -> None:
         play.update_token(each, hidden=hidden)
         if hidden and each.introduced:
             play.update_token(each, introduced=False, label="")
-
-
-def _check_keeps(play: Play, token: Token) -> None:
-    """Refuse unless the actor may edit the token. Riding it allows only moving it."""
-    check_runs(play, token)
-    if not (is_own(play, token) or play.encounter.settings.control == "anyone"):
-        play.require_dm(f"change {token.name}, or else its owner")
 
 
 def _resize(play: Play, token: Token, edited: Token) -> None:
@@ -110,7 +103,7 @@ def _resize(play: Play, token: Token, edited: Token) -> None:
 
 def set_side(play: Play, tokens: list[Token], side: str) -> None:
     for token in tokens:
-        _check_keeps(play, token)
+        check_may_edit(play, token)
     if all(token.side == side for token in tokens):
         raise RefusedError(f"The side is {side} already. /token edit side: sets any other.")
     for token in tokens:
@@ -121,7 +114,7 @@ def set_side(play: Play, tokens: list[Token], side: str) -> None:
 
 def remove_tokens(play: Play, tokens: list[Token]) -> None:
     for token in tokens:
-        _check_keeps(play, token)
+        check_may_remove(play, token)
     play.tell_of_each(tokens, "is taken off the map.", "are taken off the map.")
     keys = [token.id for token in tokens]
     for zone in play.encounter.zones.values():

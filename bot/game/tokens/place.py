@@ -7,20 +7,21 @@ from msgspec.structs import replace
 
 from bot.game import lifecycle, limits
 from bot.game.describe import sourced_stat_line, stat_line, titled
-from bot.game.effects.free_space import check_room, spread, square_in_view
+from bot.game.effects.free_space import check_nothing_unseen, check_room, spread, square_in_view
 from bot.game.effects.hazards import note_secrets_met
 from bot.game.effects.labels import introduce
 from bot.game.errors import RefusedError, within
 from bot.game.parsing.names import check_name
 from bot.game.parsing.stats import Stats, facts_of
 from bot.game.parsing.tokens import find_square
+from bot.game.permissions.roles import require_dm
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.changes import TokenChanges
 from bot.game.state.encounter import Token
-from bot.game.visibility import fog
-from bot.rules.grid.square import parse_square
+from bot.rules.grid.square import Square, parse_square
 from bot.rules.model.creature import ENEMIES, PARTY
+from bot.rules.scene import Scene
 from bot.rules.srd.bestiary import find_monster
 
 
@@ -39,8 +40,6 @@ class Placing:
 def place_tokens(play: Play, placing: Placing) -> list[Token]:
     if not play.running:
         _start_for(play, placing)
-    if placing.hidden or placing.force:
-        play.require_dm("place a hidden token" if placing.hidden else "force a placing")
     count = 1 if placing.count is None else placing.count
     within(count, 1, limits.TOKENS_AT_ONCE, "count")
     known, stored = len(play.view.tokens), len(play.encounter.tokens)
@@ -53,7 +52,7 @@ def place_tokens(play: Play, placing: Placing) -> list[Token]:
         first = replace(first, numbered=True)
     tokens = [
         replace(first, id=play.new_id(), at=square, elevation=scene.floor_under(first, square))
-        for square in spread(scene, first, count)
+        for square in _squares_for(play, scene, first, count)
     ]
     namesakes, met = namesakes_of(play, first.name), play.views.players.tokens
     play.save(*tokens)
@@ -68,6 +67,21 @@ def place_tokens(play: Play, placing: Placing) -> list[Token]:
     tokens = [play.token(token) for token in tokens]
     _tell_placed(play, tokens, placing)
     return tokens
+
+
+def _squares_for(play: Play, scene: Scene, first: Token, count: int) -> list[Square]:
+    """Where a group goes. A player's is spread only over ground that the party has seen."""
+    if count == 1 or play.is_dm or play.view.explored is None:
+        return spread(scene, first, count)
+    view = play.view
+    if not play.view.explored.any():  # the first of the group looks round for the rest
+        trial = play.fork()
+        trial.save(first)
+        view = trial.view
+    squares = spread(view.scene, first, count, view.explored)
+    for square in squares:
+        check_nothing_unseen(scene, first, square)
+    return squares
 
 
 def _start_for(play: Play, placing: Placing) -> None:
@@ -97,12 +111,14 @@ def _new_token(play: Play, placing: Placing) -> Token:
     if owner is None and not play.is_dm:
         owner = play.actor.id
     if owner != play.actor.id and owner is not None:
-        play.require_dm("give a token to someone else")
+        require_dm(play, "give a token to someone else")
     owned = any(token.owner is not None for token in play.views.players.tokens.values())
-    hostile = owner is None and (fields.get("monster") or owned) and not placing.character
+    looks_hostile = (fields.get("monster") or owned) and not placing.character
+    # In an import that is not shown yet, a party token would reveal the room that it stands in.
+    hostile = owner is None and (looks_hostile or not play.encounter.header.shown)
     fields.setdefault("side", ENEMIES if hostile else PARTY)
     # The first of the party has to be put somewhere that nobody has seen.
-    scouted = bool(fog.viewers(play.encounter))
+    scouted = view.explored is not None and view.explored.any()
     at = square_in_view(play, placing.at, "place") if scouted else find_square(view, placing.at)
     token = replace(Token(id=0, name=name, at=at, owner=owner, hidden=placing.hidden), **fields)
     return replace(

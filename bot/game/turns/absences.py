@@ -2,6 +2,7 @@
 
 from bot.game.describe import users
 from bot.game.errors import RefusedError
+from bot.game.permissions.tokens import check_may_receive
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Absence
@@ -19,6 +20,8 @@ def leave(play: Play, borrower: int | None) -> None:
     if borrower == me or borrower in encounter.absences:
         cause = "You cannot lend to yourself" if borrower == me else f"<@{borrower}> is away too"
         raise RefusedError(f"{cause}. Name another player, or nobody to be skipped.")
+    if borrower is not None:
+        check_may_receive(play, borrower)
     if encounter.absences.get(me) == Absence(me, borrower):
         raise RefusedError("You are away already. /back ends that.")
     play.save(Absence(me, borrower))

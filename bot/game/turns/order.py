@@ -110,7 +110,7 @@ def check_turn(play: Play, token: Token, advice: str = "", *, in_a_row: bool = F
 
 def start_turns(play: Play, mode: TurnMode) -> None:
     """Start a turn order at round 1, with full movement for every token."""
-    encounter = play.require_dm("start a turn order")
+    encounter = play.encounter
     play.update(turns=Turns(mode=mode))
     for token in encounter.tokens.values():
         play.update_token(token, acted_in=0, turn=TurnState(), turn_number=token.turn_number + 1)
@@ -213,7 +213,7 @@ def refund_ended_turn(play: Play, token: Token, feet: Feet) -> None:
 
 def previous_turn(play: Play) -> None:
     """Go back to the latest turn that someone can still play."""
-    turns, table = play.require_dm("turn the order back").turns, play.views.players
+    turns, table = play.encounter.turns, play.views.players
     playing = {token.id for token in in_order(table) if not is_skipped(table, token)}
     for last in reversed(turns.past):
         _restore(play, last)

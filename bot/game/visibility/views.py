@@ -1,7 +1,9 @@
 """Builds the players' view and the DM's. Secrets are stripped here and nowhere else."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from bot.game.state.encounter import Encounter, Token
 from bot.game.visibility import fog
@@ -9,6 +11,8 @@ from bot.game.visibility.known import Known
 from bot.game.visibility.known_map import known_map
 from bot.rules.grid.board import Board, board_of
 from bot.rules.grid.ground import Door, Ground
+from bot.rules.grid.masks import squares_under
+from bot.rules.grid.square import Position
 from bot.rules.model.zone import Zone
 from bot.rules.scene import Measured, Scene
 
@@ -29,6 +33,10 @@ class Visibility:
         return known_map(self._encounter, self.sighting)
 
     @cached_property
+    def known_board(self) -> Board:
+        return board_of(*self.known_map)
+
+    @cached_property
     def true_board(self) -> Board:
         return board_of(self._encounter.ground, self._encounter.doors.values())
 
@@ -38,6 +46,14 @@ class Visibility:
 
     def sees(self, token: Token) -> bool:
         return not token.hidden and (self.sighting is None or token.id in self.sighting.tokens)
+
+    def sees_at(self, token: Token, places: Sequence[Position]) -> list[bool]:
+        """For each place, whether the party would see the token if it stood there."""
+        if token.hidden or not places or fog.is_ours(self._encounter, token) or not self.sighting:
+            return [not token.hidden] * len(places)
+        scene = Scene(self.table_board, self._encounter.settings, self._encounter.tokens)
+        in_sight = self.sighting.in_sight
+        return [bool(in_sight[squares_under(scene.body(token, at))].any()) for at in places]
 
     def sees_some_of(self, zone: Zone) -> bool:
         if self.sighting is None:
@@ -61,86 +77,139 @@ class Views:
         else:
             self.visibility = Visibility(encounter)
 
-    @cached_property
-    def players(self) -> Known:
-        return _known(self.encounter, self.visibility, for_dm=False)
-
-    @cached_property
-    def dm(self) -> Known:
-        return _known(self.encounter, self.visibility, for_dm=True)
-
-    @cached_property
-    def everything(self) -> Scene:
-        encounter = self.encounter
-        return self._scene(
-            self.visibility.true_board, encounter.tokens, tuple(encounter.zones.values())
+    def sees(self, key: int) -> bool:
+        """Whether the table sees the token with that id."""
+        token = self.encounter.tokens.get(key)
+        return token is not None and (
+            fog.is_ours(self.encounter, token) or self.visibility.sees(token)
         )
 
     @cached_property
-    def not_hidden(self) -> Scene:
-        """All that is not hidden, whether or not the party sees it."""
+    def players(self) -> Known:
+        """What the players know, and nothing else."""
+        ground, doors = self.visibility.known_map
+        return self._known(False, ground, doors, self._seen_tokens, self._seen_zones)
+
+    @cached_property
+    def dm(self) -> Known:
+        """The whole encounter, and which of it the players see."""
         encounter = self.encounter
+        doors, zones = tuple(encounter.doors.values()), tuple(encounter.zones.values())
+        return self._known(True, encounter.ground, doors, encounter.tokens, zones)
+
+    @cached_property
+    def known_zones(self) -> frozenset[int]:
+        """The ids of the zones that the players know of."""
+        zones = _open_zones(self.encounter, self._seen_ids)
+        return frozenset(zone.id for zone in zones if self.visibility.sees_some_of(zone))
+
+    @cached_property
+    def known_doors(self) -> frozenset[int]:
+        """The ids of the doors on the players' map."""
+        return frozenset(door.id for door in self.visibility.known_map[1])
+
+    @cached_property
+    def everything(self) -> Scene:
+        """The true map, with every token and zone."""
+        encounter = self.encounter
+        zones = tuple(encounter.zones.values())
+        return self._scene(self.visibility.true_board, encounter.tokens, zones)
+
+    @cached_property
+    def players_scene(self) -> Scene:
+        """The scene of `players`. It shares measured zones with the other scenes here."""
+        return self._scene(self.visibility.known_board, self._seen_tokens, self._seen_zones)
+
+    @cached_property
+    def not_hidden(self) -> Scene:
+        """All that no DM has hidden, whether or not the party sees it."""
+        encounter = self.encounter
+        if encounter.settings.fog == "off":
+            return self.players_scene
         tokens = {key: token for key, token in encounter.tokens.items() if not token.hidden}
         return self._scene(self.visibility.table_board, tokens, _open_zones(encounter, tokens))
 
     @cached_property
     def seen_on_true_map(self) -> Scene:
-        """What the table sees, on the true ground."""
+        """The tokens and zones that the table sees, on the ground as it is under the fog."""
         if self.encounter.settings.fog == "off":
-            return self.not_hidden
-        seen = _seen_tokens(self.encounter, self.visibility)
-        zones = _seen_zones(self.encounter, self.visibility, seen)
-        return self._scene(self.visibility.table_board, seen, zones)
+            return self.players_scene
+        return self._scene(self.visibility.table_board, self._seen_tokens, self._seen_zones)
+
+    @cached_property
+    def _seen_ids(self) -> frozenset[int]:
+        return frozenset(t.id for t in self.encounter.tokens.values() if self.visibility.sees(t))
+
+    @cached_property
+    def _seen_tokens(self) -> dict[int, Token]:
+        known = self._seen_ids | self.known_zones
+        tokens = self.encounter.tokens.items()
+        return {key: _token_as_seen(token, known) for key, token in tokens if key in self._seen_ids}
+
+    @cached_property
+    def _seen_zones(self) -> tuple[Zone, ...]:
+        zones = (zone for zone in self.encounter.zones.values() if zone.id in self.known_zones)
+        return tuple(_zone_as_seen(zone, self._seen_ids) for zone in zones)
 
     def _scene(self, board: Board, tokens: Mapping[int, Token], zones: Sequence[Zone]) -> Scene:
         return Scene(board, self.encounter.settings, tokens, zones, self._measured)
 
+    def _known(
+        self,
+        for_dm: bool,
+        ground: Ground,
+        doors: tuple[Door, ...],
+        tokens: Mapping[int, Token],
+        zones: tuple[Zone, ...],
+    ) -> Known:
+        encounter, sighting = self.encounter, self.visibility.sighting
+        return Known(
+            for_dm=for_dm,
+            name=encounter.header.name,
+            settings=encounter.settings,
+            artwork=encounter.header.artwork,
+            ground=ground,
+            doors=doors,
+            tokens=tokens,
+            zones=zones,
+            mode=encounter.turns.mode,
+            round=encounter.turns.round,
+            up=tuple(key for key in encounter.turns.up if key in self._seen_ids),
+            dms=encounter.header.dms,
+            absences=encounter.absences,
+            explored=sighting.explored if sighting else None,
+            in_sight=sighting.in_sight if sighting else None,
+            unseen=frozenset(tokens.keys() - self._seen_ids),
+        )
+
 
 def known(encounter: Encounter, for_dm: bool) -> Known:
-    return _known(encounter, Visibility(encounter), for_dm)
+    """The encounter as a DM knows it, or as the players do."""
+    views = Views(encounter)
+    return views.dm if for_dm else views.players
 
 
-def _known(encounter: Encounter, visibility: Visibility, for_dm: bool) -> Known:
-    sighting, tokens = visibility.sighting, encounter.tokens
-    seen = _seen_tokens(encounter, visibility)
-    if for_dm:
-        ground, doors = encounter.ground, tuple(encounter.doors.values())
-        zones = tuple(encounter.zones.values())
-    else:
-        ground, doors = visibility.known_map
-        zones = _seen_zones(encounter, visibility, seen)
-    return Known(
-        for_dm=for_dm,
-        name=encounter.header.name,
-        settings=encounter.settings,
-        artwork=encounter.header.artwork,
-        ground=ground,
-        doors=doors,
-        tokens=tokens if for_dm else seen,
-        zones=zones,
-        mode=encounter.turns.mode,
-        round=encounter.turns.round,
-        up=tuple(key for key in encounter.turns.up if key in seen),
-        dms=encounter.header.dms,
-        absences=encounter.absences,
-        explored=sighting.explored if sighting else None,
-        in_sight=sighting.in_sight if sighting else None,
-        unseen=frozenset(tokens.keys() - seen.keys() if for_dm else ()),
-    )
+def _token_as_seen(token: Token, known: Container[int]) -> Token:
+    """The token without its last route, and without any mention of an id that is not `known`."""
+    if token.trail:
+        token = replace(token, trail=None)
+    if token.turn.hazards_met:
+        met = tuple(key for key in token.turn.hazards_met if key in known)
+        token = replace(token, turn=replace(token.turn, hazards_met=met))
+    if any(held.source is not None and held.source not in known for held in token.conditions):
+        held = (c if c.source in known else replace(c, source=None) for c in token.conditions)
+        token = replace(token, conditions=tuple(dict.fromkeys(held)))
+    return token
 
 
-def _seen_tokens(encounter: Encounter, visibility: Visibility) -> dict[int, Token]:
-    return {key: token for key, token in encounter.tokens.items() if visibility.sees(token)}
+def _zone_as_seen(zone: Zone, seen: Container[int]) -> Zone:
+    """The zone without any mention of a token that is not `seen`."""
+    exempt = tuple(key for key in zone.exempt if key in seen)
+    return zone if exempt == zone.exempt else replace(zone, exempt=exempt)
 
 
-def _seen_zones(
-    encounter: Encounter, visibility: Visibility, seen: dict[int, Token]
-) -> tuple[Zone, ...]:
-    return tuple(filter(visibility.sees_some_of, _open_zones(encounter, seen)))
-
-
-def _open_zones(encounter: Encounter, tokens: Mapping[int, Token]) -> list[Zone]:
-    """Those that are not hidden, and follow nobody or one of these tokens."""
+def _open_zones(encounter: Encounter, tokens: Container[int]) -> list[Zone]:
+    """The zones that are not hidden, and follow nobody or one of these tokens."""
     return [
         zone
         for zone in encounter.zones.values()
