@@ -1,1 +1,1 @@
-"""Squares, creatures, ground, the price of a step, routes, reach and sight. No I/O."""
+"""The rules engine: the grid, creatures, movement costs, routes, reach and sight. No I/O."""

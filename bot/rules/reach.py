@@ -16,14 +16,14 @@ from bot.rules.model.creature import Creature
 from bot.rules.scene import Scene
 from bot.rules.sight import clear_lines, perceives
 
-# Past this many feet, lines are traced to centres with rays; to every corner would be slow.
+# A longer reach than this casts rays to the squares' centres, as testing every corner is slow.
 _LONGEST_TRACED = 20
 _TILE = 8
 
 
 @dataclass(frozen=True)
 class Reach:
-    """All that a creature's reach of so many feet touches."""
+    """The space that a creature can touch with a reach of `feet`."""
 
     scene: Scene
     creature: Creature
@@ -32,20 +32,21 @@ class Reach:
 
     @cached_property
     def place(self) -> tuple[slice, slice]:
+        """The rows and columns of the map that the reach could cover."""
         (x, y, _, width, _), span = self.body, self.feet // SQUARE_FEET
         return window(x - span, y - span, x + width + span, y + width + span)
 
     @property
     def squares_shape(self) -> tuple[int, ...]:
-        """Known without tracing any line."""
+        """The shape of `squares`, found without tracing any line."""
         return self.scene.board.kinds[self.place].shape
 
     @cached_property
     def squares(self) -> Mask:
-        """Cut to `place`: those in range that a clear line reaches."""
+        """A mask of the squares within `place` that are in range and have a clear line."""
         x, y, _, width, _ = self.body
-        question = ("reach", x, y, width, self.feet, self.scene.options.diagonals)
-        return self.scene.board.remember(question, self._trace)
+        key = ("reach", x, y, width, self.feet, self.scene.options.diagonals)
+        return self.scene.board.remember(key, self._trace)
 
     def _trace(self) -> Mask:
         board, body = self.scene.board, self.body
@@ -66,6 +67,7 @@ class Reach:
         return near
 
     def touches(self, other: Body) -> bool:
+        """Return whether any part of that body is within this reach."""
         rows, columns = self.place
         x, y, z, width, tall = other
         if not (columns.start - width < x < columns.stop and rows.start - width < y < rows.stop):
@@ -81,12 +83,13 @@ class Reach:
 
 
 def within_reach(scene: Scene, creature: Creature, other: Creature) -> bool:
-    """Next to it always counts, even for a creature that attacks only in its own space."""
+    """Return whether `other` is within the creature's reach, which is at least 5 ft here."""
     feet = max((SQUARE_FEET, *creature.reaches))
     return Reach(scene, creature, scene.body(creature), feet).touches(scene.body(other))
 
 
 def has_reaction(scene: Scene, creature: Creature, *, for_an_attack: bool = False) -> bool:
+    """Return whether the creature can take a reaction, or make an opportunity attack."""
     effect = scene.effect(creature)
     if effect.incapacitated or effect.no_reactions:
         return False
@@ -97,7 +100,7 @@ def has_reaction(scene: Scene, creature: Creature, *, for_an_attack: bool = Fals
 
 
 def could_attack(scene: Scene, attacker: Creature, mover: Creature) -> bool:
-    """Whether it would make an opportunity attack, wherever the mover went."""
+    """Return whether the attacker is able and willing to make an opportunity attack on it."""
     if not attacker.is_enemy(mover) or not has_reaction(scene, attacker, for_an_attack=True):
         return False
     senses = attacker.senses
@@ -108,23 +111,27 @@ def could_attack(scene: Scene, attacker: Creature, mover: Creature) -> bool:
 
 
 class Threats:
-    """The enemies' reaches, as one mover meets them. A set of them is a number: bit i, reach i."""
+    """The enemy reaches that one mover can provoke opportunity attacks from.
+
+    A set of reaches is held as a bit mask, in which bit i stands for `reaches[i]`.
+    """
 
     def __init__(self, scene: Scene, mover: Creature, *, disengaged: bool) -> None:
         self._scene, self._mover = scene, mover
         self.flyby = scene.effect(mover).flyby
         safe = disengaged or scene.effect(mover).never_provokes
-        along = scene.moves_with(mover)
+        moving_together = scene.moves_with(mover)
         self.reaches = [
             Reach(scene, enemy, scene.bodies[enemy.id], feet)
             for enemy in (() if safe else scene.creatures.values())
-            if enemy.id not in along and could_attack(scene, enemy, mover)
+            if enemy.id not in moving_together and could_attack(scene, enemy, mover)
             for feet in enemy.reaches
         ]
         self._near: dict[tuple[int, int], list[int]] = {}
         self._at: dict[Position, int] = {}
 
     def _touching(self, at: Position) -> int:
+        """Return the bit mask of the reaches that touch the mover at that position."""
         if at not in self._at:
             near = self._near_tile(at.x // _TILE, at.y // _TILE)
             body = self._scene.body(self._mover, at)
@@ -132,6 +139,7 @@ class Threats:
         return self._at[at]
 
     def _near_tile(self, column: int, row: int) -> list[int]:
+        """Return the indices of the reaches that could touch a mover in one 8×8 tile."""
         if (column, row) not in self._near:
             side = _TILE + self._mover.size.width
             self._near[column, row] = [
@@ -145,11 +153,11 @@ class Threats:
         return self._near[column, row]
 
     def provoked(self, start: Position, end: Position, *, flying: bool) -> Sequence[Creature]:
-        """Those who see the mover leave a reach of theirs on this step."""
+        """Return the enemies who see the mover leave their reach on this step."""
         if not self.reaches or (flying and self.flyby):
             return ()
-        held = self._touching(start)
-        left = held and held & ~self._touching(end)
+        touching = self._touching(start)
+        left = touching and touching & ~self._touching(end)
         if not left:
             return ()
         scene, body = self._scene, self._scene.body(self._mover, start)
@@ -161,7 +169,10 @@ class Threats:
         return [a for a in attackers.values() if perceives(scene, a, self._mover, body)]
 
     def along(self, steps: Iterable[tuple[Position, Position, bool]]) -> list[tuple[int, Creature]]:
-        """For steps as (start, end, flying): each attacker once, with the step that provokes it."""
+        """Return each enemy that a route provokes, with the index of the first such step.
+
+        Each step is given as (start, end, flying).
+        """
         found: dict[int, tuple[int, Creature]] = {}
         for index, (start, end, flying) in enumerate(steps):
             for attacker in self.provoked(start, end, flying=flying):

@@ -1,4 +1,4 @@
-"""Everything that the rules look at: a board, the options, the creatures and the zones."""
+"""The scene that every rule is applied to: a board, the options, the creatures and the zones."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,13 +19,17 @@ from bot.rules.srd.conditions import effect_on
 from bot.rules.srd.editions import EDITIONS, EditionRules
 from bot.rules.zone_area import Area, area_of
 
-# By a zone's id, what its area was last measured from, and that area.
+# For each zone's id: the arguments that its area was last computed from, and that area.
 Measured = dict[int, tuple[object, Area]]
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """The scenes of one command share `measured`, as huge zones overflow the board's own cache."""
+    """A board with its options, creatures and zones at one moment.
+
+    `measured` caches the zones' areas. The scenes of one command share it, because huge zones
+    overflow the board's own cache.
+    """
 
     board: Board
     options: Options
@@ -38,16 +42,17 @@ class Scene:
         return EDITIONS[self.options.rules]
 
     def effect(self, creature: Creature) -> Effect:
+        """Return the combined effect of the creature's traits and conditions."""
         return effect_on(creature, self.options.rules)
 
     def widths(self, creature: Creature) -> range:
-        """Its own width, then each narrower one that it can squeeze down to."""
+        """Return the creature's full width, then each narrower one that it can squeeze to."""
         effect, full = self.effect(creature), creature.size.width
         narrowest = 1 if effect.fluid or effect.fits_tiny_gaps else max(1, full - 1)
         return range(full, narrowest - 1, -1)
 
     def width_of(self, creature: Creature, at: Square | None = None) -> int:
-        """Squares a side where it stands: fewer than its size says when it has to squeeze."""
+        """Return the creature's width in squares there, which is less where it squeezes."""
         full = creature.size.width
         if full == 1:
             return 1
@@ -57,6 +62,7 @@ class Scene:
         return next(fitting, min(full, self.board.shape[1] - x, self.board.shape[0] - y))
 
     def floor_under(self, creature: Creature, at: Square | None = None) -> int:
+        """Return the height of the ground under the creature, where it is or at `at`."""
         if self.board.is_flat:
             return 0
         x, y = at or creature.at
@@ -66,19 +72,19 @@ class Scene:
         return self.board.is_wet(*at, self.width_of(self.carrier(creature), at))
 
     def height_of(self, creature: Creature) -> int:
-        """Feet above the ground, or below it if negative."""
+        """Return how many feet above the ground the creature is; negative if below it."""
         return creature.elevation - self.floor_under(creature)
 
     def carrier(self, creature: Creature) -> Creature:
-        """Who does its moving: its mount, or itself."""
+        """Return the creature's mount if it is riding, or else the creature itself."""
         if creature.mount is None:
             return creature
         return self.creatures.get(creature.mount, creature)
 
     def body(self, creature: Creature, at: Position | None = None) -> Body:
-        """The space that it fills. A rider fills its mount's."""
+        """Return the space that the creature fills. A rider fills its mount's space."""
         if at is None and creature.mount is None and creature.size.width == 1:
-            return Body(*creature.at, creature.elevation)  # the usual case, and a hot one
+            return Body(*creature.at, creature.elevation)  # a fast path for the usual case
         creature = self.carrier(creature)
         x, y, z = at or creature.position
         width = self.width_of(creature, Square(x, y))
@@ -95,11 +101,12 @@ class Scene:
         return [other for other in self.creatures.values() if other.mount == mount.id]
 
     def held_by(self, grappler: Creature) -> list[Creature]:
+        """Return the creatures that this one is grappling."""
         held = (other for other in self.creatures.values() if other.conditions)
         return [other for other in held if grappler.id in other.sources_of("grappled")]
 
     def moves_with(self, mover: Creature) -> set[int]:
-        """The ids of the mover, its riders, and whoever they drag."""
+        """Return the ids of the mover, its riders, and every creature that they drag."""
         carried = [mover, *self.riders_of(mover)]
         dragged = [self.carrier(held) for creature in carried for held in self.held_by(creature)]
         riding = [rider for held in dragged for rider in self.riders_of(held)]
@@ -107,7 +114,7 @@ class Scene:
 
     @cached_property
     def all_zones(self) -> list[Zone]:
-        """The zones, and the auras of living creatures, each with its creature's id."""
+        """The zones, plus the auras of living creatures. An aura has its creature's id."""
         auras = [
             replace(aura, id=creature.id, follows=creature.id)
             for creature in self.creatures.values()
@@ -117,15 +124,16 @@ class Scene:
         return [*self.zones, *auras]
 
     def origin_of(self, zone: Zone) -> Body:
-        """The creature that the zone follows, or the square that it was put on."""
+        """Return the space of the creature that the zone follows, or else its own square."""
         followed = None if zone.follows is None else self.creatures.get(zone.follows)
         return self.body(followed) if followed else Body(*zone.at, zone.elevation)
 
     def space_of(self, zone: Zone) -> Area:
-        question = (self.board, zone, self.origin_of(zone), self.options.diagonals)
+        """Return the three-dimensional area that the zone covers."""
+        arguments = (self.board, zone, self.origin_of(zone), self.options.diagonals)
         last = self.measured.get(zone.id)
-        if last is None or last[0] != question:
-            last = self.measured[zone.id] = (question, area_of(*question))
+        if last is None or last[0] != arguments:
+            last = self.measured[zone.id] = (arguments, area_of(*arguments))
         return last[1]
 
     @cached_property
@@ -133,14 +141,17 @@ class Scene:
         return [(zone, self.space_of(zone)) for zone in self.zones if "obscured" in zone.effects]
 
     def area(self, zone: Zone) -> Mask:
-        """The squares of the whole map that the zone covers at some height."""
+        """Return a mask of the squares that the zone covers at any height."""
         space = self.space_of(zone)
         covered = np.zeros(self.board.shape, bool)
         covered[space.place] = space.covers
         return covered
 
     def zones_affecting(self, creature: Creature) -> list[Zone]:
-        """Those that it is neither exempt from, nor the centre of, nor at home in."""
+        """Return the zones that can affect the creature, wherever it is.
+
+        That leaves out those that follow it, those that exempt it, and those that a trait ignores.
+        """
         ignored = set(self.effect(creature).ignores) - {"ice"}
         return [
             zone

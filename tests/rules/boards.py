@@ -1,6 +1,6 @@
 """Boards drawn as text, and short ways to ask about them.
 
-Squares are parted by spaces, and a square's marks add up: `b:` is the creature b on rubble.
+Squares are separated by spaces, and a square's marks add up: `b:` is the creature b on rubble.
 
     .  clear      #  wall      :  rubble      *  snow       "  undergrowth
     ~  water      ^  climb     =  furniture (Medium)        '  narrow (Small)
@@ -42,7 +42,7 @@ MARKS = {
     "=": Terrain.FURNITURE,
     "'": Terrain.NARROW,
 }
-HEADINGS = {name: (*way, 0) for name, way in COMPASS.items()} | {
+HEADINGS = {name: (*step, 0) for name, step in COMPASS.items()} | {
     "up": (0, 0, 1),
     "down": (0, 0, -1),
 }
@@ -147,8 +147,8 @@ def prices(scene, route, **how):
     return stopped[0] if stopped else [step.price.feet for step in steps]
 
 
-def path(way):
-    return " ".join(str(step.end.square) for step in way.steps)
+def path(route):
+    return " ".join(str(step.end.square) for step in route.steps)
 
 
 def paid_steps(scene, route, **how):

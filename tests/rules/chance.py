@@ -86,7 +86,7 @@ def random_zone(rng, scene, number):
 
 
 def random_move(seed):
-    """A course, the gait to take it in, and the generator for further choices."""
+    """Return a Movement, the gait to move in, and the generator for further choices."""
     rng = random.Random(seed)
     gait = rng.choice([*[ON_FOOT] * 6, FLYING, FLYING, BURROWING, DIVING, SKIMMING])
     options = Options(

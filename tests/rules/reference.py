@@ -1,4 +1,4 @@
-"""The plainest searches over `Course.step`, to hold the quick ones against."""
+"""Plain, slow searches over `Movement.step`, to check the fast ones against."""
 
 import heapq
 from itertools import count
@@ -15,40 +15,40 @@ def start_of(movement):
     return PartialRoute(movement.mover.position, movement.spent, movement.odd_diagonal)
 
 
-def steps_from(movement, gait, way, perch=None):
+def steps_from(movement, gait, route, perch=None):
     """`perch` is a place on a wall that a climber may also step to."""
     for dx, dy in (*DIRECTIONS, (0, 0)):
-        square = Square(way.at.x + dx, way.at.y + dy)
+        square = Square(route.at.x + dx, route.at.y + dy)
         if not movement.scene.board.ground.holds(square):
             continue
         if gait.on_surface:
             ends = [Position(*square, movement.floor(square))]
             ends += [perch] if perch and perch.square == square else []
         else:
-            levels = [level_of(way.at.z) + dz for dz in (-1, 0, 1)]
+            levels = [level_of(route.at.z) + dz for dz in (-1, 0, 1)]
             ends = [movement.place(square, level) for level in levels if level in LEVELS]
         for end in ends:
-            step = movement.step(way.at, end, gait, way.spent, way.odd_diagonal)
-            if end != way.at and not isinstance(step, Obstacle):
+            step = movement.step(route.at, end, gait, route.spent, route.odd_diagonal)
+            if end != route.at and not isinstance(step, Obstacle):
                 yield step
 
 
-def ways_from(movement, gait, starts, allows, rank, beats, perch=None):
-    """Each way, best first, that no earlier one to the same place `beats`."""
+def routes_from(movement, gait, starts, allows, rank, beats, perch=None):
+    """Each route, best first, that no earlier one to the same place `beats`."""
     order, kept = count(), {}
-    heap = sorted((rank(way), next(order), way) for way in starts)
+    heap = sorted((rank(route), next(order), route) for route in starts)
 
-    def is_beaten(way):
-        return any(beats(rival, way) for rival in kept.get((way.at, way.odd_diagonal), ()))
+    def is_beaten(route):
+        return any(beats(rival, route) for rival in kept.get((route.at, route.odd_diagonal), ()))
 
     while heap:
-        way = heapq.heappop(heap)[2]
-        if is_beaten(way):
+        route = heapq.heappop(heap)[2]
+        if is_beaten(route):
             continue
-        kept.setdefault((way.at, way.odd_diagonal), []).append(way)
-        yield way
-        for step in filter(allows, steps_from(movement, gait, way, perch)):
-            if not is_beaten(after := way.then(movement, step)):
+        kept.setdefault((route.at, route.odd_diagonal), []).append(route)
+        yield route
+        for step in filter(allows, steps_from(movement, gait, route, perch)):
+            if not is_beaten(after := route.then(movement, step)):
                 heapq.heappush(heap, (rank(after), next(order), after))
 
 
@@ -56,45 +56,45 @@ def is_legal(step):
     return step.affordable and not step.obstacle
 
 
-def cost(way):
-    return round(way.spent + way.penalty, 4)
+def cost(route):
+    return round(route.spent + route.penalty, 4)
 
 
-def by_price(way):
-    return cost(way), len(way.attackers), way.hazards, way.length
+def by_price(route):
+    return cost(route), len(route.attackers), route.hazards, route.length
 
 
-def by_safety(way):
-    return len(way.attackers), way.hazards, cost(way), way.length
+def by_safety(route):
+    return len(route.attackers), route.hazards, cost(route), route.length
 
 
-def no_dearer(rival, way):
-    return cost(rival) <= cost(way)
+def costs_no_more(rival, route):
+    return cost(rival) <= cost(route)
 
 
-def no_riskier(rival, way):
-    return rival.attackers <= way.attackers and rival.hazards <= way.hazards
+def no_riskier(rival, route):
+    return rival.attackers <= route.attackers and rival.hazards <= route.hazards
 
 
-def cheaper_or_as_safe(rival, way):
-    return cost(rival) < cost(way) or no_riskier(rival, way)
+def cheaper_or_as_safe(rival, route):
+    return cost(rival) < cost(route) or no_riskier(rival, route)
 
 
-def as_cheap_and_as_safe(rival, way):
-    return no_dearer(rival, way) and no_riskier(rival, way)
+def as_cheap_and_as_safe(rival, route):
+    return costs_no_more(rival, route) and no_riskier(rival, route)
 
 
 def cheapest_way(movement, gait, arrived, allows, perch=None):
-    ways = ways_from(
+    routes = routes_from(
         movement, gait, [start_of(movement)], allows, by_price, cheaper_or_as_safe, perch
     )
-    return next((way for way in ways if arrived(way.at)), None)
+    return next((route for route in routes if arrived(route.at)), None)
 
 
 def safest_way(movement, gait, arrived, perch=None):
     starts = [start_of(movement)]
-    ways = ways_from(movement, gait, starts, is_legal, by_safety, as_cheap_and_as_safe, perch)
-    return next((way for way in ways if arrived(way.at)), None)
+    routes = routes_from(movement, gait, starts, is_legal, by_safety, as_cheap_and_as_safe, perch)
+    return next((route for route in routes if arrived(route.at)), None)
 
 
 def squares_in_range(movement, off_ground, *, safely):
@@ -106,7 +106,9 @@ def squares_in_range(movement, off_ground, *, safely):
 
     squares, starts = set(), [start_of(movement)]
     for gait in filter(None, (off_ground, ON_FOOT)):
-        ways = list(ways_from(movement, gait, starts, allows, cost, no_dearer))
-        squares |= {w.at.square for w in ways if not movement.flags(w.at, gait) & SquareFlag.TAKEN}
-        starts = [way for way in ways if way.at.z == movement.floor(way.at)]
+        routes = list(routes_from(movement, gait, starts, allows, cost, costs_no_more))
+        squares |= {
+            w.at.square for w in routes if not movement.flags(w.at, gait) & SquareFlag.TAKEN
+        }
+        starts = [route for route in routes if route.at.z == movement.floor(route.at)]
     return squares - {movement.mover.at}

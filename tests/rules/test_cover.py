@@ -10,16 +10,16 @@ def cover_of_b(board, **creatures):
 
 
 @pytest.mark.parametrize("board", ["a . . b", "a : ~ b", "a / . b", "a . ! . b", "a -2 -2 b"])
-def test_r25_r40_open_ground_open_doors_and_windows_give_no_cover(board):
+def test_open_ground_open_doors_and_windows_give_no_cover(board):
     assert cover_of_b(board) is Cover.NONE
 
 
 @pytest.mark.parametrize("board", ["a # . b", "a . | . b", "a + . b", "a . 4 . b"])
-def test_r25_a_wall_a_shut_door_or_a_ridge_gives_total_cover(board):
+def test_a_wall_a_shut_door_or_a_ridge_gives_total_cover(board):
     assert cover_of_b(board) is Cover.TOTAL
 
 
-def test_r25_the_walls_of_a_corridor_give_no_cover_along_it():
+def test_the_walls_of_a_corridor_give_no_cover_along_it():
     board = """
         # # # #
         a . . b
@@ -28,7 +28,7 @@ def test_r25_the_walls_of_a_corridor_give_no_cover_along_it():
     assert cover_of_b(board) is Cover.NONE
 
 
-def test_r25_two_blocked_lines_are_half_cover():
+def test_two_blocked_lines_are_half_cover():
     board = """
         a . . . .
         . . # . b
@@ -36,7 +36,7 @@ def test_r25_two_blocked_lines_are_half_cover():
     assert cover_of_b(board) is Cover.HALF
 
 
-def test_r25_three_blocked_lines_are_three_quarters_cover():
+def test_three_blocked_lines_are_three_quarters_cover():
     board = """
         a . . .
         . . # b
@@ -44,7 +44,7 @@ def test_r25_three_blocked_lines_are_three_quarters_cover():
     assert cover_of_b(board) is Cover.THREE_QUARTERS
 
 
-def test_r25_the_viewer_leans_out_from_its_best_corner():
+def test_the_viewer_leans_out_from_its_best_corner():
     board = """
         a # . .
         . . . .
@@ -54,7 +54,7 @@ def test_r25_the_viewer_leans_out_from_its_best_corner():
     assert cover_of_b(board) is Cover.NONE
 
 
-def test_r25_a_big_target_is_seen_by_its_most_open_square():
+def test_a_big_target_is_seen_by_its_most_open_square():
     board = """
         a . . b b
         . . # b b
@@ -62,7 +62,7 @@ def test_r25_a_big_target_is_seen_by_its_most_open_square():
     assert cover_of_b(board, b=who("large")) is Cover.NONE
 
 
-def test_r25_creatures_give_half_cover_at_most():
+def test_creatures_give_half_cover_at_most():
     assert cover_of_b("a c d b") is Cover.HALF
 
 

@@ -30,7 +30,7 @@ def exhaustion(level):
         *(([name], 0, 0) for name in ("grappled", "restrained", "paralyzed", "petrified")),
         *(([name], 0, 0) for name in ("unconscious", "dead", "lethargic")),
         ([exhaustion(1)], 25, 30),
-        pytest.param([exhaustion(2)], 20, 15, id="e26"),
+        pytest.param([exhaustion(2)], 20, 15, id="exhaustion 2"),
         ([exhaustion(5)], 5, 0),
         (["haste"], 60, 60),
         (["slow"], 15, 15),
@@ -45,12 +45,12 @@ def exhaustion(level):
         (["freedom-of-movement", "slow-mastery"], 20, 20),
     ],
 )
-def test_r13_flat_changes_then_doubling_then_halving(has, in_2024, in_2014):
+def test_speed_takes_flat_changes_then_doubling_then_halving(has, in_2024, in_2014):
     assert [speeds_of(who(has=has), rules)[Mode.WALK] for rules in EDITIONS] == [in_2024, in_2014]
 
 
 @pytest.mark.parametrize("rules", EDITIONS)
-def test_r13_every_speed_that_it_has_changes_and_no_other(rules):
+def test_a_change_to_speed_applies_to_every_speed_that_a_creature_has(rules):
     assert speeds_of(who(fly=60, has=["longstrider"]), rules) == {Mode.WALK: 40, Mode.FLY: 70}
 
 
@@ -67,7 +67,7 @@ def test_r13_every_speed_that_it_has_changes_and_no_other(rules):
         ("fly", "2024", {"walk": 30, "fly": 60}),
     ],
 )
-def test_features_that_give_speed(trait, rules, expected):
+def test_class_features_add_speed_or_give_new_speeds(trait, rules, expected):
     assert speeds_of(who("medium", trait), rules) == expected
 
 
@@ -77,12 +77,12 @@ def test_the_spider_climb_spell_gives_a_climb_speed_and_the_trait_does_not():
 
 
 @pytest.mark.parametrize(("dashes", "left"), [(0, 0), (1, 10)])
-def test_r5_e25_speed_is_halved_after_twenty_feet(dashes, left):
+def test_movement_already_spent_still_counts_when_speed_is_halved(dashes, left):
     scene = draw("a", a=who(has=["slow"], spent=20, dashes=dashes))
     assert feet_left(scene, token(scene)) == {Mode.WALK: left}
 
 
-def test_r5_a_dash_counts_for_every_mode():
+def test_a_dash_counts_for_every_mode():
     scene = draw("a", a=who(fly=40, spent=10, dashes=1))
     assert feet_left(scene, token(scene)) == {Mode.WALK: 50, Mode.FLY: 70}
 
@@ -97,7 +97,7 @@ def test_r5_a_dash_counts_for_every_mode():
         (who(walk=0, fly=50), 25),
     ],
 )
-def test_r6_e18_e19_standing_costs_half_the_walking_speed(mover, feet):
+def test_standing_costs_half_the_walking_speed(mover, feet):
     scene = draw("a", a=mover)
     assert half_speed(scene, token(scene)) == feet
 
@@ -107,7 +107,7 @@ def test_the_conditions_that_stop_a_creature_are_named():
     assert stopped_by(scene, token(scene)) == ["restrained"]
 
 
-def test_r22_no_step_brings_the_frightened_closer():
+def test_no_step_brings_the_frightened_closer():
     scene = draw(
         """
         . . . . .
@@ -121,7 +121,7 @@ def test_r22_no_step_brings_the_frightened_closer():
     assert prices(scene, "1w 1e") == "fear"
 
 
-def test_r22_the_frightened_go_round_their_fear():
+def test_the_frightened_go_round_their_fear():
     scene = draw(
         """
         . . . . .
@@ -148,7 +148,7 @@ def test_r22_the_frightened_go_round_their_fear():
         ("mist-form", "2014", "a ' ~", "mode"),
     ],
 )
-def test_traits_and_the_ground(trait, rules, board, feet):
+def test_a_trait_changes_what_terrain_costs(trait, rules, board, feet):
     assert prices(draw(board, a=who("medium", trait), rules=rules), "2e") == feet
 
 
@@ -163,7 +163,7 @@ def test_traits_and_the_ground(trait, rules, board, feet):
         ("freedom-of-movement", "plant-growth", 20),
     ],
 )
-def test_traits_and_spells(trait, zone, feet):
+def test_a_trait_changes_what_a_spells_area_costs(trait, zone, feet):
     assert prices(draw("a .", a=who("medium", trait), zones=[spell(zone)]), "B1") == [feet]
 
 
@@ -201,7 +201,7 @@ def test_a_large_incorporeal_creature_keeps_its_size_inside_a_wall():
 
 
 @pytest.mark.parametrize(("trait", "feet"), [("earth-glide", [5, 5]), ("tunneler", [10, 5])])
-def test_r38_some_burrow_through_rock_but_not_through_a_door(trait, feet):
+def test_some_burrow_through_rock_but_not_through_a_door(trait, feet):
     digger = who("medium", trait, burrow=30)
     assert prices(draw("a # .", a=digger), "C1", gait=BURROWING) == feet
     assert prices(draw("a # .", a=digger), "C1") == "wall"

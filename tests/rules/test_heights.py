@@ -11,20 +11,20 @@ from bot.rules.scene import Scene
 from tests.rules.boards import draw, go, paid_steps, path, prices, spell, token, who
 
 
-def heights(way):
-    return [step.end.z for step in way.steps]
+def heights(found):
+    return [step.end.z for step in found.steps]
 
 
-def test_r37_a_rise_or_drop_of_five_feet_is_an_ordinary_step():
+def test_a_rise_or_drop_of_five_feet_is_an_ordinary_step():
     assert prices(draw("a 1 2 1 ."), "E1") == [5, 5, 5, 5]
 
 
-def test_r37_a_higher_ledge_is_climbed_foot_by_foot_on_top_of_the_step():
+def test_a_higher_ledge_is_climbed_foot_by_foot_on_top_of_the_step():
     assert prices(draw("a 2 ."), "C1") == [5 + 20, 5 + 20]
     assert prices(draw("a 2 .", a=who(climb=30)), "C1") == [5 + 10, 5 + 10]
 
 
-def test_r37_a_route_goes_round_a_pit_when_that_is_cheaper():
+def test_a_route_goes_round_a_pit_when_that_is_cheaper():
     scene = draw(
         """
         a -2 .
@@ -67,7 +67,7 @@ def test_spider_climb_crosses_a_ceiling():
     assert prices(scene, "3e") == [5, 5, 5]
 
 
-def test_r24_a_flier_rises_as_it_goes_as_a_diagonal_does():
+def test_a_flier_rises_as_it_goes_as_a_diagonal_does():
     scene = draw("a . . .", a=who(fly=30))
     assert heights(go(scene, "D1", height=15)) == [5, 10, 15]
     assert prices(scene, "D1", height=15) == [5, 5, 5]
@@ -75,7 +75,7 @@ def test_r24_a_flier_rises_as_it_goes_as_a_diagonal_does():
     assert prices(scene, "D1", height=15) == [5, 10, 5]
 
 
-def test_r24_a_flier_ignores_the_ground_even_at_height_0_but_not_walls():
+def test_a_flier_ignores_the_ground_even_at_height_0_but_not_walls():
     scene = draw("a : ~ -2 . # .", a=who(fly=30))
     assert prices(scene, "E1", gait=FLYING) == [5, 5, 5, 5]
     assert prices(scene, "G1", gait=FLYING) == "wall"
@@ -89,7 +89,7 @@ def test_a_flier_in_the_air_keeps_its_height():
     assert heights(go(draw("a . . .", a=who(fly=30, height=20)), "D1")) == [20, 20, 20]
 
 
-def test_r24_creatures_meet_only_where_their_heights_overlap():
+def test_creatures_meet_only_where_their_heights_overlap():
     scene = draw("a b .", a=who(fly=30))
     assert heights(go(scene, "C1", gait=FLYING)) == [5, 0]
     assert prices(draw("a b .", b=who(fly=30, height=5)), "C1") == [5, 5]
@@ -110,7 +110,7 @@ def test_a_dive_of_a_thousand_feet_is_priced():
     assert go(scene, "Z20", height=0).spent == 1000
 
 
-def test_r24_range_is_the_larger_of_across_and_up():
+def test_range_is_the_larger_of_across_and_up():
     scene = draw("a . b c", a=who(fly=30, height=15))
     assert [scene.range_between(token(scene), token(scene, other)) for other in "bc"] == [15, 15]
     scene = draw("a . . . b", a=who(fly=30, height=15))
@@ -118,13 +118,13 @@ def test_r24_range_is_the_larger_of_across_and_up():
 
 
 @pytest.mark.parametrize(("spent", "walked", "flown"), [(10, 4, 6), (20, 2, 4), (30, 0, 2)])
-def test_r5_switching_speeds_takes_off_all_that_was_moved(spent, walked, flown):
+def test_switching_speeds_subtracts_all_the_distance_moved_so_far(spent, walked, flown):
     scene = draw("a . . . . . . . .", a=who(fly=40, spent=spent))
     assert paid_steps(scene, "I1") == walked
     assert paid_steps(scene, "I1", gait=FLYING) == flown
 
 
-def test_r38_a_burrower_passes_under_creatures_and_rubble_but_not_walls():
+def test_a_burrower_passes_under_creatures_and_rubble_but_not_walls():
     scene = draw("a b : . # .", a=who(burrow=20))
     assert prices(scene, "D1", gait=BURROWING) == [5, 5, 5]
     assert heights(go(scene, "D1", gait=BURROWING))[0] == -5
@@ -132,8 +132,8 @@ def test_r38_a_burrower_passes_under_creatures_and_rubble_but_not_walls():
 
 
 def test_a_burrower_comes_up_to_reach_a_creature():
-    way = go(draw("a . . b", a=who(burrow=20, height=-10)), "b")
-    assert (way.at, way.spent) == (Position(2, 0, 0), 10)
+    found = go(draw("a . . b", a=who(burrow=20, height=-10)), "b")
+    assert (found.at, found.spent) == (Position(2, 0, 0), 10)
 
 
 def test_going_down_is_burrowing_in_earth_and_swimming_in_water():
@@ -177,7 +177,7 @@ def test_under_water_another_creatures_space_is_still_difficult():
         ({"has": ["dead"], "hover": True}, True, True),
     ],
 )
-def test_when_a_flier_falls(flier, in_2024, in_2014):
+def test_a_flier_falls_when_it_cannot_fly_unless_it_hovers(flier, in_2024, in_2014):
     scenes = [draw("a", a=who(fly=30, height=20, **flier), rules=r) for r in ("2024", "2014")]
     assert [fall_of(scene, token(scene)) is not None for scene in scenes] == [in_2024, in_2014]
 

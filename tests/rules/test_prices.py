@@ -15,22 +15,22 @@ OPEN = """
 
 
 @pytest.mark.parametrize("rules", EDITIONS)
-def test_e13_difficult_terrain_never_stacks(rules):
+def test_difficult_terrain_never_stacks(rules):
     assert prices(draw('a *:"', rules=rules), "B1") == [10]
 
 
-def test_e14_speed_runs_out_after_the_rubble():
+def test_speed_runs_out_after_the_rubble():
     scene = draw("a . . : : .")
     assert prices(scene, "F1") == [5, 5, 10, 10, 5]
     assert paid_steps(scene, "F1") == 4
 
 
-def test_e15_thirty_feet_buy_three_squares_of_difficult_terrain():
+def test_thirty_feet_buy_three_squares_of_difficult_terrain():
     assert paid_steps(draw("a : : : :"), "E1") == 3
 
 
 @pytest.mark.parametrize(("speed", "spent", "squares"), [(30, 10, 4), (40, 25, 3), (25, 12, 2)])
-def test_e16_e17_e19_speed_is_a_pool_spent_in_parts(speed, spent, squares):
+def test_speed_is_a_pool_spent_in_parts(speed, spent, squares):
     assert paid_steps(draw("a . . . . . .", a=who(walk=speed, spent=spent)), "G1") == squares
 
 
@@ -38,22 +38,22 @@ def test_a_step_is_paid_for_whole_or_not_at_all():
     assert paid_steps(draw("a :", a=who(spent=25)), "B1") == 0
 
 
-def test_r36_the_square_entered_prices_the_step():
+def test_the_square_entered_prices_the_step():
     assert prices(draw("a: . ~ ."), "D1") == [5, 10, 5]
 
 
 @pytest.mark.parametrize("rules", EDITIONS)
-def test_e20_crawling_climbing_and_swimming_each_add_a_foot_a_foot(rules):
+def test_crawling_climbing_and_swimming_each_add_a_foot_a_foot(rules):
     assert prices(draw("a . :", a=who(has=["prone"]), rules=rules), "C1") == [10, 15]
     assert prices(draw("a ^ ^: ~ ~:", rules=rules), "E1") == [10, 15, 10, 15]
 
 
-def test_r4_a_special_speed_waives_only_its_own_extra():
+def test_a_special_speed_waives_only_its_own_extra():
     assert prices(draw("a ^ ^: ~", a=who(climb=60)), "D1") == [5, 10, 10]
     assert prices(draw("a ~ ~: ^", a=who(swim=60)), "D1") == [5, 10, 10]
 
 
-def test_r4_r36_extras_add_and_never_multiply():
+def test_extras_add_and_never_multiply():
     scene = draw("a ~:", a=who(has=["prone"]), zones=[spell("plant-growth")])
     [step] = go(scene, "B1").steps
     assert step.price.extras == (Extra.DIFFICULT, Extra.CRAWLING, Extra.SWIMMING, Extra.THICK)
@@ -61,7 +61,7 @@ def test_r4_r36_extras_add_and_never_multiply():
 
 
 @pytest.mark.parametrize(("size", "feet"), [("tiny", 10), ("medium", 10), ("large", 5)])
-def test_r36_furniture_slows_those_it_was_made_for_and_smaller(size, feet):
+def test_furniture_slows_those_it_was_made_for_and_smaller(size, feet):
     scene = draw(
         """
         a . = .
@@ -72,7 +72,7 @@ def test_r36_furniture_slows_those_it_was_made_for_and_smaller(size, feet):
     assert prices(scene, "2e")[-1] == feet
 
 
-def test_r34_deep_water_is_swum_and_is_not_difficult():
+def test_deep_water_is_swum_and_is_not_difficult():
     [step] = go(draw("a ~"), "B1").steps
     assert step.price.extras == (Extra.SWIMMING,)
 
@@ -102,12 +102,12 @@ def test_a_creature_that_only_swims_cannot_leave_the_water():
         ("exact", pytest.approx([7.0710678] * 4)),
     ],
 )
-def test_r9_e22_four_diagonals(diagonals, feet):
+def test_the_house_option_sets_what_diagonals_cost(diagonals, feet):
     assert prices(draw(OPEN, diagonals=diagonals), "4se") == feet
 
 
 @pytest.mark.parametrize(("diagonals", "feet"), [("standard", [10, 10]), ("alternating", [10, 20])])
-def test_e23_difficult_terrain_doubles_a_diagonal(diagonals, feet):
+def test_difficult_terrain_doubles_a_diagonal(diagonals, feet):
     scene = draw(
         """
         a . .
@@ -119,12 +119,12 @@ def test_e23_difficult_terrain_doubles_a_diagonal(diagonals, feet):
     assert prices(scene, "2se") == feet
 
 
-def test_r9_the_count_of_diagonals_lasts_the_whole_turn():
+def test_the_count_of_diagonals_lasts_the_whole_turn():
     scene = draw(OPEN, a=who(turn=TurnState(odd_diagonal=True)), diagonals="alternating")
     assert prices(scene, "1se 1e 1se") == [10, 5, 5]
 
 
-def test_r33_a_granted_move_has_its_own_pool_and_its_own_count():
+def test_a_granted_move_has_its_own_pool_and_its_own_count():
     tired = who(turn=TurnState(spent=30, odd_diagonal=True))
     scene = draw(OPEN, a=tired, diagonals="alternating")
     assert prices(scene, "3se", allowance=15) == [5, 10, 5]
@@ -134,7 +134,7 @@ def test_r33_a_granted_move_has_its_own_pool_and_its_own_count():
 @pytest.mark.parametrize(
     ("rules", "feet", "squares"), [("2024", [10] * 4, 3), ("2014", [5] * 4, 3)]
 )
-def test_e21_dragging_a_creature_of_its_own_size(rules, feet, squares):
+def test_dragging_costs_extra_in_2024_and_halves_speed_in_2014(rules, feet, squares):
     scene = draw("b a . . . .", b=who(has=[caused("grappled", "a")]), rules=rules)
     assert prices(scene, "F1") == feet
     assert paid_steps(scene, "F1") == squares
@@ -151,7 +151,7 @@ def test_e21_dragging_a_creature_of_its_own_size(rules, feet, squares):
         (who("medium", "abduct"), "large", 5),
     ],
 )
-def test_who_is_dragged_at_no_extra_cost(grappler, held, feet):
+def test_a_much_smaller_creature_or_a_trait_makes_dragging_free(grappler, held, feet):
     scene = draw(
         """
         b . a .

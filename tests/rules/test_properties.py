@@ -45,7 +45,7 @@ def random_order(movement, gait, rng):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_r32_no_route_is_cheaper_safer_or_straighter_than_the_one_found(seed):
+def test_no_route_is_cheaper_safer_or_straighter_than_the_one_found(seed):
     movement, gait, rng = random_move(seed)
     leg, route_options, arrived, perch = random_order(movement, gait, rng)
     router = Router(movement, route_options, budget_for(movement))
@@ -117,19 +117,19 @@ def test_any_mix_of_legs_gives_one_unbroken_chain_of_steps(seed):
         climbing=rng.random() < 0.1,
         height=rng.choice([None, None, None, 0, 10, -5]),
     )
-    router, ways = Router(movement, route_options, budget_for(movement)), []
+    router, routes = Router(movement, route_options, budget_for(movement)), []
     try:
-        ways.append(router.cheapest(legs))
+        routes.append(router.cheapest(legs))
     except NoRouteError as refusal:
-        ways.append(refusal.way)
+        routes.append(refusal.route)
     else:
-        ways += filter(None, [router.safest(legs)])
+        routes += filter(None, [router.safest(legs)])
         if route_options.height is not None:
-            floor = movement.floor(ways[0].at)
-            assert level_of(ways[0].at.z) == level_of(floor + route_options.height)
-    for way in ways:
+            floor = movement.floor(routes[0].at)
+            assert level_of(routes[0].at.z) == level_of(floor + route_options.height)
+    for route in routes:
         at, spent, odd = movement.mover.position, movement.spent, movement.odd_diagonal
-        for step in way.steps:
+        for step in route.steps:
             assert step == movement.step(at, step.end, step.gait, spent, odd)
             at, spent, odd = step.end, step.spent, step.odd_diagonal
-        assert (at, spent, len(way.steps)) == (way.at, way.spent, way.count)
+        assert (at, spent, len(route.steps)) == (route.at, route.spent, route.count)

@@ -14,7 +14,7 @@ def b_reaches_a(scene):
     return within_reach(scene, token(scene, "b"), token(scene))
 
 
-def test_r20_the_attack_comes_on_the_step_that_leaves_reach():
+def test_the_attack_comes_on_the_step_that_leaves_reach():
     scene = draw(
         """
         a . . . . .
@@ -26,7 +26,7 @@ def test_r20_the_attack_comes_on_the_step_that_leaves_reach():
 
 
 @pytest.mark.parametrize(("reach", "left"), [(10, "E1"), (5, "D1")])
-def test_e6_a_halfling_runs_on_past_a_troll(reach, left):
+def test_a_longer_reach_is_left_on_a_later_step(reach, left):
     scene = draw(
         """
         a b b . . . .
@@ -38,12 +38,12 @@ def test_e6_a_halfling_runs_on_past_a_troll(reach, left):
     assert attacks(scene, "6e") == {"b": left}
 
 
-def test_r21_with_several_reaches_the_first_one_left_triggers():
+def test_with_several_reaches_the_first_one_left_triggers():
     assert attacks(draw("b a . . .", b=who(reaches=(5, 10))), "3e") == {"b": "B1"}
     assert attacks(draw("b . a . .", b=who(reaches=(5, 10))), "2e") == {"b": "C1"}
 
 
-def test_r21_reach_is_measured_between_the_nearest_squares():
+def test_reach_is_measured_between_the_nearest_squares():
     scene = draw(
         """
         . . . . .
@@ -57,13 +57,13 @@ def test_r21_reach_is_measured_between_the_nearest_squares():
 
 
 @pytest.mark.parametrize("board", ["b # a .", "b . | a .", "b . ! a .", "b + a ."])
-def test_r21_r40_reach_stops_at_a_wall_a_window_or_a_shut_door(board):
+def test_reach_stops_at_a_wall_a_window_or_a_shut_door(board):
     scene = draw(board, b=who(reaches=(10,)))
     assert not b_reaches_a(scene)
     assert attacks(scene, "1e") == {}
 
 
-def test_r21_reach_goes_round_a_corner_that_leaves_a_clear_line():
+def test_reach_goes_round_a_corner_that_leaves_a_clear_line():
     assert b_reaches_a(draw("b #\n. a"))
     assert not b_reaches_a(draw("b #\n# a"))
 
@@ -85,7 +85,7 @@ def test_a_diagonal_neighbour_is_within_five_feet_whatever_diagonals_cost(diagon
     [
         pytest.param(who(), STRIKES, id="an enemy"),
         pytest.param(ally(), HOLDS, id="an ally"),
-        pytest.param(who(side="neutral"), HOLDS, id="r2 a neutral"),
+        pytest.param(who(side="neutral"), HOLDS, id="a neutral"),
         pytest.param(who(reaches=()), HOLDS, id="no melee attack"),
         pytest.param(who(reactions_spent=1), HOLDS, id="no reaction left"),
         pytest.param(who("medium", "reactive-heads", reactions_spent=4), STRIKES, id="five heads"),
@@ -107,7 +107,7 @@ def test_a_diagonal_neighbour_is_within_five_feet_whatever_diagonals_cost(diagon
         ),
     ],
 )
-def test_r20_who_makes_an_opportunity_attack(rules, enemy, result):
+def test_only_an_enemy_that_can_see_and_react_makes_an_opportunity_attack(rules, enemy, result):
     assert attacks(draw("b a .", b=enemy, rules=rules), "1e") == result
 
 
@@ -119,7 +119,7 @@ def test_r20_who_makes_an_opportunity_attack(rules, enemy, result):
         (Senses(truesight=10), STRIKES),
     ],
 )
-def test_r20_the_invisible_provoke_only_those_who_see_them(senses, result):
+def test_the_invisible_provoke_only_those_who_see_them(senses, result):
     assert attacks(draw("b a .", a=who(has=["invisible"]), b=who(senses=senses)), "1e") == result
 
 
@@ -132,22 +132,22 @@ def test_r20_the_invisible_provoke_only_those_who_see_them(senses, result):
         ("darkness", Senses(truesight=30), STRIKES),
     ],
 )
-def test_r20_fog_and_darkness_hide_the_mover(zone, senses, result):
+def test_fog_and_darkness_hide_the_mover(zone, senses, result):
     assert attacks(draw("b a .", b=who(senses=senses), zones=[spell(zone)]), "1e") == result
 
 
 @pytest.mark.parametrize("mover", [who(turn=TurnState(disengaged=True)), who("medium", "agile")])
-def test_r20_disengage_and_agile_provoke_nothing(mover):
+def test_disengage_and_agile_provoke_nothing(mover):
     assert attacks(draw("b a .", a=mover), "1e") == HOLDS
 
 
-def test_r20_flyby_helps_only_in_flight():
+def test_flyby_helps_only_in_flight():
     scene = draw("b a .", a=who("medium", "flyby", fly=60))
     assert attacks(scene, "1e", gait=FLYING) == HOLDS
     assert attacks(scene, "1e") == STRIKES
 
 
-def test_r24_flying_up_out_of_reach_provokes_and_passing_high_above_does_not():
+def test_flying_up_out_of_reach_provokes_and_passing_high_above_does_not():
     assert attacks(draw("b a", a=who(fly=60)), "1up") == HOLDS
     assert attacks(draw("b a", a=who(fly=60)), "2up") == STRIKES
     assert attacks(draw("a . b . .", a=who(fly=60, height=10)), "4e") == HOLDS

@@ -43,7 +43,7 @@ def winding(lanes):
     return draw("a" + "\n".join(rows)[1:])
 
 
-def test_r32_the_cheapest_way_goes_round_rubble():
+def test_the_cheapest_route_goes_round_rubble():
     scene = draw(
         """
         a : : .
@@ -53,22 +53,22 @@ def test_r32_the_cheapest_way_goes_round_rubble():
     assert path(go(scene, "D1")) == "B2 C2 D1"
 
 
-def test_r32_among_equals_it_takes_fewest_attacks():
+def test_a_tie_goes_to_the_route_with_fewer_opportunity_attacks():
     assert path(go(draw(GUARDED), "E2")) == "B3 C3 D3 E2"
 
 
-def test_r32_then_fewest_hazards():
+def test_a_tie_in_attacks_goes_to_the_route_with_fewer_hazards():
     trap = spell("grease", "C2", size=5, effects=())
-    way = go(draw(GUARDED.replace("b", "#"), zones=[trap]), "E2")
-    assert (way.hazards, way.spent) == (0, 20)
+    found = go(draw(GUARDED.replace("b", "#"), zones=[trap]), "E2")
+    assert (found.hazards, found.spent) == (0, 20)
 
 
-def test_r32_an_attack_is_worse_than_a_hazard():
-    way = go(draw(GUARDED, zones=[spell("grease", "C3", size=5, effects=())]), "E2")
-    assert (way.attackers, way.hazards) == (set(), 1)
+def test_an_attack_is_worse_than_a_hazard():
+    found = go(draw(GUARDED, zones=[spell("grease", "C3", size=5, effects=())]), "E2")
+    assert (found.attackers, found.hazards) == (set(), 1)
 
 
-def test_r32_then_the_straightest():
+def test_a_tie_in_attacks_and_hazards_goes_to_the_straightest_route():
     scene = draw(
         """
         a . . . . . .
@@ -80,28 +80,28 @@ def test_r32_then_the_straightest():
     assert path(go(scene, "G3")) == "B1 C2 D2 E2 F3 G3"
 
 
-def test_the_safest_way_is_a_detour_that_the_movement_left_can_pay_for():
+def test_the_safest_route_is_a_detour_that_the_movement_left_can_pay_for():
     for speed, feet, attackers in ((40, 40, 0), (35, 20, 1)):
-        way = go_safely(draw(SENTRY, a=who(walk=speed)), "E1")
-        assert (way.spent, len(way.attackers)) == (feet, attackers)
+        found = go_safely(draw(SENTRY, a=who(walk=speed)), "E1")
+        assert (found.spent, len(found.attackers)) == (feet, attackers)
 
 
-def test_the_safest_way_keeps_back_enough_for_the_later_legs():
-    way = go_safely(draw(SENTRY, a=who(walk=40)), "E1 E3")
-    assert all(step.affordable for step in way.steps)
+def test_the_safest_route_keeps_back_enough_for_the_later_legs():
+    found = go_safely(draw(SENTRY, a=who(walk=40)), "E1 E3")
+    assert all(step.affordable for step in found.steps)
 
 
-def test_there_is_no_safest_way_to_a_square_that_is_too_far():
+def test_there_is_no_safest_route_to_a_square_that_is_too_far():
     assert go_safely(draw(SENTRY, a=who(walk=10)), "E1") is None
 
 
-def test_a_search_that_runs_out_of_patience_still_finds_a_cheapest_way(monkeypatch):
-    monkeypatch.setattr("bot.rules.pathfinding.astar._PATIENCE", 0)
-    way = go_safely(draw(SENTRY, a=who(walk=40)), "E1")
-    assert (way.spent, way.attackers) == (20, {ord("b")})
+def test_a_search_that_uses_up_its_share_of_the_budget_still_finds_a_cheapest_route(monkeypatch):
+    monkeypatch.setattr("bot.rules.pathfinding.astar._BUDGET_SHARE", 0)
+    found = go_safely(draw(SENTRY, a=who(walk=40)), "E1")
+    assert (found.spent, found.attackers) == (20, {ord("b")})
 
 
-def test_a_dearer_way_that_it_can_pay_for_beats_a_cheaper_one_that_it_cannot():
+def test_a_longer_route_that_the_mover_can_pay_for_beats_a_cheaper_one_that_it_cannot():
     scene = draw(
         """
         a . . . . . . . .
@@ -114,7 +114,7 @@ def test_a_dearer_way_that_it_can_pay_for_beats_a_cheaper_one_that_it_cannot():
     assert paid_steps(scene, "I1") == go(scene, "I1").count == 9
 
 
-def test_a_way_round_a_blocker_beats_one_through_it_however_long():
+def test_a_route_round_a_blocker_beats_one_through_it_however_long():
     scene = draw(
         """
         a b .
@@ -142,10 +142,10 @@ def test_a_swarm_that_bites_in_its_own_space_goes_into_its_targets():
     assert path(go(draw("a . b", a=who("medium", "swarm", reaches=(0,))), "b")) == "B1 C1"
 
 
-def test_r15_a_refusal_tells_how_far_the_route_got():
+def test_a_refusal_tells_how_far_the_route_got():
     with pytest.raises(NoRouteError) as refusal:
         go(draw("a . . # ."), "4e")
-    assert (path(refusal.value.way), refusal.value.end.square) == ("B1 C1", Square(3, 0))
+    assert (path(refusal.value.route), refusal.value.end.square) == ("B1 C1", Square(3, 0))
 
 
 def test_exploring_pays_for_a_winding_route_of_nearly_a_thousand_steps():

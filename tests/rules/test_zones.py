@@ -34,7 +34,7 @@ def triggered_hazards(scene, route, **how):
 
 
 @pytest.mark.parametrize("shape", ["sphere", "cylinder"])
-def test_r26_a_round_area_holds_the_squares_whose_centres_it_holds(shape):
+def test_a_round_area_holds_the_squares_whose_centres_it_holds(shape):
     expected = """
         . . . . . . . .
         . . o o o o . .
@@ -48,7 +48,7 @@ def test_r26_a_round_area_holds_the_squares_whose_centres_it_holds(shape):
     assert_covers(area(shape, 15, "E5"), expected)
 
 
-def test_r26_a_cube_runs_east_and_south():
+def test_a_cube_runs_east_and_south():
     expected = """
         . . . .
         . o o .
@@ -58,7 +58,7 @@ def test_r26_a_cube_runs_east_and_south():
     assert_covers(area("cube", 10, "B2"), expected)
 
 
-def test_r26_a_cone_is_as_wide_as_it_is_far():
+def test_a_cone_is_as_wide_as_it_is_far():
     expected = """
         . . . . . .
         . . . . o .
@@ -87,7 +87,7 @@ def test_a_wall_beside_a_creature_stops_the_line_that_follows_it():
     assert not draw("a | . .").area(area("line", 10, follows=ord("a"))).any()
 
 
-def test_r26_a_cone_on_the_diagonal():
+def test_a_cone_can_point_along_a_diagonal():
     expected = """
         o o . . .
         o o o o .
@@ -107,11 +107,11 @@ def test_r26_a_cone_on_the_diagonal():
         ("se", 5, ". . . .\n. o . .\n. . o .\n. . . ."),
     ],
 )
-def test_r26_a_line(direction, breadth, expected):
+def test_a_line_covers_its_length_and_width(direction, breadth, expected):
     assert_covers(area("line", 15, "B2", direction, breadth=breadth), expected)
 
 
-def test_r26_an_emanation_goes_by_grid_range_from_its_creature():
+def test_an_emanation_goes_by_grid_range_from_its_creature():
     expected = """
         . . . . . .
         . o o o o .
@@ -131,7 +131,7 @@ def test_an_area_stops_at_a_wall():
     assert_covers(area("sphere", 20, "B2"), expected)
 
 
-def test_r26_a_creature_is_in_if_any_of_its_squares_is():
+def test_a_creature_is_in_if_any_of_its_squares_is():
     zone = area("cube", 5, "B2")
     scene = draw("a a b\na a .", a=who("large"), zones=[zone])
     assert [is_inside(scene, token(scene, letter), zone) for letter in "ab"] == [True, False]
@@ -141,12 +141,12 @@ def test_r26_a_creature_is_in_if_any_of_its_squares_is():
     ("zone", "highest"),
     [(area("sphere", 20), 15), (area("cube", 10), 5), (area("cylinder", 10, tall=40), 35)],
 )
-def test_how_high_an_area_goes(zone, highest):
+def test_an_areas_height_depends_on_its_shape(zone, highest):
     scenes = [draw("a", a=who(fly=30, height=z), zones=[zone]) for z in (highest, highest + 5)]
     assert [is_inside(scene, token(scene), zone) for scene in scenes] == [True, False]
 
 
-def test_r29_spike_growth_is_difficult_and_its_dice_are_totalled():
+def test_spike_growth_is_difficult_and_its_dice_are_totalled():
     scene = draw(LANE, zones=[spell("spike-growth", "D1", size=5)])
     assert prices(scene, "E1") == [5, 10, 10, 5]
     assert triggered_hazards(scene, "E1") == ["4d4 Piercing"]
@@ -159,7 +159,7 @@ def test_a_flier_or_a_burrower_misses_what_lies_on_the_ground():
         assert triggered_hazards(scene, "E1", gait=gait) == []
 
 
-def test_r29_a_teleport_sets_off_only_what_acts_on_entry():
+def test_a_teleport_sets_off_only_what_acts_on_entry():
     scene = draw(LANE, zones=[spell("spike-growth", "H1"), spell("web", "F1")])
     found = Hazards(scene, token(scene)).on_arrival(
         Position(0, 0, 0), Position(6, 0, 0), flying=False
@@ -174,14 +174,14 @@ def test_plant_growth_and_a_wall_of_thorns_cost_four_feet_a_foot():
 
 
 @pytest.mark.parametrize(("rules", "saves"), [("2024", 1), ("2014", 2)])
-def test_a_web_entered_twice_in_a_turn(rules, saves):
+def test_entering_a_web_twice_in_a_turn_calls_for_a_second_save_only_in_2014(rules, saves):
     scene = draw(LANE, zones=[spell("web", "B1", rules)], rules=rules)
     steps = [(s.start, s.end, False) for s in go(scene, "2e 2w 1e").steps]
     [triggered] = Hazards(scene, token(scene)).along(steps)
     assert len(triggered.places) == saves
 
 
-def test_what_acts_once_a_turn_is_not_due_again_in_a_later_move():
+def test_a_once_a_turn_hazard_is_not_triggered_again_by_a_later_move():
     web = spell("web", "B1")
     scene = draw(LANE, a=who(turn=TurnState(hazards_met=(web.id,))), zones=[web])
     assert triggered_hazards(scene, "C1") == []
@@ -212,7 +212,7 @@ def test_spirit_guardians_spare_the_exempt_and_stop_at_the_ground():
 
 
 @pytest.mark.parametrize(("rules", "moment"), [("2024", "end"), ("2014", "start")])
-def test_when_spirit_guardians_strike_one_who_stays(rules, moment):
+def test_spirit_guardians_strike_as_a_turn_ends_in_2024_and_as_it_starts_in_2014(rules, moment):
     zones = [spell("spirit-guardians", rules=rules, follows=ord("b"))]
     scene = draw("a b", zones=zones, rules=rules)
     assert [when for when in ("start", "end") if triggered_when(scene, token(scene), when)] == [

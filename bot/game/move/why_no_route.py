@@ -41,7 +41,7 @@ def first_fault(
         return error
     cells = ground.cells.copy()
     cells["kinds"] &= ~np.uint16(Terrain.WATER)
-    board, start = board_of(Ground.of(cells, ground.walls), doors), error.way.at
+    board, start = board_of(Ground.of(cells, ground.walls), doors), error.route.at
     walker = Creature(
         id=0, name="", at=start.square, elevation=int(board.heights[start.y, start.x])
     )
@@ -59,7 +59,7 @@ def first_fault(
 
 
 def dead_end(movement: Movement, error: NoRouteError, order: Order) -> DeadEndError:
-    mover, start, end = movement.mover, error.way.at, error.end
+    mover, start, end = movement.mover, error.route.at, error.end
     if isinstance(end, Creature):
         text = f"{mover.name} has no way to a free square that reaches {end.name}."
     elif error.obstacle is Obstacle.EDGE:

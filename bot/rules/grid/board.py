@@ -1,4 +1,4 @@
-"""The ground and its doors, compiled once into what routes and sight read."""
+"""The ground and its doors, compiled into the arrays that pathfinding and sight read."""
 
 import threading
 from collections.abc import Callable, Hashable, Iterable
@@ -16,7 +16,7 @@ from bot.rules.grid.masks import beside, footprint, gather
 from bot.rules.grid.square import DIRECTIONS, Direction, Square
 
 T = TypeVar("T")
-# What a mover passes through besides open ground.
+# What a mover can pass through, besides open ground.
 Through = Literal["nothing", "rock", "everything"]
 
 _BOARD_CACHE_BYTES = 10 << 20
@@ -26,13 +26,15 @@ _ENTRY_BYTES = 600  # a cache entry's key and bookkeeping
 
 @dataclass(frozen=True)
 class Passage:
-    """For one width of creature: where it fits, and which steps are open (bit i: DIRECTIONS[i])."""
+    """Where a creature of one width fits, and which steps are open. Bit i is DIRECTIONS[i]."""
 
     fits: Mask
     steps: Cells
 
 
 class Board:
+    """The ground with its doors as they are now. Get one from `board_of`, which caches them."""
+
     def __init__(
         self,
         ground: Ground,
@@ -46,13 +48,13 @@ class Board:
         self.heights: Cells = np.ascontiguousarray(ground.cells["height"])
         self.is_flat = not self.heights.any()
         self.rock: Mask = (self.kinds & Terrain.WALL.value) != 0
-        for x, y in secret_squares:  # a shut secret door is rock in every way
+        for x, y in secret_squares:  # a shut secret door is treated exactly as rock
             self.rock[y, x] = True
         self.solid = self.rock.copy()
         for x, y in shut_squares:
             self.solid[y, x] = True
         self._shut_edges = np.array(shut_edges, float).reshape(-1, 4)
-        self._identity = object()  # keys answers without keeping the board alive
+        self._identity = object()  # a cache key that does not keep the board alive
         self._passages: dict[tuple[int, Through], Passage] = {}
         self._floors: dict[int, Cells] = {}
 
@@ -62,19 +64,19 @@ class Board:
 
     @cached_property
     def blocked(self) -> tuple[Mask, Mask]:
-        """The steps east, and south, that a thin wall stops."""
+        """Masks of the squares from which a thin wall stops a step east, and a step south."""
         return wall_segments.blocked_steps(self.thin_walls, self.shape)
 
     @cached_property
     def _barriers(self) -> tuple[Segments, wall_segments.Numbers, int]:
-        """All that stops a line, the windows last; their bounds; and how many stop sight."""
+        """Every wall and then every window, their bounds, and how many of them stop sight."""
         walls = np.vstack([wall_segments.outline(self.solid), self.thin_walls])
         return walls, wall_segments.bounds_of(walls), len(walls) - len(self.ground.windows)
 
     def walls_within(
         self, left: float, top: float, right: float, bottom: float, *, windows: bool
     ) -> Segments:
-        """What stops a straight line in that rectangle: rock's outline, thin walls, shut doors."""
+        """Return the walls in that rectangle: rock's outline, thin walls and shut doors."""
         walls, bounds, opaque = self._barriers
         near = wall_segments.touching(bounds, left, top, right, bottom)
         if not windows:
@@ -82,29 +84,30 @@ class Board:
         return walls[near]
 
     def has_window(self, one: Square, other: Square) -> bool:
-        """Whether one lies between the centres of two squares."""
+        """Return whether a window lies between the centres of two squares."""
         line = np.array([[*one, *other]]) + 0.5
         return bool(wall_segments.cut(line, self.ground.windows).any())
 
     def barrier(self, start: Square, direction: Direction, width: int = 1) -> str:
-        """What stops that step within the map, or nothing."""
+        """Return "a wall" or "a window" if one stops that step, or else an empty string."""
         if self.passage(width).steps.item(start.y, start.x) >> DIRECTIONS.index(direction) & 1:
             return ""
         end = Square(start.x + direction[0], start.y + direction[1])
         return "a window" if self.has_window(start, end) else "a wall"
 
     def floor(self, width: int) -> Cells:
-        """The height at which a creature stands: that of the highest ground under it."""
+        """Return, for each top-left square, the highest ground under a creature of that width."""
         if width not in self._floors:
             lowest = np.iinfo(self.heights.dtype).min
             self._floors[width] = gather(self.heights, footprint(width), np.maximum, lowest)
         return self._floors[width]
 
     def is_wet(self, x: int, y: int, width: int) -> bool:
-        """Whether there is deep water under any square of that footprint."""
+        """Return whether there is deep water under any square of that footprint."""
         return bool((self.kinds[y : y + width, x : x + width] & Terrain.WATER.value).any())
 
     def passage(self, width: int, through: Through = "nothing") -> Passage:
+        """Return where a creature of that width fits and can step."""
         if (width, through) not in self._passages:
             self._passages[width, through] = self._compile(width, through)
         return self._passages[width, through]
@@ -124,7 +127,7 @@ class Board:
         if walled and width == 1:
             east &= ~self.blocked[0]
             south &= ~self.blocked[1]
-        # A diagonal needs both ways round its corner.
+        # A diagonal step needs both of the routes around its corner to be open.
         block = east & south & beside(east, 0, 1) & beside(south, 1, 0)
         steps = np.zeros(self.shape, np.uint8)
         for bit, (dx, dy) in enumerate(DIRECTIONS):
@@ -133,7 +136,7 @@ class Board:
         return Passage(fits, steps)
 
     def remember(self, question: Hashable, answer: Callable[[], T]) -> T:
-        """Work out something that depends only on this board and `question`, at most once."""
+        """Return `answer()`, cached. It must depend only on this board and `question`."""
         key = (self._identity, question)
         with _lock:
             if key in _answers:
@@ -166,6 +169,7 @@ _answers: LRUCache[Hashable, Any] = LRUCache(
 
 
 def board_of(ground: Ground, doors: Iterable[Door] = ()) -> Board:
+    """Return the cached board for that ground with those doors."""
     shut = [door for door in doors if not door.open]
     edges = tuple(door.segment for door in shut if door.square is None)
     squares = tuple(door.square for door in shut if door.square is not None)

@@ -12,7 +12,7 @@ from bot.rules.options import Diagonals
 FINEST_FOOT = 2.0**-28
 _EXACT = round(SQUARE_FEET * math.sqrt(2) / FINEST_FOOT) * FINEST_FOOT
 
-# The first diagonal of a turn, and the second; then the pair repeats.
+# The cost of the first diagonal of a turn, and of the second; then the pair repeats.
 DIAGONAL_FEET: dict[Diagonals, tuple[Feet, Feet]] = {
     "standard": (5, 5),
     "alternating": (5, 10),
@@ -42,19 +42,22 @@ class Body(NamedTuple):
 
 
 def squares_apart(start: Any, length: int, other_start: int, other_length: int) -> Any:
-    """Along one axis, for a number or an array: 0 when they overlap, 1 when side by side."""
+    """Return the distance between two spans on one axis: 0 if they overlap, 1 if adjacent.
+
+    `start` may be a number or an array.
+    """
     gaps = (start - other_start - other_length + 1, other_start - start - length + 1)
     return np.maximum(0, np.maximum(*gaps)) if isinstance(start, np.ndarray) else max(0, *gaps)
 
 
 def feet_above(z: Any, tall: int, other: Body) -> Any:
-    """The vertical range, for a number or an array, counted in whole squares like the level one."""
+    """Return the vertical range to a body, rounded up to whole squares. `z` may be an array."""
     gap = squares_apart(z, tall, other.z, other.tall)
     return (gap + SQUARE_FEET - 1) // SQUARE_FEET * SQUARE_FEET
 
 
 def level_range(across: Any, down: Any, diagonals: Diagonals) -> Any:
-    """The feet over that many columns and rows, for numbers or arrays. Adjacent is always 5."""
+    """Return the horizontal range across that many columns and rows. Adjacent is always 5 ft."""
     corners = (across + down - abs(across - down)) // 2
     longer = across + down - corners
     first, second = DIAGONAL_FEET[diagonals]
@@ -63,14 +66,14 @@ def level_range(across: Any, down: Any, diagonals: Diagonals) -> Any:
 
 
 def range_between(one: Body, other: Body, diagonals: Diagonals) -> Feet:
-    """From the nearest square of one to the nearest of the other: the larger of across and up."""
+    """Return the range between two bodies' nearest squares: horizontal or vertical, if more."""
     across = squares_apart(one.x, one.width, other.x, other.width)
     down = squares_apart(one.y, one.width, other.y, other.width)
     return float(max(level_range(across, down, diagonals), feet_above(one.z, one.tall, other)))
 
 
 def ranges_from(other: Body, xs: Any, ys: Any, zs: Any, body: Body, diagonals: Diagonals) -> Any:
-    """`range_between` for a creature shaped like `body` at each of many places."""
+    """Return `range_between` for a creature shaped like `body` at each of many positions."""
     across = squares_apart(xs, body.width, other.x, other.width)
     down = squares_apart(ys, body.width, other.y, other.width)
     return np.maximum(level_range(across, down, diagonals), feet_above(zs, body.tall, other))

@@ -1,4 +1,4 @@
-"""Where a door lies among the squares: its two sides, who stands next to it, who passes it."""
+"""Door geometry: the squares on a door's two sides, who is next to it, and who passes it."""
 
 import math
 from collections.abc import Sequence
@@ -20,12 +20,12 @@ _NUDGE = 1e-3
 
 
 def sides_of(door: Door) -> list[Square]:
-    """The square that it fills, or the two that it parts."""
+    """Return the square that the door fills, or the two squares that it separates."""
     if door.square:
         return [door.square]
     x1, y1, x2, y2 = door.segment
     x, y = (x1 + x2) / 2, (y1 + y2) / 2
-    # The nudges settle a middle that lies on a grid line, or halfway between two.
+    # The nudges break the tie for a middle that lies on a grid line, or halfway between two.
     if abs(x2 - x1) >= abs(y2 - y1):
         points = [(x - _NUDGE, y + _NUDGE + half) for half in (-0.5, 0.5)]
     else:
@@ -42,7 +42,7 @@ def distance_to_door(door: Door, square: Square) -> float:
 
 
 def doors_by(doors: Sequence[Door], square: Square) -> list[Door]:
-    """Those nearest to the square, if any is near enough. The leaves of one door count once."""
+    """Return the doors nearest to the square, if any is near. A double door counts once."""
     for limit in (0, ON_THE_EDGE, _NAMEABLE):
         if found := [door for door in doors if distance_to_door(door, square) <= limit]:
             return list({door.group or -door.id: door for door in found}.values())
@@ -50,7 +50,7 @@ def doors_by(doors: Sequence[Door], square: Square) -> list[Door]:
 
 
 def doors_crossed(doors: Sequence[Door], bodies: Sequence[Body]) -> dict[int, list[Door]]:
-    """For each step along those places, the doors that it is the first to pass."""
+    """Return the doors that a path passes, by the index of the first step through each."""
     if not doors:
         return {}
     found: dict[int, list[Door]] = {}

@@ -17,7 +17,7 @@ Segment = tuple[float, float, float, float]
 
 
 class Terrain(IntFlag):
-    """Kinds add up on a square. The values are stored, so they never change."""
+    """The kinds of terrain. A square can have several. The values are stored, so never change."""
 
     DIFFICULT = 1
     RUBBLE = 2
@@ -51,7 +51,7 @@ CELL = np.dtype([("kinds", "<u2"), ("height", "<i2"), ("furniture", "u1"), ("nar
 
 
 class Ground(Struct, frozen=True, kw_only=True):
-    """Packed into bytes so that it is small, immutable and quick to compare."""
+    """A map's terrain and walls, packed into bytes to be small, immutable and quick to compare."""
 
     width: int
     height: int
@@ -75,17 +75,17 @@ class Ground(Struct, frozen=True, kw_only=True):
 
     @property
     def cells(self) -> Cells:
-        """A read-only array of CELL, indexed [y, x]."""
+        """The squares, as a read-only array of CELL indexed [y, x]."""
         return np.frombuffer(self.packed_cells, CELL).reshape(self.height, self.width)
 
     @property
     def walls(self) -> Segments:
-        """Thin walls, which stop movement, reach and sight."""
+        """The thin walls, which stop movement, reach and sight."""
         return _unpack(self.packed_walls)
 
     @property
     def windows(self) -> Segments:
-        """Thin walls that can be seen through."""
+        """The thin walls that can be seen through."""
         return _unpack(self.packed_windows)
 
     def holds(self, square: Square) -> bool:

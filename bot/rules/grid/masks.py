@@ -11,7 +11,7 @@ from bot.rules.grid.square import Direction
 
 
 def beside(grid: Cells, dx: int, dy: int, outside: float = 0) -> Cells:
-    """For each square, the value that lies (dx, dy) from it."""
+    """Return a shifted grid: for each square, the value that lies (dx, dy) from it."""
     if not dx and not dy:
         return grid
     rows, columns = grid.shape[:2]
@@ -24,7 +24,7 @@ def beside(grid: Cells, dx: int, dy: int, outside: float = 0) -> Cells:
 
 
 def footprint(width: int, entering: Direction | None = None) -> list[Direction]:
-    """A creature's squares from its top-left one: all, or those that a step newly enters."""
+    """Return a creature's squares as offsets: all, or those that a step newly enters."""
     squares = [(x, y) for y in range(width) for x in range(width)]
     if entering is None or entering == (0, 0):
         return squares
@@ -34,7 +34,7 @@ def footprint(width: int, entering: Direction | None = None) -> list[Direction]:
 def gather(
     grid: Cells, offsets: Iterable[Direction], combine: Any = np.bitwise_or, outside: float = 0
 ) -> Cells:
-    """For each top-left square, the values under those squares of its footprint, combined."""
+    """For each square, combine the grid's values at those offsets from it."""
     shifted = (beside(grid, dx, dy, outside) for dx, dy in offsets)
     result = next(shifted)
     for more in shifted:
@@ -43,14 +43,15 @@ def gather(
 
 
 def grown(mask: Mask) -> Mask:
-    """The mask and every square next to it."""
+    """Return the mask with every square next to it added."""
     return gather(gather(mask, [(-1, 0), (0, 0), (1, 0)]), [(0, -1), (0, 0), (0, 1)])
 
 
 def window(left: int, top: int, right: int, bottom: int) -> tuple[slice, slice]:
-    """An index of those squares, right and bottom left out, that is safe off the map's edges."""
+    """Return slices for a rectangle, which may overhang the map. Right and bottom are excluded."""
     return slice(max(0, top), max(0, bottom)), slice(max(0, left), max(0, right))
 
 
 def squares_under(body: Body) -> tuple[slice, slice]:
+    """Return slices for the squares that a body covers."""
     return window(body.x, body.y, body.x + body.width, body.y + body.width)

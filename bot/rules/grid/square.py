@@ -12,7 +12,7 @@ _NAME = re.compile(r"([a-z]{1,3})([0-9]{1,4})", re.IGNORECASE | re.ASCII)
 
 
 class Square(NamedTuple):
-    """Column and row from zero: A1 is (0, 0), and covers (0, 0) to (1, 1)."""
+    """A square's column and row, from zero. A1 is (0, 0), and covers (0, 0) to (1, 1)."""
 
     x: int
     y: int
@@ -22,7 +22,7 @@ class Square(NamedTuple):
 
 
 class Position(NamedTuple):
-    """A creature's top-left square, and the feet of its underside above height 0."""
+    """A creature's top-left square, and the elevation of its feet."""
 
     x: int
     y: int
@@ -57,7 +57,7 @@ def column_name(x: int) -> str:
 
 
 def parse_square(text: str) -> Square | None:
-    """The square that `text` names, on the map or not; None if it is no square's name."""
+    """Return the square that `text` names, on the map or not, or None if it names none."""
     match = _NAME.fullmatch(text.strip())
     if match is None:
         return None
@@ -68,5 +68,5 @@ def parse_square(text: str) -> Square | None:
 
 
 def format_feet(feet: Feet) -> str:
-    """`30 ft`, or `7.07 ft` when diagonals are exact."""
+    """Format a distance as `30 ft`, or as `7.07 ft` when diagonals are exact."""
     return f"{round(feet, 2) + 0.0:.2f}".rstrip("0").rstrip(".") + " ft"

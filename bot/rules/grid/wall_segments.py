@@ -1,4 +1,4 @@
-"""Free wall segments against the grid and against straight lines."""
+"""Geometry for walls that are line segments: the steps they block and the lines they cut."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,13 +18,13 @@ _SWAP_AXES = [1, 0, 3, 2]
 
 
 def runs(first: Indices, counts: Indices) -> tuple[Indices, Indices]:
-    """Every whole number of every run: which run it is in, and the number."""
+    """Expand runs of consecutive integers. Return each number's run index, and the numbers."""
     owner = np.repeat(np.arange(len(counts)), counts)
     return owner, (first - np.cumsum(counts) + counts)[owner] + np.arange(len(owner))
 
 
 def _crossings(segments: Segments, offset: float) -> tuple[Numbers, Indices]:
-    """Where the segments cross the lines y = row + offset: each x, and its row."""
+    """Return the x and the row of each point where a segment crosses a line y = row + offset."""
     x1, y1, x2, y2 = segments[segments[:, 1] != segments[:, 3]].T
     first = np.ceil(np.minimum(y1, y2) - offset).astype(np.intp)
     last = np.floor(np.maximum(y1, y2) - offset).astype(np.intp)
@@ -38,7 +38,7 @@ def _mark(mask: Mask, xs: Numbers | Indices, ys: Numbers | Indices) -> None:
 
 
 def blocked_steps(segments: Segments, shape: tuple[int, int]) -> tuple[Mask, Mask]:
-    """The squares from which the step east, and the step south, crosses a segment."""
+    """Return masks of the squares whose step east, and step south, crosses a segment."""
     east, south = np.zeros(shape, bool), np.zeros(shape, bool)
     xs, rows = _crossings(segments, CENTRE_Y)
     _mark(east, np.floor(xs - CENTRE_X), rows)
@@ -48,7 +48,7 @@ def blocked_steps(segments: Segments, shape: tuple[int, int]) -> tuple[Mask, Mas
 
 
 def crossed_blocks(segments: Segments, shape: tuple[int, int]) -> Mask:
-    """The top-left squares of the 2×2 blocks in which a segment touches a body."""
+    """Return the top-left squares of the 2×2 blocks where a segment would touch a creature."""
     points: list[tuple[Cells, Cells]] = [
         (segments[:, 0], segments[:, 1]),
         (segments[:, 2], segments[:, 3]),
@@ -66,7 +66,7 @@ def crossed_blocks(segments: Segments, shape: tuple[int, int]) -> Mask:
 
 
 def outline(solid: Mask) -> Segments:
-    """The borders between solid and open squares, each straight stretch as one segment."""
+    """Return the borders between solid and open squares, one segment to a straight stretch."""
 
     def level_stretches(mask: Mask) -> Segments:
         border = np.pad(mask[1:] != mask[:-1], ((0, 0), (0, 1)))
@@ -77,7 +77,7 @@ def outline(solid: Mask) -> Segments:
 
 
 def pieces(segments: Segments) -> tuple[Segments, Indices]:
-    """The walls cut so that no piece spans more than a square, and which wall each came from."""
+    """Cut walls into pieces no longer than a square. Also return each piece's wall index."""
     span = segments[:, 2:] - segments[:, :2]
     counts = np.maximum(1, np.ceil(np.abs(span).max(axis=1, initial=0) - 1e-4)).astype(np.intp)
     owner, number = runs(np.zeros_like(counts), counts)
@@ -88,19 +88,20 @@ def pieces(segments: Segments) -> tuple[Segments, Indices]:
 
 
 def bounds_of(segments: Segments) -> Numbers:
-    """Rows of lefts, tops, rights and bottoms, for `touching`."""
+    """Return the segments' bounding boxes, as rows of lefts, tops, rights and bottoms."""
     starts, ends = segments[:, :2].T, segments[:, 2:].T
     return np.ascontiguousarray(np.vstack([np.minimum(starts, ends), np.maximum(starts, ends)]))
 
 
 def touching(bounds: Numbers, left: float, top: float, right: float, bottom: float) -> Mask:
+    """Return which of those bounding boxes touch that rectangle."""
     across: Mask = (bounds[0] <= right) & (bounds[2] >= left)
     down: Mask = (bounds[1] <= bottom) & (bounds[3] >= top)
     return across & down
 
 
 def cut(lines: Segments, walls: Segments) -> Mask:
-    """Which lines touch any wall."""
+    """Return which of the lines touch any of the walls."""
     x, y = lines[:, 0, None], lines[:, 1, None]
     dx, dy = lines[:, 2, None] - x, lines[:, 3, None] - y
     to_x, to_y = walls[:, 0] - x, walls[:, 1] - y

@@ -1,4 +1,4 @@
-"""A creature, as far as movement cares."""
+"""A creature, with the stats that affect its movement, reach and sight."""
 
 from enum import StrEnum
 
@@ -11,7 +11,7 @@ PARTY, ENEMIES, NEUTRAL = "party", "enemies", "neutral"
 
 
 class Mode(StrEnum):
-    """A way of moving that can have a speed of its own."""
+    """A kind of movement that can have a speed of its own."""
 
     WALK = "walk"
     CLIMB = "climb"
@@ -37,7 +37,10 @@ class Senses(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Condition(Struct, frozen=True, omit_defaults=True):
-    """A condition or a passing effect. `source` is the id of who grapples, frightens or charms."""
+    """A condition or a temporary effect on a creature.
+
+    `source` is the id of the creature that grapples, frightens or charms it.
+    """
 
     name: str
     source: int | None = None
@@ -47,7 +50,10 @@ class Condition(Struct, frozen=True, omit_defaults=True):
 
 
 class TurnState(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What a creature has done this turn. Movement is kept as spent, since Speed may change."""
+    """What a creature has done this turn.
+
+    It stores the movement spent and not the movement left, because Speed can change mid-turn.
+    """
 
     spent: Feet = 0
     dashes: int = 0
@@ -56,7 +62,7 @@ class TurnState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     run_up: int = 0  # the steps just taken, with nothing else done between them
     leapt: bool = False  # a once-a-turn jump has been used
     mounted: bool = False
-    late: bool = False  # all this belongs to a turn that is over, and not to the next
+    late: bool = False  # this state is from a turn that has ended, and is cleared before the next
     hazards_met: tuple[int, ...] = ()  # ids of zones and creatures that act once a turn
     foot_steps_needed: int = 0  # after a swim, climb or flight, before the run-up is one on foot
 
@@ -78,8 +84,8 @@ class Creature(Struct, frozen=True, kw_only=True, omit_defaults=True):
     immunities: tuple[str, ...] = ()
     conditions: tuple[Condition, ...] = ()
     flying: bool = False  # off the ground and not flying means clinging to a wall
-    loose: bool = False  # unless it was carried, dragged or pushed there, and has no grip
-    mount: int | None = None  # the id of what it rides
+    loose: bool = False  # off the ground with no grip, because it was carried or pushed there
+    mount: int | None = None  # the id of the creature that it rides
     reactions_spent: int = 0
     turn: TurnState = TurnState()
 

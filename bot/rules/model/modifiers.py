@@ -1,4 +1,4 @@
-"""What a condition, spell or trait can do to movement, and how several add up."""
+"""What a condition, spell or trait does to a creature's movement, and how several combine."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
@@ -10,7 +10,7 @@ from bot.rules.model.zone import Zone
 
 @dataclass(frozen=True)
 class Effect:
-    """One row of the tables in `effects.py`. Flags combine by "any", numbers and lists by sum."""
+    """What one condition, spell or trait does. The tables of them are in `srd/conditions.py`."""
 
     summary: str = ""
 
@@ -25,7 +25,7 @@ class Effect:
     blind: bool = False
     invisible: bool = False
     falls_prone: bool = False  # falls Prone, and lets go of a wall
-    lasts: int = 0  # turns, unless told; 0 is until it is removed
+    lasts: int = 0  # its default duration in turns; 0 means until it is removed
     leaves_behind: tuple[str, ...] = ()  # conditions that follow for a turn when it ends
 
     # Speed
@@ -43,7 +43,7 @@ class Effect:
     ignores_difficult: bool = False
     ignores_mundane_difficult: bool = False
     ignores: tuple[str, ...] = ()  # zone tags; `ice` is also icy and snowy ground
-    unhindered: tuple[Mode, ...] = ()  # done on its walking Speed at no extra cost
+    unhindered: tuple[Mode, ...] = ()  # modes that use its walking Speed at no extra cost
     walks_on_ceilings: bool = False
     cannot_cross_water: bool = False
     burrows_rock: bool = False
@@ -58,7 +58,7 @@ class Effect:
     shares_with_enemies: bool = False
     shares_with_anyone: bool = False
     can_be_entered: bool = False
-    on_entering: tuple[str, ...] = ()  # due to a creature whose space it enters
+    on_entering: tuple[str, ...] = ()  # the damage to a creature whose space it enters
     auras: tuple[Zone, ...] = ()
     flyby: bool = False
     never_provokes: bool = False
@@ -66,7 +66,7 @@ class Effect:
     drags_own_size: bool = False
 
     # Jumps and teleports
-    standing_leap: int = 0  # feet along; half that up
+    standing_leap: int = 0  # the length in feet; the height is half of it
     running_leap: int = 0
     leaps: bool = False  # once a turn, 30 ft for 10 ft of movement
     jump_factors: tuple[int, ...] = ()
@@ -76,12 +76,13 @@ class Effect:
 
 
 def combined(effects: Iterable[Effect]) -> Effect:
+    """Merge effects into one: a flag is set if any effect sets it, and numbers and lists add up."""
     rows = list(effects)
     if any(row.freedom_of_movement for row in rows):
         rows = [row for row in rows if not (row.magical and (row.halvings or row.speed_bonus < 0))]
     values: dict[str, Any] = {}
     for field in fields(Effect)[1:]:
         each = [getattr(row, field.name) for row in rows]
-        nothing: Any = field.default
-        values[field.name] = any(each) if nothing is False else sum(each, nothing)
+        default: Any = field.default
+        values[field.name] = any(each) if default is False else sum(each, default)
     return Effect(**values)

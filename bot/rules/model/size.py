@@ -1,4 +1,4 @@
-"""The six sizes."""
+"""The six creature sizes."""
 
 from enum import StrEnum
 
@@ -13,12 +13,12 @@ class Size(StrEnum):
 
     @property
     def rank(self) -> int:
-        """0 for Tiny up to 5 for Gargantuan."""
+        """The size as a number, from 0 for Tiny to 5 for Gargantuan."""
         return _RANKS[self]
 
     @property
     def width(self) -> int:
-        """Squares a side, and squares tall."""
+        """How many squares wide, and tall, a creature of this size is."""
         return max(1, _RANKS[self] - 1)
 
 

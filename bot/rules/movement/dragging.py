@@ -13,19 +13,25 @@ from bot.rules.scene import Scene
 def dragged_paths(
     scene: Scene, mover: Creature, path: Sequence[Position]
 ) -> dict[int, list[Position]]:
-    """For each creature in its grip, or its rider's, a place for each place of the path."""
-    along = scene.moves_with(mover)
+    """Return the path of each creature that the mover or its rider drags, by its id.
+
+    Each path has one position for each position of the mover's.
+    """
+    moving_together = scene.moves_with(mover)
     standing = [
         scene.bodies[other.id]
         for other in scene.creatures.values()
-        if other.id not in along and not scene.effect(other).dead
+        if other.id not in moving_together and not scene.effect(other).dead
     ]
-    held = [scene.carrier(scene.creatures[key]) for key in sorted(along)]
+    held = [scene.carrier(scene.creatures[key]) for key in sorted(moving_together)]
     paths: dict[int, list[Position]] = {}
     for creature in {each.id: each for each in held if each.id != mover.id}.values():
         follower, places = _Follower(scene, creature), [creature.position]
         for index in range(1, len(path)):
-            ahead = [scene.body(scene.creatures[key], way[index]) for key, way in paths.items()]
+            ahead = [
+                scene.body(scene.creatures[key], other_path[index])
+                for key, other_path in paths.items()
+            ]
             before, after = (scene.body(mover, path[i]) for i in (index - 1, index))
             aloft = after.z != scene.floor_under(mover, path[index].square)
             places.append(follower.follow(places[-1], before, after, standing + ahead, aloft))
@@ -34,16 +40,24 @@ def dragged_paths(
 
 
 class _Follower:
+    """One dragged creature, which is moved a step at a time."""
+
     def __init__(self, scene: Scene, creature: Creature) -> None:
         self._scene, self._creature = scene, creature
-        self._footings = SquareFlags(scene, creature)
+        self._square_flags = SquareFlags(scene, creature)
 
     def follow(
         self, at: Position, before: Body, after: Body, others: list[Body], aloft: bool
     ) -> Position:
-        """Keep the offset, or else trail into the squares just left."""
+        """Return where the creature ends up as its grappler steps from `before` to `after`.
+
+        It keeps its offset if it can, or else trails into the squares that the grappler just left.
+        """
         direction, rise = (after.x - before.x, after.y - before.y), after.z - before.z
-        steps, diagonals = self._footings.fit.steps.item(at.y, at.x), self._scene.options.diagonals
+        steps, diagonals = (
+            self._square_flags.fit.steps.item(at.y, at.x),
+            self._scene.options.diagonals,
+        )
 
         def is_within(spot: Position, feet: float) -> bool:
             return range_between(self._body(spot), after, diagonals) <= feet
@@ -73,10 +87,11 @@ class _Follower:
         return at
 
     def _place(self, x: int, y: int, z: int, aloft: bool) -> Position | None:
-        fit = self._footings.fit
+        """Return the creature's position on that square, or None if it cannot go there."""
+        fit = self._square_flags.fit
         if not (0 <= y < fit.widths.shape[0] and 0 <= x < fit.widths.shape[1] and fit.widths[y, x]):
             return None
-        if self._footings.layer(GROUND)[y, x] & SquareFlag.CLOSED:
+        if self._square_flags.layer(GROUND)[y, x] & SquareFlag.CLOSED:
             return None
         floor = int(fit.floor[y, x])
         if aloft and z < floor and self._scene.is_wet_under(self._creature, Square(x, y)):

@@ -1,4 +1,4 @@
-"""What keeps a creature off the ground, and what a fall costs."""
+"""When a creature falls, and how much damage the fall does."""
 
 from dataclasses import dataclass
 
@@ -22,12 +22,12 @@ class Fall:
 
     @property
     def dice(self) -> int:
-        """How many d6."""
+        """How many d6 of damage the fall does."""
         return min(_MOST_DICE, self.feet // 10)
 
 
 def has_hold(scene: Scene, creature: Creature, at: Position) -> bool:
-    """Whether there is a wall, a rock face or something marked for climbing to cling to."""
+    """Return whether there is a wall, a cliff or climbable terrain to cling to there."""
     board, (x, y, z, width, _) = scene.board, scene.body(creature, at)
     around = window(x - 1, y - 1, x + width + 1, y + width + 1)
     east, south = board.blocked
@@ -41,13 +41,14 @@ def has_hold(scene: Scene, creature: Creature, at: Position) -> bool:
 
 
 def can_stay_flying(scene: Scene, creature: Creature) -> bool:
+    """Return whether the creature has a Fly Speed, and nothing makes it fall."""
     effect, fly = scene.effect(creature), speeds(scene, creature).get(Mode.FLY)
     if fly is None or effect.dead:
         return False
     if creature.speeds.hover or effect.stays_aloft:
         return True
-    dazed = effect.incapacitated and scene.edition_rules.incapacitated_fliers_fall
-    return fly > 0 and not dazed and not creature.has("prone")
+    falls_anyway = effect.incapacitated and scene.edition_rules.incapacitated_fliers_fall
+    return fly > 0 and not falls_anyway and not creature.has("prone")
 
 
 def hovers(scene: Scene, creature: Creature) -> bool:
@@ -56,7 +57,7 @@ def hovers(scene: Scene, creature: Creature) -> bool:
 
 
 def fall_of(scene: Scene, creature: Creature) -> Fall | None:
-    """The fall that is due, if nothing holds it up."""
+    """Return the creature's fall if it is in the air with nothing to hold it up."""
     height = scene.height_of(creature)
     if height <= 0 or creature.mount is not None:
         return None
@@ -75,5 +76,6 @@ def fall_of(scene: Scene, creature: Creature) -> Fall | None:
 
 
 def drop(scene: Scene, creature: Creature) -> Fall:
+    """Return the fall from the creature's elevation to the ground under it."""
     floor = scene.floor_under(creature)
     return Fall(creature.elevation - floor, floor, scene.is_wet_under(creature, creature.at))

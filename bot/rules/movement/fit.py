@@ -12,14 +12,18 @@ from bot.rules.grid.square import DIRECTIONS, SQUARE_FEET
 
 @dataclass(frozen=True)
 class Fit:
-    """For each top-left square: the mover's width there (0: no room), open steps and floor."""
+    """How one creature fits on the map, as arrays indexed by its top-left square.
+
+    `widths` is its width there (0 where it does not fit), `steps` has a bit for each direction that
+    no wall blocks, and `floor` is the height that it stands at.
+    """
 
     widths: Cells
     steps: Cells
     floor: Cells
-    bodies: Cells  # the width that others meet, which is `Scene.width_of`
+    bodies: Cells  # the width of its space there, as `Scene.width_of` gives it
     floor_range: tuple[int, int]
-    is_ragged: bool  # some floor lies between levels
+    is_ragged: bool  # the height of some floor is not a multiple of 5 ft
 
     @property
     def nbytes(self) -> int:
@@ -27,11 +31,12 @@ class Fit:
 
 
 def fit_of(board: Board, widths: range, through: Through) -> Fit:
+    """Return the cached fit of a creature that can take any of those widths."""
     return board.remember((widths, through), lambda: _measure_fit(board, widths, through))
 
 
 def _measure_fit(board: Board, widths: range, through: Through) -> Fit:
-    """A step to or from a squeezed square is taken at the narrower width."""
+    """Compute a fit. A step to or from a squeezed square is taken at the narrower width."""
     best, steps = np.zeros((2, *board.shape), np.uint8)
     for width in reversed(widths):
         best[board.passage(width, through).fits] = width

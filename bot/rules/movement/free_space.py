@@ -1,4 +1,4 @@
-"""Where a creature can be set down, and the nearest such squares."""
+"""Finding squares that have room for a creature."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,10 @@ _MOST_SEARCHED = 5_000  # squares
 
 
 def room_for(scene: Scene, creature: Creature, *, free: bool, z: int | None = None) -> Mask:
-    """The top-left squares where it fits unsqueezed; if `free`, also where it may stop."""
+    """Return a mask of the top-left squares where the creature fits without squeezing.
+
+    With `free`, it leaves out those where another creature keeps it from stopping.
+    """
     square_flags = SquareFlags(scene, creature)
     barred = SquareFlag.SQUEEZED | SquareFlag.CLOSED | (SquareFlag.TAKEN if free else 0)
     layer = square_flags.layer(GROUND if z is None else level_of(z))
@@ -23,7 +26,10 @@ def room_for(scene: Scene, creature: Creature, *, free: bool, z: int | None = No
 
 
 def rings(board: Board, start: Square) -> Iterator[list[Square]]:
-    """The squares 0, 1, 2… steps from `start`, never through a wall unless it lies in one."""
+    """Yield the squares that are 0, 1, 2… steps from `start`.
+
+    The steps never cross a wall, unless `start` is inside one.
+    """
     steps = board.passage(1, "everything" if board.solid[start.y, start.x] else "nothing").steps
     ring, seen = [start], {start}
     while ring and len(seen) < _MOST_SEARCHED:
@@ -41,7 +47,7 @@ def rings(board: Board, start: Square) -> Iterator[list[Square]]:
 def nearest_free(
     scene: Scene, creature: Creature, around: Square, toward: Square, z: int | None = None
 ) -> list[Square]:
-    """The free squares that are fewest steps from `around`, those nearest `toward` first."""
+    """Return the free squares fewest steps from `around`, those nearest `toward` first."""
     room, floor = room_for(scene, creature, free=True, z=z), scene.board.floor(creature.size.width)
     for ring in rings(scene.board, around):
         if found := [square for square in ring if room[square.y, square.x]]:

@@ -1,4 +1,4 @@
-"""The dice, saves and notes that zones make due. Nothing here rolls."""
+"""The damage, saves and notes that zones trigger. Nothing here rolls dice."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -12,8 +12,10 @@ from bot.rules.scene import Scene
 
 @dataclass(frozen=True)
 class TriggeredHazard:
+    """A zone's hazard that a creature has set off, and where."""
+
     zone: Zone
-    places: tuple[Position, ...]  # one for each time it is due
+    places: tuple[Position, ...]  # one for each time that it is triggered
     as_cast: bool = False
 
     @property
@@ -27,21 +29,22 @@ class TriggeredHazard:
 
 
 def _triggers(zone: Zone) -> set[Trigger]:
+    """Return what sets the zone off. A zone with only a note shows it on entry."""
     own = set(zone.hazard.triggers) if zone.hazard else set()
     return own or ({"enter"} if zone.note else set())
 
 
-def _casting(zone: Zone) -> Hashable:
-    """Equal for repeats of one spell, which do not add up."""
+def _stacking_key(zone: Zone) -> Hashable:
+    """Return a key that is equal for castings of the same spell, which do not stack."""
     return (zone.hazard, zone.note) if "magic" in zone.tags and zone.hazard else zone.id
 
 
-def _distinct(zones: Iterable[Zone]) -> list[Zone]:
-    return list({_casting(zone): zone for zone in reversed(list(zones))}.values())[::-1]
+def _without_repeats(zones: Iterable[Zone]) -> list[Zone]:
+    return list({_stacking_key(zone): zone for zone in reversed(list(zones))}.values())[::-1]
 
 
 class Hazards:
-    """The zones that act on one creature as it moves."""
+    """The zones that one creature can set off by moving."""
 
     def __init__(self, scene: Scene, creature: Creature) -> None:
         self._scene, self._creature = scene, creature
@@ -51,62 +54,66 @@ class Hazards:
             if _triggers(zone) & {"step", "enter"}
             or ("enter-once" in _triggers(zone) and zone.id not in creature.turn.hazards_met)
         ]
-        self._castings = [_casting(zone) for zone, _ in self.zones]
+        self._stacking_keys = [_stacking_key(zone) for zone, _ in self.zones]
         self._inside: dict[tuple[Position, bool], dict[Hashable, Zone]] = {}
 
-    def _around(self, at: Position, flying: bool) -> dict[Hashable, Zone]:
-        """The first zone of each casting that has it in its grip there."""
+    def _zones_at(self, at: Position, flying: bool) -> dict[Hashable, Zone]:
+        """Return the zones that the creature is in there, one for each spell."""
         if (at, flying) not in self._inside:
             scene, creature = self._scene, self._creature
             body, found = scene.body(creature, at), self._inside.setdefault((at, flying), {})
-            for casting, (zone, space) in zip(self._castings, self.zones, strict=True):
-                touches = casting not in found and space.touches(body)
-                if touches and _reaches(scene, creature, zone, at, flying):
-                    found[casting] = zone
+            for key, (zone, space) in zip(self._stacking_keys, self.zones, strict=True):
+                touches = key not in found and space.touches(body)
+                if touches and _is_exposed(scene, creature, zone, at, flying):
+                    found[key] = zone
         return self._inside[at, flying]
 
     def met(self, start: Position, end: Position, *, flying: bool) -> Sequence[Zone]:
-        """Those that this step sets off."""
-        inside = self._around(end, flying) if self.zones else None
+        """Return the zones that this step sets off."""
+        inside = self._zones_at(end, flying) if self.zones else None
         if not inside:
             return ()
-        before = self._around(start, flying)
+        before = self._zones_at(start, flying)
         return [z for key, z in inside.items() if key not in before or "step" in _triggers(z)]
 
     def along(self, steps: Iterable[tuple[Position, Position, bool]]) -> list[TriggeredHazard]:
-        """For steps as (start, end, flying)."""
+        """Return the hazards that a route sets off. Each step is (start, end, flying)."""
         found: dict[Zone, list[Position]] = {}
         for start, end, flying in steps:
             for zone in self.met(start, end, flying=flying):
-                again = _casting(zone) in map(_casting, found)
+                again = _stacking_key(zone) in map(_stacking_key, found)
                 if not again or "enter-once" not in _triggers(zone):
                     found.setdefault(zone, []).append(end)
         return [TriggeredHazard(zone, tuple(places)) for zone, places in found.items()]
 
     def on_arrival(self, start: Position, end: Position, *, flying: bool) -> list[TriggeredHazard]:
-        """A teleport travels no feet, so only what acts on entry."""
+        """Return the hazards that a teleport sets off: only those that act on entry."""
         triggered = self.along([(start, end, flying)])
         return [each for each in triggered if "step" not in _triggers(each.zone)]
 
 
-def _reaches(scene: Scene, creature: Creature, zone: Zone, at: Position, flying: bool) -> bool:
+def _is_exposed(scene: Scene, creature: Creature, zone: Zone, at: Position, flying: bool) -> bool:
+    """Return whether the creature is on the ground for a ground zone, or unburied for another."""
     if zone.tall == 0:
         return not flying and at.z == scene.floor_under(creature, at.square)
     return not is_buried(scene.board, scene.body(creature, at))
 
 
 def is_inside(scene: Scene, creature: Creature, zone: Zone) -> bool:
-    """Whether the zone has it in its grip where it stands."""
+    """Return whether the creature is in the zone and affected by it."""
     return (
         scene.space_of(zone).touches(scene.body(creature))
-        and _reaches(scene, creature, zone, creature.position, creature.flying)
+        and _is_exposed(scene, creature, zone, creature.position, creature.flying)
         and zone in scene.zones_affecting(creature)
         and not scene.effect(creature).dead
     )
 
 
 def triggered_when(scene: Scene, creature: Creature, trigger: Trigger) -> list[TriggeredHazard]:
-    """What is due where it stands, at the start or end of its turn or as a zone comes over it."""
+    """Return the hazards that act on a creature where it stands, for one trigger.
+
+    The trigger is the start or end of its turn, or the casting of a spell.
+    """
     zones = [
         zone
         for zone in scene.all_zones
@@ -119,5 +126,5 @@ def triggered_when(scene: Scene, creature: Creature, trigger: Trigger) -> list[T
     ]
     return [
         TriggeredHazard(zone, (creature.position,), trigger == "cast")
-        for zone in (zones if trigger == "cast" else _distinct(zones))
+        for zone in (zones if trigger == "cast" else _without_repeats(zones))
     ]

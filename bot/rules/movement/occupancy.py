@@ -1,4 +1,4 @@
-"""Who may pass through whom, at what price, and who may stop where."""
+"""Other creatures' spaces: who may pass through them, at what cost, and who may stop there."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -14,19 +14,19 @@ from bot.rules.srd.editions import PassReason
 
 @dataclass(frozen=True, slots=True)
 class Occupant:
-    """Another creature, as one mover meets it."""
+    """Another creature's space, and how it affects one mover."""
 
     creature: Creature
     body: Body
-    pass_reason: PassReason | None  # None: it blocks
+    pass_reason: PassReason | None  # None if it blocks the mover
     difficult: bool
     bars_stopping: bool
 
 
 def may_share(scene: Scene, one: Creature, other: Creature) -> bool:
-    """Whether a trait, or riding, lets the two stay in one space."""
+    """Return whether a trait, or riding, lets the two creatures stay in one space."""
 
-    def welcomes(host: Creature, guest: Creature) -> bool:
+    def lets_share(host: Creature, guest: Creature) -> bool:
         effect = scene.effect(host)
         return (
             effect.swarm
@@ -35,74 +35,83 @@ def may_share(scene: Scene, one: Creature, other: Creature) -> bool:
             or guest.mount == host.id
         )
 
-    return welcomes(one, other) or welcomes(other, one)
+    return lets_share(one, other) or lets_share(other, one)
 
 
-def _leave_to_pass(scene: Scene, mover: Creature, other: Creature) -> PassReason | None:
+def _pass_reason(scene: Scene, mover: Creature, other: Creature) -> PassReason | None:
+    """Return the rule that lets the mover pass through the other's space, if there is one."""
     mine, theirs = scene.effect(mover), scene.effect(other)
     if theirs.dead:
         return PassReason.DEAD
     for pass_reason in scene.edition_rules.free_passes + scene.edition_rules.difficult_passes:
         match pass_reason:
             case PassReason.ALLY:
-                holds = mover.is_ally(other)
+                applies = mover.is_ally(other)
             case PassReason.TINY:
-                holds = other.size is Size.TINY
+                applies = other.size is Size.TINY
             case PassReason.NEUTRAL:
-                holds = not mover.is_enemy(other)
+                applies = not mover.is_enemy(other)
             case PassReason.INCAPACITATED:
-                holds = theirs.incapacitated
+                applies = theirs.incapacitated
             case PassReason.TWO_SIZES:
-                holds = abs(mover.size.rank - other.size.rank) >= 2
+                applies = abs(mover.size.rank - other.size.rank) >= 2
             case PassReason.NIMBLE:
-                holds = mine.passes_larger and other.size.rank > mover.size.rank
+                applies = mine.passes_larger and other.size.rank > mover.size.rank
             case _:
-                holds = _by_trait(scene, mover, other)
-        if holds:
+                applies = _passes_by_trait(scene, mover, other)
+        if applies:
             return pass_reason
     return None
 
 
-def _by_trait(scene: Scene, mover: Creature, other: Creature) -> bool:
+def _passes_by_trait(scene: Scene, mover: Creature, other: Creature) -> bool:
     mine, theirs = scene.effect(mover), scene.effect(other)
     enters = mine.shares_with_anyone or (mine.shares_with_enemies and mover.is_enemy(other))
     return enters or mine.incorporeal or mine.swarm or theirs.swarm or theirs.can_be_entered
 
 
 def occupants(scene: Scene, mover: Creature, where: Body | None = None) -> Iterator[Occupant]:
-    """Everyone in the mover's way, or those who overlap `where`. A mount stands for its rider."""
-    along = scene.moves_with(mover) | {mover.mount}
+    """Yield every creature that the mover could meet, or only those that overlap `where`.
+
+    Riders are left out, because their mounts fill the same space.
+    """
+    moving_together = scene.moves_with(mover) | {mover.mount}
     others = [
         other
         for other in scene.creatures.values()
-        if other.id not in along
+        if other.id not in moving_together
         and other.mount is None
         and (where is None or where.overlaps(scene.bodies[other.id]))
     ]
-    crowd = Counter(o.position for o in others if o.size is Size.TINY and not scene.effect(o).dead)
+    tiny_count = Counter(
+        o.position for o in others if o.size is Size.TINY and not scene.effect(o).dead
+    )
     options = scene.options
     for other in others:
-        pass_reason = _leave_to_pass(scene, mover, other)
+        pass_reason = _pass_reason(scene, mover, other)
         if pass_reason is PassReason.DEAD:
-            difficult, bars = options.corpses == "difficult", False
+            difficult, cannot_stop = options.corpses == "difficult", False
         else:
             difficult = (
                 pass_reason not in scene.edition_rules.free_passes
                 or options.occupied == "difficult"
             )
-            room = mover.size is other.size is Size.TINY and crowd[other.position] < TINY_PER_SQUARE
-            bars = pass_reason is None or not (room or may_share(scene, mover, other))
-        yield Occupant(other, scene.bodies[other.id], pass_reason, difficult, bars)
+            room = (
+                mover.size is other.size is Size.TINY
+                and tiny_count[other.position] < TINY_PER_SQUARE
+            )
+            cannot_stop = pass_reason is None or not (room or may_share(scene, mover, other))
+        yield Occupant(other, scene.bodies[other.id], pass_reason, difficult, cannot_stop)
 
 
 def in_the_way(scene: Scene, mover: Creature, at: Position) -> list[Creature]:
-    """Those who keep the mover from willingly stopping there."""
+    """Return the creatures that keep the mover from willingly stopping there."""
     there = occupants(scene, mover, scene.body(mover, at))
     return [occupant.creature for occupant in there if occupant.bars_stopping]
 
 
 def sharing_with(scene: Scene, creature: Creature) -> list[Creature]:
-    """The living creatures in its space that nothing entitles to be there with it."""
+    """Return the living creatures in this one's space that no rule lets share it."""
     if creature.mount is not None or scene.effect(creature).dead:
         return []
     body = scene.bodies[creature.id]
@@ -118,7 +127,7 @@ def sharing_with(scene: Scene, creature: Creature) -> list[Creature]:
 
 
 def knocked_prone_by(scene: Scene, creature: Creature) -> list[Creature]:
-    """Those whose sharing of its space leaves it Prone when a turn ends."""
+    """Return the creatures that leave this one Prone if it ends a turn in their space."""
     if creature.size is Size.TINY or "prone" in creature.immunities or creature.has("prone"):
         return []
     return [o for o in sharing_with(scene, creature) if o.size.rank >= creature.size.rank]

@@ -1,4 +1,4 @@
-"""A creature's speeds as they are now, and the movement that it has left."""
+"""A creature's current speeds, and the movement that it has left this turn."""
 
 from bot.rules.grid.board import is_buried
 from bot.rules.grid.square import Feet
@@ -9,7 +9,7 @@ from bot.rules.srd.conditions import condition_effect
 
 
 def burdens(scene: Scene, grappler: Creature) -> list[Creature]:
-    """Those whom it, or its rider, drags at a cost."""
+    """Return the creatures that slow the grappler when it, or its rider, drags them."""
     effect = scene.effect(grappler)
 
     def is_light(held: Creature) -> bool:
@@ -25,7 +25,7 @@ def burdens(scene: Scene, grappler: Creature) -> list[Creature]:
 
 
 def own_speeds(scene: Scene, creature: Creature) -> dict[Mode, int]:
-    """Each speed that it has at all, before anything slows or hastens it."""
+    """Return each speed that the creature has, before any bonus or penalty."""
     effect, listed = scene.effect(creature), creature.speeds
     speeds = {mode: getattr(listed, mode.value) for mode in Mode}
     speeds[Mode.FLY] = max(listed.fly, effect.fly_speed)
@@ -35,7 +35,11 @@ def own_speeds(scene: Scene, creature: Creature) -> dict[Mode, int]:
 
 
 def speeds(scene: Scene, creature: Creature, *, in_slowing_zone: bool = False) -> dict[Mode, int]:
-    """Flat changes, then doubling, then each halving, rounding down; "Speed 0" wins."""
+    """Return the creature's speeds after every bonus and penalty.
+
+    Flat changes apply first, then doubling, then each halving, rounding down. "Speed 0" overrides
+    them all.
+    """
     effect = scene.effect(creature)
     dragging = scene.edition_rules.dragging_halves_speed and bool(burdens(scene, creature))
     halvings = effect.halvings + dragging + in_slowing_zone
@@ -48,7 +52,7 @@ def speeds(scene: Scene, creature: Creature, *, in_slowing_zone: bool = False) -
 
 
 def speeds_here(scene: Scene, creature: Creature) -> dict[Mode, int]:
-    """Its speeds where it stands."""
+    """Return the creature's speeds where it stands, which a zone may halve."""
     body, immune = scene.body(creature), scene.effect(creature).freedom_of_movement
     slowed = not immune and any(
         "half-speed" in zone.effects
@@ -60,6 +64,7 @@ def speeds_here(scene: Scene, creature: Creature) -> dict[Mode, int]:
 
 
 def feet_left(scene: Scene, creature: Creature) -> dict[Mode, Feet]:
+    """Return the movement that the creature has left this turn, for each of its speeds."""
     turn = creature.turn
     return {
         mode: max(0, speed * (1 + turn.dashes) - turn.spent)
@@ -68,18 +73,18 @@ def feet_left(scene: Scene, creature: Creature) -> dict[Mode, Feet]:
 
 
 def main_mode(scene: Scene, creature: Creature) -> Mode:
-    """Walking, or its best speed if it cannot walk."""
+    """Return walking, or the creature's fastest mode if it cannot walk."""
     own = own_speeds(scene, creature)
     return Mode.WALK if Mode.WALK in own or not own else max(own, key=own.__getitem__)
 
 
 def half_speed(scene: Scene, creature: Creature) -> int:
-    """The price of standing up, mounting or dismounting."""
+    """Return the cost of standing up, mounting or dismounting."""
     return speeds_here(scene, creature).get(main_mode(scene, creature), 0) // 2
 
 
 def stopped_by(scene: Scene, creature: Creature) -> list[str]:
-    """The conditions that cut its Speed."""
+    """Return the conditions that make its Speed 0, or if there are none, those that lower it."""
     edition = scene.options.rules
     effects = {c.name: condition_effect(c.name, c.level, edition) for c in creature.conditions}
     return [name for name, effect in effects.items() if effect.immobile] or [

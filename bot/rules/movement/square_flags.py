@@ -1,4 +1,4 @@
-"""What one mover finds on every square, one layer of height at a time."""
+"""The terrain, zones and creatures that one mover meets on each square, as arrays of flags."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -20,7 +20,7 @@ from bot.rules.srd.editions import PassReason
 
 
 class SquareFlag:
-    """Bits that say what one mover finds at one place. Plain numbers, as they fill arrays."""
+    """Bits that say what one mover meets on one square. They are plain ints, to fill arrays."""
 
     ROUGH: Final = 1  # Difficult Terrain on the ground
     CLOGGED: Final = 2  # Difficult Terrain for a flier too
@@ -30,26 +30,26 @@ class SquareFlag:
     THICK: Final = 32  # 4 ft a foot, for a flier too
     SQUEEZED: Final = 64
     HEADWIND: Final = 128
-    ROCK: Final = 256
-    ABOVE: Final = 512
-    BELOW: Final = 1024
+    ROCK: Final = 256  # inside a wall square
+    ABOVE: Final = 512  # above the ground
+    BELOW: Final = 1024  # under the ground or under water
     HOLD: Final = 2048  # something to cling to
     BLOCKED: Final = 4096  # by a creature
     CLOSED: Final = 8192  # an opening too small
     # The rest do not change the price of the step that enters.
-    TAKEN: Final = 16384
-    SLOWING: Final = 32768
+    TAKEN: Final = 16384  # by a creature, so the mover cannot stop there
+    SLOWING: Final = 32768  # Speed is halved there
 
     PRICED: Final = 16383
-    BARRED: Final = BLOCKED | CLOSED  # passed only by a ruling
+    BARRED: Final = BLOCKED | CLOSED  # passable only if a DM allows it
     GROUND: Final = ROUGH | WATER | STEEP | OVERGROWN
 
 
-# A layer is a level, in steps of 5 ft from height 0, or the ground wherever that lies.
+# A level is a height in steps of 5 ft. A layer is one level, or the ground at whatever height.
 Layer = int | None
 GROUND: Layer = None
-# What a burrower or a diver passes beneath.
-_ON_TOP = (
+# The flags that do not apply to a creature under the ground or under water.
+_SURFACE_ONLY = (
     SquareFlag.ROUGH
     | SquareFlag.STEEP
     | SquareFlag.OVERGROWN
@@ -59,18 +59,19 @@ _ON_TOP = (
 
 
 def level_of(z: Any) -> Any:
+    """Return the nearest 5-ft level to a height in feet, for a number or an array."""
     return (z + 2) // SQUARE_FEET
 
 
 def gap_size(scene: Scene, mover: Creature) -> int:
-    """The rank of the smallest opening that it passes without squeezing."""
+    """Return the size rank of the smallest opening that the mover passes without squeezing."""
     effect = scene.effect(mover)
-    slips = effect.fluid or effect.fits_tiny_gaps or effect.incorporeal
-    return Size.TINY.rank if slips else mover.size.rank
+    fits_anywhere = effect.fluid or effect.fits_tiny_gaps or effect.incorporeal
+    return Size.TINY.rank if fits_anywhere else mover.size.rank
 
 
 def slowing_kinds(scene: Scene, mover: Creature) -> Terrain:
-    """The kinds of ground that are Difficult Terrain to it, furniture aside."""
+    """Return the kinds of terrain, other than furniture, that are difficult for the mover."""
     effect = scene.effect(mover)
     if effect.ignores_mundane_difficult:
         return Terrain(0)
@@ -78,13 +79,16 @@ def slowing_kinds(scene: Scene, mover: Creature) -> Terrain:
 
 
 def zone_flags(scene: Scene, mover: Creature, zone: Zone) -> int:
-    """What the zone adds to a step into it, against the wind if it has one."""
+    """Return the flags that the zone puts on its squares for this mover.
+
+    A wind's flag is included whichever way the mover is going.
+    """
     effect, grounded = scene.effect(mover), zone.slows_the_ground
-    at_ease = ("ice" in effect.ignores and "ice" in zone.tags) or (
+    is_ignored = ("ice" in effect.ignores and "ice" in zone.tags) or (
         effect.ignores_mundane_difficult and "magic" not in zone.tags
     )
     bits = {
-        "difficult": 0 if at_ease else SquareFlag.ROUGH if grounded else SquareFlag.CLOGGED,
+        "difficult": 0 if is_ignored else SquareFlag.ROUGH if grounded else SquareFlag.CLOGGED,
         "thick": SquareFlag.OVERGROWN if grounded else SquareFlag.THICK,
         "wind": SquareFlag.HEADWIND,
         "half-speed": 0 if effect.freedom_of_movement else SquareFlag.SLOWING,
@@ -97,7 +101,10 @@ def _blows_against(zone: Zone, direction: Direction) -> bool:
 
 
 class SquareFlags:
-    """Arrays of Footing bits by top-left square, built as they are asked for."""
+    """The `SquareFlag` bits that one mover meets, indexed by its top-left square.
+
+    Each layer of height is built when it is first asked for.
+    """
 
     def __init__(self, scene: Scene, mover: Creature, *, burrowing: bool = False) -> None:
         self.scene, self.mover, effect = scene, mover, scene.effect(mover)
@@ -122,18 +129,19 @@ class SquareFlags:
         self._only_entered = scene.options.footprint == "entered" and mover.size.width > 1
         self._passes_thin_walls = effect.incorporeal and len(scene.board.thin_walls) > 0
         self._thin_walls: dict[Direction, Cells] = {}
-        self._terrain = self._terrain_marks()
+        self._terrain = self._terrain_flags()
         self._work: float = 0
         self._layers: dict[tuple[Layer, Direction], Cells] = {}
-        self._alike: dict[Hashable, Cells] = {}
+        self._by_contents: dict[Hashable, Cells] = {}
 
     @property
     def is_barred_anywhere(self) -> bool:
+        """Whether a creature or a narrow opening blocks the mover anywhere on the map."""
         blockers = any(other.pass_reason is None for other in self.occupants)
         return blockers or bool((self._terrain & SquareFlag.CLOSED).any())
 
     def facing(self, direction: Direction) -> Hashable:
-        """Equal for directions in which a step finds the same."""
+        """Return a key that is equal for directions in which steps meet the same flags."""
         return direction if self._passes_thin_walls else self._facing_before_walls(direction)
 
     def _facing_before_walls(self, direction: Direction) -> Hashable:
@@ -142,7 +150,7 @@ class SquareFlags:
         return tuple(_blows_against(wind, direction) for wind in self._winds)
 
     def layer(self, layer: Layer, direction: Direction = (0, 0)) -> Cells:
-        """For a step in that direction onto each square."""
+        """Return the flags met by a step in that direction onto each square of a layer."""
         found = self._layer_before_walls(layer, direction)
         if not self._passes_thin_walls or direction == (0, 0):
             return found
@@ -153,19 +161,19 @@ class SquareFlags:
     def _layer_before_walls(self, layer: Layer, direction: Direction) -> Cells:
         key = (layer, direction if self._only_entered or self._winds else (0, 0))
         if key not in self._layers:
-            likeness = self._likeness(*key)
-            if likeness not in self._alike:
-                self._alike[likeness] = self._build(*key)
-            self._layers[key] = self._alike[likeness]
+            contents = self._contents_key(*key)
+            if contents not in self._by_contents:
+                self._by_contents[contents] = self._build(*key)
+            self._layers[key] = self._by_contents[contents]
         return self._layers[key]
 
     def take_work(self) -> float:
-        """The units of a Budget that building layers has taken since this was last asked."""
+        """Return the `Budget` units spent on building layers since the last call."""
         work, self._work = self._work, 0
         return work
 
     def heights(self, layer: Layer) -> Any:
-        """The mover's elevation on each square of the layer: one number where all are alike."""
+        """Return the mover's elevation on each square of a layer; one int if all are equal."""
         floor, (lowest, highest) = self.fit.floor, self.floor_range
         if layer is None:
             return lowest if lowest == highest else floor
@@ -175,8 +183,8 @@ class SquareFlags:
             return lowest
         return np.where(level_of(floor) == layer, floor, layer * SQUARE_FEET)
 
-    def _likeness(self, layer: Layer, direction: Direction) -> Hashable:
-        """Equal for layers that hold the same things, so that the open sky is built once."""
+    def _contents_key(self, layer: Layer, direction: Direction) -> Hashable:
+        """Return a key that is equal for layers with the same contents, such as open sky."""
         lowest, highest = map(level_of, self.floor_range)
         if layer is None or lowest <= layer <= highest:
             is_level = self.floor_range[0] == self.floor_range[1]
@@ -194,14 +202,14 @@ class SquareFlags:
         met = (o for o in self.occupants if o.body.z - self.tall < z < o.body.z + o.body.tall)
         return layer > highest, tuple(occupant.creature.id for occupant in met), facing
 
-    def _terrain_marks(self) -> Cells:
+    def _terrain_flags(self) -> Cells:
         scene, mover, board = self.scene, self.mover, self.scene.board
-        marks = np.zeros(board.shape, np.uint16)
+        flags = np.zeros(board.shape, np.uint16)
         present = Terrain(int(np.bitwise_or.reduce(board.kinds, axis=None)))
 
         def mark(kinds: Terrain, bit: int, also: Any = True) -> None:
             if kinds & present:
-                marks[((board.kinds & kinds.value) != 0) & also] |= bit
+                flags[((board.kinds & kinds.value) != 0) & also] |= bit
 
         mark(slowing_kinds(scene, mover), SquareFlag.ROUGH)
         mark(Terrain.WATER, SquareFlag.WATER)
@@ -213,22 +221,24 @@ class SquareFlags:
             mark(Terrain.NARROW, SquareFlag.SQUEEZED, cells["narrow"] < size)
             mark(Terrain.NARROW, SquareFlag.CLOSED, cells["narrow"] < size - 1)
         if self.through != "nothing":
-            marks[board.solid] |= SquareFlag.ROCK
-        return marks
+            flags[board.solid] |= SquareFlag.ROCK
+        return flags
 
     def _build(self, layer: Layer, direction: Direction) -> Cells:
         z, full = self.heights(layer), self._widths[0]
-        marks = self._terrain | self._zone_marks(z, direction)
-        result = whole = self._for_width(marks, z, full, direction)
-        roomy, effect = self.fit.widths == full, self.scene.effect(self.mover)
+        flags = self._terrain | self._zone_flags(z, direction)
+        result = whole = self._for_width(flags, z, full, direction)
+        at_full_size, effect = self.fit.widths == full, self.scene.effect(self.mover)
         for width in self._widths[1:]:
-            squeezed = self._for_width(marks, z, width, direction)
+            squeezed = self._for_width(flags, z, width, direction)
             if not (effect.fluid or effect.fits_tiny_gaps):
                 squeezed |= SquareFlag.SQUEEZED
             # Squeezing gets past walls, never past creatures.
             covering = [(-x, -y) for x, y in footprint(full - width + 1)]
-            free = gather(roomy & (whole & SquareFlag.BLOCKED == 0), covering)
-            squeezed[gather(roomy, covering) & ~free] |= SquareFlag.BLOCKED | SquareFlag.CLOGGED
+            free = gather(at_full_size & (whole & SquareFlag.BLOCKED == 0), covering)
+            squeezed[gather(at_full_size, covering) & ~free] |= (
+                SquareFlag.BLOCKED | SquareFlag.CLOGGED
+            )
             result = np.where(self.fit.widths == width, squeezed, result)
         if layer is None:
             return result
@@ -237,15 +247,15 @@ class SquareFlags:
         airborne = result & np.uint16(~aloft & 0xFFFF) | SquareFlag.ABOVE
         if layer > level_of(self.floor_range[1]):
             return airborne
-        sunk = result & np.uint16(~_ON_TOP & 0xFFFF) | SquareFlag.BELOW
+        below = result & np.uint16(~_SURFACE_ONLY & 0xFFFF) | SquareFlag.BELOW
         rise = layer - level_of(self.fit.floor)
         if self.floor_range[0] != self.floor_range[1]:
-            # A big mover's squares lie at different heights, so only the ground layer is true.
+            # A big mover's squares lie at different heights, so use the ground layer's flags.
             result = self._layer_before_walls(GROUND, direction)
-        return np.where(rise > 0, airborne, np.where(rise < 0, sunk, result))
+        return np.where(rise > 0, airborne, np.where(rise < 0, below, result))
 
-    def _zone_marks(self, z: Any, direction: Direction) -> Cells:
-        marks, level = np.zeros(self.scene.board.shape, np.uint16), isinstance(z, int)
+    def _zone_flags(self, z: Any, direction: Direction) -> Cells:
+        flags, level = np.zeros(self.scene.board.shape, np.uint16), isinstance(z, int)
         for (zone, space), bits in zip(self.zones, self._zone_bits, strict=True):
             low, high = (
                 self.floor_range if zone.tall == 0 else (space.bottom - self.tall, space.top)
@@ -259,19 +269,20 @@ class SquareFlags:
             elif not (level and z >= self.floor_range[1]):
                 wet = self.scene.board.kinds[space.place] & Terrain.WATER.value != 0
                 inside = inside & ((here >= floor) | wet)
-            calm = 0 if _blows_against(zone, direction) else SquareFlag.HEADWIND
-            marks[space.place] |= inside * np.uint16(bits & ~calm)
-        return marks
+            no_headwind = 0 if _blows_against(zone, direction) else SquareFlag.HEADWIND
+            flags[space.place] |= inside * np.uint16(bits & ~no_headwind)
+        return flags
 
-    def _for_width(self, marks: Cells, z: Any, width: int, direction: Direction) -> Cells:
-        self._work += 100 + marks.size * (4 + width**2) / 2000 + 4 * len(self.occupants)
-        result = gather(marks, footprint(width)).copy()
+    def _for_width(self, flags: Cells, z: Any, width: int, direction: Direction) -> Cells:
+        """Combine the flags under a footprint of that width, and add other creatures."""
+        self._work += 100 + flags.size * (4 + width**2) / 2000 + 4 * len(self.occupants)
+        result = gather(flags, footprint(width)).copy()
         entered = footprint(width, direction) if self._only_entered else None
         if entered:
-            lingering = (
+            whole_body = (
                 SquareFlag.SQUEEZED | SquareFlag.CLOSED | SquareFlag.SLOWING | SquareFlag.ROCK
             )
-            result = result & lingering | gather(marks, entered)
+            result = result & whole_body | gather(flags, entered)
         lowest, highest = (z, z) if isinstance(z, int) else (int(z.min()), int(z.max()))
         for occupant in self.occupants:
             x, y, bottom, side, tall = occupant.body
@@ -295,7 +306,7 @@ class SquareFlags:
         return result
 
     def _through_thin_walls(self, direction: Direction) -> Cells:
-        """CLOGGED wherever an incorporeal mover's step in that direction crosses a thin wall."""
+        """Return CLOGGED wherever an incorporeal mover's step crosses a thin wall."""
         board, width = self.scene.board, self._widths[0]
         east, south = board.blocked
         dx, dy = direction

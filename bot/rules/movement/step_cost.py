@@ -1,4 +1,4 @@
-"""The price of one step. The search's tables and the explanation both come from `price_step`."""
+"""The cost of one step. The pathfinder and the cost breakdown both get it from `price_step`."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -10,6 +10,8 @@ from bot.rules.movement.square_flags import SquareFlag
 
 
 class Extra(Enum):
+    """A reason that a step costs more than its length."""
+
     DIFFICULT = auto()
     CRAWLING = auto()
     CLIMBING = auto()
@@ -22,13 +24,13 @@ class Extra(Enum):
 
     @property
     def weight(self) -> int:
-        """Extra feet for each foot moved."""
+        """The extra feet that this costs for each foot moved."""
         return 3 if self is Extra.THICK else 1
 
 
 @dataclass(frozen=True)
 class Pace:
-    """All about the mover that a price depends on."""
+    """The facts about a mover that the cost of its steps depends on."""
 
     crawling: bool = False
     dragging: bool = False
@@ -40,15 +42,17 @@ class Pace:
     slow_in_rock: bool = False
 
     def climbing_rate(self, mode: Mode) -> int:
-        """The cost of each foot up or down a face."""
+        """Return the cost of each foot climbed up or down a wall or cliff."""
         unskilled = mode in (Mode.WALK, Mode.SWIM) and Mode.CLIMB not in self.unhindered
         return 1 + unskilled + self.crawling + self.dragging
 
 
 @dataclass(frozen=True)
 class Price:
+    """What one step costs, and why."""
+
     feet: Feet
-    mode: Mode  # whose speed pays
+    mode: Mode  # the speed that pays for it
     extras: tuple[Extra, ...] = ()
     climbed: int = 0
     climbing_feet: Feet = 0  # the part of `feet` that the climbed height costs
@@ -56,9 +60,9 @@ class Price:
 
 @lru_cache(maxsize=4096)
 def price_step(pace: Pace, mode: Mode, flags: int, length: Feet, climbed: int) -> Price | None:
-    """A step of `length` feet onto that footing, after `climbed` feet up or down a face.
+    """Price a step of `length` feet onto a square with those flags, climbing `climbed` feet.
 
-    Extras add up and never multiply. None if that mode cannot take the step.
+    Extra costs add up and never multiply. Returns None if that mode cannot take the step.
     """
     if not _can_take(pace, mode, flags, climbed):
         return None
@@ -74,7 +78,7 @@ def price_step(pace: Pace, mode: Mode, flags: int, length: Feet, climbed: int) -
         (flags & SquareFlag.SQUEEZED and pace.squeezing_is_difficult)
         or (flags & SquareFlag.ROCK and mode is not Mode.BURROW)
     )
-    triggered = {
+    applies_to_step = {
         Extra.DIFFICULT: difficult and not pace.ignores_difficult,
         Extra.CRAWLING: pace.crawling,
         Extra.CLIMBING: flags & (SquareFlag.STEEP | SquareFlag.ABOVE) and Mode.CLIMB in unskilled,
@@ -85,12 +89,19 @@ def price_step(pace: Pace, mode: Mode, flags: int, length: Feet, climbed: int) -
         Extra.HEADWIND: flags & SquareFlag.HEADWIND,
         Extra.TUNNELLING: flags & SquareFlag.ROCK and pace.slow_in_rock,
     }
-    extras = tuple(extra for extra, applies in triggered.items() if applies and length)
-    face = climbed * pace.climbing_rate(mode)
-    return Price(length * (1 + sum(e.weight for e in extras)) + face, mode, extras, climbed, face)
+    extras = tuple(extra for extra, applies in applies_to_step.items() if applies and length)
+    climbing_feet = climbed * pace.climbing_rate(mode)
+    return Price(
+        length * (1 + sum(e.weight for e in extras)) + climbing_feet,
+        mode,
+        extras,
+        climbed,
+        climbing_feet,
+    )
 
 
 def _can_take(pace: Pace, mode: Mode, flags: int, climbed: int) -> bool:
+    """Return whether that mode of movement can enter a square with those flags at all."""
     wet = bool(flags & SquareFlag.WATER)
     if wet and pace.cannot_cross_water:
         return False

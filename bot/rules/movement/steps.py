@@ -1,4 +1,4 @@
-"""One mover's steps: which are possible, what each costs, and whether it can pay."""
+"""One mover's steps: which are possible, what each costs, and whether it has the movement."""
 
 import math
 from collections.abc import Iterator
@@ -18,13 +18,17 @@ from bot.rules.reach import Threats
 from bot.rules.scene import Scene
 
 _STEP_BITS = {direction: 1 << bit for bit, direction in enumerate(DIRECTIONS)}
-# The most that may have been spent after a step in each mode; and after one from a slowing zone.
+# For each mode, the most movement that may have been spent after a step. The second is for a step
+# that starts in a zone that halves Speed.
 Limits = tuple[dict[Mode, Feet], dict[Mode, Feet]]
 
 
 @dataclass(frozen=True, eq=False)
 class Gait:
-    """A surface gait follows the ground and climbs; any other moves freely between levels."""
+    """The modes that one leg of a route may use, such as walking, climbing and swimming.
+
+    A gait that is `on_surface` follows the ground. Any other moves freely between heights.
+    """
 
     modes: tuple[Mode, ...]
     on_surface: bool
@@ -39,6 +43,8 @@ DIVING = Gait((Mode.WALK, Mode.SWIM), on_surface=False)
 
 
 class Obstacle(Enum):
+    """What keeps a mover from taking a step."""
+
     EDGE = auto()
     WALL = auto()
     MODE = auto()  # none of the gait's speeds can go there
@@ -50,6 +56,8 @@ class Obstacle(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Step:
+    """One priced step of a route. `obstacle` is set if only a DM's ruling would allow it."""
+
     start: Position
     end: Position
     gait: Gait
@@ -66,14 +74,18 @@ class Step:
 
     @property
     def axes(self) -> int:
-        """How many it moves along. Following the ground up or down is not one."""
+        """How many axes the step moves along. Following the ground up or down adds none."""
         start, end = self.start, self.end
         rises = not self.gait.on_surface and level_of(start.z) != level_of(end.z)
         return (start.x != end.x) + (start.y != end.y) + rises
 
 
 class Movement:
-    """`allowance` is a pool of the move's own; `math.inf` when nothing is charged."""
+    """The rules of movement for one creature in one scene.
+
+    `allowance` is the movement granted for this move alone, in place of the turn's. It is
+    `math.inf` when nothing is charged.
+    """
 
     def __init__(self, scene: Scene, mover: Creature, allowance: Feet | None = None) -> None:
         self.scene, self.mover, self.allowance = scene, mover, allowance
@@ -102,7 +114,7 @@ class Movement:
             if source in scene.creatures
         ]
         self.threats = Threats(scene, mover, disengaged=mover.turn.disengaged)
-        self._footings: dict[bool, SquareFlags] = {}
+        self._square_flags: dict[bool, SquareFlags] = {}
         self._prices: dict[tuple[Gait, int, Feet, int], list[Price]] = {}
 
     @cached_property
@@ -110,6 +122,8 @@ class Movement:
         return Hazards(self.scene, self.mover)
 
     def limits(self, dashes: int) -> Limits:
+        """Return the most that the mover may spend this turn after that many Dashes."""
+
         def limit(speed: int) -> Feet:
             if self.allowance is None or not speed:
                 return speed * (1 + dashes)
@@ -126,20 +140,21 @@ class Movement:
         return self.limits(self.mover.turn.dashes)
 
     def most(self, gait: Gait) -> Feet:
-        """The most that it may have spent by the end of a route in this gait."""
+        """Return the most that the mover may have spent by the end of a route in this gait."""
         return max((self._limits[0].get(mode, 0) for mode in gait.modes), default=0)
 
     def square_flags(self, gait: Gait) -> SquareFlags:
         burrowing = gait is BURROWING
-        if burrowing not in self._footings:
-            self._footings[burrowing] = SquareFlags(self.scene, self.mover, burrowing=burrowing)
-        return self._footings[burrowing]
+        if burrowing not in self._square_flags:
+            self._square_flags[burrowing] = SquareFlags(self.scene, self.mover, burrowing=burrowing)
+        return self._square_flags[burrowing]
 
     def floor(self, square: Square | Position) -> int:
+        """Return the height that the mover would stand at on that square."""
         return int(self.square_flags(ON_FOOT).fit.floor.item(square.y, square.x))
 
     def place(self, square: Square | Position, level: int) -> Position:
-        """That square at that level. The lowest level of the air is the floor itself."""
+        """Return the position on that square at that level, or on the floor if it is there."""
         floor = self.floor(square)
         return Position(
             square.x, square.y, floor if level_of(floor) == level else level * SQUARE_FEET
@@ -149,13 +164,14 @@ class Movement:
         return self.scene.body(self.mover, at)
 
     def flags(self, at: Position, gait: Gait, direction: tuple[int, int] = (0, 0)) -> int:
+        """Return the `SquareFlag` bits met by a step in that direction onto that position."""
         square_flags = self.square_flags(gait)
         on_floor = at.z == square_flags.fit.floor.item(at.y, at.x)
         layer = square_flags.layer(GROUND if on_floor else level_of(at.z), direction)
         return int(layer.item(at.y, at.x))
 
     def prices(self, gait: Gait, flags: int, length: Feet, climbed: int) -> list[Price]:
-        """Each way that the mover could take such a step, cheapest first."""
+        """Return the price of such a step in each mode that can take it, cheapest first."""
         key = (gait, flags & SquareFlag.PRICED, length, climbed)
         if key not in self._prices:
             each = (price_step(self.pace, m, *key[1:]) for m in gait.modes if m in self.modes)
@@ -171,7 +187,10 @@ class Movement:
         odd_diagonal: bool,
         limits: Limits | None = None,
     ) -> Step | Obstacle:
-        """The cheapest way to take the step that it can pay for, or else the cheapest of all."""
+        """Return the step in the cheapest mode that has movement left, or what prevents it.
+
+        If no mode has enough left, the step is priced in the cheapest and is not `affordable`.
+        """
         direction = (end.x - start.x, end.y - start.y)
         fit = self.square_flags(gait).fit
         if direction != (0, 0) and not fit.steps.item(start.y, start.x) & _STEP_BITS[direction]:
@@ -182,7 +201,7 @@ class Movement:
             axes += level_of(start.z) != level_of(end.z)
         elif rise > STEP_HEIGHT or (flags | leaving) & SquareFlag.ABOVE:
             climbed = rise
-            if flags & SquareFlag.ABOVE and self._holds(start, end):
+            if flags & SquareFlag.ABOVE and self._can_cling(start, end):
                 flags |= SquareFlag.HOLD
         diagonal = axes > 1
         length = self.diagonal_feet[odd_diagonal] if diagonal else axes * SQUARE_FEET
@@ -202,7 +221,7 @@ class Movement:
         return Step(start, end, gait, price, flags, spent + price.feet, odd, bool(paid), obstacle)
 
     def squares_around(self, at: Position, gait: Gait) -> Iterator[Square]:
-        """Its own square, and each that no wall parts from it."""
+        """Yield that square, and each neighbour that no wall separates from it."""
         yield at.square
         open_steps = self.square_flags(gait).fit.steps.item(at.y, at.x)
         for (dx, dy), bit in _STEP_BITS.items():
@@ -212,7 +231,10 @@ class Movement:
     def places_around(
         self, at: Position, gait: Gait, perch: Position | None = None
     ) -> Iterator[Position]:
-        """Where one step might lead. A surface gait leaves the ground only for `perch`."""
+        """Yield the positions that one step might lead to.
+
+        A surface gait leaves the ground only for `perch`, a position on a wall.
+        """
         for square in self.squares_around(at, gait):
             if not gait.on_surface:
                 ends = [self.place(square, level_of(at.z) + rise) for rise in (0, 1, -1)]
@@ -224,17 +246,17 @@ class Movement:
     def steps_from(
         self, at: Position, gait: Gait, odd_diagonal: bool, perch: Position | None
     ) -> Iterator[Step]:
-        """Each possible step at its cheapest, whatever has been spent."""
+        """Yield each possible step at its cheapest, ignoring the movement spent."""
         for end in self.places_around(at, gait, perch):
             if isinstance(step := self.step(at, end, gait, math.inf, odd_diagonal), Step):
                 yield step
 
-    def _holds(self, start: Position, end: Position) -> bool:
+    def _can_cling(self, start: Position, end: Position) -> bool:
         under_a_ceiling = self.scene.effect(self.mover).walks_on_ceilings and end.z <= start.z
         return under_a_ceiling or has_hold(self.scene, self.mover, end)
 
     def nears(self, start: Position, end: Position) -> list[Creature]:
-        """The sources of its fear that this step brings closer."""
+        """Return the sources of the mover's fear that this step would bring it closer to."""
         shape, diagonals = self.full_body, self.scene.options.diagonals
         return [
             source
@@ -245,5 +267,6 @@ class Movement:
 
     @property
     def full_body(self) -> Body:
+        """The mover's space at its full size, without squeezing."""
         width = self.mover.size.width
         return Body(*self.mover.position, width, width * SQUARE_FEET)

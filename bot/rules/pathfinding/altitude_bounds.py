@@ -1,4 +1,4 @@
-"""How far up and down a flier, burrower or diver could have any reason to go."""
+"""The range of heights that a search must try for a flier, burrower or diver."""
 
 from collections.abc import Iterator
 
@@ -16,16 +16,16 @@ HIGHEST_LEVEL = 1_000 // SQUARE_FEET
 
 
 def levels_worth_trying(movement: Movement, gait: Gait, box: Box, low: int, high: int) -> range:
-    """From `low` to `high`, widened just enough to get over or under whatever lies between."""
+    """Return the levels from `low` to `high`, plus enough to pass over or under obstacles."""
     square_flags = movement.square_flags(gait)
     floor = square_flags.fit.floor[box]
     lowest, highest = level_of(int(floor.min())), level_of(int(floor.max()))
     given = low, high
     if gait is FLYING:
-        high = max(high, highest + _skimming_hinders(movement))
+        high = max(high, highest + _may_gain_by_rising(movement))
     else:
         low = min(low, lowest - 1)  # where nothing that lies on the ground is in the way
-    bands = {(under, over) for under, over, _ in _things(movement, gait, box)}
+    bands = {(under, over) for under, over, _ in _obstacle_levels(movement, gait, box)}
     for under, over in sorted(bands):
         high = max(high, over) if under < high else high
     for under, over in sorted(bands, key=lambda band: -band[1]):
@@ -36,17 +36,18 @@ def levels_worth_trying(movement: Movement, gait: Gait, box: Box, low: int, high
 
 
 def needlessly_high(graph: Graph) -> Mask | None:
-    """The places that save a flier neither feet nor attacks, where rising and sinking are free.
+    """Return a mask of the places too high to save a flier any feet or attacks.
 
-    It need only be high near what it has to clear, and near where it starts.
+    A flier need only be high near its start and near what it has to clear. That holds only where
+    changing height is free, so with other diagonals, or for a Frightened flier, this returns None.
     """
     movement, levels = graph.movement, graph.levels
     is_free = movement.scene.options.diagonals == "standard" and not movement.feared
     if not (levels and graph.gait is FLYING and is_free):
         return None
-    tops = level_of(graph.square_flags.fit.floor) + _skimming_hinders(movement)
-    (x, y, z), things = movement.mover.position, _things(movement, FLYING, graph.box)
-    for _, over, squares in (*things, (0, level_of(z), window(x - 1, y - 1, x + 2, y + 2))):
+    tops = level_of(graph.square_flags.fit.floor) + _may_gain_by_rising(movement)
+    (x, y, z), obstacles = movement.mover.position, _obstacle_levels(movement, FLYING, graph.box)
+    for _, over, squares in (*obstacles, (0, level_of(z), window(x - 1, y - 1, x + 2, y + 2))):
         np.maximum(tops[squares], over, out=tops[squares])
     tops = tops[graph.box]
     useful = np.ones(graph.shape, bool)
@@ -57,19 +58,19 @@ def needlessly_high(graph: Graph) -> Mask | None:
     return ~useful.reshape(-1)
 
 
-def _skimming_hinders(movement: Movement) -> bool:
-    """Whether a flier might do better just above the ground than on it, whatever it has cleared."""
+def _may_gain_by_rising(movement: Movement) -> bool:
+    """Return whether a flier might do better just above open ground than on it."""
     straddles = movement.mover.size.width > 1 and not movement.scene.board.is_flat
     zones = movement.square_flags(FLYING).zones
     return straddles or any(zone.tall == 0 and "half-speed" in zone.effects for zone, _ in zones)
 
 
-def _things(movement: Movement, gait: Gait, box: Box) -> Iterator[tuple[int, int, Box]]:
-    """The level just under, and just over, each obstacle in that box; and where it is met."""
+def _obstacle_levels(movement: Movement, gait: Gait, box: Box) -> Iterator[tuple[int, int, Box]]:
+    """Yield the level just under and just over each obstacle in the box, and its squares."""
     square_flags, (ys, xs), pad = movement.square_flags(gait), box, movement.mover.size.width - 1
     # On uneven ground a level may stand up to 2 ft off its usual height.
     slack = int(square_flags.fit.is_ragged)
-    for bottom, top, (rows, columns) in _spaces(movement, gait):
+    for bottom, top, (rows, columns) in _obstacles(movement, gait):
         # One that squeezes is also stopped by what would block it at full size nearby.
         west, east = columns.start - pad, columns.stop + pad
         north, south = rows.start - pad, rows.stop + pad
@@ -78,8 +79,8 @@ def _things(movement: Movement, gait: Gait, box: Box) -> Iterator[tuple[int, int
             yield under - slack, over + slack, window(west, north, east, south)
 
 
-def _spaces(movement: Movement, gait: Gait) -> Iterator[tuple[int, int, Box]]:
-    """For all that slows, stops or harms the mover: its bottom and top in feet, and its squares."""
+def _obstacles(movement: Movement, gait: Gait) -> Iterator[tuple[int, int, Box]]:
+    """Yield the bottom, top and squares of all that slows, stops or harms the mover."""
     square_flags, scene = movement.square_flags(gait), movement.scene
     around: list[tuple[Body, int]] = [(other.body, 0) for other in square_flags.occupants]
     if not (movement.threats.flyby and gait is FLYING):

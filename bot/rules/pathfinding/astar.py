@@ -1,4 +1,8 @@
-"""The best way to one goal: A*, steered by a Guide, with ties settled as the table expects."""
+"""A* search for the best route to one goal.
+
+The cheapest route wins. Ties go to the fewest opportunity attacks, then the fewest hazards, then
+the straightest.
+"""
 
 import heapq
 import math
@@ -16,22 +20,22 @@ from bot.rules.pathfinding.goal import Goal
 from bot.rules.pathfinding.graph import FAR_FEET, LENGTHS, OVERRULED_PENALTY
 from bot.rules.pathfinding.heuristic import Heuristic, Onward
 
-# `hurried` still finds a cheapest route, but spends no time on its risks.
+# `hurried` finds a cheapest route too, but does not break ties by attacks and hazards.
 Preference = Literal["cheapest", "safest", "hurried"]
 Rank = tuple[float, ...]
 
-# Past this many ways to one place, ways are compared by how many attack and not by who does.
-_DISTINCT_WAYS = 6
-# A safer way is looked for close to the cheapest first, in feet over its price.
+# Past this many routes to one place, they are compared by how many enemies attack, not by which.
+_DISTINCT_ROUTES = 6
+# The search for a safer route allows each of these extra costs in turn, in feet.
 _DETOURS = (10, 30, 90, 300)
-_PATIENCE = 0.3  # the share of the budget left that one search for fewer risks may take
-_UNITS_PER_PLACE, _UNITS_PER_STEP, _UNITS_PER_HOPE = 15, 20, 5
-_UNITS_TO_FOLLOW_A_STEP = _UNITS_PER_PLACE + _UNITS_PER_STEP + _UNITS_PER_HOPE
+_BUDGET_SHARE = 0.3  # the share of the budget left that one search for fewer risks may take
+_UNITS_PER_PLACE, _UNITS_PER_STEP, _UNITS_PER_CANDIDATE = 15, 20, 5
+_UNITS_TO_FOLLOW_A_STEP = _UNITS_PER_PLACE + _UNITS_PER_STEP + _UNITS_PER_CANDIDATE
 
 
 @dataclass(frozen=True, slots=True)
 class PartialRoute:
-    """One way to have got somewhere."""
+    """A route so far: where it ends, what it has cost and provoked, and its last step."""
 
     at: Position
     spent: Feet
@@ -45,6 +49,7 @@ class PartialRoute:
     count: int = 0  # of its steps
 
     def then(self, movement: Movement, step: Step) -> "PartialRoute":
+        """Return this route extended by one step."""
         start, end, attackers, flying = step.start, step.end, self.attackers, step.flying
         if provoked := movement.threats.provoked(start, end, flying=flying):
             attackers |= {attacker.id for attacker in provoked}
@@ -63,19 +68,21 @@ class PartialRoute:
 
     @property
     def steps(self) -> list[Step]:
-        steps, way = [], self
-        while way.step and way.before:
-            steps.append(way.step)
-            way = way.before
+        steps, route = [], self
+        while route.step and route.before:
+            steps.append(route.step)
+            route = route.before
         return steps[::-1]
 
 
 class OutOfPatienceError(Exception):
-    """This search has had its share of the budget."""
+    """A search has used up its share of the budget."""
 
 
 @dataclass(frozen=True)
 class Search:
+    """An A* search for one goal in one gait."""
+
     movement: Movement
     gait: Gait
     goal: Goal
@@ -92,123 +99,124 @@ class Search:
         affordable: bool,
         stop_at: float = 0,
     ) -> PartialRoute | None:
-        """The best way that costs no more than `most`, penalties included.
+        """Return the best route that costs no more than `most`, penalties included.
 
-        A step is queued at the least that it could cost, and priced only when its turn comes.
+        A step is queued at the least that it could cost, and priced only when it leaves the queue.
         """
         movement, order = self.movement, count()
         ceiling = start.spent + start.penalty + most + TOLERANCE
         heap: list[tuple[Rank, int, PartialRoute, Onward | None]] = [((), next(order), start, None)]
         settled: dict[tuple[Position, bool], list[PartialRoute]] = {}
         while heap:
-            hoped, _, way, hope = heapq.heappop(heap)
-            if hope:
-                end, odd, feet, _, ahead, rest = hope
-                if _is_beaten(way, feet, settled.get((end, odd), ()), prefer):
+            estimate, _, route, candidate = heapq.heappop(heap)
+            if candidate:
+                end, odd, feet, _, ahead, rest = candidate
+                if _is_dominated(route, feet, settled.get((end, odd), ()), prefer):
                     continue
                 self.budget.spend(_UNITS_PER_STEP * (1 + len(movement.feared)))
-                step = movement.step(way.at, end, self.gait, way.spent, way.odd_diagonal)
+                step = movement.step(route.at, end, self.gait, route.spent, route.odd_diagonal)
                 if isinstance(step, Obstacle) or (affordable and not step.affordable):
                     continue
-                way = way.then(movement, step)
-                total = way.spent + way.penalty + ahead
+                route = route.then(movement, step)
+                total = route.spent + route.penalty + ahead
                 if (step.obstacle and not self.overruled) or total > ceiling:
                     continue
-                rank = (*_rank(way, total, prefer), way.length + rest, *hoped[-2:])
-                if rank > hoped:
-                    heapq.heappush(heap, (rank, next(order), way, None))
+                rank = (*_rank(route, total, prefer), route.length + rest, *estimate[-2:])
+                if rank > estimate:
+                    heapq.heappush(heap, (rank, next(order), route, None))
                     continue
-            rivals = settled.setdefault((way.at, way.odd_diagonal), [])
-            if _is_beaten(way, 0, rivals, prefer):
+            earlier = settled.setdefault((route.at, route.odd_diagonal), [])
+            if _is_dominated(route, 0, earlier, prefer):
                 continue
-            rivals.append(way)
-            if self.goal.holds(way.at):
-                return way
-            for rank, hope in self._hopes(start, way, ceiling, prefer):
-                heapq.heappush(heap, (rank, next(order), way, hope))
+            earlier.append(route)
+            if self.goal.holds(route.at):
+                return route
+            for rank, candidate in self._candidates(start, route, ceiling, prefer):
+                heapq.heappush(heap, (rank, next(order), route, candidate))
             if self.budget.left < stop_at:
                 raise OutOfPatienceError
         return None
 
-    def _hopes(
-        self, start: PartialRoute, way: PartialRoute, ceiling: Feet, prefer: Preference
+    def _candidates(
+        self, start: PartialRoute, route: PartialRoute, ceiling: Feet, prefer: Preference
     ) -> Iterator[tuple[Rank, Onward]]:
-        if way.count >= MOST_STEPS:
+        """Yield each step worth trying from the end of the route, with its best possible rank."""
+        if route.count >= MOST_STEPS:
             raise SearchTooLongError
-        cost, (x, y, z), rises = way.spent + way.penalty, start.at, not self.gait.on_surface
+        cost, (x, y, z), rises = route.spent + route.penalty, start.at, not self.gait.on_surface
         goal_x, goal_y, goal_level = self._centre
         across, down, up = goal_x - x, goal_y - y, (goal_level - level_of(z)) * rises
-        hopes = list(self.heuristic.onward(way.at, way.odd_diagonal, ceiling - cost))
-        self.budget.spend(_UNITS_PER_PLACE + _UNITS_PER_HOPE * len(hopes))
-        for hope in hopes:
-            end, _, feet, length, ahead, rest = hope
+        candidates = list(self.heuristic.onward(route.at, route.odd_diagonal, ceiling - cost))
+        self.budget.spend(_UNITS_PER_PLACE + _UNITS_PER_CANDIDATE * len(candidates))
+        for candidate in candidates:
+            end, _, feet, length, ahead, rest = candidate
             dx, dy, dz = end.x - x, end.y - y, (end.z - z) / 5 * rises
             # How far it strays from the straight line, times that line's length.
             stray = math.hypot(dx * down - dy * across, dx * up - dz * across, dy * up - dz * down)
-            rank = _rank(way, cost + feet + ahead, prefer)
-            yield (*rank, way.length + length + rest, -way.count, stray), hope
+            rank = _rank(route, cost + feet + ahead, prefer)
+            yield (*rank, route.length + length + rest, -route.count, stray), candidate
 
     @cached_property
     def _centre(self) -> list[float]:
         return [(side.start + side.stop - 1) / 2 for side in self.goal.extent]
 
 
-def _rank(way: PartialRoute, total: Feet, prefer: Preference) -> Rank:
+def _rank(route: PartialRoute, total: Feet, prefer: Preference) -> Rank:
     if prefer == "cheapest":
-        return total, len(way.attackers), way.hazards
-    return (len(way.attackers), way.hazards, total) if prefer == "safest" else (total,)
+        return total, len(route.attackers), route.hazards
+    return (len(route.attackers), route.hazards, total) if prefer == "safest" else (total,)
 
 
-def _is_beaten(
-    way: PartialRoute, more: Feet, rivals: "list[PartialRoute] | tuple[()]", prefer: Preference
+def _is_dominated(
+    route: PartialRoute, more: Feet, earlier: "list[PartialRoute] | tuple[()]", prefer: Preference
 ) -> bool:
-    """Whether `way`, after `more` feet, is no better than one of the ways that got there first."""
-    cost = way.spent + way.penalty + more
-    for rival in rivals:
-        saving = cost - rival.spent - rival.penalty
+    """Return whether the route, after `more` feet, is no better than an earlier one there."""
+    cost = route.spent + route.penalty + more
+    for other in earlier:
+        saving = cost - other.spent - other.penalty
         if saving < -TOLERANCE:
             continue
         if prefer == "hurried" or (prefer == "cheapest" and saving > TOLERANCE):
             return True
-        crowded = len(rivals) >= _DISTINCT_WAYS and len(rival.attackers) <= len(way.attackers)
-        if rival.hazards <= way.hazards and (crowded or rival.attackers <= way.attackers):
+        crowded = len(earlier) >= _DISTINCT_ROUTES and len(other.attackers) <= len(route.attackers)
+        if other.hazards <= route.hazards and (crowded or other.attackers <= route.attackers):
             return True
     return False
 
 
 def cheapest(search: Search, start: PartialRoute) -> PartialRoute | None:
-    """The cheapest way that the mover can pay for, or else the cheapest of all."""
+    """Return the cheapest route that the mover can pay for, or else the cheapest of all."""
     least, left = search.heuristic.least, search.movement.most(search.gait) - start.spent
     if least >= FAR_FEET:
         return None
-    # The guide is nearly always exact, and a ceiling at its figure keeps the search narrow.
+    # The heuristic is nearly always exact, and a ceiling at its figure keeps the search narrow.
     attempts = [(least, False), (math.inf, False)]
     if least <= left + TOLERANCE and not search.overruled:
         attempts = [(least, True), (min(left, least + _DETOURS[-1]), True), *attempts]
     for most, affordable in attempts:
         if least < most < math.inf:
             search.heuristic.cover(most)
-        patience = search.budget.left * _PATIENCE
-        # Just following so long a route once would use the patience up.
-        is_long = least / SQUARE_FEET * _UNITS_TO_FOLLOW_A_STEP > patience
+        share = search.budget.left * _BUDGET_SHARE
+        # Merely walking so long a route once would use up that share of the budget.
+        is_long = least / SQUARE_FEET * _UNITS_TO_FOLLOW_A_STEP > share
         prefer: Preference = "hurried" if is_long else "cheapest"
-        stop_at = 0 if is_long else search.budget.left - patience
+        stop_at = 0 if is_long else search.budget.left - share
         try:
-            way = search.best(start, prefer, most, affordable=affordable, stop_at=stop_at)
+            route = search.best(start, prefer, most, affordable=affordable, stop_at=stop_at)
         except OutOfPatienceError:
-            way = search.best(start, "hurried", most, affordable=affordable)
-        if way:
-            return way
+            route = search.best(start, "hurried", most, affordable=affordable)
+        if route:
+            return route
     return None
 
 
 def safest(search: Search, start: PartialRoute, left: Feet) -> PartialRoute | None:
-    """The way with fewest opportunity attacks, then fewest hazards, that costs at most `left`.
+    """Return the route with the fewest attacks, then hazards, that costs at most `left`.
 
-    If that takes too long to find, the safest of the shorter detours.
+    If that takes too long to find, return the safest of the shorter detours.
     """
     found, least = None, search.heuristic.least
-    stop_at = search.budget.left * (1 - _PATIENCE)
+    stop_at = search.budget.left * (1 - _BUDGET_SHARE)
     for detour in _DETOURS if least <= left + TOLERANCE else ():
         most = min(left, least + detour)
         search.heuristic.cover(most)

@@ -1,4 +1,4 @@
-"""The one allowance of searching that a command gets."""
+"""The limit on how much searching one command may do."""
 
 # Work is counted, not timed, so that the same command always gets the same answer. A unit is
 # about a microsecond on a small machine.
@@ -13,6 +13,8 @@ class SearchTooLongError(Exception):
 
 
 class Budget:
+    """The units of work that a command has left. Spending too many raises an error."""
+
     def __init__(self, squares: int) -> None:
         self.left = _UNITS * max(1, squares / _SQUARES)
 

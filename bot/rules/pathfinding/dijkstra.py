@@ -1,6 +1,6 @@
-"""Dijkstra's search over a lattice, a whole wave of places at a time.
+"""Dijkstra's algorithm over a graph, expanding a whole wave of states at a time.
 
-No step costs under 5 ft, so all the places within 5 ft of the cheapest open one are final together.
+No step costs under 5 ft, so all the states within 5 ft of the cheapest open one are final together.
 """
 
 from collections.abc import Callable
@@ -20,10 +20,10 @@ _UNITS_PER_WAVE, _MOVES_PER_UNIT, _STEPS_PER_UNIT, _STATES_PER_UNIT = 45, 170, 4
 
 
 class Dijkstra:
-    """The cheapest cost from the seeds to each state, or with `backward` from each to the seeds.
+    """The cheapest cost from the starting states to each state, or the reverse if `backward`.
 
-    Only a backward spread counts lengths. While it has an `threat_map`, no step that provokes is
-    taken. Nothing spreads from a place whose cost is above its entry in `caps`.
+    Only a backward search adds lengths to its costs. While it has a `threat_map`, it takes no step
+    that provokes. A place whose cost is above its entry in `caps` is not expanded.
     """
 
     def __init__(
@@ -49,14 +49,14 @@ class Dijkstra:
         self._bits = np.uint32(1) << np.arange(count, dtype=np.uint32)[:, None]
 
     def offer(self, states: Indices, costs: Cells) -> None:
-        """Lower those states to those costs, where that is lower."""
+        """Give those states those costs, wherever that is cheaper than what they have."""
         lower = (costs < self.costs.take(states)).nonzero()[0]
         states = states.take(lower)
         np.minimum.at(self.costs, states, costs.take(lower))
         self.reopen(states)
 
     def reopen(self, states: Indices) -> None:
-        """Spread from those states, again if need be."""
+        """Queue those states to be expanded, even if they have been already."""
         order = np.arange(len(states), dtype=np.int32)
         self._stamps[states] = order
         states = states[self._stamps.take(states) == order]
@@ -65,19 +65,20 @@ class Dijkstra:
         self._open = np.concatenate([self._open, states])
 
     def run(self, enough: Callable[[], int]) -> int:
-        """Go on until every cost up to `enough()` is final. Returns a bound under all the rest."""
+        """Search until every cost up to `enough()` is final. Return a lower bound for the rest."""
         while len(self._open):
             costs = self.costs.take(self._open)
             lowest = int(costs.min()) >> LENGTH_BITS << LENGTH_BITS
             if lowest + _STEP > enough():
                 return lowest + _STEP
-            ripe = costs < lowest + _STEP
-            states, self._open = self._open[ripe], self._open[~ripe]
+            final = costs < lowest + _STEP
+            states, self._open = self._open[final], self._open[~final]
             self._is_open[states] = False
-            self._step_from(states, costs[ripe])
+            self._expand(states, costs[final])
         return FAR
 
-    def _step_from(self, states: Indices, costs: Cells) -> None:
+    def _expand(self, states: Indices, costs: Cells) -> None:
+        """Offer the neighbours of those states the cost of stepping to them."""
         graph, shift = self.graph, self.graph.parity_bits
         if self._caps is not None:
             useful = costs >> LENGTH_BITS <= self._caps.take(states >> shift) >> LENGTH_BITS
@@ -85,9 +86,9 @@ class Dijkstra:
         others = states + self._offsets
         if shift:
             others ^= self._flips
-        hopeful = self.costs.take(others, mode="clip") > costs + _STEP
-        hopeful &= (graph.exits.take(states >> shift) & self._bits) != 0
-        chosen = hopeful.reshape(-1).nonzero()[0]
+        may_improve = self.costs.take(others, mode="clip") > costs + _STEP
+        may_improve &= (graph.exits.take(states >> shift) & self._bits) != 0
+        chosen = may_improve.reshape(-1).nonzero()[0]
         checks = len(graph.modes) + len(graph.movement.feared) + bool(self.threat_map)
         pricing = (_UNITS_PER_WAVE + len(chosen) / _STEPS_PER_UNIT) * (3 + checks) / 4
         self._budget.spend(pricing + others.size / _MOVES_PER_UNIT)

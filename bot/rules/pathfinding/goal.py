@@ -1,4 +1,4 @@
-"""Where one leg of a route may end."""
+"""The goals that one leg of a route can have: a position, or being within reach of a creature."""
 
 from dataclasses import dataclass
 
@@ -18,6 +18,8 @@ Extent = tuple[range, range, range]
 
 @dataclass(frozen=True)
 class AtPlace:
+    """The goal of ending at exactly one position."""
+
     end: Position
 
     @property
@@ -26,16 +28,21 @@ class AtPlace:
         return range(x, x + 1), range(y, y + 1), range(level, level + 1)
 
     def holds(self, at: Position) -> bool:
+        """Return whether a mover at that position has met the goal."""
         return at == self.end
 
     def places(self, graph: Graph) -> Indices:
+        """Return the graph's places that meet the goal."""
         state = graph.state(self.end, False)
         return np.array([] if state is None else [state >> graph.parity_bits], np.intp)
 
 
 @dataclass(frozen=True)
 class InReach:
-    """Reach is symmetrical, so `reach` is the mover's, measured from the target."""
+    """The goal of ending within reach of a creature.
+
+    Reach is symmetrical, so `reach` has the mover's length but is measured from the target.
+    """
 
     movement: Movement
     gait: Gait

@@ -1,7 +1,8 @@
-"""The places within a box of the map as numbers, and the cost of many steps among them at once.
+"""The positions in part of the map as a numbered graph, whose steps are priced in bulk.
 
-A state is a place, with the diagonal count's parity as its lowest bit where diagonals alternate.
-Each distinct kind of step is priced once, by `price_step`.
+A place is a position's number. A state is a place, plus a lowest bit for whether the next diagonal
+is the expensive one, where diagonals alternate. Each distinct kind of step is priced once, by
+`price_step`.
 """
 
 from functools import cache, cached_property
@@ -19,10 +20,10 @@ from bot.rules.movement.step_cost import price_step
 from bot.rules.movement.steps import Gait, Limits, Movement
 from bot.rules.pathfinding.budget import Budget
 
-# Costs are whole numbers: feet in the high bits, and in the low ones a length that settles ties.
+# Costs are whole numbers: feet in the high bits, and in the low ones a length that breaks ties.
 LENGTH_BITS = 16
 FOOT = round(1 / FINEST_FOOT) << LENGTH_BITS
-FAR_FEET = 100_000  # no way there
+FAR_FEET = 100_000  # the cost of a place that cannot be reached
 FAR = FAR_FEET * FOOT
 # The true length of a step along none, one, two or three axes, for "straightest".
 LENGTHS = (1, 10, 14, 17)
@@ -36,24 +37,26 @@ MOVES = _LEVEL_MOVES + [(dx, dy, dz) for dz in (1, -1) for dx, dy in (*DIRECTION
 FIRST_UPWARD, FIRST_DOWNWARD = 8, 17
 AXES = [abs(dx) + abs(dy) + abs(dz) for dx, dy, dz in MOVES]
 OPPOSITE = np.array([MOVES.index((-dx, -dy, -dz)) for dx, dy, dz in MOVES])
-_FOOTINGS = SquareFlag.PRICED + 1
+_FLAG_COMBINATIONS = SquareFlag.PRICED + 1
 MOST_PLACES, _PLACES_PER_UNIT = 1_000_000, 80
 
 
 def cost_of(feet: Feet) -> int:
+    """Convert feet to the graph's whole-number cost."""
     return round(min(feet, FAR_FEET) / FINEST_FOOT) << LENGTH_BITS
 
 
 @cache
-def _heading(axis: int, sign: int) -> np.uint32:
-    """All moves but those that go that way."""
+def _moves_except(axis: int, sign: int) -> np.uint32:
+    """Return a bit mask of all the moves but those that go in that direction on that axis."""
     return np.uint32(sum(1 << bit for bit, move in enumerate(MOVES) if move[axis] != sign))
 
 
 class Graph:
-    """Places are [layer, row, column] within `box`. With no `levels`, one layer lies on the ground.
+    """The places within `box`, indexed [layer, row, column], and the steps between them.
 
-    With `walls_only`, every step that no wall stops is a plain one.
+    With no `levels` there is one layer, which follows the ground. With `walls_only`, terrain and
+    creatures are ignored. With `overruled`, steps that need a DM's ruling are allowed at a penalty.
     """
 
     def __init__(
@@ -83,25 +86,30 @@ class Graph:
         lowest, highest = self.square_flags.floor_range
         self._has_ledges = not (levels or walls_only) and highest - lowest > STEP_HEIGHT
         budget.spend(self.places / _PLACES_PER_UNIT * (1 + 2 * len(movement.feared)))
-        self._stack_footings(budget)
-        self._fears = [] if walls_only else [self._ranges(other.id) for other in movement.feared]
+        self._stack_flags(budget)
+        self._fear_ranges = (
+            [] if walls_only else [self._ranges_from(other.id) for other in movement.feared]
+        )
         self._tables: dict[tuple[Mode, bool], Cells] = {}
 
     def _exits(self) -> Cells:
-        """For each place, the moves that no wall or side of the box stops: bit i, MOVES[i]."""
+        """Return each place's moves that no wall or side of the box stops. Bit i is MOVES[i]."""
         level = self.square_flags.fit.steps[self.box].astype(np.uint32)
         if self.shape[0] > 1:
             level |= (level | 0x100) * np.uint32(1 << FIRST_UPWARD | 1 << FIRST_DOWNWARD)
         for axis, side in enumerate((level.T, level)):
-            side[0] &= _heading(axis, -1)
-            side[-1] &= _heading(axis, 1)
+            side[0] &= _moves_except(axis, -1)
+            side[-1] &= _moves_except(axis, 1)
         exits = np.repeat(level[None], self.shape[0], axis=0)
-        exits[0] &= _heading(2, -1)
-        exits[-1] &= _heading(2, 1)
+        exits[0] &= _moves_except(2, -1)
+        exits[-1] &= _moves_except(2, 1)
         return exits.reshape(-1)
 
-    def _stack_footings(self, budget: Budget) -> None:
-        """One stack for each set of directions that find the same, the first for standing still."""
+    def _stack_flags(self, budget: Budget) -> None:
+        """Copy the square flags into one stack of layers for each distinct facing.
+
+        The first stack is for standing still.
+        """
         directions = [(0, 0), *(move[:2] for move in self.moves)]
         facings = [self.square_flags.facing(direction) for direction in directions]
         distinct = list(dict.fromkeys(facings[:1] if self._walls_only else facings))
@@ -117,18 +125,19 @@ class Graph:
             self._stack_of_move = np.array([distinct.index(f) for f in facings[1:]]) * self.places
         self.flags = stacks[0].reshape(-1)
         self._priced = stacks.reshape(-1) & SquareFlag.PRICED
-        self._kind_of_move = (np.array(AXES) - 1) * _FOOTINGS
+        self._kind_of_move = (np.array(AXES) - 1) * _FLAG_COMBINATIONS
 
     @cached_property
     def heights(self) -> Cells:
-        """The mover's elevation at each place, in the lattice's shape."""
+        """The mover's elevation at each place, as an array of the graph's shape."""
         floor = self.square_flags.fit.floor[self.box]
         if not self.levels:
             return np.ascontiguousarray(floor[None])
         levels = np.array(self.levels, np.int16)[:, None, None]
         return np.where(level_of(floor) == levels, floor, levels * SQUARE_FEET)
 
-    def _ranges(self, source: int) -> Cells:
+    def _ranges_from(self, source: int) -> Cells:
+        """Return the range in feet from that creature to the mover at each place."""
         scene, (_, rows, columns) = self.movement.scene, self.shape
         xs, ys = np.arange(columns) + self.left, np.arange(rows)[:, None] + self.top
         other, body = scene.bodies[source], self.movement.full_body
@@ -136,16 +145,16 @@ class Graph:
         return feet.reshape(-1)
 
     def nearer_fear(self, places: Indices, start: Position) -> Mask:
-        """Which are nearer than `start` to something that it fears, so that no route ends there."""
+        """Return which places are nearer than `start` to a source of the mover's fear."""
         movement, nearer = self.movement, np.zeros(len(places), bool)
         body, diagonals = movement.full_body.at(start), movement.scene.options.diagonals
-        for source, feet in zip(movement.feared, self._fears, strict=True):
+        for source, feet in zip(movement.feared, self._fear_ranges, strict=True):
             now = range_between(body, movement.scene.bodies[source.id], diagonals)
             nearer |= feet.take(places) + TOLERANCE < now
         return nearer
 
     def state(self, at: Position, odd_diagonal: bool) -> int | None:
-        """None if that is no place on the lattice, as when clinging to a wall."""
+        """Return the state for a position, or None if it is off the graph, such as on a wall."""
         layers, rows, columns = self.shape
         row, column, level = at.y - self.top, at.x - self.left, level_of(at.z)
         layer = level - self.levels.start if self.levels else 0
@@ -172,10 +181,13 @@ class Graph:
         *,
         with_length: bool,
     ) -> Cells:
-        """`spent`, plus the cheapest way to take each step within `limits`; FAR or more if none."""
+        """Return `spent` plus each step's cost in its cheapest mode that is within `limits`.
+
+        The result is FAR or more for a step that no mode can take.
+        """
         kinds = self._kind_of_move.take(moves)
         if self.parity_bits:
-            kinds += (starts & 1) * (3 * _FOOTINGS)
+            kinds += (starts & 1) * (3 * _FLAG_COMBINATIONS)
             starts, ends = starts >> 1, ends >> 1
         entered = ends if self._stack_of_move is None else ends + self._stack_of_move.take(moves)
         flags = self._priced.take(entered)
@@ -184,7 +196,7 @@ class Graph:
         if self._has_ledges:
             climbed = np.abs(self.heights.take(ends) - self.heights.take(starts)).astype(np.int64)
             climbed *= climbed > STEP_HEIGHT
-            kinds += (climbed > 0) * (3 * _FOOTINGS << self.parity_bits)
+            kinds += (climbed > 0) * (3 * _FLAG_COMBINATIONS << self.parity_bits)
         best = np.full(len(kinds), FAR)
         for mode in self.modes:
             after = self._prices(mode, kinds, with_length)
@@ -194,9 +206,10 @@ class Graph:
             if limits:
                 after[after > self._limit(limits, mode, starts)] = FAR
             np.minimum(best, after, out=best)
-        if self._fears:
+        if self._fear_ranges:
             closer: Mask = np.any(
-                [feet.take(ends) + TOLERANCE < feet.take(starts) for feet in self._fears], axis=0
+                [feet.take(ends) + TOLERANCE < feet.take(starts) for feet in self._fear_ranges],
+                axis=0,
             )
             unpenalised = closer & (flags & SquareFlag.BARRED == 0)
             best[unpenalised] += OVERRULED_PENALTY * FOOT if self._overruled else FAR
@@ -204,7 +217,7 @@ class Graph:
 
     @cached_property
     def slowing(self) -> Mask | None:
-        """The places that halve its Speed, if there are any."""
+        """A mask of the places that halve the mover's Speed, or None if there are none."""
         slowing: Mask = self.flags & SquareFlag.SLOWING != 0
         return slowing if slowing.any() else None
 
@@ -215,9 +228,13 @@ class Graph:
         return np.where(self.slowing.take(starts), slowed, usual)
 
     def _prices(self, mode: Mode, kinds: Indices, with_length: bool) -> Cells:
-        """A kind is, from its low end: a footing, the axes, the parity, and whether at a ledge."""
+        """Return the cost of each kind of step, pricing those that are not in the table yet.
+
+        A kind packs, from its low end: the square's flags, the axes, the parity, and whether it
+        climbs a ledge.
+        """
         if (mode, with_length) not in self._tables:
-            size = 3 * _FOOTINGS << self.parity_bits << self._has_ledges
+            size = 3 * _FLAG_COMBINATIONS << self.parity_bits << self._has_ledges
             self._tables[mode, with_length] = np.zeros(size, np.int64)
         table = self._tables[mode, with_length]
         prices: Cells = table.take(kinds)
@@ -228,7 +245,7 @@ class Graph:
         return table.take(kinds)
 
     def _price(self, mode: Mode, kind: int, with_length: bool) -> int:
-        rest, flags = divmod(kind, _FOOTINGS)
+        rest, flags = divmod(kind, _FLAG_COMBINATIONS)
         rest, turns = divmod(rest, 3)
         ledge, odd = divmod(rest, 1 << self.parity_bits)
         length = self.movement.diagonal_feet[odd] if turns else SQUARE_FEET

@@ -1,4 +1,4 @@
-"""For one goal, the least that it can cost from each place, which steers the search."""
+"""The A* heuristic: the least that reaching one goal can cost from each position."""
 
 import math
 from collections.abc import Iterator
@@ -32,16 +32,18 @@ _LENGTH_MASK = (1 << LENGTH_BITS) - 1
 # Off the ground, a route that needs a ruling may be this much longer than walls alone demand.
 _OVERRULED_DETOUR = 80
 
-# Where a step leads and the parity there; the least that it costs, and its length; and the least
-# feet, and then length, from there on.
+# A candidate step: its end and the diagonal parity there; its least cost and its length; and the
+# least cost and length from its end to the goal.
 Onward = tuple[Position, bool, Feet, int, Feet, int]
 
 
 class Heuristic:
-    """It leaves out only which speed is used up, so it is nearly always exact, and never too high.
+    """A backward Dijkstra search from the goal. `least` is its estimate from the start.
 
-    `ground` is the whole map's lattice for a surface gait. Off the ground, a lattice is made of
-    just the places that a short enough route could pass.
+    It ignores only which speeds have run out, so it is nearly always exact, and never too high.
+
+    For a surface gait, `ground` is the graph of the whole map. Off the ground, it builds a graph of
+    only the places that a short enough route could pass.
     """
 
     def __init__(
@@ -57,19 +59,20 @@ class Heuristic:
     ) -> None:
         self._movement, self._gait, self._goal, self._budget = movement, gait, goal, budget
         self._start, self._overruled = start, overruled
-        self._covered: Feet = math.inf  # no route that costs up to this leaves the lattice
+        self._covered: Feet = math.inf  # no route that costs up to this leaves the graph
         self._perch = goal.end if isinstance(goal, AtPlace) and gait.on_surface else None
         if self._perch and self._perch.z == movement.floor(self._perch):
             self._perch = None
         self.least: Feet = self._solve(ground, None) if ground else self._solve_off_ground()
 
     def cover(self, feet: Feet) -> None:
-        """Be exact along every route that costs up to `feet`."""
+        """Extend the search so that it is exact along every route that costs up to `feet`."""
         if feet > self._covered:
             self._solve_within(feet)
-        self._bound = self._spread.run(lambda: cost_of(feet) + _LENGTH_MASK)
+        self._bound = self._dijkstra.run(lambda: cost_of(feet) + _LENGTH_MASK)
 
     def _solve_off_ground(self) -> Feet:
+        """Return the least cost, searching ever larger graphs until one is big enough."""
         movement, (at, _) = self._movement, self._start
         here = (at.x, at.y, level_of(at.z))
         gaps = sorted(_gap(*pair) for pair in zip(here, self._goal.extent, strict=True))
@@ -77,7 +80,7 @@ class Heuristic:
         guess = gaps[2] * SQUARE_FEET * 1.15 + gaps[1] * diagonal + 10
         feet = FAR_FEET if self._overruled else self._solve_within(guess)
         if feet >= FAR_FEET and (self._overruled or self._covered < math.inf):
-            by_walls = self._past_walls()
+            by_walls = self._least_by_walls_alone()
             if by_walls >= FAR_FEET:
                 self._covered = math.inf
                 return by_walls
@@ -87,30 +90,31 @@ class Heuristic:
             feet = self._solve_within(feet if feet < FAR_FEET else self._covered * 2)
         return feet
 
-    def _past_walls(self) -> Feet:
-        """The least that walls alone allow, which is quick to find for a whole map."""
+    def _least_by_walls_alone(self) -> Feet:
+        """Return the least cost if only walls mattered, which is quick for a whole map."""
         graph = Graph(self._movement, self._gait, WHOLE_MAP, self._budget, walls_only=True)
         (at, odd), (xs, ys, _) = self._start, self._goal.extent
         goals = np.zeros(graph.shape[1:], bool)
         goals[window(xs.start, ys.start, xs.stop, ys.stop)] = True
-        spread = Dijkstra(graph, self._budget, backward=True)
-        self._seed(spread, np.flatnonzero(goals))
+        dijkstra = Dijkstra(graph, self._budget, backward=True)
+        self._seed(dijkstra, np.flatnonzero(goals))
         state = (at.y * graph.shape[2] + at.x) << graph.parity_bits | odd
-        spread.run(lambda: spread.costs.item(state))
-        return float(spread.costs.item(state) / FOOT)
+        dijkstra.run(lambda: dijkstra.costs.item(state))
+        return float(dijkstra.costs.item(state) / FOOT)
 
     def _solve_within(self, feet: Feet) -> Feet:
+        """Return the least cost on a graph that holds every route of up to `feet`."""
         movement, (at, _), (xs, ys, wanted) = self._movement, self._start, self._goal.extent
         steps, level = int(feet // SQUARE_FEET), level_of(at.z)
         rows, columns = movement.scene.board.shape
-        # Past the most places, the route keeps nearer the straight line than it strictly might.
+        # If the graph would be too large, keep it near the straight line, at some risk of a detour.
         for most_aside in (math.inf, 8, 2):
-            left, right = _sides(at.x, xs, steps, most_aside)
-            top, bottom = _sides(at.y, ys, steps, most_aside)
+            left, right = _axis_bounds(at.x, xs, steps, most_aside)
+            top, bottom = _axis_bounds(at.y, ys, steps, most_aside)
             box = window(left, top, min(columns, right), min(rows, bottom))
             low, high = min(level, wanted.start), max(level, wanted.stop - 1)
             worth = levels_worth_trying(movement, self._gait, box, low, high)
-            low, high = _sides(level, wanted, steps, math.inf)
+            low, high = _axis_bounds(level, wanted, steps, math.inf)
             levels = range(max(low, worth.start), min(high, worth.stop))
             places = movement.scene.board.kinds[box].size * len(levels)
             if places <= MOST_PLACES:
@@ -124,12 +128,12 @@ class Heuristic:
             return self._solve(graph, None)
         caps = self._caps(graph, feet)
         least = self._solve(graph, caps)
-        if least >= FAR_FEET and (self._is_shut_in(caps) and isinstance(self._goal, AtPlace)):
+        if least >= FAR_FEET and (self._is_goal_enclosed(caps) and isinstance(self._goal, AtPlace)):
             self._covered = math.inf
         return least
 
     def _caps(self, graph: Graph, feet: Feet) -> Cells:
-        """For each place, `feet` less the least that getting there from the start can cost."""
+        """Return, for each place, `feet` minus the least that reaching it could cost."""
         at, lowest = self._start[0], (graph.levels or range(0)).start
         firsts = (lowest - level_of(at.z), graph.top - at.y, graph.left - at.x)
         up, down, across = (
@@ -139,19 +143,20 @@ class Heuristic:
         caps: Cells = np.minimum(up[:, None, None], np.minimum(down[:, None], across))
         return caps.reshape(-1)
 
-    def _is_shut_in(self, caps: Cells) -> bool:
-        """Whether all that leads to the goal lies so far within the caps that no more can."""
-        states = np.flatnonzero(self._spread.costs < FAR)
-        spare = caps.take(states >> self._graph.parity_bits) - self._spread.costs.take(states)
+    def _is_goal_enclosed(self, caps: Cells) -> bool:
+        """Return whether the search ended well short of its caps, so no larger one helps."""
+        states = np.flatnonzero(self._dijkstra.costs < FAR)
+        spare = caps.take(states >> self._graph.parity_bits) - self._dijkstra.costs.take(states)
         return bool((spare > cost_of(3 * SQUARE_FEET)).all())
 
     def _solve(self, graph: Graph, caps: Cells | None) -> Feet:
+        """Search that graph backward from the goal, and return the cost from the start."""
         self._graph = graph
-        self._spread = spread = Dijkstra(graph, self._budget, backward=True, caps=caps)
+        self._dijkstra = dijkstra = Dijkstra(graph, self._budget, backward=True, caps=caps)
         places = self._goal.places(graph)
         if not self._overruled:
             places = places[~graph.nearer_fear(places, self._start[0])]
-        self._seed(spread, places)
+        self._seed(dijkstra, places)
         if self._perch:
             self._seed_below(self._perch)
         at, odd = self._start
@@ -166,19 +171,19 @@ class Heuristic:
                     firsts[state] = self._cost(step)
 
         def least() -> int:
-            return min([direct, *(spread.costs.item(to) + cost for to, cost in firsts.items())])
+            return min([direct, *(dijkstra.costs.item(to) + cost for to, cost in firsts.items())])
 
-        self._bound = spread.run(lambda: least() | _LENGTH_MASK)
+        self._bound = dijkstra.run(lambda: least() | _LENGTH_MASK)
         return _split(least())[0]
 
     @staticmethod
-    def _seed(spread: Dijkstra, places: Cells) -> None:
-        if spread.graph.parity_bits:
+    def _seed(dijkstra: Dijkstra, places: Cells) -> None:
+        if dijkstra.graph.parity_bits:
             places = np.concatenate([places * 2, places * 2 + 1])
-        spread.offer(places, np.zeros(len(places), np.int64))
+        dijkstra.offer(places, np.zeros(len(places), np.int64))
 
     def _seed_below(self, perch: Position) -> None:
-        """A place on a wall is not on the lattice, so the last step to it is priced here."""
+        """Start the search from the ground beside a goal on a wall, which is off the graph."""
         movement = self._movement
         for square in movement.squares_around(perch, self._gait):
             below = Position(*square, movement.floor(square))
@@ -186,7 +191,7 @@ class Heuristic:
                 step = movement.step(below, perch, self._gait, math.inf, odd)
                 if isinstance(step, Step):
                     state = self._graph.state(below, odd)
-                    self._spread.offer(np.array([state]), np.array([self._cost(step)]))
+                    self._dijkstra.offer(np.array([state]), np.array([self._cost(step)]))
 
     def _cost(self, step: Step) -> int:
         if step.obstacle and not self._overruled:
@@ -195,8 +200,8 @@ class Heuristic:
         return cost_of(step.price.feet + penalty) + LENGTHS[step.axes]
 
     def onward(self, at: Position, odd: bool, spare: Feet) -> Iterator[Onward]:
-        """The steps from there after which the goal might be reached within `spare` feet."""
-        graph, costs, bound = self._graph, self._spread.costs, self._bound
+        """Yield the steps from there after which the goal might be within `spare` feet."""
+        graph, costs, bound = self._graph, self._dijkstra.costs, self._bound
         state, shift, perch = graph.state(at, odd), graph.parity_bits, self._perch
         if state is None or (perch and max(abs(perch.x - at.x), abs(perch.y - at.y)) <= 1):
             for step in self._movement.steps_from(at, self._gait, odd, perch):
@@ -220,6 +225,7 @@ class Heuristic:
 
 
 def _split(cost: int) -> tuple[Feet, int]:
+    """Unpack a cost into its feet and its length."""
     return (cost & ~_LENGTH_MASK) / FOOT, cost & _LENGTH_MASK
 
 
@@ -227,8 +233,8 @@ def _gap(here: int, there: range) -> int:
     return max(0, there.start - here, here - there.stop + 1)
 
 
-def _sides(here: int, there: range, steps: int, most_aside: float) -> tuple[int, int]:
-    """Along one axis, the start and stop of all that a route of so many steps can pass."""
+def _axis_bounds(here: int, there: range, steps: int, most_aside: float) -> tuple[int, int]:
+    """Return the start and stop, on one axis, of all that a route of `steps` can pass."""
     low = min(here, there.start) - most_aside
     high = max(here, there.stop - 1) + most_aside
     return (

@@ -16,26 +16,30 @@ from bot.rules.pathfinding.dijkstra import Dijkstra
 from bot.rules.pathfinding.graph import FAR, MOST_PLACES, Box, Graph, cost_of
 from bot.rules.pathfinding.threat_map import ThreatMap
 
-_SHUT = -1  # a cost that no step can lower
+_EXCLUDED = -1  # a cost that no step can lower
 
 
 @dataclass(frozen=True)
 class Range:
-    """Masks of the map, by top-left square, at whatever height."""
+    """Masks of the top-left squares that a mover can stop on, at any height."""
 
     now: Mask
     with_dash: Mask  # only those that need it
-    provokes: Mask  # those that no route within the same movement reaches unprovoked
+    provokes: Mask  # those that cannot be reached without provoking, on the same movement
 
 
 def range_of(
     movement: Movement, off_ground: Gait | None, budget: Budget, *, may_dash: bool
 ) -> Range:
-    """`off_ground` is how it flies, burrows or dives, if it does. It may then go on on foot."""
+    """Return every square that the mover can stop on with the movement that it has left.
+
+    `off_ground` is the gait in which it flies, burrows or dives, if it does. It may then land and
+    continue on foot.
+    """
     dashes, (x, y, _) = movement.mover.turn.dashes, movement.mover.position
     usual, dashing = movement.limits(dashes), movement.limits(dashes + may_dash)
     gaits = [gait for gait in (off_ground, ON_FOOT) if gait]
-    if off_ground is FLYING and _flies_best(movement):
+    if off_ground is FLYING and _flying_is_fastest(movement):
         gaits.pop()
     most = max(dashing[0].get(mode, 0) for gait in gaits for mode in gait.modes)
     shape = movement.scene.board.shape
@@ -60,8 +64,8 @@ def range_of(
     return Range(*masks)
 
 
-def _flies_best(movement: Movement) -> bool:
-    """Then going on foot could add nothing."""
+def _flying_is_fastest(movement: Movement) -> bool:
+    """Return whether the mover flies so fast that going on foot could add no square."""
     limits = movement.limits(0)[0]
     return movement.scene.board.is_flat and limits.get(Mode.FLY, 0) >= max(limits.values())
 
@@ -82,7 +86,7 @@ def _graph(
 
 
 def _cheapest(stages: list["_Stage"], limits: Limits) -> list[Cells]:
-    """The least spent on stopping on each square: by any route, and by one that never provokes."""
+    """Return the least cost of stopping on each square: by any route, and without provoking."""
     landings: list[Cells | None] = [None, None]
     stops = []
     for stage in stages:
@@ -98,44 +102,47 @@ class _Stage:
 
     def __init__(self, graph: Graph, budget: Budget) -> None:
         self.graph, self._budget = graph, budget
-        self._exposure, self._needless = ThreatMap(graph, budget), needlessly_high(graph)
+        self._threat_map, self._needless = ThreatMap(graph, budget), needlessly_high(graph)
         self.slowed_from = FAR  # the least spent, in the last run, on reaching a slowing zone
 
     def run(
         self, limits: Limits, landed: Cells | None, landed_safely: Cells | None
     ) -> tuple[Cells, Cells]:
-        """The cost of each state by any route, and by a safe one. The first improves the second."""
-        graph, threat_map = self.graph, self._exposure
-        wary = threat_map if threat_map.threatened.any() else None
-        spread = Dijkstra(graph, self._budget, limits=limits, threat_map=wary)
-        if self._needless is not None:
-            spread.costs[self._needless] = _SHUT
-        self._enter(spread, landed_safely, safely=True)
-        spread.run(lambda: FAR)
-        safe, spread.threat_map = spread.costs.copy(), None
-        threatened = np.repeat(threat_map.threatened, 1 << graph.parity_bits)
-        spread.reopen(np.flatnonzero(threatened & (safe < FAR) & (safe != _SHUT)))
-        self._enter(spread, landed, safely=False)
-        spread.run(lambda: FAR)
-        if self._needless is not None:
-            spread.costs[self._needless] = safe[self._needless] = FAR
-        if graph.slowing is not None:
-            slowed = spread.costs.reshape(graph.places, -1)[graph.slowing]
-            self.slowed_from = int(slowed.min())
-        return spread.costs, safe
+        """Return the cost of each state by any route, and by one that never provokes.
 
-    def _enter(self, spread: Dijkstra, landed: Cells | None, *, safely: bool) -> None:
-        """From the mover's own place, and from wherever an earlier stage landed."""
+        The safe search runs first, and is then continued with provoking steps allowed.
+        """
+        graph, threat_map = self.graph, self._threat_map
+        to_avoid = threat_map if threat_map.threatened.any() else None
+        dijkstra = Dijkstra(graph, self._budget, limits=limits, threat_map=to_avoid)
+        if self._needless is not None:
+            dijkstra.costs[self._needless] = _EXCLUDED
+        self._seed(dijkstra, landed_safely, safely=True)
+        dijkstra.run(lambda: FAR)
+        safe, dijkstra.threat_map = dijkstra.costs.copy(), None
+        threatened = np.repeat(threat_map.threatened, 1 << graph.parity_bits)
+        dijkstra.reopen(np.flatnonzero(threatened & (safe < FAR) & (safe != _EXCLUDED)))
+        self._seed(dijkstra, landed, safely=False)
+        dijkstra.run(lambda: FAR)
+        if self._needless is not None:
+            dijkstra.costs[self._needless] = safe[self._needless] = FAR
+        if graph.slowing is not None:
+            slowed = dijkstra.costs.reshape(graph.places, -1)[graph.slowing]
+            self.slowed_from = int(slowed.min())
+        return dijkstra.costs, safe
+
+    def _seed(self, dijkstra: Dijkstra, landed: Cells | None, *, safely: bool) -> None:
+        """Start the search from the mover's position, and wherever an earlier stage landed."""
         graph, movement = self.graph, self.graph.movement
         mover, at, odd = movement.mover, movement.mover.position, movement.odd_diagonal
         if landed is not None:
-            spread.offer(np.arange(len(landed)), landed)
+            dijkstra.offer(np.arange(len(landed)), landed)
             if mover.flying or at.z <= movement.floor(at):
                 return
         starts = [(at, odd, movement.spent)]
         if graph.state(at, odd) is None:
             steps = (
-                movement.step(at, end, graph.gait, movement.spent, odd, spread.limits)
+                movement.step(at, end, graph.gait, movement.spent, odd, dijkstra.limits)
                 for end in movement.places_around(at, graph.gait)
             )
             starts = [
@@ -146,19 +153,23 @@ class _Stage:
             ]
         for end, then_odd, spent in starts:
             if (state := graph.state(end, then_odd)) is not None:
-                spread.offer(np.array([state]), np.array([cost_of(spent)]))
+                dijkstra.offer(np.array([state]), np.array([cost_of(spent)]))
 
-    def _least(self, costs: Cells, barring: int) -> Cells:
-        """Over all layers, but for places with those footing bits: [row, column, parity]."""
+    def _least(self, costs: Cells, excluded_flags: int) -> Cells:
+        """Return the least cost over all layers, as [row, column, parity].
+
+        Places that have any of `excluded_flags` do not count.
+        """
         graph = self.graph
-        allowed = (graph.flags & barring == 0).reshape(*graph.shape, 1)
+        allowed = (graph.flags & excluded_flags == 0).reshape(*graph.shape, 1)
         least: Cells = costs.reshape(*graph.shape, -1).min(axis=0, where=allowed, initial=FAR)
         return least
 
     def stops(self, costs: Cells) -> Cells:
+        """Return the least cost of stopping on each square."""
         by_parity = self._least(costs, SquareFlag.TAKEN)
         return np.asarray(np.minimum(by_parity[..., 0], by_parity[..., -1]))
 
     def landings(self, costs: Cells) -> Cells:
-        """As the states of a lattice on the ground."""
+        """Return the least cost of being on the ground, as the states of a ground graph."""
         return self._least(costs, SquareFlag.ABOVE | SquareFlag.BELOW).reshape(-1)

@@ -1,4 +1,4 @@
-"""A whole route: its legs in order, each in the gait that the mover's place and orders call for."""
+"""Finding a whole route, one leg at a time, each in the gait that suits it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ from bot.rules.reach import Reach
 
 
 class Stride(NamedTuple):
-    """Exactly these steps."""
+    """A leg that is spelled out as a direction and a number of squares, such as `3ne`."""
 
     dx: int
     dy: int
@@ -35,7 +35,10 @@ Leg = Square | Stride | Creature
 
 @dataclass(frozen=True)
 class RouteOptions:
-    """How the mover was told to go. With no `gait`, its place decides: air, earth or ground."""
+    """How the mover was told to go.
+
+    With no `gait`, where it is decides whether it flies, burrows, dives or goes on foot.
+    """
 
     gait: Gait | None = None
     on_the_ground: Gait = ON_FOOT
@@ -45,57 +48,62 @@ class RouteOptions:
 
 @dataclass
 class NoRouteError(Exception):
-    """`way` is how far the route had got; `end` is the square that could not be reached."""
+    """A leg cannot be completed. `route` is the route so far, and `end` the leg's goal."""
 
     obstacle: Obstacle
-    way: PartialRoute
+    route: PartialRoute
     gait: Gait
     end: Position | Creature
     exact: bool  # a step that was spelled out, as opposed to a search that found nothing
 
 
 class Router:
+    """Finds one mover's route through a list of legs: squares, strides or creatures."""
+
     def __init__(self, movement: Movement, route_options: RouteOptions, budget: Budget) -> None:
         self.movement, self.route_options, self.budget = movement, route_options, budget
-        self._lattices: dict[tuple[Gait, bool], Graph] = {}
+        self._ground_graphs: dict[tuple[Gait, bool], Graph] = {}
         self._searches: dict[tuple[int, Position, bool], Search] = {}
         self._leg_costs: list[Feet] = []
 
     def cheapest(self, legs: Sequence[Leg]) -> PartialRoute:
-        """Takes a step that needs a ruling only where nothing else leads there."""
-        way, self._leg_costs = self._start(), []
+        """Return the cheapest route. It needs a DM's ruling only if no other route exists."""
+        route, self._leg_costs = self._start(), []
         for index in range(len(legs)):
-            before, way = way, self._leg(way, legs, index, None)
-            self._leg_costs.append(way.spent - before.spent)
-            if way.count > MOST_STEPS:
+            before, route = route, self._leg(route, legs, index, None)
+            self._leg_costs.append(route.spent - before.spent)
+            if route.count > MOST_STEPS:
                 raise SearchTooLongError
-        return self._to_height(way)
+        return self._to_height(route)
 
     def safest(self, legs: Sequence[Leg]) -> PartialRoute | None:
-        """After `cheapest`. Each leg may use what the cheapest of the later legs leave over."""
-        way = self._start()
+        """Return the safest route that the mover can pay for, if any. Call `cheapest` first.
+
+        Each leg keeps back what the later legs cost on the cheapest route.
+        """
+        route = self._start()
         try:
             for index in range(len(legs)):
-                way = self._leg(way, legs, index, sum(self._leg_costs[index + 1 :]))
-            way = self._to_height(way)
+                route = self._leg(route, legs, index, sum(self._leg_costs[index + 1 :]))
+            route = self._to_height(route)
         except (NoRouteError, SearchTooLongError):
             return None
-        return way if all(step.affordable and not step.obstacle for step in way.steps) else None
+        return route if all(step.affordable and not step.obstacle for step in route.steps) else None
 
     def _start(self) -> PartialRoute:
         return PartialRoute(
             self.movement.mover.position, self.movement.spent, self.movement.odd_diagonal
         )
 
-    def gait(self, way: PartialRoute, bound: int = 0) -> Gait:
-        """`bound` is positive if the mover is to go up from here, and negative if down."""
-        movement, route_options, at = self.movement, self.route_options, way.at
+    def gait(self, route: PartialRoute, bound: int = 0) -> Gait:
+        """Return the gait to go on in. `bound` is positive to go up, and negative to go down."""
+        movement, route_options, at = self.movement, self.route_options, route.at
         if route_options.gait:
             return route_options.gait
         height = at.z - movement.floor(at)
         if height < 0 or (height == 0 and bound < 0):
             return DIVING if self._is_wet(at.square) else BURROWING
-        flying = way.step.flying if way.step else movement.mover.flying
+        flying = route.step.flying if route.step else movement.mover.flying
         may_fly = (
             Mode.FLY in movement.modes and not route_options.climbing and not movement.pace.crawling
         )
@@ -107,44 +115,46 @@ class Router:
         return self.movement.scene.is_wet_under(self.movement.mover, square)
 
     def _leg(
-        self, way: PartialRoute, legs: Sequence[Leg], index: int, reserve: Feet | None
+        self, route: PartialRoute, legs: Sequence[Leg], index: int, reserve: Feet | None
     ) -> PartialRoute:
-        """The cheapest way on, or with a `reserve` to keep back, the safest."""
+        """Extend the route by one leg: the cheapest, or with feet to `reserve`, the safest."""
         leg, last = legs[index], index == len(legs) - 1
         if isinstance(leg, Stride):
             for remaining in range(leg.squares - 1, -1, -1):
-                way = self._stride(way, leg, remaining if last else None)
-            return way
-        gait = self.gait(way, self.route_options.height or 0)
-        key = (index, way.at, way.odd_diagonal)
+                route = self._stride(route, leg, remaining if last else None)
+            return route
+        gait = self.gait(route, self.route_options.height or 0)
+        key = (index, route.at, route.odd_diagonal)
         if key not in self._searches:
-            goal = self._goal(way.at, leg, gait, last)
-            self._searches[key] = self._search(way, goal, gait, overruled=False)
+            goal = self._goal(route.at, leg, gait, last)
+            self._searches[key] = self._search(route, goal, gait, overruled=False)
         search = self._searches[key]
         if reserve is not None:
-            left = self.movement.most(gait) - reserve - way.spent
-            found = safest(search, way, left) or cheapest(search, way)
+            left = self.movement.most(gait) - reserve - route.spent
+            found = safest(search, route, left) or cheapest(search, route)
         else:
-            found = cheapest(search, way)
+            found = cheapest(search, route)
             if not found and (
                 self.movement.feared or self.movement.square_flags(gait).is_barred_anywhere
             ):
-                found = cheapest(self._search(way, search.goal, gait, overruled=True), way)
+                found = cheapest(self._search(route, search.goal, gait, overruled=True), route)
         if not found:
-            end = self._place(way.at, leg, gait, last) if isinstance(leg, Square) else leg
-            raise NoRouteError(Obstacle.WALL, way, gait, end, exact=False)
+            end = self._place(route.at, leg, gait, last) if isinstance(leg, Square) else leg
+            raise NoRouteError(Obstacle.WALL, route, gait, end, exact=False)
         return found
 
-    def _search(self, way: PartialRoute, goal: Goal, gait: Gait, *, overruled: bool) -> Search:
+    def _search(self, route: PartialRoute, goal: Goal, gait: Gait, *, overruled: bool) -> Search:
         movement, key = self.movement, (gait, overruled)
-        if gait.on_surface and key not in self._lattices:
-            self._lattices[key] = Graph(movement, gait, WHOLE_MAP, self.budget, overruled=overruled)
-        start, ground = (way.at, way.odd_diagonal), self._lattices.get(key)
+        if gait.on_surface and key not in self._ground_graphs:
+            self._ground_graphs[key] = Graph(
+                movement, gait, WHOLE_MAP, self.budget, overruled=overruled
+            )
+        start, ground = (route.at, route.odd_diagonal), self._ground_graphs.get(key)
         heuristic = Heuristic(movement, gait, start, goal, self.budget, ground, overruled=overruled)
         return Search(movement, gait, goal, heuristic, self.budget, overruled)
 
     def _place(self, start: Position, square: Square, gait: Gait, last: bool) -> Position:
-        """Where on that square a leg ends. Off the ground, the mover stays level unless told."""
+        """Return where on that square a leg ends. A flier keeps its height unless given one."""
         movement, height = self.movement, self.route_options.height
         floor = level_of(movement.floor(square))
         if gait.on_surface:
@@ -172,16 +182,19 @@ class Router:
         level = level_of(movement.floor(leg.at)) + level_of(self.route_options.height)
         return replace(goal, level=level) if level in goal.extent[2] else goal
 
-    def _stride(self, way: PartialRoute, stride: Stride, remaining: int | None) -> PartialRoute:
-        """One step. On a route's last stride, `remaining` lets a flier climb as it goes."""
-        movement, at, height = self.movement, way.at, self.route_options.height
+    def _stride(self, route: PartialRoute, stride: Stride, remaining: int | None) -> PartialRoute:
+        """Extend the route by one step of a stride.
+
+        On a route's last stride, `remaining` is given, which lets a flier change height as it goes.
+        """
+        movement, at, height = self.movement, route.at, self.route_options.height
         square = Square(at.x + stride.dx, at.y + stride.dy)
-        gait, level = self.gait(way, stride.dz or height or 0), level_of(at.z) + stride.dz
+        gait, level = self.gait(route, stride.dz or height or 0), level_of(at.z) + stride.dz
         if not movement.scene.board.ground.holds(square) or abs(level) > HIGHEST_LEVEL:
-            raise NoRouteError(Obstacle.EDGE, way, gait, Position(*square, level * 5), exact=True)
+            raise NoRouteError(Obstacle.EDGE, route, gait, Position(*square, level * 5), exact=True)
         floor = level_of(movement.floor(square))
         if gait is DIVING and not stride.dz and level < floor - 1 and not self._is_wet(square):
-            return self._stride(self._stride(way, Stride(0, 0, 1, 1), None), stride, remaining)
+            return self._stride(self._stride(route, Stride(0, 0, 1, 1), None), stride, remaining)
         if not stride.dz and gait.on_surface:
             clinging = self.route_options.climbing or at.z > movement.floor(at)
             ceilings = movement.scene.effect(
@@ -199,20 +212,21 @@ class Router:
             if (follows > 0 or ashore) and abs(floor - level_of(at.z)) <= 1:
                 level = floor
         end = movement.place(square, level)
-        step = movement.step(at, end, gait, way.spent, way.odd_diagonal)
+        step = movement.step(at, end, gait, route.spent, route.odd_diagonal)
         if isinstance(step, Obstacle):
-            raise NoRouteError(step, way, gait, end, exact=True)
+            raise NoRouteError(step, route, gait, end, exact=True)
         self.budget.spend(30)
-        return way.then(movement, step)
+        return route.then(movement, step)
 
-    def _to_height(self, way: PartialRoute) -> PartialRoute:
+    def _to_height(self, route: PartialRoute) -> PartialRoute:
+        """Extend the route straight up or down to the height that was asked for."""
         if self.route_options.height is None:
-            return way
+            return route
         rise = (
-            level_of(self.movement.floor(way.at))
+            level_of(self.movement.floor(route.at))
             + level_of(self.route_options.height)
-            - level_of(way.at.z)
+            - level_of(route.at.z)
         )
         for _ in range(abs(rise)):
-            way = self._stride(way, Stride(0, 0, 1 if rise > 0 else -1, 1), None)
-        return way
+            route = self._stride(route, Stride(0, 0, 1 if rise > 0 else -1, 1), None)
+        return route

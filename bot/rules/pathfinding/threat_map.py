@@ -1,4 +1,4 @@
-"""Reach over a whole lattice at once: where it touches the mover, and which steps provoke."""
+"""Enemy reach over a whole graph at once, to tell which steps provoke opportunity attacks."""
 
 import numpy as np
 
@@ -22,7 +22,10 @@ _UNITS_PER_REACH, _UNITS_PER_LOOK = 60, 15
 
 
 def touched(graph: Graph, reach: Reach) -> tuple[Part, Mask] | None:
-    """`Reach.touches` for a part of the lattice that holds all such places, and those beside."""
+    """Return a part of the graph, and a mask of the places in it that the reach touches.
+
+    The part holds every such place and its neighbours. Returns None if it is outside the graph.
+    """
     span, (down, across) = graph.movement.mover.size.width, reach.place
     rows, columns = reach.squares_shape
     top, left = max(graph.top, down.start - span), max(graph.left, across.start - span)
@@ -48,7 +51,7 @@ def touched(graph: Graph, reach: Reach) -> tuple[Part, Mask] | None:
 
 
 class ThreatMap:
-    """For each place, the reaches that touch it, as bits. Reaches far apart share a bit."""
+    """For each place, a bit for each reach that touches it. Distant reaches share a bit."""
 
     def __init__(self, graph: Graph, budget: Budget) -> None:
         self._graph, self._budget, threats = graph, budget, graph.movement.threats
@@ -62,6 +65,7 @@ class ThreatMap:
             self.threatened |= seen.reshape(-1) != 0
 
     def _add(self, reach: Reach, part: Part, inside: Mask) -> None:
+        """Record a reach under a bit that no other reach uses in that part of the graph."""
         self._budget.spend(_UNITS_PER_REACH + inside.size / 100)
         for held, seen in self._words:  # noqa: B007
             used = int(np.bitwise_or.reduce(held[part], axis=None))
@@ -76,6 +80,7 @@ class ThreatMap:
         seen[part] |= self._seen(reach, part, inside) * bit
 
     def _seen(self, reach: Reach, part: Part, inside: Mask) -> Mask:
+        """Return the places within the reach where its creature can see the mover."""
         graph, scene, mover = self._graph, reach.scene, self._graph.movement.mover
         squares = reach.feet // SQUARE_FEET + mover.size.width
         hampered = scene.effect(reach.creature).blind or scene.effect(mover).invisible
@@ -92,7 +97,7 @@ class ThreatMap:
         return seen
 
     def provoking(self, starts: Indices, ends: Indices) -> Indices:
-        """Which of these steps, from place to place, provoke."""
+        """Return the indices of the steps, each from a start to an end, that provoke."""
         which = self.threatened.take(starts).nonzero()[0]
         starts, ends = starts.take(which), ends.take(which)
         left = np.zeros(len(which), np.uint32)

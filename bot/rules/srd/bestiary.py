@@ -1,4 +1,4 @@
-"""The movement facts of every SRD monster."""
+"""The size, speeds, reach, senses and traits of every SRD monster."""
 
 import csv
 import re
@@ -47,7 +47,7 @@ def _monster(row: dict[str, str], edition: Edition) -> Monster:
 
 
 @cache
-def _book(edition: Edition) -> dict[str, Monster]:
+def _bestiary(edition: Edition) -> dict[str, Monster]:
     text = (resources.files("bot.rules") / f"data/bestiary-{edition}.tsv").read_text("utf-8")
     lines = (line for line in text.splitlines() if not line.startswith("#"))
     rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
@@ -55,16 +55,19 @@ def _book(edition: Edition) -> dict[str, Monster]:
 
 
 def find_monster(name: str, edition: Edition) -> Monster | None:
-    """That edition's monster, else the other's. Letter case and punctuation do not matter."""
+    """Return the monster from that edition, or failing that from the other.
+
+    Letter case and punctuation do not matter.
+    """
     key = _key(name)
-    # The 2014 book lists shape-shifters only by form.
-    for edition_rules in (_book(edition), _book("2014" if edition == "2024" else "2024")):
+    # The 2014 SRD lists shape-shifters only by form.
+    for monsters in (_bestiary(edition), _bestiary("2014" if edition == "2024" else "2024")):
         for form in ("", "humanform", "vampireform"):
-            if key + form in edition_rules:
-                return edition_rules[key + form]
+            if key + form in monsters:
+                return monsters[key + form]
     return None
 
 
 @cache
 def monster_names() -> list[str]:
-    return sorted({m.name for edition in ("2024", "2014") for m in _book(edition).values()})
+    return sorted({m.name for edition in ("2024", "2014") for m in _bestiary(edition).values()})

@@ -1,4 +1,4 @@
-"""Every condition, passing effect and lasting trait. A new one is a row here."""
+"""The tables of every condition, temporary effect and trait. To add one, add a row."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -8,17 +8,17 @@ from bot.rules.model.modifiers import Effect, combined
 from bot.rules.model.zone import Hazard, Zone
 from bot.rules.options import Edition
 
-# One effect for both editions, or that of 2024 and that of 2014.
+# A row is one effect for both editions, or a pair: the 2024 effect and the 2014 effect.
 Row = Effect | tuple[Effect, Effect]
 
-_STILL = Effect("Incapacitated, and Speed 0.", incapacitated=True, immobile=True)
-_NOTHING = Effect()
+_CANNOT_MOVE_OR_ACT = Effect("Incapacitated, and Speed 0.", incapacitated=True, immobile=True)
+_EMPTY = Effect()
 _NO_EFFECT = Effect("No effect on movement.")
 
 CONDITIONS: dict[str, Row] = {
     "blinded": Effect("Makes no opportunity attacks, except by Blindsight.", blind=True),
     "charmed": Effect("Makes no opportunity attack on its source."),
-    "dead": replace(_STILL, summary="Blocks nobody and takes no turns.", dead=True),
+    "dead": replace(_CANNOT_MOVE_OR_ACT, summary="Blocks nobody and takes no turns.", dead=True),
     "deafened": _NO_EFFECT,
     "exhaustion": (
         Effect("Speed drops by 5 ft a level. Level 6 kills."),
@@ -28,13 +28,18 @@ CONDITIONS: dict[str, Row] = {
     "grappled": Effect("Speed 0, so it cannot stand.", immobile=True),
     "incapacitated": Effect("Can move, but not Dash, Disengage or react.", incapacitated=True),
     "invisible": Effect("Provokes only those with Blindsight or Truesight.", invisible=True),
-    "paralyzed": _STILL,
-    "petrified": _STILL,
+    "paralyzed": _CANNOT_MOVE_OR_ACT,
+    "petrified": _CANNOT_MOVE_OR_ACT,
     "poisoned": _NO_EFFECT,
     "prone": Effect("Crawls at 5 ft extra a square, or stands for half its Speed."),
     "restrained": Effect("Speed 0, so it cannot stand.", immobile=True),
-    "stunned": (Effect("Incapacitated, but can still move.", incapacitated=True), _STILL),
-    "unconscious": replace(_STILL, summary="Incapacitated, Prone, Speed 0.", falls_prone=True),
+    "stunned": (
+        Effect("Incapacitated, but can still move.", incapacitated=True),
+        _CANNOT_MOVE_OR_ACT,
+    ),
+    "unconscious": replace(
+        _CANNOT_MOVE_OR_ACT, summary="Incapacitated, Prone, Speed 0.", falls_prone=True
+    ),
 }
 
 _FREEDOM = Effect(
@@ -64,7 +69,9 @@ PASSING: dict[str, Row] = {
     ),
     "jump": (_LEAP, Effect("Jumps three times as far.", jump_factors=(3,))),
     "lethargic": (
-        replace(_STILL, summary="After Haste: Incapacitated, with Speed 0, for a turn."),
+        replace(
+            _CANNOT_MOVE_OR_ACT, summary="After Haste: Incapacitated, with Speed 0, for a turn."
+        ),
         Effect("After Haste: cannot move or act for a turn.", immobile=True, no_actions=True),
     ),
     "longstrider": Effect("Speed +10 ft.", speed_bonus=10),
@@ -97,12 +104,12 @@ _FREE_FORM = Effect(
     "Fits any gap, and may stop in anyone's space.", fluid=True, shares_with_anyone=True
 )
 _BURNS = ("1d10 Fire",)
-_MIRE = Zone(
+_ABERRANT_GROUND = Zone(
     id=0, name="Aberrant Ground", shape="emanation", size=10, tall=0, effects=("difficult",)
 )
-_GRIPPING_MIRE = Zone(
+_ABERRANT_GROUND_2014 = Zone(
     id=0,
-    name=_MIRE.name,
+    name=_ABERRANT_GROUND.name,
     shape="emanation",
     size=10,
     tall=0,
@@ -120,8 +127,11 @@ _ENGULF = Zone(
 TRAITS: dict[str, Row] = {
     "abduct": Effect("Drags at no extra cost.", drags_anything=True),
     "aberrant-ground": (
-        Effect("The ground within 10 ft is Difficult Terrain.", auras=(_MIRE,)),
-        Effect("The ground within 10 ft is Difficult Terrain, and grips.", auras=(_GRIPPING_MIRE,)),
+        Effect("The ground within 10 ft is Difficult Terrain.", auras=(_ABERRANT_GROUND,)),
+        Effect(
+            "The ground within 10 ft is Difficult Terrain, and grips.",
+            auras=(_ABERRANT_GROUND_2014,),
+        ),
     ),
     "adrenaline-rush": _BONUS_DASH,
     "aggressive": Effect("Moves its Speed toward an enemy: /move with allowance."),
@@ -216,7 +226,8 @@ TRAITS: dict[str, Row] = {
 MARKERS: dict[str, Row] = dict.fromkeys(
     ("bloodied", "concentrating", "dodging", "raging"), _NO_EFFECT
 )
-# Either option takes the other's names too. Where both have a name, its own meaning comes first.
+# A trait can be added as a condition, and a temporary effect as a trait. A name that is in both
+# tables, such as `spider-climb`, means the kind that it was added as.
 AS_CONDITION = MARKERS | TRAITS | PASSING | CONDITIONS
 AS_TRAIT = PASSING | TRAITS
 
@@ -230,12 +241,13 @@ _EXHAUSTION: dict[Edition, list[Effect]] = {
 
 
 def key_of(text: str) -> str:
-    """`Land's Stride` as the tables spell it: `lands-stride`."""
+    """Return a name as the tables spell it: `Land's Stride` becomes `lands-stride`."""
     words = text.casefold().replace("'", "").replace("’", "").replace("-", " ").replace("_", " ")
     return "-".join(words.split())
 
 
 def title_of(key: str) -> str:
+    """Return a key as players read it: `ray-of-frost` becomes `Ray of Frost`."""
     words = (word if word in ("of", "the") else word.title() for word in key.split("-"))
     return _TITLES.get(key) or " ".join(words)
 
@@ -251,9 +263,9 @@ def condition_effect(name: str, level: int, edition: Edition) -> Effect:
 
 
 def effect_on(creature: Creature, edition: Edition) -> Effect:
-    """All of a creature's traits and conditions as one. Repeats of a name do not add up."""
+    """Return the combined effect of a creature's traits and conditions, each counted once."""
     if not (creature.traits or creature.conditions):
-        return _NOTHING
+        return _EMPTY
     conditions = frozenset((held.name, held.level) for held in creature.conditions)
     return _effect_of(creature.traits, conditions, edition)
 

@@ -1,4 +1,4 @@
-"""Where the two editions' general rules differ. Their conditions and traits are in `effects.py`."""
+"""The general rules that differ between editions. See `conditions.py` for the other differences."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -22,10 +22,12 @@ class PassReason(Enum):
 
 @dataclass(frozen=True)
 class EditionRules:
+    """One edition's answer to each general rule that the two editions differ on."""
+
     free_passes: tuple[PassReason, ...]
     difficult_passes: tuple[PassReason, ...]
-    squeezing_is_difficult: bool  # otherwise it is an extra of its own
-    dragging_halves_speed: bool  # otherwise it is an extra
+    squeezing_is_difficult: bool  # otherwise it is a separate extra cost
+    dragging_halves_speed: bool  # otherwise it costs an extra foot for each foot
     drags_tiny_freely: bool
     shared_space_knocks_prone: bool
     drops_prone_at_speed_zero: bool
@@ -33,7 +35,7 @@ class EditionRules:
     mounts_once_a_move: bool
     teleport_finds_room: bool
     attacks_choose_mount_or_rider: bool
-    thrown_rider: str  # what is due when the mount is knocked Prone
+    thrown_rider: str  # what the rider must do when the mount is knocked Prone
     water_landing: str
     long_jump_run_up_on_foot: bool = True
 
