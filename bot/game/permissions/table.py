@@ -96,6 +96,7 @@ PERMISSIONS: dict[str, Permission] = {
     "tap-pad": _MEMBER,
     "teleport": _MEMBER,
     # Tokens and zones
+    "add-marker": Permission(Role.PLAYER, "put a marker on a token"),
     "condition add": Permission(Role.PLAYER, "put a condition on a token"),
     "condition remove": Permission(Role.PLAYER, "take a condition off a token"),
     "place": _member(
