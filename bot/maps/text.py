@@ -30,8 +30,8 @@ _TERRAIN = {
     "_": Terrain.PIT,
 }
 _SYMBOLS = frozenset(".#:~^_+/")
-_PADDING = re.compile(r"[\s,;|\"'“”‘’]+")  # noqa: RUF001
-_CELL_PADDING = re.compile(r"[\s|\"'“”‘’]+")  # noqa: RUF001
+_PADDING = re.compile(r"[\s,;|\"'“”‘’]+")
+_CELL_PADDING = re.compile(r"[\s|\"'“”‘’]+")
 _TABLE_RULE = re.compile(r"[\s:]*\|[\s|:]*-[\s|:-]*")  # under a Markdown table's first row
 _HEADING = re.compile(r"\s*# \w{3,} #\s*")
 _LABEL = re.compile(r"\d{1,3}|[A-Za-z]{1,2}(?![A-Za-z])")

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from bot.commands.core import registry
+from bot.commands.core import questions, registry
 from bot.commands.core.context import Context, stamped
 from bot.commands.core.report import private
 from bot.game.describe import titled
 from bot.game.effects.free_space import NoRoomError
-from bot.game.errors import RefusedError
+from bot.game.errors import RefusedError, UnclearError
 from bot.game.parsing.default_token import WhichTokenError
 from bot.game.state.offer import Offer
 from bot.service import Alarm, AlreadyDoneError, Call, Service, StoreError
@@ -22,7 +22,6 @@ FAULT = (
     "Something went wrong on my side, and the encounter is as it was. Try again; if it keeps "
     "happening, tell whoever hosts the bot, whose log has the details."
 )
-_MENU_CHOICES = 25
 
 
 async def run(ctx: Context, name: str, arguments: dict[str, Any]) -> Reply:
@@ -32,6 +31,8 @@ async def run(ctx: Context, name: str, arguments: dict[str, Any]) -> Reply:
             reply = await registry.handler(name)(ctx, **arguments)
         except WhichTokenError as question:
             reply = _which_token(ctx, question, name, arguments)
+        except UnclearError as question:
+            reply = questions.ask(question, ctx.user, name, arguments)
         except NoRoomError as refusal:
             reply = _elsewhere(ctx, refusal, name, arguments)
         reply = stamped(reply, ctx.met)
@@ -108,10 +109,10 @@ def _which_token(
             Offer(name, arguments | {question.option: titled(token)}, ctx.user, single_use=True),
             f"{token.label}, at {token.at}",
         )
-        for token in question.tokens[:_MENU_CHOICES]
+        for token in question.tokens[: questions.MENU_CHOICES]
     ]
     text = "Which token?"
-    if len(question.tokens) > _MENU_CHOICES:
-        text += f" These are the first {_MENU_CHOICES}; name any other with the option "
+    if len(question.tokens) > questions.MENU_CHOICES:
+        text += f" These are the first {questions.MENU_CHOICES}; name any other with the option "
         text += f"{question.option}."
     return Reply([Message(text, private=True, menu=Menu("Choose a token", choices))])

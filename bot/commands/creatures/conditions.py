@@ -3,7 +3,7 @@
 from bot.commands.core import completion
 from bot.commands.core.context import Context
 from bot.commands.core.registry import command, group, press
-from bot.commands.core.report import private
+from bot.commands.core.report import in_rows, private
 from bot.game.effects.conditions import add_condition, remove_condition
 from bot.game.effects.markers import UnknownConditionError, marker_key
 from bot.game.parsing.default_token import any_tokens
@@ -55,7 +55,14 @@ async def add(
         arguments = {"word": word, "token": token, "source": source, "rounds": rounds}
         offer = Offer("add-marker", arguments, ctx.user, single_use=True)
         text = f"{refusal} A marker is drawn on the token, and changes no rule."
-        return private(text, [[Button("Add as a marker", offer)]])
+        typed = {"token": token, "source": source, "level": level, "rounds": rounds}
+        meant = [
+            Button(
+                each.label, Offer("condition add", typed | {"condition": each.text}, ctx.user, True)
+            )
+            for each in refusal.readings
+        ]
+        return private(text, in_rows([*meant, Button("Add as a marker", offer)]))
 
 
 @press("add-marker")

@@ -6,7 +6,7 @@ from bot.game.effects.hazards import note_secrets_met, tell_all_hazards
 from bot.game.effects.relocate import relocate
 from bot.game.errors import RefusedError
 from bot.game.move.spending import charge, check_can_pay, is_exploring, left_text
-from bot.game.parsing.tokens import find_square
+from bot.game.parsing.squares import find_square
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Token

@@ -6,7 +6,9 @@ from typing import Literal, Unpack
 from msgspec.structs import replace
 
 from bot.game.errors import RefusedError
-from bot.game.parsing.tokens import AmbiguousError, find_square, find_token
+from bot.game.parsing.choices import AmbiguousError
+from bot.game.parsing.squares import find_square
+from bot.game.parsing.tokens import find_token
 from bot.game.permissions.tokens import check_runs, may_run
 from bot.game.phrases import listed
 from bot.game.play import Play

@@ -10,9 +10,10 @@ from bot.game import limits
 from bot.game.effects.hazards import sweep, tell_hazards
 from bot.game.errors import RefusedError, unknown, within
 from bot.game.parsing.areas import DIRECTION_NAMES, find_direction
+from bot.game.parsing.choices import AmbiguousError
 from bot.game.parsing.default_token import usual_token
 from bot.game.parsing.names import check_name, check_text
-from bot.game.parsing.tokens import AmbiguousError, find_place, find_token, find_tokens
+from bot.game.parsing.tokens import find_place, find_token, find_tokens
 from bot.game.phrases import counted, listed, quoted
 from bot.game.play import Play
 from bot.game.state.changes import ZoneChanges

@@ -11,7 +11,7 @@ from bot.game.move.single import narrate
 from bot.game.move.spending import carrier
 from bot.game.parsing.names import check_text
 from bot.game.parsing.routes import read_route
-from bot.game.parsing.tokens import find_square
+from bot.game.parsing.squares import find_square
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token

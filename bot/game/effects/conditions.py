@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from bot.game import limits
 from bot.game.describe import condition_line
 from bot.game.effects.markers import UnknownConditionError, marker_key
-from bot.game.errors import RefusedError, unknown, within
+from bot.game.errors import RefusedError, UnclearError, within
+from bot.game.parsing.choices import choose
 from bot.game.phrases import listed, with_verb
 from bot.game.play import Play
 from bot.game.state.encounter import Token
@@ -28,11 +29,29 @@ from bot.rules.srd.editions import STAY_MOUNTED
 _MOST_HELD = 40
 _MOST_LINES = 4
 _VERBS = {"is": "are", "has": "have"}
-_SPELLINGS = {
-    "exhausted": "exhaustion",
-    "hasted": "haste",
-    "paralysed": "paralyzed",
-    "slowed": "slow",
+_SYNONYMS = {
+    "exhausted": "Exhaustion",
+    "hasted": "Haste",
+    "paralysed": "Paralyzed",
+    "paralyse": "Paralyzed",
+    "paralysis": "Paralyzed",
+    "petrify": "Petrified",
+    "invisibility": "Invisible",
+    "slowed": "Slow",
+    "fear": "Frightened",
+    "feared": "Frightened",
+    "afraid": "Frightened",
+    "scared": "Frightened",
+    "grabbed": "Grappled",
+    "knocked prone": "Prone",
+    "knocked down": "Prone",
+    "tripped": "Prone",
+    "knocked out": "Unconscious",
+    "ko": "Unconscious",
+    "killed": "Dead",
+    "rage": "Raging",
+    "dodge": "Dodging",
+    "concentration": "Concentrating",
 }
 # A creature can have one of these several times, each from a different source.
 _BY_SOURCE = ("charmed", "frightened", "grappled")
@@ -42,12 +61,15 @@ def _condition_key(text: str, tokens: Sequence[Token] = ()) -> str:
     """Return the condition that was typed, or a marker or health word that a token has."""
     if any(token.has(key_of(text)) or token.health == key_of(text) for token in tokens):
         return key_of(text)
-    key = _SPELLINGS.get(key_of(text), key_of(text))
-    if key not in AS_CONDITION:
-        names = map(title_of, AS_CONDITION)
-        refusal = unknown("condition", text, names, "/rule topic:conditions lists them all.")
-        raise UnknownConditionError(str(refusal))
-    return key
+    if key_of(text) in AS_CONDITION:
+        return key_of(text)
+    markers = [held.name for token in tokens for held in token.conditions]
+    keys = {title_of(key): key for key in (*AS_CONDITION, *markers)}
+    advice = "/rule topic:conditions lists them all."
+    try:
+        return keys[choose("condition", text, keys, advice, synonyms=_SYNONYMS)]
+    except UnclearError as error:
+        raise UnknownConditionError(str(error), text, error.readings, "condition") from None
 
 
 def add_condition(

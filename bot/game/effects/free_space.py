@@ -4,7 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from bot.game.errors import RefusedError
-from bot.game.parsing.tokens import find_square
+from bot.game.parsing.squares import find_square
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Token

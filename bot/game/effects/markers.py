@@ -1,11 +1,11 @@
 """Markers: words on a token that are drawn and listed like conditions, but change no rule."""
 
-from bot.game.errors import RefusedError
+from bot.game.errors import UnclearError
 from bot.game.parsing.names import check_name
 from bot.rules.srd.conditions import key_of
 
 
-class UnknownConditionError(RefusedError):
+class UnknownConditionError(UnclearError):
     """No condition has that name. The word could still be added as a marker."""
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.game import limits
 from bot.game.errors import RefusedError
-from bot.game.parsing.tokens import find_square
+from bot.game.parsing.squares import find_square
 from bot.game.phrases import listed, quoted
 from bot.game.visibility.known import Known
 from bot.rules.grid.ground import Mask

@@ -1,20 +1,23 @@
 """A creature's facts as people type them, checked and turned into a token's fields."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import cast
 
 from bot.game import limits
-from bot.game.errors import RefusedError, unknown, within
-from bot.game.parsing.names import check_name
+from bot.game.errors import RefusedError, reading_part, within
+from bot.game.matching import match_key, singulars
+from bot.game.parsing.choices import choose
+from bot.game.parsing.sides import read_side
 from bot.game.phrases import quoted
 from bot.game.state.changes import TokenChanges
 from bot.rules.grid.square import SQUARE_FEET
-from bot.rules.model.creature import ENEMIES, NEUTRAL, PARTY, Mode, Speeds
+from bot.rules.model.creature import Mode, Speeds
 from bot.rules.model.size import Size
 from bot.rules.options import Edition
 from bot.rules.srd.bestiary import Monster, find_monster, monster_names
-from bot.rules.srd.conditions import AS_TRAIT, key_of
+from bot.rules.srd.conditions import AS_TRAIT, key_of, title_of
 
 _MOST_SCORE = 30
 _MOST_REACHES = 4
@@ -25,7 +28,6 @@ _SPEED = re.compile(
     rf"(?:(?P<before>{_MODE})\w*[\s:]*)?(?:speed[\s:]*)?(?P<feet>[0-9]{{1,9}}){_FEET}"
     rf"(?(before)|(?:\s*(?P<after>{_MODE})\w*(?![\w\s:]*[0-9]))?)[\s,;/.]*"
 )
-_SIDE_SPELLINGS = {"enemy": ENEMIES, "neutrals": NEUTRAL, "players": PARTY}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,15 +43,11 @@ class Stats:
     dexterity: int | None = None
     monster: str | None = None
 
-    def fields(self, edition: Edition) -> TokenChanges:
+    def fields(self, edition: Edition, sides: Collection[str] = ()) -> TokenChanges:
         """The monster's facts, overridden by whatever else was typed."""
         fields: TokenChanges = {}
         if self.monster is not None:
-            monster = find_monster(self.monster, edition)
-            if monster is None:
-                advice = "Leave monster out, and give size, speed and reach yourself."
-                raise unknown("SRD monster", self.monster, monster_names(), advice)
-            fields |= facts_of(monster)
+            fields |= facts_of(read_monster(self.monster, edition))
         if self.size is not None:
             fields["size"] = Size(self.size)
         if self.speed is not None:
@@ -57,7 +55,7 @@ class Stats:
         if self.reach is not None:
             fields["reaches"] = read_reaches(self.reach)
         if self.side is not None:
-            fields["side"] = read_side(self.side)
+            fields["side"] = read_side(self.side, sides)
         if self.traits is not None:
             fields["traits"] = read_traits(self.traits)
         if self.strength is not None:
@@ -66,6 +64,24 @@ class Stats:
             fields["dexterity"] = within(self.dexterity, 1, _MOST_SCORE, "Dexterity")
             fields["initiative_modifier"] = self.dexterity // 2 - 5
         return fields
+
+
+def read_monster(text: str, edition: Edition) -> Monster:
+    """Returns the SRD monster that `text` names, in full or abbreviated, or asks which."""
+    advice = "Leave monster out, and give size, speed and reach yourself."
+    monster = monster_called(text, edition) or find_monster(
+        choose("SRD monster", text, monster_names(), advice, option="monster"), edition
+    )
+    assert monster
+    return monster
+
+
+def monster_called(name: str, edition: Edition) -> Monster | None:
+    """Returns the SRD monster with just this name, which may be plural or numbered."""
+    stem = re.sub(r"[\W\d]+$", "", name)
+    first, of, rest = stem.partition(" of ")  # "Swarms of Rats"
+    names = [stem, *singulars(stem), *(each + of + rest for each in singulars(first))]
+    return next(filter(None, (find_monster(each, edition) for each in names)), None)
 
 
 def facts_of(monster: Monster) -> TokenChanges:
@@ -106,18 +122,20 @@ def read_reaches(text: str) -> tuple[int, ...]:
     return tuple(reaches)
 
 
-def read_side(text: str) -> str:
-    side = check_name(text, "side").casefold()
-    return _SIDE_SPELLINGS.get(side, side)
-
-
 def read_traits(text: str) -> tuple[str, ...]:
-    traits = []
-    for part in re.split("[,;]", text[:_LONGEST_LIST]):
-        key = key_of(part)
-        keys = [key] if key in AS_TRAIT else [key_of(word) for word in part.split()]
-        if key not in ("", "none"):
-            if not all(each in AS_TRAIT for each in keys):
-                raise unknown("trait", key, AS_TRAIT, "/rule topic:traits lists them all.")
+    """Returns the keys of the traits in a list, which commas or just spaces separate."""
+    traits: list[str] = []
+    titles = {title_of(key): key for key in AS_TRAIT}
+    for part in re.finditer(r"(?i)(?:(?!\band\b)[^,;&])+|and", text[:_LONGEST_LIST]):
+        name, keys = part[0].strip(), [key_of(word) for word in part[0].split()]
+        if match_key(name) in ("", "none", "and"):
+            continue
+        if key_of(name) in AS_TRAIT:
+            traits.append(key_of(name))
+        elif all(key in AS_TRAIT for key in keys):
             traits += keys
+        else:
+            with reading_part(text, *part.span()):
+                advice = "/rule topic:traits lists them all."
+                traits.append(titles[choose("trait", name, titles, advice, option="traits")])
     return tuple(dict.fromkeys(traits))

@@ -29,7 +29,7 @@ def edit_tokens(play: Play, tokens: list[Token], stats: Stats, changes: TokenCha
         check_may_edit(play, token)
         if (owner := changes.get("owner")) is not None:
             check_may_give(play, token, owner)
-    changes = changes | stats.fields(play.encounter.settings.rules)
+    changes = changes | stats.fields(play.encounter.settings.rules, play.view.sides)
     if "name" in changes:
         changes["name"] = _new_name(play, tokens, changes["name"])
     edited = [token for token in tokens if replace(token, **changes) != token]

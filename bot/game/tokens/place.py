@@ -12,14 +12,14 @@ from bot.game.effects.hazards import note_secrets_met
 from bot.game.effects.labels import introduce
 from bot.game.errors import RefusedError, within
 from bot.game.parsing.names import check_name
+from bot.game.parsing.squares import find_square, loose_square
 from bot.game.parsing.stats import Stats, facts_of
-from bot.game.parsing.tokens import find_square
 from bot.game.permissions.roles import require_dm
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.changes import TokenChanges
 from bot.game.state.encounter import Token
-from bot.rules.grid.square import Square, parse_square
+from bot.rules.grid.square import Square
 from bot.rules.model.creature import ENEMIES, PARTY
 from bot.rules.scene import Scene
 from bot.rules.srd.bestiary import find_monster
@@ -86,7 +86,7 @@ def _squares_for(play: Play, scene: Scene, first: Token, count: int) -> list[Squ
 
 def _start_for(play: Play, placing: Placing) -> None:
     """Start an encounter on a blank map that is large enough for the square being placed on."""
-    x, y = parse_square(placing.at) or (0, 0)
+    x, y = loose_square(placing.at) or (0, 0)
     sides = [
         min(limits.MAP_SIDE, n + 5) if n + 4 > lifecycle.USUAL_SIDE else lifecycle.USUAL_SIDE
         for n in (x, y)
@@ -100,7 +100,7 @@ def _start_for(play: Play, placing: Placing) -> None:
 
 def _new_token(play: Play, placing: Placing) -> Token:
     view, name = play.view, check_name(placing.name)
-    fields = placing.stats.fields(view.settings.rules)
+    fields = placing.stats.fields(view.settings.rules, view.sides)
     if placing.character:
         name = placing.character.name
         fields = _lasting_facts(placing.character) | fields

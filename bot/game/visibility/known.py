@@ -42,6 +42,11 @@ class Known:
         return Scene(board_of(self.ground, self.doors), self.settings, self.tokens, self.zones)
 
     @property
+    def sides(self) -> list[str]:
+        """The sides that the known tokens are on."""
+        return sorted({token.side for token in self.tokens.values()})
+
+    @property
     def tokens_up(self) -> list[Token]:
         return [self.tokens[key] for key in self.up]
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from PIL import Image, ImageDraw, ImageFont
 from ttf_opensans import OPENSANS_BOLD
 
+from bot.game.visibility.drawn_labels import labels_as_drawn
 from bot.game.visibility.known import Known
 from bot.views.picture import theme
 from bot.views.picture.cache import SPRITES
@@ -14,7 +15,6 @@ from bot.views.picture.theme import Colour
 
 _CAP_HEIGHT = 0.714
 _NO_SUCH_LETTER = "\uffff"
-_LONGEST_LABEL = 5
 
 
 @lru_cache(maxsize=24)
@@ -94,18 +94,7 @@ def drawable(text: str) -> str | None:
 
 def drawn_labels(known: Known) -> dict[int, str]:
     """Each token's label as it is drawn: `#1`, `#2`… for those that cannot be."""
-    labels = {}
-    taken = {token.label for token in known.tokens.values()}
-    number = 0
-    for token in known.tokens.values():
-        label = drawable(token.label)
-        if label != token.label or not label:
-            while not label or label in taken:
-                number += 1
-                label = f"#{number}"
-            taken.add(label)
-        labels[token.id] = label[:_LONGEST_LABEL]
-    return labels
+    return labels_as_drawn(known.tokens.values())
 
 
 @lru_cache(maxsize=2048)
