@@ -14,6 +14,7 @@ from bot.service.packing import pack, unpack
 from bot.store import alarms, channels, messages
 from bot.store.channels import Pin
 from bot.store.link import Link
+from bot.store.messages import NewMessages
 from bot.store.shards import Shards
 from bot.views.reply import Message, Reply
 
@@ -45,7 +46,8 @@ class Delivery(Part):
         """Store the offers of a reply before it is sent. Costs nothing if `act` stored them."""
         unstored = [m for m in reply.messages if m.offers and m.id not in self._just_stored]
         if rows := [pack(message, to_post=False) for message in unstored]:
-            await self._database.write(messages.add, call.guild, call.channel, rows, self._clock())
+            new = NewMessages(call.guild, call.channel, rows, self._clock())
+            await self._database.write(messages.add, new)
 
     async def offer(self, channel: int, message_id: str, index: int) -> Offer:
         """What a control stands for; RefusedError if it is unknown, expired or settled.
@@ -60,7 +62,7 @@ class Delivery(Part):
     async def posted(self, channel: int, *message_ids: str) -> None:
         """Take messages out of the outbox: they were posted, or never can be."""
         if message_ids:
-            await self._database.write(messages.mark_posted, channel, message_ids)
+            await self._database.write_in_bulk(messages.mark_posted, (channel, message_ids))
 
     async def claim_unposted(
         self, shards: Shards | None = None, grace: float = GRACE_SECONDS
@@ -105,7 +107,7 @@ class Delivery(Part):
 
         async def write(link: Link) -> bool:
             if ours := await alarms.silence(link, call.channel, alarm.kind, alarm.claimed):
-                await messages.add(link, call.guild, call.channel, rows, self._clock())
+                await messages.add(link, NewMessages(call.guild, call.channel, rows, self._clock()))
             return ours
 
         return public if await self._database.write(write) else stored

@@ -145,7 +145,7 @@ class Encounters(Part):
 
     async def _saved(self, step: Step) -> bool:
         try:
-            await self._database.write(save, step)
+            await self._database.write_in_bulk(save, step)
         except MissedError:
             return False
         self._snapshots.put(step.channel, step.after)

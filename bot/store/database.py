@@ -1,28 +1,25 @@
-"""An open database. It runs the store's functions: a read as it comes, a write all or nothing.
-
-Those functions await nothing but their link, since on SQLite they run in another thread.
-"""
+"""An open database, which runs the store's functions. Each write is all or nothing."""
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import aiosqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.engine import connected, is_sqlite, make_engine, parse_url
-from bot.store.errors import StoreError, explained, sqlstate
-from bot.store.link import Link, PostgresqlLink, SqliteLink
+from bot.store.errors import StoreError, explained, is_busy, sqlstate
+from bot.store.link import Link, Prepared, Row, Statement
 from bot.store.schema import bring_up_to_date
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Work = Callable[[Link], Awaitable[T]]
+BulkWork = Callable[[Link, Sequence[T]], Awaitable[None]]
 
-_SQLITE_READERS = 2
 _STATEMENT_SECONDS = 30
 # A deadlock, or a picture swept away just as it found a use: a second try settles either.
 _WORTH_RETRYING = ("40P01", "23503")
@@ -60,8 +57,19 @@ class Database(ABC):
         with explained():
             return await self._write(lambda link: work(link, *args, **kwargs))
 
+    async def write_in_bulk(self, work: BulkWork[T], item: T) -> None:
+        """Writes one item. On SQLite, items that wait together go to one call of `work`.
+
+        If that call fails, each item is tried alone, so every caller gets its own outcome.
+        """
+        with explained():
+            await self._write_in_bulk(work, item)
+
     async def close(self) -> None:
         await self._resources.aclose()
+
+    async def _write_in_bulk(self, work: BulkWork[T], item: T) -> None:
+        await self._write(lambda link: work(link, [item]))
 
     @abstractmethod
     async def _read(self, work: Work[T]) -> T: ...
@@ -88,12 +96,12 @@ class _Postgresql(Database):
 
     async def _read(self, work: Work[T]) -> T:
         async with self._reader.connect() as connection:
-            return await work(PostgresqlLink(connection))
+            return await work(Link(connection))
 
     async def _write(self, work: Work[T], retries: int = 2) -> T:
         try:
             async with self._engine.begin() as connection:
-                return await work(PostgresqlLink(connection))
+                return await work(Link(connection))
         except Exception as error:
             if not retries or sqlstate(error) not in _WORTH_RETRYING:
                 raise
@@ -102,34 +110,37 @@ class _Postgresql(Database):
 
 @dataclass(eq=False)
 class _Write:
-    work: Work[Any]
-    outcome: asyncio.Future[Any]
+    """A queued call of `work` on some items, with a future for the caller of each."""
+
+    work: Callable[[Link, Sequence[Any]], Awaitable[Any]]
+    takes_more: bool = False
+    items: list[Any] = field(default_factory=list)
+    outcomes: list[asyncio.Future[Any]] = field(default_factory=list)
+
+    def split(self) -> list["_Write"]:
+        callers = zip(self.items, self.outcomes, strict=True)
+        return [_Write(self.work, False, [item], [outcome]) for item, outcome in callers]
+
+    def waiting(self) -> list[asyncio.Future[Any]]:
+        return [outcome for outcome in self.outcomes if not outcome.done()]
 
 
 class _Sqlite(Database):
-    """One writer, which commits together all that queued up while it was busy."""
+    """SQLite allows one writer at a time, so writes queue up and waiting ones share a commit."""
 
-    def __init__(
-        self,
-        resources: AsyncExitStack,
-        writer: aiosqlite.Connection,
-        readers: list[aiosqlite.Connection],
-    ) -> None:
+    def __init__(self, resources: AsyncExitStack, writer: AsyncConnection) -> None:
         super().__init__(resources)
         self._writer = writer
-        self._readers = dict.fromkeys(readers, 0)  # how many reads each is serving
+        self._in_memory = writer.engine.url.database in (None, "", ":memory:")
         self._queue: list[_Write] = []
         self._draining: asyncio.Task[None] | None = None
 
     @classmethod
     async def connect(cls, engine: AsyncEngine, stack: AsyncExitStack) -> Database:
-        first = await stack.enter_async_context(connected(engine))
-        await bring_up_to_date(first)
-        # A database in memory exists for one connection only.
-        count = 0 if engine.url.database in (None, "", ":memory:") else _SQLITE_READERS
-        others = [await stack.enter_async_context(connected(engine)) for _ in range(count)]
-        writer, *readers = [await _driver(connection) for connection in (first, *others)]
-        return cls(stack.pop_all(), writer, readers)
+        writer = await stack.enter_async_context(connected(engine))
+        await bring_up_to_date(writer)
+        await writer.rollback()
+        return cls(stack.pop_all(), writer)
 
     async def close(self) -> None:
         if self._draining:
@@ -137,21 +148,30 @@ class _Sqlite(Database):
         await super().close()
 
     async def _read(self, work: Work[T]) -> T:
-        if not self._readers:
+        if self._in_memory:  # such a database exists for one connection only
             return await self._write(work)
-        reader = min(self._readers, key=self._readers.__getitem__)
-        self._readers[reader] += 1
-        try:
-            return await _in_its_thread(reader, work)
-        finally:
-            self._readers[reader] -= 1
+        async with self._writer.engine.connect() as connection:
+            return await work(Link(connection))
 
     async def _write(self, work: Work[T]) -> T:
-        outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._queue.append(_Write(work, outcome))
+        self._queue.append(write := _Write(lambda link, _: work(link)))
+        return cast(T, await self._wait_for(write, None))
+
+    async def _write_in_bulk(self, work: BulkWork[T], item: T) -> None:
+        # Each statement costs three trips to the driver's thread, and under load each trip waits
+        # for the event loop. Sharing statements is what lets a writer that is behind catch up.
+        write = next((w for w in self._queue if w.takes_more and w.work is work), None)
+        if write is None:
+            self._queue.append(write := _Write(work, takes_more=True))
+        await self._wait_for(write, item)
+
+    def _wait_for(self, write: _Write, item: object) -> asyncio.Future[Any]:
+        write.items.append(item)
+        write.outcomes.append(asyncio.get_running_loop().create_future())
         if self._draining is None:
+            # A task of its own, so that a cancelled caller cannot interrupt a shared transaction.
             self._draining = asyncio.create_task(self._drain())
-        return await outcome
+        return write.outcomes[-1]
 
     async def _drain(self) -> None:
         try:
@@ -162,52 +182,48 @@ class _Sqlite(Database):
             self._draining = None
 
     async def _commit(self, batch: list[_Write]) -> None:
-        under_way: _Write | None = None
-
-        async def transaction(link: SqliteLink) -> list[object]:
-            nonlocal under_way
-            results = []
-            link.driver.execute("BEGIN IMMEDIATE")
-            with link.driver:
-                for under_way in batch:
-                    result = await under_way.work(link)
-                    results.append(result)
-                under_way = None
-            return results
-
+        results: list[object] = []
         try:
-            results = await _in_its_thread(self._writer, transaction)
+            async with _sqlite_transaction(self._writer) as link:
+                for write in batch:
+                    results.append(await write.work(link, write.items))  # noqa: PERF401
         except Exception as error:
-            # A write that fails is answered alone, and the others of its batch go round again.
-            failed = [under_way] if under_way else batch
-            self._queue[:0] = [write for write in batch if write not in failed]
+            if is_busy(error) or len(results) == len(batch):  # the lock or the commit failed
+                failed = batch
+            else:  # one write failed, and the others are queued again
+                failed = [batch.pop(len(results))]
+                if len(failed[0].items) > 1:
+                    batch += failed.pop().split()
+                self._queue[:0] = batch
             for write in failed:
-                if not write.outcome.done():
-                    write.outcome.set_exception(error)
+                for outcome in write.waiting():
+                    outcome.set_exception(error)
         else:
             for write, result in zip(batch, results, strict=True):
-                if not write.outcome.done():
-                    write.outcome.set_result(result)
+                for outcome in write.waiting():
+                    outcome.set_result(result)
 
 
-async def _in_its_thread(
-    connection: aiosqlite.Connection, work: Callable[[SqliteLink], Awaitable[T]]
-) -> T:
-    """All of `work` in one trip: each trip waits its turn at the GIL and then at the event loop.
-
-    aiosqlite has no public way to do that, which is one reason why its version is pinned.
-    """
-
-    def to_the_end() -> Any:
-        try:
-            next(work(SqliteLink(connection._conn)).__await__())
-        except StopIteration as finished:
-            return finished.value
-        raise RuntimeError("The store's functions may await nothing but their link.")
-
-    result: T = await connection._execute(to_the_end)  # type: ignore[no-untyped-call]
-    return result
+@asynccontextmanager
+async def _sqlite_transaction(connection: AsyncConnection) -> AsyncIterator[Link]:
+    driver = cast(aiosqlite.Connection, (await connection.get_raw_connection()).driver_connection)
+    try:
+        async with connection.begin():
+            yield _LockingLink(connection, driver)
+    finally:
+        # SQLite may keep a transaction open after a failed COMMIT, and SQLAlchemy leaves it so.
+        if not connection.invalidated and driver.in_transaction:
+            await driver.rollback()
 
 
-async def _driver(connection: AsyncConnection) -> aiosqlite.Connection:
-    return cast(aiosqlite.Connection, (await connection.get_raw_connection()).driver_connection)
+class _LockingLink(Link):
+    """Takes SQLite's write lock before a read too, so that what a write has read stays true."""
+
+    def __init__(self, connection: AsyncConnection, driver: aiosqlite.Connection) -> None:
+        super().__init__(connection)
+        self._driver = driver
+
+    async def rows(self, statement: Statement | Prepared, /, **values: object) -> Sequence[Row]:
+        if not self._driver.in_transaction:
+            await self._connection.exec_driver_sql("BEGIN IMMEDIATE")
+        return await super().rows(statement, **values)

@@ -1,19 +1,18 @@
 """From DATABASE_URL to connections that are set up for durability."""
 
 import asyncio
-import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from sqlalchemy import URL, NullPool, exc, make_url
+from sqlalchemy import URL, AsyncAdaptedQueuePool, event, exc, make_url
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from bot.store.errors import StoreError
+from bot.store.errors import StoreError, is_busy
 
 WAIT_SECONDS = 5  # for a lock, or for a server to answer
 _SCHEMA_LOCK = int.from_bytes(b"fivefoot")
 _PRAGMAS = (
-    "journal_mode = WAL",
     "synchronous = FULL",
     "foreign_keys = ON",
     "secure_delete = ON",
@@ -45,14 +44,18 @@ def is_sqlite(url: URL) -> bool:
 def make_engine(url: URL, statement_seconds: float | None = None) -> AsyncEngine:
     """With `statement_seconds`, a server that falls silent is given up on after that long."""
     if is_sqlite(url):
-        # Autocommit stops the driver from opening transactions: ours begin IMMEDIATE.
-        return create_async_engine(
+        # The driver sends BEGIN IMMEDIATE along with a transaction's first INSERT, UPDATE or
+        # DELETE. Sending it as a statement of our own would cost three trips to its thread.
+        engine = create_async_engine(
             url,
-            isolation_level="AUTOCOMMIT",
-            poolclass=NullPool,
+            poolclass=AsyncAdaptedQueuePool,
+            pool_size=3,  # one to write, and two to read
+            max_overflow=0,
             hide_parameters=True,
-            connect_args={"timeout": WAIT_SECONDS},
+            connect_args={"timeout": WAIT_SECONDS, "isolation_level": "IMMEDIATE"},
         )
+        event.listen(engine.sync_engine, "connect", _set_pragmas)
+        return engine
     settings = {"lock_timeout": f"{WAIT_SECONDS}s", "application_name": "fivefoot"}
     try:
         return create_async_engine(
@@ -73,6 +76,13 @@ def make_engine(url: URL, statement_seconds: float | None = None) -> AsyncEngine
         ) from error
 
 
+def _set_pragmas(connection: DBAPIConnection, _: object) -> None:
+    cursor = connection.cursor()
+    for pragma in _PRAGMAS:
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
+
+
 @asynccontextmanager
 async def connected(engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
     try:
@@ -83,22 +93,20 @@ async def connected(engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
         raise
     try:
         if is_sqlite(engine.url):
-            for pragma in _PRAGMAS:
-                await _insist(connection, f"PRAGMA {pragma}")
+            await _use_write_ahead_log(connection)
         yield connection
     finally:
         await connection.close()
 
 
-async def _insist(connection: AsyncConnection, sql: str) -> None:
-    """SQLite does not wait its turn when two processes put a new file into WAL at once."""
+async def _use_write_ahead_log(connection: AsyncConnection) -> None:
+    """Switches to WAL, with retries: SQLite does not wait if two processes do so at once."""
     deadline = asyncio.get_running_loop().time() + WAIT_SECONDS
     while True:
         try:
-            await connection.exec_driver_sql(sql)
+            await connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         except exc.OperationalError as error:
-            busy = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
-            if not busy or asyncio.get_running_loop().time() > deadline:
+            if not is_busy(error) or asyncio.get_running_loop().time() > deadline:
                 raise
             await asyncio.sleep(0.02)
         else:

@@ -89,12 +89,21 @@ def sqlstate(error: Exception) -> str:
     return getattr(getattr(error, "orig", error), "sqlstate", None) or ""
 
 
+def is_busy(error: Exception) -> bool:
+    """Returns whether SQLite gave up waiting for another connection's lock."""
+    return _sqlite_code(error) == sqlite3.SQLITE_BUSY
+
+
+def _sqlite_code(error: Exception) -> int:
+    return getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
+
+
 def _explanation(error: Exception) -> str | None:
     cause = getattr(error, "orig", error)
     if isinstance(cause, sqlite3.Error):
         if any(fault in str(cause) for fault in _SQLITE_SCHEMA_FAULTS):
             return DAMAGED
-        return _BY_SQLITE_CODE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
+        return _BY_SQLITE_CODE.get(_sqlite_code(error))
     if isinstance(error, DecodeError | zlib.error):
         return DAMAGED
     if isinstance(error, OSError):

@@ -91,17 +91,19 @@ _REFUND = Prepared(
 )
 
 
-async def add(link: Link, channel: int, entry: NewEntry) -> bool:
-    """Returns False if its call is there already."""
-    values = entry._asdict()
-    turns = values.pop("turns")
-    turned = {"turned": entry.number, "turned_by": entry.actor}
-    if turns:
-        await link.run(_TURN, place=channel, target=turns.number, undone=not turns.undone, **turned)
-    undone = None if turns else False
-    return bool(
-        await link.run(_ADD, channel=channel, undone=undone, size=entry.size, **turned, **values)
-    )
+async def add(link: Link, entries: Sequence[tuple[int, NewEntry]]) -> bool:
+    """Adds each entry to its channel. Returns False if any of their calls is there already."""
+    rows = []
+    for channel, entry in entries:
+        values = entry._asdict()
+        turns = values.pop("turns")
+        turned = {"turned": entry.number, "turned_by": entry.actor}
+        if turns:
+            target = {"place": channel, "target": turns.number}
+            await link.run(_TURN, undone=not turns.undone, **target, **turned)
+        undone = None if turns else False
+        rows.append({"channel": channel, "undone": undone, "size": entry.size} | turned | values)
+    return await link.run_each(_ADD, rows) == len(rows)
 
 
 async def drop_through(link: Link, channel: int, last: int) -> None:

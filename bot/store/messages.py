@@ -45,14 +45,24 @@ _CLAIM = Prepared(
 )
 
 
-async def add(link: Link, guild: int, channel: int, packed: Sequence[Packed], now: float) -> None:
+class NewMessages(NamedTuple):
+    """The messages of one reply."""
+
+    guild: int
+    channel: int
+    packed: Sequence[Packed]
+    time: float
+
+
+async def add(link: Link, *replies: NewMessages) -> None:
     rows = []
-    for place, message in enumerate(packed):
-        created = now - (len(packed) - place) * 1e-5  # so that the outbox keeps a reply's order
-        times = {"created": created, "claimed_until": created if message.unposted else None}
-        rows.append(
-            {"guild": guild, "channel": channel, "settled": False} | times | message._asdict()
-        )
+    for guild, channel, packed, now in replies:
+        for place, message in enumerate(packed):
+            created = now - (len(packed) - place) * 1e-5  # so the outbox keeps a reply's order
+            times = {"created": created, "claimed_until": created if message.unposted else None}
+            rows.append(
+                {"guild": guild, "channel": channel, "settled": False} | times | message._asdict()
+            )
     await link.run_each(_ADD, rows)
 
 
@@ -68,8 +78,10 @@ async def settle(link: Link, channel: int, message: str) -> bool:
     return bool(await link.run(_SETTLE, place=channel, message=message))
 
 
-async def mark_posted(link: Link, channel: int, ids: Sequence[str]) -> None:
-    await link.run_each(_POSTED, [{"place": channel, "message": message} for message in ids])
+async def mark_posted(link: Link, replies: Sequence[tuple[int, Sequence[str]]]) -> None:
+    """Takes messages out of the outbox, given each reply's channel and message ids."""
+    rows = [{"place": channel, "message": each} for channel, ids in replies for each in ids]
+    await link.run_each(_POSTED, rows)
 
 
 async def any_overdue(link: Link, now: float, grace: float) -> bool:

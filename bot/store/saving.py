@@ -56,37 +56,54 @@ _DROP = Prepared(
 )
 
 
-async def save(link: Link, step: Step) -> None:
-    channel, entry = step.channel, step.entry
-    if not await _advance(link, step) or not await journal.add(link, channel, entry):
+async def save(link: Link, steps: Sequence[Step]) -> None:
+    """Saves one step for each of several channels. Ordinary moves take four statements in all."""
+    entries = [(step.channel, step.entry) for step in steps]
+    if not await _advance(link, steps) or not await journal.add(link, entries):
         raise MissedError
-    if step.settles is not None and not await messages.settle(link, channel, step.settles):
-        raise MissedError
-    put = [{"channel": channel, "key": c.key, "value": c.after} for c in step.changes if c.after]
-    await link.run_each(_PUT, put)
+    changes = [(step.channel, change) for step in steps for change in step.changes]
     await link.run_each(
-        _DROP, [{"channel": channel, "key": c.key} for c in step.changes if not c.after]
+        _PUT, [{"channel": at, "key": c.key, "value": c.after} for at, c in changes if c.after]
     )
-    await messages.add(link, step.guild, channel, step.messages, entry.time)
-    await alarms.reset(link, step.guild, channel, step.before, step.after)
-    shows_more = await _follow_pictures(link, step)
-    if entry.turns is None and (shows_more or entry.size > _SMALL_ENTRY_BYTES):
+    await link.run_each(_DROP, [{"channel": at, "key": c.key} for at, c in changes if not c.after])
+    for step in steps:
+        if step.settles is not None and not await messages.settle(link, step.channel, step.settles):
+            raise MissedError
+    await messages.add(
+        link, *(messages.NewMessages(s.guild, s.channel, s.messages, s.entry.time) for s in steps)
+    )
+    for step in steps:
+        await alarms.reset(link, step.guild, step.channel, step.before, step.after)
+        await _apply_limits(link, step, gained_picture=await _follow_pictures(link, step))
+
+
+async def _advance(link: Link, steps: Sequence[Step]) -> bool:
+    """Moves each channel to its next version. Returns False if one changed since it was loaded."""
+    created, advanced = [], []
+    for step in steps:
+        after, size = step.after, step.entry.size
+        values = (after.version, after.stamp, *after.latest, *after.wait)
+        new: dict[str, object] = dict(zip(_ADVANCED, values, strict=True))
+        if step.before.stamp is None:
+            created.append(new | {"id": step.channel, "guild": step.guild, "journal_bytes": size})
+        else:
+            advanced.append(
+                new | {"channel": step.channel, "loaded": step.before.stamp, "size": size}
+            )
+    changed = await link.run_each(_CREATE, created) + await link.run_each(_ADVANCE, advanced)
+    return changed == len(steps)
+
+
+async def _apply_limits(link: Link, step: Step, *, gained_picture: bool) -> None:
+    """Refuses a change that is over the server's allowance, and drops the oldest history."""
+    entry = step.entry
+    if entry.turns is not None:
+        return
+    if gained_picture or entry.size > _SMALL_ENTRY_BYTES:
         await pictures.check_allowance(link, step.guild)
     # Only a visible change ends every chance to redo, which needs the oldest undone entry.
-    if entry.turns is None and entry.visible and entry.number > limits.JOURNAL_ENTRIES:
-        await journal.drop_through(link, channel, entry.number - limits.JOURNAL_ENTRIES)
-
-
-async def _advance(link: Link, step: Step) -> int:
-    after, size = step.after, step.entry.size
-    new = dict(
-        zip(_ADVANCED, (after.version, after.stamp, *after.latest, *after.wait), strict=True)
-    )
-    if step.before.stamp is None:
-        return await link.run(_CREATE, id=step.channel, guild=step.guild, journal_bytes=size, **new)
-    return await link.run(
-        _ADVANCE, channel=step.channel, loaded=step.before.stamp, size=size, **new
-    )
+    if entry.visible and entry.number > limits.JOURNAL_ENTRIES:
+        await journal.drop_through(link, step.channel, entry.number - limits.JOURNAL_ENTRIES)
 
 
 async def _follow_pictures(link: Link, step: Step) -> bool:

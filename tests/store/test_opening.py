@@ -8,6 +8,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from sqlalchemy import text
 
 from bot.service import Service, StoreError
 from bot.store import engine
@@ -79,10 +80,10 @@ async def test_a_damaged_record_is_named_and_the_channel_can_be_forgotten(table,
     assert await restarted.state() is None
 
 
-@pytest.mark.parametrize("text", ["", "fivefoot.db", "mysql://ann:hunter2@db/x", "sqlite://a.db"])
-async def test_a_url_of_another_kind_is_refused_with_examples(text):
+@pytest.mark.parametrize("typed", ["", "fivefoot.db", "mysql://ann:hunter2@db/x", "sqlite://a.db"])
+async def test_a_url_of_another_kind_is_refused_with_examples(typed):
     with pytest.raises(StoreError, match=r"sqlite:///fivefoot\.db") as raised:
-        await Service.open(text)
+        await Service.open(typed)
     assert "hunter2" not in str(raised.value)
 
 
@@ -124,7 +125,7 @@ async def test_a_locked_database_is_named_and_works_once_free(url, open_service,
 @on_sqlite
 async def test_a_full_disk_is_named_and_loses_nothing(table):
     async def allow(link, pages):
-        link.driver.execute(f"PRAGMA max_page_count = {pages}")
+        await link.rows(text(f"PRAGMA max_page_count = {pages}"))
 
     await table.service._database.write(allow, 1)
     with pytest.raises(StoreError, match="disk is full"):
