@@ -15,6 +15,7 @@ from bot.chat.desk import PATIENCE, Desk
 from bot.chat.faults import PERMISSIONS
 from bot.chat.gate import Gate
 from bot.chat.pins import Pins
+from bot.chat.presence import Presence
 from bot.commands.core import dispatch, registry
 from bot.commands.core.context import Context
 from bot.commands.core.slash_commands import roots
@@ -55,6 +56,7 @@ class Fivefoot(discord.AutoShardedClient):
         self.gate = Gate()
         self.courier = Courier(self, service)
         self._shards = Shards(shard_count, shard_ids) if shard_count and shard_ids else None
+        self._presence = Presence(self, service, self._shards)
         pins = Pins(self, service, self.courier, self.gate)
         self._desk = Desk(self.gate, self.courier, pins)
         self.chores = Chores(service, self._shards, self.gate, self.courier, pins)
@@ -115,6 +117,8 @@ class Fivefoot(discord.AutoShardedClient):
         return [app_commands.Choice(name=text, value=text) for text in fitting[:SUGGESTIONS]]
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.guild_id:  # commands and autocompletes come here too
+            self.gate.start(self._presence.heard_from(interaction.guild_id))
         if interaction.type is discord.InteractionType.component:
             control = wire.pressed(interaction)
             self._desk.take(
@@ -130,7 +134,7 @@ class Fivefoot(discord.AutoShardedClient):
         log.info("Shard %d has resumed.", shard_id)
 
     async def on_ready(self) -> None:
-        await self.service.present_in([guild.id for guild in self.guilds], self._shards)
+        await self._presence.compare_with_discord()
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.service.joined(guild.id)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from cachetools import FIFOCache
+from cachetools import FIFOCache, TTLCache
 
 from bot.service.locks import ChannelLocks
 from bot.service.snapshots import Snapshots
@@ -21,3 +21,5 @@ class Part:
         self._snapshots = Snapshots()
         # The ids, all of one length, of the last messages that `act` stored and `keep` may skip.
         self._just_stored: FIFOCache[str, None] = FIFOCache(1000)
+        # Servers that were found, within the last hour, not to be marked as left.
+        self._not_left: TTLCache[int, None] = TTLCache(10_000, ttl=3600, timer=clock)

@@ -30,10 +30,23 @@ class Upkeep(Part):
     async def left(self, guild: int) -> None:
         """The bot was removed: `sweep` deletes the server's data in LEFT_SERVER_DAYS."""
         await self._database.write(servers.mark_left, [guild], self._clock())
+        self._not_left.clear()
 
     async def joined(self, guild: int) -> None:
         """Cancel `left`."""
         await self._database.write(servers.mark_present, [guild])
+
+    async def used_in(self, guild: int, *, is_member: bool) -> None:
+        """Cancels `left` for a server that sent an interaction. Writes only if it was marked.
+
+        A server without the bot user is marked by every process that starts, so it is looked up
+        each time. One with the bot user should have no mark, and is looked up once an hour.
+        """
+        if is_member and guild in self._not_left:
+            return
+        if await self._database.read(servers.left_since, guild) is not None:
+            await self.joined(guild)
+        self._not_left[guild] = None
 
     async def present_in(self, guilds: Collection[int], shards: Shards | None = None) -> None:
         """Given every server of these shards, catch up on joins and removals missed while down.
@@ -44,16 +57,18 @@ class Upkeep(Part):
         present = {0, *guilds}
         if gone := stored - present - left:
             await self._database.write(servers.mark_left, gone, self._clock())
+            self._not_left.clear()
         if back := left & present:
             await self._database.write(servers.mark_present, back)
 
     async def sweep(self) -> None:
         """Delete what has expired or is no longer used. Run it about hourly, in any process."""
         now, database = self._clock(), self._database
-        for guild in await database.read(servers.left_before, now - LEFT_SERVER_DAYS * DAY):
+        deadline = now - LEFT_SERVER_DAYS * DAY
+        for guild in await database.read(servers.left_before, deadline):
             for channel in await database.read(channels.of_server, guild):
-                await database.write(channels.forget, channel)
-            await database.write(servers.forget, guild)
+                await database.write(servers.forget_channel, guild, channel, deadline)
+            await database.write(servers.forget, guild, deadline)
         await database.write(messages.expire, now - OFFER_DAYS * DAY)
         await database.write(shelves.expire_imports, now - IMPORT_DAYS * DAY)
         await database.write(pictures.release_from_history)

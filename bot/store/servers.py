@@ -2,14 +2,16 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, delete, exists, select
 
-from bot.store.link import Link, Prepared, insert_if_new
+from bot.store import channels, tables
+from bot.store.link import Link, Prepared, insert_if_new, scalar
 from bot.store.shards import Shards, within
-from bot.store.tables import channels, left_servers, messages, picture_uses, shelves
+from bot.store.tables import left_servers, messages, picture_uses, shelves
 
 _LEFT = insert_if_new(left_servers)
 _BACK = Prepared(delete(left_servers).where(left_servers.c.guild == bindparam("guild")))
+_SINCE = Prepared(select(left_servers.c.since).where(left_servers.c.guild == bindparam("guild")))
 
 
 async def mark_left(link: Link, guilds: Collection[int], now: float) -> None:
@@ -20,20 +22,49 @@ async def mark_present(link: Link, guilds: Collection[int]) -> None:
     await link.run_each(_BACK, [{"guild": guild} for guild in guilds])
 
 
+async def left_since(link: Link, guild: int) -> float | None:
+    """Returns when the server was marked as left, or None if it is not marked."""
+    since: float | None = await scalar(link, _SINCE, guild=guild)
+    return since
+
+
 async def stored_and_left(link: Link, shards: Shards | None) -> tuple[set[int], set[int]]:
     stored, left = [
         await link.rows(select(column).where(within(shards, column)).distinct())
-        for column in (channels.c.guild, left_servers.c.guild)
+        for column in (tables.channels.c.guild, left_servers.c.guild)
     ]
     return {guild for (guild,) in stored}, {guild for (guild,) in left}
 
 
 async def left_before(link: Link, time: float) -> list[int]:
-    rows = await link.rows(select(left_servers.c.guild).where(left_servers.c.since < time))
-    return [guild for (guild,) in rows]
+    """Returns the servers marked before that time, in which nobody has changed a game since.
+
+    Version 1.0.0 did not clear the mark of a server that went on playing.
+    """
+    channel, entry = tables.channels.c, tables.journal.c
+    played_since = exists().where(
+        channel.guild == left_servers.c.guild,
+        entry.channel == channel.id,
+        entry.time >= time,
+        entry.call > 0,  # a timed skip has a negative id
+    )
+    query = select(left_servers.c.guild).where(left_servers.c.since < time, ~played_since)
+    return [guild for (guild,) in await link.rows(query)]
 
 
-async def forget(link: Link, guild: int) -> None:
-    """Delete what remains once its channels are forgotten."""
-    for table in (messages, shelves, picture_uses, left_servers):
-        await link.run(delete(table).where(table.c.guild == guild))
+async def forget_channel(link: Link, guild: int, channel: int, deadline: float) -> None:
+    """Deletes a channel, unless its server has come back since the sweep began."""
+    if await _has_expired(link, guild, deadline):
+        await channels.forget(link, channel)
+
+
+async def forget(link: Link, guild: int, deadline: float) -> None:
+    """Deletes what remains once the server's channels are gone, unless it has come back."""
+    if await _has_expired(link, guild, deadline):
+        for table in (messages, shelves, picture_uses, left_servers):
+            await link.run(delete(table).where(table.c.guild == guild))
+
+
+async def _has_expired(link: Link, guild: int, deadline: float) -> bool:
+    since = await left_since(link, guild)
+    return since is not None and since < deadline

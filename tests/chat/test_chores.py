@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.chat import gate
+
 HOUR = 3600
 DAY = 24 * HOUR
 
@@ -90,3 +92,25 @@ async def test_a_servers_data_outlasts_the_bots_removal_by_a_month(table):
     assert await table.service.look(table.channel.id) is not None
     await table.chore(table.service.sweep, after=2 * DAY)
     assert await table.service.look(table.channel.id) is None
+
+
+@pytest.mark.parametrize("kind", ["look", "refusal", "too busy", "autocomplete", "button"])
+async def test_any_interaction_cancels_the_deletion(table, monkeypatch, kind):
+    moved = await table.run(table.ann, "move", to="B1")
+    await table.service.present_in([])
+
+    match kind:
+        case "look":
+            await table.run(table.ann, "map")
+        case "refusal":
+            await table.run(table.ann, "move", to="Z99")
+        case "too busy":
+            monkeypatch.setattr(gate, "CAPACITY", 0)
+            await table.run(table.ann, "map")
+        case "autocomplete":
+            await table.ann.autocomplete(table.channel, "move", "token", "ar")
+        case "button":
+            await table.bob.click(moved.response, label="Undo")  # not his, so refused
+    await table.chore(table.service.sweep, after=31 * DAY)
+
+    assert await table.service.look(table.channel.id) is not None

@@ -151,3 +151,22 @@ async def test_a_locked_database_is_explained_and_play_goes_on_once_it_is_free(d
     assert refused.original.private
     assert "locked" in refused.text
     assert (await discord.tokens(channel))["Aria"]["at"] == "A3"
+
+
+@pytest.mark.slow
+async def test_a_server_without_the_bot_user_is_not_marked_as_left_while_it_plays(discord):
+    def marked():
+        with closing(sqlite3.connect(discord.folder / "bot.db")) as database:
+            return {guild for (guild,) in database.execute("SELECT guild FROM left_servers")}
+
+    bot = await discord.start_bot()
+    early, late, silent = [await corridor(discord, ANN) for _ in range(3)]
+    await bot.end(signal.SIGTERM)
+    discord.guilds.clear()
+    discord.add_channel()  # the bot waits two seconds for more servers before it compares
+    await discord.start_bot()
+
+    await discord.slash(ANN, early, "map")
+    await until(lambda: marked() == {late.guild, silent.guild})
+    await discord.slash(ANN, late, "move", to="Z99")
+    await until(lambda: marked() == {silent.guild})

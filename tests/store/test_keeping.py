@@ -1,11 +1,27 @@
+from dataclasses import replace
+from unittest.mock import AsyncMock
+
 import pytest
 
 from bot.game import limits
 from bot.game.errors import RefusedError
+from bot.store import channels
 from bot.store.tables import metadata
 from bot.views.reply import Message
 from tests.store.databases import sql
-from tests.store.table import ANN, ARIA, BOB, DAY, DM, GUILD, Table, digest, sample, with_token
+from tests.store.table import (
+    ANN,
+    ARIA,
+    BOB,
+    DAY,
+    DM,
+    GUILD,
+    Table,
+    digest,
+    question,
+    sample,
+    with_token,
+)
 
 RED, BLUE = b"red" * 10_000, b"blue" * 10_000
 
@@ -172,6 +188,65 @@ async def test_rejoining_cancels_the_deletion_even_if_it_was_missed(service, clo
 
     assert [table for table in tables if await table.state()] == [back, back_unseen, terminal]
     assert await gone_unseen.state() is None
+
+
+async def test_an_interaction_clears_a_mark_that_another_process_made(table, open_service, clock):
+    await table.service.used_in(GUILD, is_member=False)
+    other = await open_service()
+    await other.present_in([])
+
+    await table.service.used_in(GUILD, is_member=False)
+    clock.now += 31 * DAY
+    await other.sweep()
+
+    assert await table.state() == sample()
+
+
+async def test_an_interaction_clears_a_mark_on_a_server_with_the_bot_user(table, url):
+    await table.service.used_in(GUILD, is_member=True)
+    await table.service.left(GUILD)
+
+    await table.service.used_in(GUILD, is_member=True)
+
+    assert await sql(url, "SELECT * FROM left_servers") == []
+
+
+@pytest.mark.parametrize("is_member", [True, False])
+async def test_an_interaction_in_an_unmarked_server_writes_nothing(service, monkeypatch, is_member):
+    writes = AsyncMock()
+    monkeypatch.setattr(service._database, "write", writes)
+
+    await service.used_in(GUILD, is_member=is_member)
+
+    writes.assert_not_called()
+
+
+async def test_a_server_that_comes_back_during_the_sweep_keeps_its_game(table, clock, monkeypatch):
+    service, channels_of = table.service, channels.of_server
+    await table.step(messages=[asked := question()])
+    await service.left(GUILD)
+    clock.now += 31 * DAY
+
+    async def comes_back(link, guild):
+        await service.used_in(guild, is_member=False)
+        return await channels_of(link, guild)
+
+    monkeypatch.setattr(channels, "of_server", comes_back)
+    await service.sweep()
+
+    assert await table.column() == 1
+    assert await service.offer(table.channel, asked.id, 0)
+
+
+@pytest.mark.parametrize(("call_id", "survives"), [(7, True), (-7, False)])
+async def test_a_players_recent_change_outweighs_an_old_mark(table, clock, call_id, survives):
+    await table.service.left(GUILD)
+    clock.now += 29 * DAY
+    await table.step(call=replace(table.call(), id=call_id))
+    clock.now += 2 * DAY
+    await table.service.sweep()
+
+    assert (await table.state() is not None) == survives
 
 
 async def test_a_note_is_kept(service):
