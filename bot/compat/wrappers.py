@@ -10,6 +10,7 @@ from bot.game.permissions import roles
 from bot.game.play import Play
 from bot.game.state.encounter import Encounter, Token, Trail
 from bot.game.visibility.audience import OnTheMap
+from bot.maps.decoding import encoding_of
 from bot.rules.grid.ground import Door
 from bot.rules.model.creature import Creature
 from bot.rules.model.zone import Zone
@@ -56,3 +57,8 @@ def provoke(
         opportunity_attacks.provoke(play, mover, trail, step, attacker)
     else:
         opportunity_attacks.tell_dm_of_attack(play, mover, attacker, trail.footfalls[step].at)
+
+
+def wide_encoding(data: bytes) -> str | None:
+    encoding = encoding_of(data)
+    return encoding if encoding.startswith(("utf-16", "utf-32")) else None

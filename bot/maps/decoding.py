@@ -1,39 +1,29 @@
-"""Text as people save it."""
+"""Turns the bytes of a file into text, and tidies what editors and phones add to it."""
 
 import codecs
 import re
 import unicodedata
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Maps have too few words to tell one code page from another, so only the commonest is allowed.
+_ENCODINGS = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")
 _FENCE = re.compile(r"`{3,}(?:[A-Za-z]+[ \t]*$)?|`", re.MULTILINE)
 
 
-def wide_encoding(data: bytes) -> str | None:
-    """UTF-16 or UTF-32, by the byte order mark or by where the zero bytes fall."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[:16:2], data[1:16:2]
-    if odd and all(even) and not any(odd):
-        return "utf-16-le"
-    if odd and all(odd) and not any(even):
-        return "utf-16-be"
-    return None
+def encoding_of(data: bytes) -> str:
+    """Returns the name of the codec to read `data` with."""
+    import chardet  # it is slow to load, and only files need it
+
+    found = chardet.detect(
+        data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
+    )
+    return found["encoding"] or "cp1252"
 
 
 def decode_text(data: bytes) -> str:
-    if encoding := wide_encoding(data):
-        return data.decode(encoding, "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+    """Returns a file's text, without a byte order mark or NULs."""
+    data = data.removeprefix(codecs.BOM_UTF8)
+    return data.decode(encoding_of(data), "replace").replace("\0", "")
 
 
 def lines_of(text: str) -> list[str]:

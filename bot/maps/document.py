@@ -12,7 +12,7 @@ from msgspec import Raw
 
 from bot.game import limits
 from bot.game.errors import RefusedError
-from bot.maps.decoding import decode_text, wide_encoding
+from bot.maps.decoding import decode_text, encoding_of
 
 T = TypeVar("T")
 # Only the top level is parsed at first, so that a 50 MB picture is never copied as text.
@@ -31,9 +31,10 @@ _TOO_DEEP = f"That file is nested more than {limits.JSON_DEPTH} deep, which no m
 
 def read_documents(data: bytes, any_size: bool = False) -> list[Document] | None:
     """Parse one JSON object, a list of them, or one per line. Return None if it is not JSON."""
-    if wide_encoding(data):
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if encoding_of(data) not in ("ascii", "utf-8"):  # a large file is not copied without need
         data = decode_text(data).encode()
-    opening = _OPENING.match(data, len(codecs.BOM_UTF8) * data.startswith(codecs.BOM_UTF8))
+    opening = _OPENING.match(data)
     if opening is None:
         return None
     end = len(data) - len(data[-200:]) + len(data[-200:].rstrip(b"`\0\x1a \t\r\n"))
@@ -44,8 +45,6 @@ def read_documents(data: bytes, any_size: bool = False) -> list[Document] | None
             f"That file has over {limits.JSON_BYTES // limits.MIB} MiB of JSON beside its artwork, "
             "which is the limit. “fivefoot convert” makes a smaller file of it."
         )
-    if not data.isascii() and not _is_utf8(data):
-        body = memoryview(decode_text(bytes(body)).encode())
     documents = _parse(body)
     if len(documents) > _MOST_DOCUMENTS:
         raise RefusedError(
@@ -99,16 +98,6 @@ def _artwork_length(data: bytes) -> int:
     names = b"|".join(name.encode() for name in _PICTURE_FIELDS)
     fields = re.finditer(rb'"(?:%b)"\s*:\s*(?:"[^"]*+|\{[^}]*+)' % names, data, re.IGNORECASE)
     return sum(field.end() - field.start() for field in fields)
-
-
-def _is_utf8(data: bytes) -> bool:
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    try:
-        for start in range(0, len(data), limits.MIB):
-            decoder.decode(data[start : start + limits.MIB])
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def _parse(body: memoryview) -> list[Document]:

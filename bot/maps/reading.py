@@ -11,7 +11,7 @@ from bot.game.errors import RefusedError
 from bot.game.parsing.names import clean_name
 from bot.game.phrases import listed, quoted
 from bot.maps import donjon, foundry, otfbm, uvtt, watabou
-from bot.maps.decoding import decode_text, wide_encoding
+from bot.maps.decoding import decode_text
 from bot.maps.document import Document, read_documents, untyped
 from bot.maps.grid import check_typed
 from bot.maps.imported import Imported, from_plain
@@ -138,14 +138,14 @@ def _other_maps(others: list[Document]) -> list[str]:
 
 
 def _read_text(data: bytes) -> PlainMap:
-    if not wide_encoding(data) and re.search(rb"[\0-\x08\x0e-\x19]", data[:4096]):
+    text = decode_text(data[: 2 * TEXT_LENGTH])
+    if re.search(r"[\x01-\x08\x0e-\x19]", text[:4096]):
         raise RefusedError(f"That file is neither text nor a picture that can be read. {FORMATS}")
     if len(data) > 2 * TEXT_LENGTH:
         raise RefusedError(
             f"That file is too much text for a map, which is at most {limits.MAP_SIDE} squares "
             f"a side and {limits.MAP_SQUARES:,} in all. {FORMATS}"
         )
-    text = decode_text(data)
     if not text.strip(" \r\n\ufeff"):
         raise RefusedError("That file is empty. Save or download the map again.")
     if otfbm.is_otfbm(text):
