@@ -1,4 +1,4 @@
-"""Answering one interaction: directly if there is time, else by a private deferral.
+"""Answers one interaction: directly if there is time, otherwise after a private deferral.
 
 A public deferral could not turn private, and filling one notifies nobody. So after a deferral the
 public messages go to the channel, as they do whenever the interaction itself is lost.
@@ -11,9 +11,9 @@ from enum import Enum, auto
 
 import discord
 
-from bot.chat import faults, wire
-from bot.chat.courier import Courier, Parcel
+from bot.chat import components, faults
 from bot.chat.faults import DISCORD_FAULTS, Code
+from bot.chat.posting import OutgoingMessage, Poster
 from bot.commands.core.drawing import Drawn
 from bot.views.reply import Form, Message
 
@@ -32,9 +32,11 @@ class Stage(Enum):
 
 
 class Answer:
-    def __init__(self, interaction: discord.Interaction, courier: Courier) -> None:
+    """Sends the responses to one interaction, and tracks which kind Discord will accept next."""
+
+    def __init__(self, interaction: discord.Interaction, poster: Poster) -> None:
         self._interaction = interaction
-        self._courier = courier
+        self._poster = poster
         self._channel = interaction.channel_id or 0
         self._stage = Stage.WAITING
         self.allowed = interaction.app_permissions
@@ -46,7 +48,7 @@ class Answer:
                 await self._interaction.response.defer(ephemeral=True, thinking=True)
             self._stage = Stage.DEFERRED
         except DISCORD_FAULTS as error:
-            self._note(error)
+            self._record_failure(error)
             if faults.code_of(error) == Code.ALREADY_ANSWERED and await self._is_thinking():
                 self._stage = Stage.DEFERRED  # an attempt that was reported as failed had worked
 
@@ -55,32 +57,32 @@ class Answer:
             await self.tell("I was too slow to open the form. Try again.")
             return
         try:
-            await self._interaction.response.send_modal(wire.modal(form))
+            await self._interaction.response.send_modal(components.modal(form))
         except DISCORD_FAULTS as error:
-            self._note(error)
+            self._record_failure(error)
 
     async def tell(self, text: str) -> None:
-        """Say something of our own to the user alone."""
+        """Sends the user a private notice, such as an error."""
         try:
             await self._send(Drawn(Message(text, private=True)))
         except DISCORD_FAULTS as error:
-            self._note(error)
+            self._record_failure(error)
 
-    async def deliver(self, parcels: Sequence[Parcel]) -> None:
-        size = sum(len(file.data) for parcel in parcels for file in parcel.message.files)
+    async def deliver(self, messages: Sequence[OutgoingMessage]) -> None:
+        size = sum(len(file.data) for outgoing in messages for file in outgoing.message.files)
         if self._stage is Stage.WAITING and size > QUICK_UPLOAD_BYTES:
             await self.defer()
         # Only the first response can rewrite the message that was pressed.
         settled = []
-        for parcel in sorted(parcels, key=lambda parcel: not self._rewrites(parcel.message)):
-            if parcel.message.private:
-                await self._deliver_privately(parcel)
-            elif await self._deliver_publicly(parcel):
-                settled.append(parcel.message.id)
-        await self._courier.strike_off(self._channel, *settled)
+        for outgoing in sorted(messages, key=lambda outgoing: not self._rewrites(outgoing.message)):
+            if outgoing.message.private:
+                await self._deliver_privately(outgoing)
+            elif await self._deliver_publicly(outgoing):
+                settled.append(outgoing.message.id)
+        await self._poster.mark_posted(self._channel, *settled)
 
     async def finish(self) -> None:
-        """Take away a deferral that nothing has filled."""
+        """Deletes the deferral's placeholder if no message has replaced it."""
         if self._stage is Stage.DEFERRED:
             try:
                 await self._interaction.delete_original_response()
@@ -88,47 +90,47 @@ class Answer:
             except DISCORD_FAULTS:
                 await self.tell("Done.")
 
-    async def _deliver_privately(self, parcel: Parcel) -> None:
+    async def _deliver_privately(self, outgoing: OutgoingMessage) -> None:
         try:
-            await self._courier.hand_over(parcel, self._send)
+            await self._poster.send_parts(outgoing, self._send)
         except DISCORD_FAULTS as error:
-            self._note(error)
+            self._record_failure(error)
             if faults.code_of(error) != Code.ALREADY_ANSWERED:
                 cause = faults.explain(error, "Attach Files")
                 await self.tell(f"I could not send you my answer. {cause}")
 
-    async def _deliver_publicly(self, parcel: Parcel) -> bool:
+    async def _deliver_publicly(self, outgoing: OutgoingMessage) -> bool:
         """Returns False if the outbox should try again later."""
         if self._stage in (Stage.WAITING, Stage.ANSWERED):
             try:
-                await self._courier.hand_over(parcel, self._send)
+                await self._poster.send_parts(outgoing, self._send)
                 return True
             except DISCORD_FAULTS as error:
-                self._note(error)
-            first = parcel.parts[0].message
-            if await self._courier.shows(self._channel, first, after=self._interaction.id):
-                del parcel.parts[0]
+                self._record_failure(error)
+            first = outgoing.parts[0].message
+            if await self._poster.is_in_channel(self._channel, first, after=self._interaction.id):
+                del outgoing.parts[0]
         if self._stage is Stage.LOST:
-            return await self._courier.announce(self._channel, parcel)
+            return await self._poster.post_or_log(self._channel, outgoing)
         try:
-            await self._courier.post(self._channel, parcel)
+            await self._poster.post(self._channel, outgoing)
         except DISCORD_FAULTS as error:
-            return await self._explain_unposted(parcel, error)
+            return await self._explain_unposted(outgoing, error)
         if self._stage is Stage.WAITING:
             await self.tell("Done: my answer is in the channel.")
         return True
 
-    async def _explain_unposted(self, parcel: Parcel, error: BaseException) -> bool:
-        self._note(error)
-        if faults.is_passing(error):
+    async def _explain_unposted(self, outgoing: OutgoingMessage, error: BaseException) -> bool:
+        self._record_failure(error)
+        if faults.is_temporary(error):
             await self.tell("That is done, but Discord would not take my post. I will try again.")
             return False
         cause = faults.explain(error, faults.posting_permissions(self.in_thread))
         await self.tell(f"That is done, but I could not post it in the channel. {cause}")
         try:  # a follow-up needs no permission
-            await self._courier.hand_over(parcel, self._follow_up)
+            await self._poster.send_parts(outgoing, self._follow_up)
         except DISCORD_FAULTS as second:
-            self._note(second)
+            self._record_failure(second)
         return True
 
     async def _send(self, part: Drawn) -> None:
@@ -137,7 +139,7 @@ class Answer:
                 await self._respond(part)
             self._stage = Stage.ANSWERED
         elif self._stage is Stage.DEFERRED:
-            await self._interaction.edit_original_response(**wire.edited_message(part))
+            await self._interaction.edit_original_response(**components.edited_message(part))
             self._stage = Stage.ANSWERED
         else:
             await self._follow_up(part)
@@ -146,16 +148,16 @@ class Answer:
         response = self._interaction.response
         if self._rewrites(part.message):
             try:
-                await response.edit_message(**wire.edited_message(part))
+                await response.edit_message(**components.edited_message(part))
                 return
             except discord.NotFound as error:
                 if error.code != Code.UNKNOWN_MESSAGE:  # else it was dismissed: send a new one
                     raise
-        await response.send_message(ephemeral=part.message.private, **wire.new_message(part))
+        await response.send_message(ephemeral=part.message.private, **components.new_message(part))
 
     async def _follow_up(self, part: Drawn) -> None:
         if self._stage is Stage.ANSWERED:
-            arguments = wire.new_message(part)
+            arguments = components.new_message(part)
             await self._interaction.followup.send(ephemeral=part.message.private, **arguments)
 
     def _rewrites(self, message: Message) -> bool:
@@ -169,7 +171,7 @@ class Answer:
         except DISCORD_FAULTS:
             return False
 
-    def _note(self, error: BaseException) -> None:
+    def _record_failure(self, error: BaseException) -> None:
         code = faults.code_of(error)
         if code == Code.ALREADY_ANSWERED:
             self._stage = Stage.ANSWERED

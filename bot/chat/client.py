@@ -7,15 +7,15 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.chat import wire
+from bot.chat import components
 from bot.chat.answer import Answer
-from bot.chat.chores import Chores
-from bot.chat.courier import Courier
-from bot.chat.desk import PATIENCE, Desk
+from bot.chat.background import BackgroundJobs
 from bot.chat.faults import PERMISSIONS
-from bot.chat.gate import Gate
+from bot.chat.interactions import DEFER_SECONDS, InteractionHandler
 from bot.chat.pins import Pins
+from bot.chat.posting import Poster
 from bot.chat.presence import Presence
+from bot.chat.rate_limit import RateLimiter
 from bot.commands.core import dispatch, registry
 from bot.commands.core.context import Context
 from bot.commands.core.slash_commands import roots
@@ -33,10 +33,10 @@ class Tree(app_commands.CommandTree["Fivefoot"]):
     async def on_error(
         self, interaction: "discord.Interaction[Fivefoot]", error: app_commands.AppCommandError
     ) -> None:
-        """Commands handle their own errors, so this is one that Discord knows and we do not."""
+        """Answers a command that Discord lists but this version does not have."""
         log.warning("A command did not match those registered: %s", error)
         if interaction.type is discord.InteractionType.application_command:
-            await Answer(interaction, self.client.courier).tell(OUT_OF_DATE)
+            await Answer(interaction, self.client.poster).tell(OUT_OF_DATE)
 
 
 class Fivefoot(discord.AutoShardedClient):
@@ -53,13 +53,13 @@ class Fivefoot(discord.AutoShardedClient):
             **options,
         )
         self.service = service
-        self.gate = Gate()
-        self.courier = Courier(self, service)
+        self.limiter = RateLimiter()
+        self.poster = Poster(self, service)
         self._shards = Shards(shard_count, shard_ids) if shard_count and shard_ids else None
         self._presence = Presence(self, service, self._shards)
-        pins = Pins(self, service, self.courier, self.gate)
-        self._desk = Desk(self.gate, self.courier, pins)
-        self.chores = Chores(service, self._shards, self.gate, self.courier, pins)
+        pins = Pins(self, service, self.poster, self.limiter)
+        self._handler = InteractionHandler(self.limiter, self.poster, pins)
+        self.jobs = BackgroundJobs(service, self._shards, self.limiter, self.poster, pins)
         self.tree = Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -82,34 +82,34 @@ class Fivefoot(discord.AutoShardedClient):
                 "No command will arrive until you empty Interactions Endpoint URL, under General "
                 "Information at https://discord.com/developers/applications."
             )
-        await self.chores.start(self.tree)
+        await self.jobs.start(self.tree)
 
     async def drain(self) -> None:
-        """Finish what is in flight, while the gateway stays open to turn newcomers away."""
-        self.gate.closing = True
-        log.info("Stopping, with %d commands in flight.", self.gate.in_flight)
-        await self.chores.stop()
-        if cut_off := await self.gate.drain(DRAIN_SECONDS):
+        """Finishes the commands in flight, while staying connected to refuse new ones."""
+        self.limiter.closing = True
+        log.info("Stopping, with %d commands in flight.", self.limiter.in_flight)
+        await self.jobs.stop()
+        if cut_off := await self.limiter.drain(DRAIN_SECONDS):
             log.warning("%d answers were cut off. What was stored is posted next time.", cut_off)
 
     async def answer(
         self, interaction: discord.Interaction, name: str, arguments: dict[str, Any]
     ) -> None:
-        plain = {option: wire.plain_argument(value) for option, value in arguments.items()}
-        self._desk.take(
+        plain = {option: components.plain_argument(value) for option, value in arguments.items()}
+        self._handler.handle(
             interaction,
             lambda call: dispatch.run(Context(self.service, call), name, plain),
-            slow=any(isinstance(value, wire.AttachedFile) for value in plain.values()),
+            slow=any(isinstance(value, components.AttachedFile) for value in plain.values()),
         )
 
     async def suggest(
         self, interaction: discord.Interaction, name: str, option: str, typed: str
     ) -> list[app_commands.Choice[str]]:
-        call = wire.call_of(interaction)
-        if self.gate.refusal(call):
+        call = components.call_of(interaction)
+        if self.limiter.refusal(call):
             return []
         try:
-            async with asyncio.timeout(PATIENCE):
+            async with asyncio.timeout(DEFER_SECONDS):
                 found = await dispatch.suggest(Context(self.service, call), name, option, typed)
         except TimeoutError:
             return []
@@ -118,14 +118,14 @@ class Fivefoot(discord.AutoShardedClient):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.guild_id:  # commands and autocompletes come here too
-            self.gate.start(self._presence.heard_from(interaction.guild_id))
+            self.limiter.start(self._presence.heard_from(interaction.guild_id))
         if interaction.type is discord.InteractionType.component:
-            control = wire.pressed(interaction)
-            self._desk.take(
+            control = components.pressed(interaction)
+            self._handler.handle(
                 interaction, lambda call: dispatch.run_offer(self.service, call, *control)
             )
         elif interaction.type is discord.InteractionType.modal_submit:
-            await self.answer(interaction, *wire.submitted(interaction))
+            await self.answer(interaction, *components.submitted(interaction))
 
     async def on_shard_connect(self, shard_id: int) -> None:
         log.info("Shard %d is connected, as %s.", shard_id, self.user)

@@ -36,7 +36,7 @@ class Code(IntEnum):
     UPLOADS_LIMITED = 400001
 
 
-_WORDS = {
+_EXPLANATIONS = {
     Code.UNKNOWN_CHANNEL: "The channel has been deleted. Start an encounter in another one.",
     Code.UNKNOWN_INTERACTION: (
         "Discord had stopped waiting for the answer. If this goes on, the machine is too busy "
@@ -54,15 +54,15 @@ def code_of(error: BaseException) -> int:
     return error.code if isinstance(error, discord.HTTPException) else 0
 
 
-def is_passing(error: BaseException) -> bool:
-    """Whether the same request may well work later."""
+def is_temporary(error: BaseException) -> bool:
+    """Returns whether the same request may work later."""
     if isinstance(error, discord.HTTPException):
         return error.status >= 500 or error.status == 429
     return True
 
 
 def blames_upload(error: discord.HTTPException) -> bool:
-    """Whether the same message may get through without its files."""
+    """Returns whether the same message may get through without its files."""
     codes = (Code.TOO_LARGE, Code.NO_PERMISSION, Code.PICTURE_FILTERED, Code.UPLOADS_LIMITED)
     return error.status == 413 or error.code in codes
 
@@ -81,14 +81,14 @@ def posting_permissions(in_thread: bool) -> str:
 
 
 def explain(error: BaseException, permission: str) -> str:
-    """The cause and the cure. `permission` is what the request needed."""
+    """Says what went wrong and how to fix it. `permission` is what the request needed."""
     code = code_of(error)
-    if code in _WORDS:
-        return _WORDS[Code(code)]
+    if code in _EXPLANATIONS:
+        return _EXPLANATIONS[Code(code)]
     if isinstance(error, discord.Forbidden):
         return lacking(permission)
     if not isinstance(error, discord.HTTPException):
         return f"Discord could not be reached ({type(error).__name__}). Try again in a moment."
-    if is_passing(error):
+    if is_temporary(error):
         return f"Discord is in trouble or busy (HTTP {error.status}). Try again in a moment."
     return f"Discord refused it (HTTP {error.status}, code {code}): {error.text[:300]}"

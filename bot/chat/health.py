@@ -17,8 +17,8 @@ _DATABASE_SECONDS = 3
 async def serving_health(client: Fivefoot, host: str, port: int) -> AsyncIterator[None]:
     async def health(_: web.Request) -> web.Response:
         checks = {"discord": client.connected, "database": await _database_answers(client)}
-        well = all(checks.values()) and not client.gate.closing
-        body = {"ok": well, **checks, "in_flight": client.gate.in_flight}
+        well = all(checks.values()) and not client.limiter.closing
+        body = {"ok": well, **checks, "in_flight": client.limiter.in_flight}
         return web.json_response(body, status=200 if well else 503)
 
     application = web.Application()

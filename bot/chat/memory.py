@@ -1,4 +1,4 @@
-"""Keeping the process small where glibc allocates for it. Elsewhere this does nothing.
+"""Keeps the process small by tuning glibc's allocator. Without glibc this does nothing.
 
 Left alone, glibc gives each thread a heap of its own, and each stays as large as its biggest
 picture once made it.
@@ -14,14 +14,14 @@ _libc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def share_one_heap() -> None:
-    """Call before any thread starts. An ordinary picture's buffers are reused; larger ones go."""
+    """Makes all threads share a heap that reuses picture buffers. Call it before any starts."""
     if _libc:
         _libc.mallopt(_ARENA_MAX, 1)
         _libc.mallopt(_MMAP_THRESHOLD, 4 * MIB)
         _libc.mallopt(_TRIM_THRESHOLD, 8 * MIB)
 
 
-def give_back() -> None:
+def release_free_pages() -> None:
     """Return the heap's free pages to the system."""
     if _libc:
         _libc.malloc_trim(0)

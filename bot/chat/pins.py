@@ -1,4 +1,4 @@
-"""The pinned board: edited along with a public reply, when what it shows has changed."""
+"""Keeps the pinned board up to date, editing it after a public reply that changes it."""
 
 import asyncio
 import logging
@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import discord
 from cachetools import LRUCache, TTLCache
 
-from bot.chat import faults, wire
+from bot.chat import components, faults
 from bot.chat.answer import Answer
-from bot.chat.courier import Courier, Parcel
 from bot.chat.faults import DISCORD_FAULTS, Code
-from bot.chat.gate import Gate
+from bot.chat.posting import OutgoingMessage, Poster
+from bot.chat.rate_limit import RateLimiter
 from bot.commands.core.drawing import Drawn
 from bot.commands.turn_order.pin import pinned_message, wants_pin
 from bot.service import Call, Pin, Service, StoreError
@@ -20,39 +20,39 @@ from bot.views.reply import Reply
 
 log = logging.getLogger(__name__)
 
-LONGEST_DELAY = 10  # seconds for which a board gives way to replies under load
-_POST_ANEW = (Code.UNKNOWN_MESSAGE, Code.TOO_MANY_EDITS, Code.THREAD_ARCHIVED)
+LONGEST_DELAY = 10  # seconds for which a board's update waits while the bot is under load
+_NEEDS_NEW_POST = (Code.UNKNOWN_MESSAGE, Code.TOO_MANY_EDITS, Code.THREAD_ARCHIVED)
 
 
 @dataclass(frozen=True)
 class _Request:
     call: Call
-    answer: Answer | None  # who hears of a fault
+    answer: Answer | None  # where to report a failure
     sent: asyncio.Event | None  # the board is drawn beside the reply, and goes out after it
 
 
 class Pins:
-    """One process serves a channel, so what it remembers of a pin stays true."""
+    """Updates the boards. One process serves each channel, so its cache of pins stays valid."""
 
     def __init__(
-        self, client: discord.Client, service: Service, courier: Courier, gate: Gate
+        self, client: discord.Client, service: Service, poster: Poster, limiter: RateLimiter
     ) -> None:
         self._client = client
         self._service = service
-        self._courier = courier
-        self._gate = gate
+        self._poster = poster
+        self._limiter = limiter
         self._pins: LRUCache[int, Pin | None] = LRUCache(4096)
         self._told: TTLCache[tuple[int, str], None] = TTLCache(1024, ttl=24 * 3600)
         # A channel is here while its board is worked on, with the latest request since.
         self._next: dict[int, _Request | None] = {}
-        self._stale: dict[int, Call] = {}  # by channel: boards that Discord was too unwell to take
+        self._stale: dict[int, Call] = {}  # by channel: boards to retry after a Discord outage
 
     def refresh(
         self, call: Call, answer: Answer | None = None, sent: asyncio.Event | None = None
     ) -> None:
-        """A burst of changes costs the edit under way and one more."""
+        """Schedules an update. A burst of changes costs the edit under way and one more."""
         if call.channel not in self._next:
-            self._gate.start(self._work(call.channel))
+            self._limiter.start(self._work(call.channel))
         self._next[call.channel] = _Request(call, answer, sent)
 
     def refresh_stale(self) -> None:
@@ -61,9 +61,9 @@ class Pins:
                 self.refresh(call)
 
     def take_down_if_forgotten(self, call: Call) -> None:
-        """`/forget` answers privately, and deletes the only stored trace of the pin."""
+        """Unpins the board after `/forget`, which answers privately and so triggers no refresh."""
         if call.channel not in self._pins or self._pins[call.channel]:
-            self._gate.start(self._take_down_if_forgotten(call.channel))
+            self._limiter.start(self._take_down_if_forgotten(call.channel))
 
     async def _take_down_if_forgotten(self, channel: int) -> None:
         with suppress(StoreError):
@@ -75,7 +75,7 @@ class Pins:
         try:
             while self._next[channel]:
                 for _ in range(LONGEST_DELAY):
-                    if self._gate.loaded and not self._gate.closing:
+                    if self._limiter.loaded and not self._limiter.closing:
                         await asyncio.sleep(1)
                 request, self._next[channel] = self._next[channel], None
                 assert request
@@ -88,7 +88,7 @@ class Pins:
         try:
             await self._update(request)
         except DISCORD_FAULTS as error:
-            if faults.is_passing(error):
+            if faults.is_temporary(error):
                 self._stale[request.call.channel] = request.call
             in_thread = request.answer is not None and request.answer.in_thread
             cause = faults.explain(error, faults.posting_permissions(in_thread))
@@ -112,43 +112,43 @@ class Pins:
             cause = faults.lacking(faults.posting_permissions(answer.in_thread))
             await self._report(request, f"I cannot post the board or reminders. {cause}")
             return
-        parcel = await self._courier.wrap(
+        outgoing = await self._poster.prepare(
             message, pictures=not answer or answer.allowed.attach_files
         )
         await self._service.keep(request.call, Reply([message]))
         if request.sent:
             await request.sent.wait()
-        if pin and await self._edit(channel, pin, parcel):
+        if pin and await self._edit(channel, pin, outgoing):
             await self._remember(channel, Pin(pin.message, fingerprint))
         else:
-            await self._put_up(request, parcel, fingerprint)
+            await self._put_up(request, outgoing, fingerprint)
 
-    async def _edit(self, channel: int, pin: Pin, parcel: Parcel) -> bool:
-        """Returns False if the board has to be posted anew."""
+    async def _edit(self, channel: int, pin: Pin, outgoing: OutgoingMessage) -> bool:
+        """Returns False if the board has to be posted again."""
 
         async def edit(part: Drawn) -> None:
-            if part.message.id == parcel.message.id:  # a board is one message
-                await self._message(channel, pin).edit(**wire.edited_message(part))
+            if part.message.id == outgoing.message.id:  # a board is one message
+                await self._message(channel, pin).edit(**components.edited_message(part))
 
         try:
-            await self._courier.hand_over(parcel, edit)
+            await self._poster.send_parts(outgoing, edit)
         except discord.HTTPException as error:
-            if error.code not in _POST_ANEW:
+            if error.code not in _NEEDS_NEW_POST:
                 raise
             if error.code != Code.UNKNOWN_MESSAGE:
                 await self._take_down(channel, pin)
             return False
         return True
 
-    async def _put_up(self, request: _Request, parcel: Parcel, fingerprint: str) -> None:
+    async def _put_up(self, request: _Request, outgoing: OutgoingMessage, fingerprint: str) -> None:
         channel = request.call.channel
         posted: list[discord.Message] = []
 
         async def send(part: Drawn) -> None:
             if not posted:
-                posted.append(await self._courier.send(channel, part))
+                posted.append(await self._poster.send(channel, part))
 
-        await self._courier.hand_over(parcel, send)
+        await self._poster.send_parts(outgoing, send)
         await self._remember(channel, Pin(posted[0].id, fingerprint))
         try:
             await posted[0].pin()
@@ -175,11 +175,11 @@ class Pins:
         return self._client.get_partial_messageable(channel).get_partial_message(pin.message)
 
     async def _report(self, request: _Request, text: str, error: Exception | None = None) -> None:
-        """Once a day is enough to hear of the same fault."""
+        """Logs a failure and tells the user, at most once a day for the same one."""
         if (key := (request.call.channel, text)) in self._told:
             return
         log.warning("In channel %d: %s", request.call.channel, text)
-        if request.answer and request.sent and not (error and faults.is_passing(error)):
+        if request.answer and request.sent and not (error and faults.is_temporary(error)):
             self._told[key] = None
             await request.sent.wait()
             await request.answer.tell(text)

@@ -1,4 +1,4 @@
-"""The bot's process, from start to a clean stop."""
+"""Runs the bot's process, from start to a clean stop."""
 
 import asyncio
 import gc
@@ -27,7 +27,7 @@ _CLOSE_CODES = {
 
 
 async def run(settings: Settings) -> None:
-    """Serve until SIGTERM or Ctrl+C. Raises RefusedError for what the owner must put right."""
+    """Serves until SIGTERM or Ctrl+C. Raises RefusedError for a setting the owner must fix."""
     start_logging(settings)
     memory.share_one_heap()
     stopping = asyncio.Event()

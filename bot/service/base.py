@@ -1,4 +1,4 @@
-"""What every part of the service works with."""
+"""The state that all parts of the service share."""
 
 from collections.abc import Callable
 
@@ -14,12 +14,14 @@ DAY = 24 * 3600
 
 
 class Part:
+    """The base class of the service's parts. It holds the database, clock, locks and caches."""
+
     def __init__(self, database: Database, clock: Clock) -> None:
         self._database = database
         self._clock = clock
         self._locks = ChannelLocks()
         self._snapshots = Snapshots()
-        # The ids, all of one length, of the last messages that `act` stored and `keep` may skip.
+        # The ids of the latest messages that `act` stored and `keep` may skip.
         self._just_stored: FIFOCache[str, None] = FIFOCache(1000)
         # Servers that were found, within the last hour, not to be marked as left.
         self._not_left: TTLCache[int, None] = TTLCache(10_000, ttl=3600, timer=clock)

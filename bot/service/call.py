@@ -1,4 +1,4 @@
-"""Who asks, and where."""
+"""Identifies a request: who made it, and in which channel."""
 
 from dataclasses import dataclass
 

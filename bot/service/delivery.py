@@ -1,4 +1,4 @@
-"""What messages need after they are made: their offers, the outbox, the pin and the alarms."""
+"""Stores what is needed to deliver messages: their offers, the outbox, the pin and alarms."""
 
 import secrets
 from collections.abc import Sequence
@@ -13,9 +13,9 @@ from bot.service.call import Call
 from bot.service.packing import pack, unpack
 from bot.store import alarms, channels, messages
 from bot.store.channels import Pin
-from bot.store.link import Link
 from bot.store.messages import NewMessages
 from bot.store.shards import Shards
+from bot.store.statements import Executor
 from bot.views.reply import Message, Reply
 
 GRACE_SECONDS = 5
@@ -33,7 +33,7 @@ class Unposted:
 
 @dataclass(frozen=True)
 class Alarm:
-    """A wait that has lasted its hours. Act only if `key` is still the `waiting_key`."""
+    """A reminder or skip that is due. Act only if `key` is still the `waiting_key`."""
 
     kind: Literal["remind", "skip"]
     key: str
@@ -50,7 +50,7 @@ class Delivery(Part):
             await self._database.write(messages.add, new)
 
     async def offer(self, channel: int, message_id: str, index: int) -> Offer:
-        """What a control stands for; RefusedError if it is unknown, expired or settled.
+        """Returns a control's offer. Raises RefusedError if it is unknown, expired or settled.
 
         The caller checks `Offer.user`, and sets `Call.settles` if the offer is single-use.
         """
@@ -67,10 +67,10 @@ class Delivery(Part):
     async def claim_unposted(
         self, shards: Shards | None = None, grace: float = GRACE_SECONDS
     ) -> list[Unposted]:
-        """Public messages stored over `grace` seconds ago and not `posted`, oldest first.
+        """Claims public messages stored over `grace` seconds ago and not `posted`, oldest first.
 
         Only one process gets each. Call `posted` once it is out: otherwise it comes up again,
-        ever more seldom, for a day.
+        less and less often, for a day.
         """
         if not await self._database.read(messages.any_overdue, self._clock(), grace):
             return []
@@ -82,11 +82,11 @@ class Delivery(Part):
         return await self._database.read(channels.pin, channel)
 
     async def set_pin(self, channel: int, pin: Pin | None) -> None:
-        """Does nothing in a channel where nothing is stored."""
+        """Stores the channel's pinned message, unless nothing is stored for the channel."""
         await self._database.write(channels.set_pin, channel, pin)
 
     async def claim_alarms(self, shards: Shards | None = None) -> list[Alarm]:
-        """The reminders and skips that are due. One process gets each, and must `silence` it."""
+        """Claims the due reminders and skips. One process gets each, and must `silence` it."""
         now = self._clock()
         if not await self._database.read(alarms.any_due, now):
             return []  # this runs every second, and should not hold up the writer
@@ -99,15 +99,15 @@ class Delivery(Part):
     async def silence(self, alarm: Alarm, public: Sequence[Message] = ()) -> Sequence[Message]:
         """End an alarm and put its messages in the outbox, both or neither.
 
-        Returns those to post: if the claim has lapsed, only what `act` has stored.
+        Returns those to post: if the claim has expired, only what `act` has stored.
         """
         call = alarm.call
         stored = [message for message in public if message.id in self._just_stored]
         rows = [pack(m, to_post=True) for m in public if m.id not in self._just_stored]
 
-        async def write(link: Link) -> bool:
-            if ours := await alarms.silence(link, call.channel, alarm.kind, alarm.claimed):
-                await messages.add(link, NewMessages(call.guild, call.channel, rows, self._clock()))
+        async def write(db: Executor) -> bool:
+            if ours := await alarms.silence(db, call.channel, alarm.kind, alarm.claimed):
+                await messages.add(db, NewMessages(call.guild, call.channel, rows, self._clock()))
             return ours
 
         return public if await self._database.write(write) else stored

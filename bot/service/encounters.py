@@ -17,7 +17,7 @@ from bot.service.call import AlreadyDoneError, Call
 from bot.service.packing import pack
 from bot.store import channels, journal, messages
 from bot.store.channels import Snapshot, Wait
-from bot.store.saving import MissedError, Step, save
+from bot.store.saving import ConflictError, Step, save
 from bot.views.reply import Reply
 
 Action = Callable[[Play], Reply]
@@ -146,7 +146,7 @@ class Encounters(Part):
     async def _saved(self, step: Step) -> bool:
         try:
             await self._database.write_in_bulk(save, step)
-        except MissedError:
+        except ConflictError:
             return False
         self._snapshots.put(step.channel, step.after)
         self._just_stored.update(dict.fromkeys(message.id for message in step.messages))

@@ -1,4 +1,4 @@
-"""What is kept apart from any one encounter: pictures, imports on hold, and each user's own."""
+"""Stores what belongs to no single encounter: pictures, waiting imports and users' saves."""
 
 import secrets
 from collections.abc import Iterable, Mapping
@@ -12,8 +12,8 @@ from bot.game.state.records import pack_whole, unpack_whole
 from bot.service.base import Part
 from bot.service.call import Call
 from bot.store import pictures as stored_pictures
-from bot.store import shelves, users
-from bot.store.shelves import Item
+from bot.store import saved_items, users
+from bot.store.saved_items import Item
 from bot.store.users import Unit
 
 
@@ -21,7 +21,7 @@ class Library(Part):
     """A picture's digest is the SHA-256 of its bytes, in hexadecimal. Names match in any case."""
 
     async def pictures(self, digests: Iterable[str]) -> dict[str, bytes]:
-        """Those of the pictures that are stored. Not cached: keep what is drawn from them."""
+        """Returns those of the pictures that are stored. They are read afresh each time."""
         wanted = sorted(digests)
         return await self._database.read(stored_pictures.fetch, wanted) if wanted else {}
 
@@ -29,54 +29,58 @@ class Library(Part):
         """Keep an import for some days, until its `Confirm`. Returns the key for `held`."""
         key = secrets.token_hex(12)
         item = Item("import", call.actor.id, key, pack_whole(encounter), encounter.pictures)
-        await self._database.write(shelves.hold, item, call.guild, pictures, self._clock())
+        await self._database.write(saved_items.hold, item, call.guild, pictures, self._clock())
         return key
 
     async def held(self, user: int, key: str) -> Encounter:
         """The import that this user put on hold. `act` need not be given its pictures again."""
-        data = await self._database.read(shelves.fetch, "import", user, key)
+        data = await self._database.read(saved_items.fetch, "import", user, key)
         if data is None:
             raise RefusedError("That import has expired. Start it again with /encounter start.")
         return unpack_whole(data)
 
     async def save_encounter(self, user: int, name: str, encounter: Encounter) -> bool:
-        """Returns whether it took the place of one of that name. Refused past the limit."""
+        """Saves an encounter, up to the limit. Returns whether it replaced one of that name."""
         item = Item("encounter", user, name, pack_whole(encounter), encounter.pictures)
-        return await self._database.write(shelves.put, item, limits.SAVED_ENCOUNTERS, self._clock())
+        return await self._database.write(
+            saved_items.put, item, limits.SAVED_ENCOUNTERS, self._clock()
+        )
 
     async def saved_encounter(self, user: int, name: str) -> Encounter:
-        """Refused, with the nearest names, if there is none. Its pictures are stored already."""
-        data = await self._database.read(shelves.fetch, "encounter", user, name)
+        """Loads a saved encounter, or refuses with the nearest names. Its pictures are stored."""
+        data = await self._database.read(saved_items.fetch, "encounter", user, name)
         if data is None:
             names = await self.saved_encounters(user)
             raise unknown("saved encounter", name, names, "Save one with /encounter save.")
         return unpack_whole(data)
 
     async def saved_encounters(self, user: int) -> list[str]:
-        """Their names, in alphabetical order."""
-        return await self._database.read(shelves.names, "encounter", user)
+        """Returns the names of the user's saved encounters, in alphabetical order."""
+        return await self._database.read(saved_items.names, "encounter", user)
 
     async def forget_encounter(self, user: int, name: str) -> bool:
-        """Returns whether there was a saved encounter of that name."""
-        return await self._database.write(shelves.remove, "encounter", user, name)
+        """Deletes a saved encounter. Returns whether there was one of that name."""
+        return await self._database.write(saved_items.remove, "encounter", user, name)
 
     async def save_character(self, user: int, token: Token) -> bool:
-        """Keep a token as it is, under its name. Returns whether it took the place of another."""
+        """Saves a token under its name. Returns whether it replaced another."""
         art = {token.art} if token.art else set()
         item = Item("character", user, token.name, msgspec.msgpack.encode(token), art)
-        return await self._database.write(shelves.put, item, limits.SAVED_CHARACTERS, self._clock())
+        return await self._database.write(
+            saved_items.put, item, limits.SAVED_CHARACTERS, self._clock()
+        )
 
     async def character(self, user: int, name: str) -> Token | None:
-        data = await self._database.read(shelves.fetch, "character", user, name)
+        data = await self._database.read(saved_items.fetch, "character", user, name)
         return None if data is None else msgspec.msgpack.decode(data, type=Token)
 
     async def characters(self, user: int) -> list[str]:
-        """Their names, in alphabetical order."""
-        return await self._database.read(shelves.names, "character", user)
+        """Returns the names of the user's characters, in alphabetical order."""
+        return await self._database.read(saved_items.names, "character", user)
 
     async def forget_character(self, user: int, name: str) -> bool:
-        """Returns whether there was a character of that name."""
-        return await self._database.write(shelves.remove, "character", user, name)
+        """Deletes a character. Returns whether there was one of that name."""
+        return await self._database.write(saved_items.remove, "character", user, name)
 
     async def unit(self, user: int) -> Unit | None:
         """What this user means by a bare `5n`, if they have said."""

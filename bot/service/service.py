@@ -12,7 +12,7 @@ from bot.store.database import Database
 
 
 class Service(Encounters, Delivery, Library, Upkeep):
-    """Any method may raise StoreError, whose message names the cause and the cure."""
+    """The way to all stored data. Any method may raise StoreError, which says what to fix."""
 
     @classmethod
     async def open(cls, database_url: str, clock: Clock = time.time) -> Self:

@@ -9,7 +9,7 @@ CACHE_BYTES = 18 * MIB
 
 
 class Snapshots:
-    """Used from the event loop only. What it holds may be stale: the stamp tells."""
+    """A cache for the event loop only. An entry may be stale: compare its stamp to be sure."""
 
     def __init__(self) -> None:
         self._cache: LRUCache[int, Snapshot] = LRUCache(CACHE_BYTES, getsizeof=weight)
@@ -27,7 +27,7 @@ class Snapshots:
 
 
 def weight(snapshot: Snapshot) -> int:
-    """About how many bytes it takes in memory."""
+    """Estimates how many bytes a snapshot takes in memory."""
     state = snapshot.state
     if state is None:
         return 1000

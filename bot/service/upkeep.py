@@ -1,9 +1,9 @@
-"""Forgetting, tidying, and the little that the program keeps about itself."""
+"""Deletes data on request or when it expires, and stores the program's own small values."""
 
 from collections.abc import Collection
 
 from bot.service.base import DAY, Part
-from bot.store import channels, messages, notes, pictures, servers, shelves, users
+from bot.store import channels, messages, notes, pictures, saved_items, servers, users
 from bot.store.shards import Shards
 
 OFFER_DAYS = 180
@@ -19,7 +19,7 @@ class Upkeep(Part):
         await self._database.write(pictures.drop_unused)
 
     async def forget_user(self, user: int) -> None:
-        """Delete their characters, saved encounters and unit, and unsign their changes.
+        """Delete their characters, saved encounters and unit, and take their id off changes.
 
         Tokens and seats in running encounters stay: they belong to the channel's game.
         """
@@ -28,7 +28,7 @@ class Upkeep(Part):
         await self._database.write(pictures.drop_unused)
 
     async def left(self, guild: int) -> None:
-        """The bot was removed: `sweep` deletes the server's data in LEFT_SERVER_DAYS."""
+        """Marks a server as left, so that `sweep` deletes its data in LEFT_SERVER_DAYS."""
         await self._database.write(servers.mark_left, [guild], self._clock())
         self._not_left.clear()
 
@@ -70,7 +70,7 @@ class Upkeep(Part):
                 await database.write(servers.forget_channel, guild, channel, deadline)
             await database.write(servers.forget, guild, deadline)
         await database.write(messages.expire, now - OFFER_DAYS * DAY)
-        await database.write(shelves.expire_imports, now - IMPORT_DAYS * DAY)
+        await database.write(saved_items.expire_imports, now - IMPORT_DAYS * DAY)
         await database.write(pictures.release_from_history)
         await database.write(pictures.drop_unused)
 

@@ -5,8 +5,8 @@ from typing import Literal
 from sqlalchemy import bindparam, delete, select, update
 
 from bot.store.channels import Snapshot
-from bot.store.link import Link, Prepared, upsert
 from bot.store.shards import Shards, within
+from bot.store.statements import Executor, Prepared, upsert
 from bot.store.tables import alarms
 
 Kind = Literal["remind", "skip"]
@@ -20,24 +20,22 @@ _SET = upsert(alarms)
 _CLEAR = Prepared(delete(alarms).where(*_THIS))
 _MOVE = Prepared(update(alarms).where(*_THIS, _a.due.is_not(None)).values(due=bindparam("due")))
 _ANY_DUE = Prepared(select(_a.due).where(_a.due <= bindparam("now")).limit(1))
-_PUT_OFF = Prepared(
+_POSTPONE = Prepared(
     update(alarms).where(*_THIS, _a.due == bindparam("seen")).values(due=bindparam("until"))
 )
 
 
-async def reset(link: Link, guild: int, channel: int, before: Snapshot, after: Snapshot) -> None:
-    """A new wait sets the alarms afresh. New hours move only one that has not rung."""
+async def reset(db: Executor, guild: int, channel: int, before: Snapshot, after: Snapshot) -> None:
+    """Sets the alarms for a new wait. A change of hours moves only those that have not rung."""
     for kind in _KINDS:
         old, new = _due(before, kind), _due(after, kind)
         if new is None:
             if old is not None:
-                await link.run(_CLEAR, place=channel, which=kind)
+                await db.run(_CLEAR, place=channel, which=kind)
         elif old is None or before.wait != after.wait:
-            await link.run(
-                _SET, channel=channel, kind=kind, guild=guild, key=after.wait.key, due=new
-            )
+            await db.run(_SET, channel=channel, kind=kind, guild=guild, key=after.wait.key, due=new)
         elif old != new:
-            await link.run(_MOVE, place=channel, which=kind, due=new)
+            await db.run(_MOVE, place=channel, which=kind, due=new)
 
 
 def _due(snapshot: Snapshot, kind: Kind) -> float | None:
@@ -47,16 +45,18 @@ def _due(snapshot: Snapshot, kind: Kind) -> float | None:
     return snapshot.wait.since + hours * 3600 if hours > 0 else None
 
 
-async def any_due(link: Link, now: float) -> bool:
-    return bool(await link.rows(_ANY_DUE, now=now))
+async def any_due(db: Executor, now: float) -> bool:
+    return bool(await db.rows(_ANY_DUE, now=now))
 
 
-async def claim(link: Link, now: float, shards: Shards | None) -> list[tuple[int, int, Kind, str]]:
-    """The guild, channel, kind and waiting key of each alarm that this caller is first to hear.
+async def claim(
+    db: Executor, now: float, shards: Shards | None
+) -> list[tuple[int, int, Kind, str]]:
+    """Claims the due alarms, and returns the guild, channel, kind and waiting key of each.
 
     One that is not silenced in CLAIM_SECONDS is due again, so a crash cannot lose it.
     """
-    due = await link.rows(
+    due = await db.rows(
         select(_a.guild, _a.channel, _a.kind, _a.key, _a.due)
         .where(_a.due <= now, within(shards, _a.guild))
         .order_by(_a.due, _a.channel, _a.kind)
@@ -65,11 +65,11 @@ async def claim(link: Link, now: float, shards: Shards | None) -> list[tuple[int
     return [
         (guild, channel, kind, key)
         for guild, channel, kind, key, seen in due
-        if await link.run(_PUT_OFF, place=channel, which=kind, seen=seen, until=now + CLAIM_SECONDS)
+        if await db.run(_POSTPONE, place=channel, which=kind, seen=seen, until=now + CLAIM_SECONDS)
     ]
 
 
-async def silence(link: Link, channel: int, kind: Kind, claimed: float) -> bool:
-    """Returns False if the claim made at that time has lapsed, or the alarm was set afresh."""
+async def silence(db: Executor, channel: int, kind: Kind, claimed: float) -> bool:
+    """Ends an alarm. Returns False if the claim has expired, or the alarm was set again."""
     seen = claimed + CLAIM_SECONDS
-    return bool(await link.run(_PUT_OFF, place=channel, which=kind, seen=seen, until=None))
+    return bool(await db.run(_POSTPONE, place=channel, which=kind, seen=seen, until=None))

@@ -34,7 +34,7 @@ def writing(file: BinaryIO, revision: str) -> Iterator[Callable[[Batch], None]]:
 
 
 def is_backup(path: Path) -> bool:
-    """Whether it begins as one, or is empty."""
+    """Returns whether the file starts like a backup, or is empty."""
     try:
         with gzip.open(path) as stream:
             return stream.read(len(_MAGIC)) in (_MAGIC, b"")

@@ -60,7 +60,7 @@ def _exists(path: Path) -> bool:
 
 
 def _our_tables(connection: Connection) -> MetaData:
-    """The tables as they stand. Any others in the database are somebody else's."""
+    """Reflects Fivefoot's tables as they are now, and ignores any others in the database."""
     found = MetaData()
     found.reflect(connection, only=lambda name, _: name in metadata.tables or name == VERSION_TABLE)
     return found
@@ -71,7 +71,7 @@ def _channel_count(connection: Connection, tables: MetaData) -> int:
 
 
 def _write_file(connection: Connection, path: Path) -> int:
-    """An earlier backup at `path` is replaced only once the new one is whole and on disk."""
+    """Writes the backup, replacing an earlier one only once the new one is whole and on disk."""
     revision = revision_of(connection)
     if revision is None:
         raise StoreError("That database holds no Fivefoot data to back up. Check DATABASE_URL.")

@@ -1,4 +1,4 @@
-"""A channel's row and its records."""
+"""Loads and deletes a channel's stored encounter, and stores its pinned message."""
 
 import asyncio
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from bot.game.state.history import Latest
 from bot.game.state.records import patched
 from bot.store.database import Database
 from bot.store.errors import explained
-from bot.store.link import Link, Prepared, scalar
+from bot.store.statements import Executor, Prepared, scalar
 from bot.store.tables import alarms, channels, journal, messages, picture_uses, records
 
 
@@ -37,7 +37,7 @@ class Pin(NamedTuple):
 _c = channels.c
 _THIS = _c.id == bindparam("channel")
 _STAMP = Prepared(select(_c.stamp).where(_THIS))
-_STANDING = Prepared(
+_STAMP_AND_DONE = Prepared(
     select(
         select(_c.stamp).where(_THIS).scalar_subquery(),
         exists().where(journal.c.call == bindparam("call")),
@@ -66,19 +66,19 @@ _SET_PIN = Prepared(
 )
 
 
-async def stamp(link: Link, channel: int) -> int | None:
-    found: int | None = await scalar(link, _STAMP, channel=channel)
+async def stamp(db: Executor, channel: int) -> int | None:
+    found: int | None = await scalar(db, _STAMP, channel=channel)
     return found
 
 
-async def stamp_and_done(link: Link, channel: int, call: int) -> tuple[int | None, bool]:
-    """The channel's stamp, and whether this call is in the journal."""
-    [(found, done)] = await link.rows(_STANDING, channel=channel, call=call)
+async def stamp_and_done(db: Executor, channel: int, call: int) -> tuple[int | None, bool]:
+    """Returns the channel's stamp, and whether this call is already in the journal."""
+    [(found, done)] = await db.rows(_STAMP_AND_DONE, channel=channel, call=call)
     return found, bool(done)
 
 
 async def load(database: Database, channel: int) -> Snapshot:
-    rows = await database.read(lambda link: link.rows(_LOAD, channel=channel))
+    rows = await database.read(lambda db: db.rows(_LOAD, channel=channel))
     if not rows:
         return Snapshot()
     _, _, version, found, change, visible_change, key, since = rows[0]
@@ -88,26 +88,26 @@ async def load(database: Database, channel: int) -> Snapshot:
     return Snapshot(state, version, found, Latest(change, visible_change), Wait(key, since))
 
 
-async def pin(link: Link, channel: int) -> Pin | None:
-    rows = await link.rows(_PIN, channel=channel)
+async def pin(db: Executor, channel: int) -> Pin | None:
+    rows = await db.rows(_PIN, channel=channel)
     return Pin(*rows[0]) if rows and rows[0][0] is not None else None
 
 
-async def set_pin(link: Link, channel: int, new: Pin | None) -> None:
+async def set_pin(db: Executor, channel: int, new: Pin | None) -> None:
     message, fingerprint = new or (None, None)
-    await link.run(_SET_PIN, channel=channel, message=message, fingerprint=fingerprint)
+    await db.run(_SET_PIN, channel=channel, message=message, fingerprint=fingerprint)
 
 
-async def of_server(link: Link, guild: int) -> list[int]:
-    return [channel for (channel,) in await link.rows(select(_c.id).where(_c.guild == guild))]
+async def of_server(db: Executor, guild: int) -> list[int]:
+    return [channel for (channel,) in await db.rows(select(_c.id).where(_c.guild == guild))]
 
 
-async def forget(link: Link, channel: int) -> None:
+async def forget(db: Executor, channel: int) -> None:
     # The channel's own row goes first: every change takes its lock, so none can slip in between.
-    await link.run(delete(channels).where(_c.id == channel))
+    await db.run(delete(channels).where(_c.id == channel))
     for table in (records, journal, messages, alarms):
-        await link.run(delete(table).where(table.c.channel == channel))
+        await db.run(delete(table).where(table.c.channel == channel))
     uses = picture_uses.c
-    await link.run(
+    await db.run(
         delete(picture_uses).where(uses.kind.in_(("table", "entry")), uses.owner == channel)
     )

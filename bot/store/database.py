@@ -12,16 +12,16 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.engine import connected, is_sqlite, make_engine, parse_url
 from bot.store.errors import StoreError, explained, is_busy, sqlstate
-from bot.store.link import Link, Prepared, Row, Statement
 from bot.store.schema import bring_up_to_date
+from bot.store.statements import Executor, Prepared, Row, Statement
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Work = Callable[[Link], Awaitable[T]]
-BulkWork = Callable[[Link, Sequence[T]], Awaitable[None]]
+Work = Callable[[Executor], Awaitable[T]]
+BulkWork = Callable[[Executor, Sequence[T]], Awaitable[None]]
 
 _STATEMENT_SECONDS = 30
-# A deadlock, or a picture swept away just as it found a use: a second try settles either.
+# A deadlock, or a picture deleted as unused just as it was used again. A retry fixes both.
 _WORTH_RETRYING = ("40P01", "23503")
 
 
@@ -44,18 +44,24 @@ class Database(ABC):
             raise StoreError(f"{error} (The database is {where}.)") from error
 
     async def read(
-        self, work: Callable[Concatenate[Link, P], Awaitable[T]], *args: P.args, **kwargs: P.kwargs
+        self,
+        work: Callable[Concatenate[Executor, P], Awaitable[T]],
+        *args: P.args,
+        **kwargs: P.kwargs,
     ) -> T:
-        """Each statement sees the latest commit, so two of them may see different ones."""
+        """Runs `work` outside a transaction, so each of its statements sees the latest commit."""
         with explained():
-            return await self._read(lambda link: work(link, *args, **kwargs))
+            return await self._read(lambda db: work(db, *args, **kwargs))
 
     async def write(
-        self, work: Callable[Concatenate[Link, P], Awaitable[T]], *args: P.args, **kwargs: P.kwargs
+        self,
+        work: Callable[Concatenate[Executor, P], Awaitable[T]],
+        *args: P.args,
+        **kwargs: P.kwargs,
     ) -> T:
-        """On disk when it returns, and rolled back if it raises. `work` may be run again."""
+        """Runs `work` in a transaction that is on disk on return. `work` may be run again."""
         with explained():
-            return await self._write(lambda link: work(link, *args, **kwargs))
+            return await self._write(lambda db: work(db, *args, **kwargs))
 
     async def write_in_bulk(self, work: BulkWork[T], item: T) -> None:
         """Writes one item. On SQLite, items that wait together go to one call of `work`.
@@ -69,7 +75,7 @@ class Database(ABC):
         await self._resources.aclose()
 
     async def _write_in_bulk(self, work: BulkWork[T], item: T) -> None:
-        await self._write(lambda link: work(link, [item]))
+        await self._write(lambda db: work(db, [item]))
 
     @abstractmethod
     async def _read(self, work: Work[T]) -> T: ...
@@ -96,12 +102,12 @@ class _Postgresql(Database):
 
     async def _read(self, work: Work[T]) -> T:
         async with self._reader.connect() as connection:
-            return await work(Link(connection))
+            return await work(Executor(connection))
 
     async def _write(self, work: Work[T], retries: int = 2) -> T:
         try:
             async with self._engine.begin() as connection:
-                return await work(Link(connection))
+                return await work(Executor(connection))
         except Exception as error:
             if not retries or sqlstate(error) not in _WORTH_RETRYING:
                 raise
@@ -112,7 +118,7 @@ class _Postgresql(Database):
 class _Write:
     """A queued call of `work` on some items, with a future for the caller of each."""
 
-    work: Callable[[Link, Sequence[Any]], Awaitable[Any]]
+    work: Callable[[Executor, Sequence[Any]], Awaitable[Any]]
     takes_more: bool = False
     items: list[Any] = field(default_factory=list)
     outcomes: list[asyncio.Future[Any]] = field(default_factory=list)
@@ -151,10 +157,10 @@ class _Sqlite(Database):
         if self._in_memory:  # such a database exists for one connection only
             return await self._write(work)
         async with self._writer.engine.connect() as connection:
-            return await work(Link(connection))
+            return await work(Executor(connection))
 
     async def _write(self, work: Work[T]) -> T:
-        self._queue.append(write := _Write(lambda link, _: work(link)))
+        self._queue.append(write := _Write(lambda db, _: work(db)))
         return cast(T, await self._wait_for(write, None))
 
     async def _write_in_bulk(self, work: BulkWork[T], item: T) -> None:
@@ -184,9 +190,9 @@ class _Sqlite(Database):
     async def _commit(self, batch: list[_Write]) -> None:
         results: list[object] = []
         try:
-            async with _sqlite_transaction(self._writer) as link:
+            async with _sqlite_transaction(self._writer) as db:
                 for write in batch:
-                    results.append(await write.work(link, write.items))  # noqa: PERF401
+                    results.append(await write.work(db, write.items))  # noqa: PERF401
         except Exception as error:
             if is_busy(error) or len(results) == len(batch):  # the lock or the commit failed
                 failed = batch
@@ -205,18 +211,18 @@ class _Sqlite(Database):
 
 
 @asynccontextmanager
-async def _sqlite_transaction(connection: AsyncConnection) -> AsyncIterator[Link]:
+async def _sqlite_transaction(connection: AsyncConnection) -> AsyncIterator[Executor]:
     driver = cast(aiosqlite.Connection, (await connection.get_raw_connection()).driver_connection)
     try:
         async with connection.begin():
-            yield _LockingLink(connection, driver)
+            yield _LockingExecutor(connection, driver)
     finally:
         # SQLite may keep a transaction open after a failed COMMIT, and SQLAlchemy leaves it so.
         if not connection.invalidated and driver.in_transaction:
             await driver.rollback()
 
 
-class _LockingLink(Link):
+class _LockingExecutor(Executor):
     """Takes SQLite's write lock before a read too, so that what a write has read stays true."""
 
     def __init__(self, connection: AsyncConnection, driver: aiosqlite.Connection) -> None:

@@ -1,4 +1,4 @@
-"""From DATABASE_URL to connections that are set up for durability."""
+"""Turns DATABASE_URL into an engine whose connections are set up for durability."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -21,7 +21,7 @@ _PRAGMAS = (
 
 
 def parse_url(text: str) -> URL:
-    """Takes the plain forms that hosts hand out, as well as those that name the driver."""
+    """Reads a URL in the plain form that hosts hand out, or one that names the driver."""
     try:
         url = make_url(text.strip())
     except (exc.ArgumentError, ValueError):
@@ -42,7 +42,7 @@ def is_sqlite(url: URL) -> bool:
 
 
 def make_engine(url: URL, statement_seconds: float | None = None) -> AsyncEngine:
-    """With `statement_seconds`, a server that falls silent is given up on after that long."""
+    """Makes an engine. On PostgreSQL, a statement times out after `statement_seconds`."""
     if is_sqlite(url):
         # The driver sends BEGIN IMMEDIATE along with a transaction's first INSERT, UPDATE or
         # DELETE. Sending it as a statement of our own would cost three trips to its thread.
@@ -115,7 +115,7 @@ async def _use_write_ahead_log(connection: AsyncConnection) -> None:
 
 @asynccontextmanager
 async def changing_schema(connection: AsyncConnection) -> AsyncIterator[None]:
-    """One transaction, for one process at a time."""
+    """Opens a transaction for schema changes, which one process at a time can hold."""
     await connection.rollback()
     async with connection.begin():
         if is_sqlite(connection.engine.url):

@@ -1,4 +1,4 @@
-"""Every fault of the database, as one error in words that an owner can act on."""
+"""Turns database errors into one error type, with a message that an owner can act on."""
 
 import errno
 import sqlite3
@@ -11,7 +11,7 @@ from sqlalchemy import exc
 
 
 class StoreError(Exception):
-    """The message names the cause and the cure, and holds no password and no game data."""
+    """A database failure. Its message gives the cause and the fix, and no password or game data."""
 
 
 FULL = "The database's disk is full. The bot's owner must free some space; nothing stored is lost."
@@ -76,7 +76,7 @@ _BY_SQLSTATE = {
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Turn the database's faults into StoreError. Anything else is a bug, and passes."""
+    """Turns database errors into StoreError. Anything else is a bug, and is raised unchanged."""
     try:
         yield
     except Exception as error:

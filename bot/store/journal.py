@@ -1,4 +1,4 @@
-"""The journal: every change with its events, and whether it stands."""
+"""The journal: every change with its events, and whether it has been undone."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from bot.game.play import Play
 from bot.game.state.events import Event
 from bot.game.state.history import Entry, is_visible
 from bot.game.state.records import Change
-from bot.store.link import Link, Prepared, Row, insert_if_new
+from bot.store.statements import Executor, Prepared, Row, insert_if_new
 from bot.store.tables import channels, journal
 
 _EVENTS = msgpack.Decoder(tuple[Event, ...])
@@ -38,7 +38,7 @@ class NewEntry(NamedTuple):
 def new_entry(
     play: Play, call: int, time: float, changes: Sequence[Change], turns: Entry | None
 ) -> NewEntry:
-    about = {_mark(token, event.secret) for event in play.events for token in event.tokens}
+    about = {_token_tag(token, event.secret) for event in play.events for token in event.tokens}
     return NewEntry(
         number=play.version + 1,
         call=call,
@@ -54,7 +54,7 @@ def new_entry(
     )
 
 
-def _mark(token: int, secret: bool) -> str:
+def _token_tag(token: int, secret: bool) -> str:
     return f" {'s' if secret else 'p'}{token} "
 
 
@@ -84,14 +84,14 @@ _TURN = Prepared(
 _OLD = (_j.channel == bindparam("channel"), _j.number <= bindparam("last"))
 _DROP = Prepared(delete(journal).where(*_OLD))
 _OLD_BYTES = select(func.coalesce(func.sum(_j.size), 0)).where(*_OLD).scalar_subquery()
-_REFUND = Prepared(
+_SUBTRACT_SIZE = Prepared(
     update(channels)
     .where(channels.c.id == bindparam("channel"))
     .values(journal_bytes=channels.c.journal_bytes - _OLD_BYTES)
 )
 
 
-async def add(link: Link, entries: Sequence[tuple[int, NewEntry]]) -> bool:
+async def add(db: Executor, entries: Sequence[tuple[int, NewEntry]]) -> bool:
     """Adds each entry to its channel. Returns False if any of their calls is there already."""
     rows = []
     for channel, entry in entries:
@@ -100,30 +100,30 @@ async def add(link: Link, entries: Sequence[tuple[int, NewEntry]]) -> bool:
         turned = {"turned": entry.number, "turned_by": entry.actor}
         if turns:
             target = {"place": channel, "target": turns.number}
-            await link.run(_TURN, undone=not turns.undone, **target, **turned)
+            await db.run(_TURN, undone=not turns.undone, **target, **turned)
         undone = None if turns else False
         rows.append({"channel": channel, "undone": undone, "size": entry.size} | turned | values)
-    return await link.run_each(_ADD, rows) == len(rows)
+    return await db.run_each(_ADD, rows) == len(rows)
 
 
-async def drop_through(link: Link, channel: int, last: int) -> None:
-    await link.run(_REFUND, channel=channel, last=last)
-    await link.run(_DROP, channel=channel, last=last)
+async def drop_through(db: Executor, channel: int, last: int) -> None:
+    await db.run(_SUBTRACT_SIZE, channel=channel, last=last)
+    await db.run(_DROP, channel=channel, last=last)
 
 
-async def newest(link: Link, channel: int, undone: bool) -> list[Entry]:
-    """The last visible and the last secret entry to have been undone, or else to be in force."""
-    return [_entry(row) for row in await link.rows(_NEWEST, channel=channel, undone=undone)]
+async def newest(db: Executor, channel: int, undone: bool) -> list[Entry]:
+    """Returns the latest visible entry and the latest secret one, among those undone or not."""
+    return [_entry(row) for row in await db.rows(_NEWEST, channel=channel, undone=undone)]
 
 
-async def starts(link: Link, channel: int) -> list[Entry]:
+async def starts(db: Executor, channel: int) -> list[Entry]:
     """The entries that started an encounter, which takes its id from that entry's number."""
     query = select(*_READ, _j.changes).where(_j.channel == channel, _j.encounter == _j.number)
-    return [_entry(row) for row in await link.rows(query)]
+    return [_entry(row) for row in await db.rows(query)]
 
 
 async def log(
-    link: Link,
+    db: Executor,
     channel: int,
     encounter: int,
     *,
@@ -132,19 +132,19 @@ async def log(
     start: int | None,
     count: int,
 ) -> list[Entry]:
-    """Entries without their changes, newest first, from the one whose call is `start`."""
+    """Returns entries without their changes, newest first, from the one whose call is `start`."""
     is_change = _j.undone.is_not(None)
     query = select(*_READ).where(_j.channel == channel, _j.encounter == encounter, is_change)
     if not for_dm:
         query = query.where(_j.visible)
     if token is not None:
-        marks = [_mark(token, secret) for secret in {False, for_dm}]
+        marks = [_token_tag(token, secret) for secret in {False, for_dm}]
         query = query.where(or_(*(_j.about.contains(mark) for mark in marks)))
     if start is not None:
         first = journal.alias()
         number = select(first.c.number).where(first.c.call == start).scalar_subquery()
         query = query.where(_j.number <= number)
-    return [_entry(row) for row in await link.rows(query.order_by(_j.number.desc()).limit(count))]
+    return [_entry(row) for row in await db.rows(query.order_by(_j.number.desc()).limit(count))]
 
 
 def _entry(row: Row) -> Entry:

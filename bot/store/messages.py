@@ -1,4 +1,4 @@
-"""Messages, for their offers and for the outbox."""
+"""Stores what each message's buttons do, and the outbox of messages not yet posted."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,8 +8,8 @@ from sqlalchemy import bindparam, delete, select, update
 
 from bot.game.errors import RefusedError
 from bot.game.state.offer import Offer
-from bot.store.link import Link, Prepared, upsert
 from bot.store.shards import Shards, within
+from bot.store.statements import Executor, Prepared, upsert
 from bot.store.tables import messages
 
 EXPIRED = "That button has expired. Type the command again for a new one."
@@ -54,7 +54,7 @@ class NewMessages(NamedTuple):
     time: float
 
 
-async def add(link: Link, *replies: NewMessages) -> None:
+async def add(db: Executor, *replies: NewMessages) -> None:
     rows = []
     for guild, channel, packed, now in replies:
         for place, message in enumerate(packed):
@@ -63,36 +63,36 @@ async def add(link: Link, *replies: NewMessages) -> None:
             rows.append(
                 {"guild": guild, "channel": channel, "settled": False} | times | message._asdict()
             )
-    await link.run_each(_ADD, rows)
+    await db.run_each(_ADD, rows)
 
 
-async def open_offers(link: Link, channel: int, message: str) -> list[Offer]:
-    """Refused if the message is unknown or settled."""
-    rows = await link.rows(_OFFERS, place=channel, message=message)
+async def open_offers(db: Executor, channel: int, message: str) -> list[Offer]:
+    """Returns a message's offers. Raises RefusedError if it is unknown or already settled."""
+    rows = await db.rows(_OFFERS, place=channel, message=message)
     if not rows or rows[0][1]:
         raise RefusedError(SETTLED if rows else EXPIRED)
     return msgpack.decode(rows[0][0], type=list[Offer])
 
 
-async def settle(link: Link, channel: int, message: str) -> bool:
-    return bool(await link.run(_SETTLE, place=channel, message=message))
+async def settle(db: Executor, channel: int, message: str) -> bool:
+    return bool(await db.run(_SETTLE, place=channel, message=message))
 
 
-async def mark_posted(link: Link, replies: Sequence[tuple[int, Sequence[str]]]) -> None:
+async def mark_posted(db: Executor, replies: Sequence[tuple[int, Sequence[str]]]) -> None:
     """Takes messages out of the outbox, given each reply's channel and message ids."""
     rows = [{"place": channel, "message": each} for channel, ids in replies for each in ids]
-    await link.run_each(_POSTED, rows)
+    await db.run_each(_POSTED, rows)
 
 
-async def any_overdue(link: Link, now: float, grace: float) -> bool:
-    return bool(await link.rows(_ANY_OVERDUE, now=now, stored_by=now - grace))
+async def any_overdue(db: Executor, now: float, grace: float) -> bool:
+    return bool(await db.rows(_ANY_OVERDUE, now=now, stored_by=now - grace))
 
 
 async def claim(
-    link: Link, now: float, grace: float, shards: Shards | None
+    db: Executor, now: float, grace: float, shards: Shards | None
 ) -> list[tuple[int, int, Packed]]:
-    """The guild, channel and message of what is overdue, which nobody else gets for a while."""
-    waiting = await link.rows(
+    """Claims overdue messages for a while, and returns each with its guild and channel."""
+    waiting = await db.rows(
         select(_m.created, _m.claimed_until, _m.guild, _m.channel, _m.id, _m.offers, _m.unposted)
         .where(_m.claimed_until <= now, _m.created + grace <= now, within(shards, _m.guild))
         .order_by(_m.claimed_until, _m.created)
@@ -104,11 +104,11 @@ async def claim(
         this = {"place": channel, "message": message.id}
         until = now + min(max(now - created, LEAST_CLAIM_SECONDS), MOST_CLAIM_SECONDS)
         if seen - created > GIVE_UP_SECONDS:
-            await link.run(_POSTED, **this)
-        elif await link.run(_CLAIM, **this, seen=seen, until=until):
+            await db.run(_POSTED, **this)
+        elif await db.run(_CLAIM, **this, seen=seen, until=until):
             claimed.append((guild, channel, message))
     return claimed
 
 
-async def expire(link: Link, before: float) -> None:
-    await link.run(delete(messages).where(_m.created < before))
+async def expire(db: Executor, before: float) -> None:
+    await db.run(delete(messages).where(_m.created < before))

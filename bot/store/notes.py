@@ -2,17 +2,17 @@
 
 from sqlalchemy import bindparam, select
 
-from bot.store.link import Link, Prepared, scalar, upsert
+from bot.store.statements import Executor, Prepared, scalar, upsert
 from bot.store.tables import notes
 
 _GET = Prepared(select(notes.c.value).where(notes.c.key == bindparam("key")))
 _PUT = upsert(notes)
 
 
-async def get(link: Link, key: str) -> str | None:
-    value: str | None = await scalar(link, _GET, key=key)
+async def get(db: Executor, key: str) -> str | None:
+    value: str | None = await scalar(db, _GET, key=key)
     return value
 
 
-async def put(link: Link, key: str, value: str) -> None:
-    await link.run(_PUT, key=key, value=value)
+async def put(db: Executor, key: str, value: str) -> None:
+    await db.run(_PUT, key=key, value=value)

@@ -1,4 +1,4 @@
-"""The one transaction that takes a channel from a version to the next."""
+"""Saves a change: one transaction takes a channel from one version to the next."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,15 +9,15 @@ from bot.game import limits
 from bot.game.state.records import Change
 from bot.store import alarms, journal, messages, pictures
 from bot.store.channels import Snapshot
-from bot.store.link import Link, Prepared, insert_if_new, upsert
+from bot.store.statements import Executor, Prepared, insert_if_new, upsert
 from bot.store.tables import channels, records
 
-# An entry under this size goes in unweighed, so that a full server can still play on.
+# An entry under this size skips the allowance check, so that a full server can still play.
 _SMALL_ENTRY_BYTES = 16 * 1024
 
 
-class MissedError(Exception):
-    """The channel moved on, or the call was done or its offer settled, since it was loaded."""
+class ConflictError(Exception):
+    """Since the channel was loaded it has changed, or the call or its button was handled."""
 
 
 @dataclass(frozen=True)
@@ -56,28 +56,28 @@ _DROP = Prepared(
 )
 
 
-async def save(link: Link, steps: Sequence[Step]) -> None:
+async def save(db: Executor, steps: Sequence[Step]) -> None:
     """Saves one step for each of several channels. Ordinary moves take four statements in all."""
     entries = [(step.channel, step.entry) for step in steps]
-    if not await _advance(link, steps) or not await journal.add(link, entries):
-        raise MissedError
+    if not await _advance(db, steps) or not await journal.add(db, entries):
+        raise ConflictError
     changes = [(step.channel, change) for step in steps for change in step.changes]
-    await link.run_each(
+    await db.run_each(
         _PUT, [{"channel": at, "key": c.key, "value": c.after} for at, c in changes if c.after]
     )
-    await link.run_each(_DROP, [{"channel": at, "key": c.key} for at, c in changes if not c.after])
+    await db.run_each(_DROP, [{"channel": at, "key": c.key} for at, c in changes if not c.after])
     for step in steps:
-        if step.settles is not None and not await messages.settle(link, step.channel, step.settles):
-            raise MissedError
+        if step.settles is not None and not await messages.settle(db, step.channel, step.settles):
+            raise ConflictError
     await messages.add(
-        link, *(messages.NewMessages(s.guild, s.channel, s.messages, s.entry.time) for s in steps)
+        db, *(messages.NewMessages(s.guild, s.channel, s.messages, s.entry.time) for s in steps)
     )
     for step in steps:
-        await alarms.reset(link, step.guild, step.channel, step.before, step.after)
-        await _apply_limits(link, step, gained_picture=await _follow_pictures(link, step))
+        await alarms.reset(db, step.guild, step.channel, step.before, step.after)
+        await _apply_limits(db, step, gained_picture=await _update_picture_uses(db, step))
 
 
-async def _advance(link: Link, steps: Sequence[Step]) -> bool:
+async def _advance(db: Executor, steps: Sequence[Step]) -> bool:
     """Moves each channel to its next version. Returns False if one changed since it was loaded."""
     created, advanced = [], []
     for step in steps:
@@ -90,30 +90,30 @@ async def _advance(link: Link, steps: Sequence[Step]) -> bool:
             advanced.append(
                 new | {"channel": step.channel, "loaded": step.before.stamp, "size": size}
             )
-    changed = await link.run_each(_CREATE, created) + await link.run_each(_ADVANCE, advanced)
+    changed = await db.run_each(_CREATE, created) + await db.run_each(_ADVANCE, advanced)
     return changed == len(steps)
 
 
-async def _apply_limits(link: Link, step: Step, *, gained_picture: bool) -> None:
+async def _apply_limits(db: Executor, step: Step, *, gained_picture: bool) -> None:
     """Refuses a change that is over the server's allowance, and drops the oldest history."""
     entry = step.entry
     if entry.turns is not None:
         return
     if gained_picture or entry.size > _SMALL_ENTRY_BYTES:
-        await pictures.check_allowance(link, step.guild)
+        await pictures.check_allowance(db, step.guild)
     # Only a visible change ends every chance to redo, which needs the oldest undone entry.
     if entry.visible and entry.number > limits.JOURNAL_ENTRIES:
-        await journal.drop_through(link, step.channel, entry.number - limits.JOURNAL_ENTRIES)
+        await journal.drop_through(db, step.channel, entry.number - limits.JOURNAL_ENTRIES)
 
 
-async def _follow_pictures(link: Link, step: Step) -> bool:
-    """Note who needs which pictures now. Returns whether the table has gained one."""
+async def _update_picture_uses(db: Executor, step: Step) -> bool:
+    """Records which pictures are now in use. Returns whether the encounter has gained one."""
     old, new = (s.state.pictures if s.state else set() for s in (step.before, step.after))
     if old == new:
         return False
-    await pictures.add(link, {d: data for d, data in step.pictures.items() if d in new - old})
-    await pictures.set_uses(link, pictures.Holder("table", step.channel, ""), step.guild, new)
+    await pictures.add(db, {d: data for d, data in step.pictures.items() if d in new - old})
+    await pictures.set_uses(db, pictures.Holder("table", step.channel, ""), step.guild, new)
     if step.entry.turns is None:
         holder = pictures.Holder("entry", step.channel, str(step.entry.number))
-        await pictures.set_uses(link, holder, step.guild, old ^ new)
+        await pictures.set_uses(db, holder, step.guild, old ^ new)
     return bool(new - old)

@@ -36,7 +36,7 @@ def revision_of(connection: Connection) -> str | None:
 
 
 async def upgrade(connection: AsyncConnection, revision: str) -> None:
-    """Call it within `changing_schema`."""
+    """Migrates the tables to a revision. Call it within `changing_schema`."""
     if await connection.run_sync(revision_of) != revision:
         async with _alembic_locks.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
             await connection.run_sync(_run_alembic, revision)

@@ -1,12 +1,12 @@
-"""Servers that the bot was removed from."""
+"""Tracks the servers that the bot has left, and deletes their data."""
 
 from collections.abc import Collection
 
 from sqlalchemy import bindparam, delete, exists, select
 
 from bot.store import channels, tables
-from bot.store.link import Link, Prepared, insert_if_new, scalar
 from bot.store.shards import Shards, within
+from bot.store.statements import Executor, Prepared, insert_if_new, scalar
 from bot.store.tables import left_servers, messages, picture_uses, shelves
 
 _LEFT = insert_if_new(left_servers)
@@ -14,29 +14,29 @@ _BACK = Prepared(delete(left_servers).where(left_servers.c.guild == bindparam("g
 _SINCE = Prepared(select(left_servers.c.since).where(left_servers.c.guild == bindparam("guild")))
 
 
-async def mark_left(link: Link, guilds: Collection[int], now: float) -> None:
-    await link.run_each(_LEFT, [{"guild": guild, "since": now} for guild in guilds])
+async def mark_left(db: Executor, guilds: Collection[int], now: float) -> None:
+    await db.run_each(_LEFT, [{"guild": guild, "since": now} for guild in guilds])
 
 
-async def mark_present(link: Link, guilds: Collection[int]) -> None:
-    await link.run_each(_BACK, [{"guild": guild} for guild in guilds])
+async def mark_present(db: Executor, guilds: Collection[int]) -> None:
+    await db.run_each(_BACK, [{"guild": guild} for guild in guilds])
 
 
-async def left_since(link: Link, guild: int) -> float | None:
+async def left_since(db: Executor, guild: int) -> float | None:
     """Returns when the server was marked as left, or None if it is not marked."""
-    since: float | None = await scalar(link, _SINCE, guild=guild)
+    since: float | None = await scalar(db, _SINCE, guild=guild)
     return since
 
 
-async def stored_and_left(link: Link, shards: Shards | None) -> tuple[set[int], set[int]]:
+async def stored_and_left(db: Executor, shards: Shards | None) -> tuple[set[int], set[int]]:
     stored, left = [
-        await link.rows(select(column).where(within(shards, column)).distinct())
+        await db.rows(select(column).where(within(shards, column)).distinct())
         for column in (tables.channels.c.guild, left_servers.c.guild)
     ]
     return {guild for (guild,) in stored}, {guild for (guild,) in left}
 
 
-async def left_before(link: Link, time: float) -> list[int]:
+async def left_before(db: Executor, time: float) -> list[int]:
     """Returns the servers marked before that time, in which nobody has changed a game since.
 
     Version 1.0.0 did not clear the mark of a server that went on playing.
@@ -49,22 +49,22 @@ async def left_before(link: Link, time: float) -> list[int]:
         entry.call > 0,  # a timed skip has a negative id
     )
     query = select(left_servers.c.guild).where(left_servers.c.since < time, ~played_since)
-    return [guild for (guild,) in await link.rows(query)]
+    return [guild for (guild,) in await db.rows(query)]
 
 
-async def forget_channel(link: Link, guild: int, channel: int, deadline: float) -> None:
+async def forget_channel(db: Executor, guild: int, channel: int, deadline: float) -> None:
     """Deletes a channel, unless its server has come back since the sweep began."""
-    if await _has_expired(link, guild, deadline):
-        await channels.forget(link, channel)
+    if await _has_expired(db, guild, deadline):
+        await channels.forget(db, channel)
 
 
-async def forget(link: Link, guild: int, deadline: float) -> None:
+async def forget(db: Executor, guild: int, deadline: float) -> None:
     """Deletes what remains once the server's channels are gone, unless it has come back."""
-    if await _has_expired(link, guild, deadline):
+    if await _has_expired(db, guild, deadline):
         for table in (messages, shelves, picture_uses, left_servers):
-            await link.run(delete(table).where(table.c.guild == guild))
+            await db.run(delete(table).where(table.c.guild == guild))
 
 
-async def _has_expired(link: Link, guild: int, deadline: float) -> bool:
-    since = await left_since(link, guild)
+async def _has_expired(db: Executor, guild: int, deadline: float) -> bool:
+    since = await left_since(db, guild)
     return since is not None and since < deadline

@@ -29,7 +29,7 @@ channels = Table(
     _id("id"),
     Column("guild", BigInteger, nullable=False, index=True),
     Column("version", BigInteger, nullable=False),
-    # Random with each version, which alone could come round again after a forget or a restore.
+    # Random with each version, since a version number can repeat after a forget or a restore.
     Column("stamp", BigInteger, nullable=False),
     Column("last_change", BigInteger, nullable=False),
     Column("last_visible_change", BigInteger, nullable=False),
@@ -48,7 +48,7 @@ records = Table(
     Column("value", LargeBinary, nullable=False),
 )
 
-# An undo or a redo is an entry with no `undone` and no changes: it only turns another entry.
+# An undo or a redo is an entry with no `undone` and no changes: it only flips another's `undone`.
 journal = Table(
     "journal",
     metadata,
@@ -109,7 +109,7 @@ pictures = Table(
     Column("data", LargeBinary, nullable=False),
 )
 
-# The owner is a channel for the kinds `table` and `entry`, and a user for the kinds of shelves.
+# The owner is a channel for the kinds `table` and `entry`, and a user for saved items.
 picture_uses = Table(
     "picture_uses",
     metadata,

@@ -5,8 +5,8 @@ import shutil
 import pytest
 import simcord
 
-from bot.chat import chores
-from bot.chat.desk import Desk
+from bot.chat import background
+from bot.chat.interactions import InteractionHandler
 from tests.chat.table import Table
 
 
@@ -14,7 +14,7 @@ from tests.chat.table import Table
 async def table(tmp_path, caplog, monkeypatch, template):
     """Aria (ann's) on A1 and Bram (bob's) on A3. Nothing may be logged as a bug."""
     for pause in ("ALARM_SECONDS", "OUTBOX_SECONDS", "BOARD_SECONDS", "MEMORY_SECONDS"):
-        monkeypatch.setattr(chores, pause, 3600)  # simcord would wait out a short one
+        monkeypatch.setattr(background, pause, 3600)  # simcord would wait out a short one
     table = Table(f"sqlite:///{shutil.copy(template, tmp_path)}")
     started, finished = asyncio.get_running_loop().create_future(), asyncio.Event()
 
@@ -46,4 +46,4 @@ def impatient(table, monkeypatch):
     async def never(*_):
         return False
 
-    monkeypatch.setattr(Desk, "_done_in_time", never)
+    monkeypatch.setattr(InteractionHandler, "_done_in_time", never)

@@ -29,7 +29,7 @@ class Table:
 
     async def sit_down(self, env):
         self.env = env
-        await self.bot.chores.stop()  # tests run each chore when they want it
+        await self.bot.jobs.stop()  # tests run each job when they want it
         self.guild = env.create_guild()
         self.channel = self.guild.create_text_channel("table")
         self.dm, self.ann, self.bob = map(self.join, ("dm", "ann", "bob"))
@@ -42,7 +42,7 @@ class Table:
     async def restart(self):
         old = self.service
         await self.env.restart_bot(await self.new_bot())
-        await self.bot.chores.stop()
+        await self.bot.jobs.stop()
         await old.close()
 
     async def run(self, who, command, /, **options):
@@ -58,12 +58,12 @@ class Table:
         await self.run(self.bob, "initiative", value="10")
         return await self.run(self.dm, "turns start", mode="initiative")
 
-    async def chore(self, chore, *, after):
+    async def run_job(self, job, *, after):
         self.clock.ahead += after
         with self.env.time_context():
-            await chore()
-            await self.bot.gate.drain(5)
-        self.bot.gate.closing = False
+            await job()
+            await self.bot.limiter.drain(5)
+        self.bot.limiter.closing = False
 
     async def square_of(self, name):
         (file,) = (await self.run(self.dm, "encounter export")).response.attachments

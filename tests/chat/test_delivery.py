@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from bot.chat import gate
+from bot.chat import rate_limit
 from bot.chat.faults import NO_PICTURES
 from bot.views import render
 
@@ -21,8 +21,8 @@ async def test_a_late_move_is_posted_to_the_channel_and_its_deferral_removed(tab
     assert post.attachments
 
 
-async def test_a_swamped_bot_defers_at_once_and_still_moves(table, monkeypatch):
-    monkeypatch.setattr(gate, "SWAMPED_AT", 1)
+async def test_an_overloaded_bot_defers_at_once_and_still_moves(table, monkeypatch):
+    monkeypatch.setattr(rate_limit, "OVERLOADED_AT", 1)
 
     assert (await table.run(table.ann, "move", to="E1")).deferred
     assert len(table.posts(MOVE)) == 1
@@ -57,7 +57,7 @@ async def test_a_move_whose_answer_is_lost_is_posted_once(table, status, code):
     table.env.inject_error("POST", CALLBACK, status=status, code=code)
 
     await table.run(table.ann, "move", to="E1")
-    await table.chore(table.bot.chores.empty_outbox, after=3600)
+    await table.run_job(table.bot.jobs.empty_outbox, after=3600)
 
     assert len(table.posts(MOVE)) == 1
 
@@ -68,8 +68,8 @@ async def test_a_move_made_in_an_outage_is_posted_after_it_with_map_and_buttons(
     assert table.posts(MOVE) == []
     table.env.backend.faults.clear()
 
-    await table.chore(table.bot.chores.empty_outbox, after=60)
-    await table.chore(table.bot.chores.empty_outbox, after=3600)
+    await table.run_job(table.bot.jobs.empty_outbox, after=60)
+    await table.run_job(table.bot.jobs.empty_outbox, after=3600)
 
     (post,) = table.posts(MOVE)
     assert post.attachments
@@ -77,7 +77,9 @@ async def test_a_move_made_in_an_outage_is_posted_after_it_with_map_and_buttons(
     assert await table.square_of("Aria") == "A1"
 
 
-async def test_what_was_posted_but_not_noted_is_not_posted_again_by_a_restart(table, monkeypatch):
+async def test_what_was_posted_but_not_recorded_is_not_posted_again_by_a_restart(
+    table, monkeypatch
+):
     async def crash(*_):
         pass
 
@@ -93,7 +95,7 @@ async def test_what_was_posted_but_not_noted_is_not_posted_again_by_a_restart(ta
 
 
 @pytest.mark.parametrize(
-    ("status", "code", "cure"),
+    ("status", "code", "fix"),
     [
         (403, 50013, "Send Messages"),
         (403, 50001, "View Channel"),
@@ -101,19 +103,19 @@ async def test_what_was_posted_but_not_noted_is_not_posted_again_by_a_restart(ta
         (403, 160005, "unlock"),
     ],
 )
-async def test_a_post_that_is_forbidden_names_the_cure_and_goes_out_as_a_follow_up(
-    table, impatient, status, code, cure
+async def test_a_post_that_is_forbidden_names_the_fix_and_goes_out_as_a_follow_up(
+    table, impatient, status, code, fix
 ):
     table.env.inject_error("POST", CHANNEL, status=status, code=code, times=None)
 
     moved = await table.run(table.ann, "move", to="E1")
 
     assert moved.response.ephemeral
-    assert cure in moved.response.content
+    assert fix in moved.response.content
     assert len(table.posts(MOVE)) == 1
 
 
-async def test_the_text_map_stands_in_for_a_picture_that_is_refused(table):
+async def test_the_text_map_replaces_a_picture_that_is_refused(table):
     table.env.inject_error("POST", CALLBACK, status=413, code=40005)
 
     moved = (await table.run(table.ann, "move", to="E1")).response
@@ -132,9 +134,7 @@ async def test_without_attach_files_the_text_map_says_what_is_missing(table):
     assert placed.content.endswith(NO_PICTURES)
 
 
-async def test_the_text_map_stands_in_for_a_picture_that_cannot_be_drawn(
-    table, monkeypatch, caplog
-):
+async def test_the_text_map_replaces_a_picture_that_cannot_be_drawn(table, monkeypatch, caplog):
     monkeypatch.setattr(render, "draw_picture", lambda *_: 1 / 0)
 
     assert "```" in (await table.run(table.ann, "move", to="E1")).response.content

@@ -23,7 +23,7 @@ def logged(text, error=None):
         "postgresql+asyncpg://ann:p@SECRET@db/games",
     ],
 )
-def test_secrets_are_struck_out_of_messages_and_errors(text):
+def test_secrets_are_removed_from_messages_and_errors(text):
     assert "SECRET" not in logged(text) + logged("Failed.", ValueError(text))
 
 

@@ -43,20 +43,20 @@ async def test_a_board_that_cannot_be_pinned_is_explained_once_and_kept_current(
     assert (moved.followups, edits(table)) == ([], 1)
 
 
-async def test_a_board_that_an_outage_left_behind_catches_up_unasked(table):
+async def test_a_board_that_an_outage_left_behind_catches_up_by_itself(table):
     await table.start_turns()
     table.env.inject_error("PATCH", "/channels/*", status=503)
     await table.run(table.ann, "endturn")
     assert "Bram" not in table.channel.pinned_messages()[0].content
 
     for _ in range(2):
-        await table.chore(table.bot.chores.mend_boards, after=10)
+        await table.run_job(table.bot.jobs.retry_boards, after=10)
 
     assert "Bram" in table.channel.pinned_messages()[0].content
     assert edits(table) == 2
 
 
-async def test_a_board_too_old_to_edit_gives_way_to_a_new_one(table):
+async def test_a_board_too_old_to_edit_is_replaced(table):
     await table.start_turns()
     (board,) = table.channel.pinned_messages()
     table.env.inject_error("PATCH", "/channels/*", status=429, code=30046)

@@ -52,7 +52,7 @@ async def test_a_move_stored_before_a_kill_is_posted_once_after_it(discord):
 
 
 @pytest.mark.slow
-async def test_sigkill_at_random_moments_loses_no_answered_move_and_halves_none(discord):
+async def test_sigkill_at_random_moments_loses_no_answered_move_and_stores_none_in_part(discord):
     chance = random.Random(5)
     bot = await discord.start_bot()
     channels = {player: await corridor(discord, player, length=200) for player in range(20, 32)}
@@ -80,7 +80,7 @@ async def test_sigkill_at_random_moments_loses_no_answered_move_and_halves_none(
 
 
 @pytest.mark.slow
-async def test_a_bad_token_names_the_cure_and_is_not_logged(discord):
+async def test_a_bad_token_names_the_fix_and_is_not_logged(discord):
     bot = await discord.spawn_bot(DISCORD_TOKEN="not.the.one")
 
     assert await bot.process.wait() == 2
@@ -89,18 +89,18 @@ async def test_a_bad_token_names_the_cure_and_is_not_logged(discord):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("code", "cure"), [(4004, "Reset Token"), (4011, "SHARD_COUNT")])
-async def test_a_gateway_that_will_not_have_it_stops_the_bot(discord, code, cure):
+@pytest.mark.parametrize(("code", "fix"), [(4004, "Reset Token"), (4011, "SHARD_COUNT")])
+async def test_a_gateway_that_refuses_the_login_stops_the_bot(discord, code, fix):
     bot = await discord.start_bot()
 
     await discord.gateway.drop(code)
 
     assert await bot.process.wait() == 2
-    assert cure in bot.log
+    assert fix in bot.log
 
 
 @pytest.mark.slow
-async def test_a_damaged_database_names_the_cure(discord):
+async def test_a_damaged_database_names_the_fix(discord):
     (discord.folder / "bot.db").write_bytes(b"not a database" * 100)
     bot = await discord.spawn_bot()
 
@@ -109,7 +109,7 @@ async def test_a_damaged_database_names_the_cure(discord):
 
 
 @pytest.mark.slow
-async def test_a_database_from_a_newer_version_names_the_cure(discord):
+async def test_a_database_from_a_newer_version_names_the_fix(discord):
     await (await discord.start_bot()).end(signal.SIGTERM)
     with closing(sqlite3.connect(discord.folder / "bot.db")) as database, database:
         database.execute("UPDATE alembic_version SET version_num = 'future'")
@@ -121,7 +121,7 @@ async def test_a_database_from_a_newer_version_names_the_cure(discord):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
-async def test_a_disk_that_takes_no_more_is_explained_and_play_goes_on_once_it_does(discord):
+async def test_a_full_disk_is_explained_and_play_goes_on_once_it_does(discord):
     bot = await discord.start_bot()
     channel = await corridor(discord, ANN)
 

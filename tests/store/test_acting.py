@@ -88,7 +88,9 @@ async def test_no_answer_comes_from_a_stale_cache(table, open_service):
         assert (await table.service.act(table.call(), report)).messages[0].text == expected
 
 
-async def test_a_channel_forgotten_and_begun_again_is_not_taken_for_the_old(table, open_service):
+async def test_a_channel_forgotten_and_begun_again_is_not_mistaken_for_the_old_one(
+    table, open_service
+):
     other = Table(await open_service())
     await other.service.forget_channel(other.channel)
     await other.change(lambda _: stepped(sample(), BRAM))
@@ -111,7 +113,7 @@ async def test_two_services_starting_one_channel_take_turns(open_service):
     assert await places[0].column() == 2
 
 
-async def test_a_write_that_fails_takes_no_other_channel_with_it(service):
+async def test_a_write_that_fails_does_not_fail_other_channels(service):
     tables = [Table(service, channel) for channel in range(1, 9)]
     calls = [await table.change(lambda _: sample()) for table in tables]
 
@@ -139,7 +141,7 @@ async def test_a_flooded_channel_says_it_is_busy_and_holds_up_no_other(table):
     assert await table.column() == limits.WAITING_COMMANDS
 
 
-async def test_the_cache_lets_go_of_what_does_not_fit(open_service, monkeypatch):
+async def test_the_cache_evicts_what_does_not_fit(open_service, monkeypatch):
     monkeypatch.setattr(snapshots, "CACHE_BYTES", 15_000)
     service = await open_service()
     first, second = Table(service, 1), Table(service, 2)

@@ -18,7 +18,7 @@ async def contents(url):
     return {name: set(await sql(url, f"SELECT * FROM {name}")) for name in metadata.tables}
 
 
-async def test_every_table_comes_back_by_way_of_sqlite(table, url, file, tmp_path):
+async def test_every_table_survives_a_round_trip_through_sqlite(table, url, file, tmp_path):
     service = table.service
     await table.paint(b"red")
     await table.change(lambda state: hours(remind=1)(up(ARIA)(state)))
@@ -38,7 +38,7 @@ async def test_every_table_comes_back_by_way_of_sqlite(table, url, file, tmp_pat
             assert await contents(target) == original
 
 
-async def test_a_backup_made_during_play_is_of_one_moment(table, url, file, tmp_path, open_service):
+async def test_a_backup_made_during_play_is_consistent(table, url, file, tmp_path, open_service):
     copying = asyncio.create_task(backup(url, file))
     while not copying.done():
         await table.step()

@@ -34,7 +34,9 @@ async def rung(service, shards=None):
     return [alarm.kind for alarm in alarms]
 
 
-async def test_offers_outlive_a_restart_whether_acted_or_kept(table, open_service):
+async def test_offers_outlive_a_restart_whether_or_not_the_command_changed_anything(
+    table, open_service
+):
     acted, kept = question(), question(private=True)
     await table.step(messages=[acted])
     await table.service.keep(table.call(), Reply([acted, kept]))
@@ -98,7 +100,7 @@ async def test_what_was_never_posted_is_claimed_once_in_order(table, open_servic
     assert claimed[0].offers == lost[0].offers
 
 
-async def test_a_claim_that_came_to_nothing_is_tried_again_for_a_day(table, clock):
+async def test_a_claimed_message_that_was_not_posted_is_tried_again_for_a_day(table, clock):
     await table.step(messages=[Message("Aria moves.")])
     counts = []
     for wait in (60, 60, HOUR, DAY, HOUR):

@@ -148,7 +148,7 @@ async def test_secret_changes_alter_nothing_that_a_player_is_told(service, seed)
     assert (await secretive.state()).tokens[ARIA].strength == 100 + kept
 
 
-async def test_the_log_is_this_encounters_and_the_viewers(table):
+async def test_the_log_shows_this_encounter_and_only_what_the_viewer_may_see(table):
     async def calls(**options):
         return [entry.call for entry in await table.service.log(table.channel, 2, **options)]
 

@@ -124,8 +124,8 @@ async def test_a_locked_database_is_named_and_works_once_free(url, open_service,
 
 @on_sqlite
 async def test_a_full_disk_is_named_and_loses_nothing(table):
-    async def allow(link, pages):
-        await link.rows(text(f"PRAGMA max_page_count = {pages}"))
+    async def allow(db, pages):
+        await db.rows(text(f"PRAGMA max_page_count = {pages}"))
 
     await table.service._database.write(allow, 1)
     with pytest.raises(StoreError, match="disk is full"):

@@ -65,7 +65,7 @@ def test_what_a_change_leaves_alone_stays_the_same_object():
     assert after.tokens[BRAM] is before.tokens[BRAM]
 
 
-def test_a_replay_keeps_the_fields_that_changed_since_and_makes_the_rest():
+def test_a_replay_keeps_the_fields_that_changed_since_and_applies_the_rest():
     start = sample()
     changes = diff(start, with_token(start, ARIA, at=Square(5, 5), strength=12))
     aria = replayed(with_token(start, ARIA, strength=18), changes).tokens[ARIA]

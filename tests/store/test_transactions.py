@@ -31,16 +31,16 @@ def other_program(url):
 
 
 async def test_every_connection_syncs_to_disk_and_checks_foreign_keys(database):
-    async def settings(link):
+    async def settings(db):
         names = ("journal_mode", "synchronous", "foreign_keys", "secure_delete")
-        return [(await link.rows(text(f"PRAGMA {name}")))[0][0] for name in names]
+        return [(await db.rows(text(f"PRAGMA {name}")))[0][0] for name in names]
 
     assert await database.write(settings) == await database.read(settings) == ["wal", 2, 1, 1]
 
 
 async def test_a_write_that_only_has_read_so_far_locks_out_other_writers(database, other_program):
-    async def work(link):
-        await notes.get(link, "a")
+    async def work(db):
+        await notes.get(db, "a")
         other_program.execute("BEGIN IMMEDIATE")
 
     with pytest.raises(StoreError, match="locked"):
@@ -48,10 +48,10 @@ async def test_a_write_that_only_has_read_so_far_locks_out_other_writers(databas
 
 
 async def test_a_failed_commit_is_not_carried_into_the_next(database, url):
-    async def fails_at_commit(link):
-        await notes.put(link, "a", "lost")
-        await link.run(text("PRAGMA defer_foreign_keys = ON"))
-        await link.run(insert(picture_uses).values(kind="table", owner=1, key="", digest="none"))
+    async def fails_at_commit(db):
+        await notes.put(db, "a", "lost")
+        await db.run(text("PRAGMA defer_foreign_keys = ON"))
+        await db.run(insert(picture_uses).values(kind="table", owner=1, key="", digest="none"))
 
     with pytest.raises(exc.IntegrityError):
         await database.write(fails_at_commit)
@@ -63,9 +63,9 @@ async def test_a_failed_commit_is_not_carried_into_the_next(database, url):
 async def test_writes_that_wait_together_wait_only_once_for_a_lock(database, other_program):
     started = []
 
-    async def work(link, key):
+    async def work(db, key):
         started.append(key)
-        await notes.put(link, key, "")
+        await notes.put(db, key, "")
 
     other_program.execute("BEGIN IMMEDIATE")
     writes = (database.write(work, key) for key in "abc")
@@ -76,9 +76,9 @@ async def test_writes_that_wait_together_wait_only_once_for_a_lock(database, oth
 
 
 async def test_a_cancelled_caller_does_not_disturb_a_shared_commit(database, url):
-    async def cancels_its_caller(link):
+    async def cancels_its_caller(db):
         first.cancel()
-        await notes.put(link, "a", "")
+        await notes.put(db, "a", "")
 
     first = asyncio.create_task(database.write(cancels_its_caller))
     await asyncio.create_task(database.write(notes.put, "b", ""))
@@ -101,10 +101,10 @@ async def test_cancelled_reads_do_not_use_up_the_connections(database):
 async def test_items_that_wait_together_share_a_call_and_a_bad_one_fails_alone(database, url):
     calls = []
 
-    async def work(link, keys):
+    async def work(db, keys):
         calls.append("".join(keys))
         for key in keys:
-            await notes.put(link, key, "")
+            await notes.put(db, key, "")
         if "b" in keys:
             raise KeyError
 

@@ -1,4 +1,4 @@
-"""Who is let in, and when: duplicates, floods, overload and shutting down.
+"""Decides which commands run and when, given duplicates, floods, overload and shutdown.
 
 Only commands in flight are counted, so nobody who waits for each answer is ever held back.
 """
@@ -18,10 +18,10 @@ CAPACITY = 500
 MEMBER_CAPACITY = CAPACITY // 2
 MEMBER_AT_ONCE = 2
 LOADED_AT = 8
-SWAMPED_AT = 64
-# With this many waiting in a channel, a member's commands rest for longer than they run.
+OVERLOADED_AT = 64
+# With this many waiting in a channel, a member's commands pause for longer than they run.
 FLOOD_AT = 8
-REST_FACTOR, LONGEST_REST = 3, 0.5
+PAUSE_FACTOR, LONGEST_PAUSE = 3, 0.5
 
 RESTARTING = "I am restarting, and have not done that. Try again in a moment."
 BUSY = "I am too busy just now, and have not done that. Try again in a moment."
@@ -42,14 +42,14 @@ class Queues:
         return self._queues.setdefault(key, asyncio.Semaphore(self._at_once))
 
 
-class Gate:
+class RateLimiter:
     def __init__(self) -> None:
         self.closing = False
         self.in_flight = 0
         self._members = Queues(MEMBER_AT_ONCE)
-        self._seats = Queues(1)
+        self._member_channels = Queues(1)
         self._waiting: Counter[Hashable] = Counter()
-        self._rests: dict[Hashable, float] = {}
+        self._pauses: dict[Hashable, float] = {}
         self._seen: FIFOCache[int, None] = FIFOCache(4096)
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -58,25 +58,25 @@ class Gate:
         return self.in_flight >= LOADED_AT
 
     @property
-    def swamped(self) -> bool:
-        """Whether a newcomer is sure to wait too long for a direct answer."""
-        return self.in_flight >= SWAMPED_AT
+    def overloaded(self) -> bool:
+        """Whether a new command is sure to wait too long for a direct answer."""
+        return self.in_flight >= OVERLOADED_AT
 
     @asynccontextmanager
     async def turn_of(self, call: Call) -> AsyncIterator[None]:
-        """However much one member sends, the others compete with one command of it, or two."""
-        seat, now = (call.actor.id, call.channel), asyncio.get_running_loop().time
-        async with self._seats[seat]:
-            if (rest := self._rests.pop(seat, 0)) and not self.closing:
-                await asyncio.sleep(rest)
+        """Waits until the member may run a command: one at a time in a channel, and two in all."""
+        key, now = (call.actor.id, call.channel), asyncio.get_running_loop().time
+        async with self._member_channels[key]:
+            if (pause := self._pauses.pop(key, 0)) and not self.closing:
+                await asyncio.sleep(pause)
             async with self._members[call.actor.id]:
                 started = now()
                 yield
-            if self._waiting[seat] >= FLOOD_AT:
-                self._rests[seat] = min(REST_FACTOR * (now() - started), LONGEST_REST)
+            if self._waiting[key] >= FLOOD_AT:
+                self._pauses[key] = min(PAUSE_FACTOR * (now() - started), LONGEST_PAUSE)
 
     def is_new(self, interaction_id: int) -> bool:
-        """Discord may deliver twice. For one that is not remembered here, the journal knows."""
+        """Returns False for a recent duplicate from Discord. The journal catches older ones."""
         new = interaction_id not in self._seen
         self._seen[interaction_id] = None
         return new
@@ -102,17 +102,17 @@ class Gate:
                 self._waiting[key] -= 1
                 if not self._waiting[key]:
                     del self._waiting[key]
-                    self._rests.pop(key, None)
+                    self._pauses.pop(key, None)
 
     def start(self, work: Coroutine[object, object, None]) -> asyncio.Task[None]:
-        """Run something that a shutdown waits for."""
+        """Starts a task that a shutdown will wait for."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
 
     async def drain(self, seconds: float) -> int:
-        """Take no more, and wait for what is under way. Returns how much had to be cut off."""
+        """Refuses new commands and waits for running tasks. Returns how many it had to cancel."""
         self.closing = True
         loop = asyncio.get_running_loop()
         deadline = loop.time() + seconds

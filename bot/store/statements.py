@@ -41,7 +41,7 @@ def insert_if_new(table: Table) -> Prepared:
     return Prepared(lambda insert: insert(table).on_conflict_do_nothing())
 
 
-class Link:
+class Executor:
     def __init__(self, connection: AsyncConnection) -> None:
         self._connection = connection
 
@@ -73,7 +73,7 @@ class Link:
         return statement
 
 
-async def scalar(link: Link, statement: Statement | Prepared, /, **values: object) -> Any:
+async def scalar(db: Executor, statement: Statement | Prepared, /, **values: object) -> Any:
     """Returns the first value of the first row, or None."""
-    rows = await link.rows(statement, **values)
+    rows = await db.rows(statement, **values)
     return rows[0][0] if rows else None

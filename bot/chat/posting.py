@@ -1,4 +1,4 @@
-"""Posting to a channel without an interaction, each message once."""
+"""Posts messages to a channel without an interaction, and never the same one twice."""
 
 import logging
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -8,7 +8,7 @@ from functools import partial
 
 import discord
 
-from bot.chat import faults, wire
+from bot.chat import components, faults
 from bot.chat.faults import DISCORD_FAULTS, Code
 from bot.commands.core.drawing import Drawn, draw
 from bot.game.visibility.views import known
@@ -18,93 +18,99 @@ from bot.views.reply import Message
 
 log = logging.getLogger(__name__)
 
-_RECENT = 5  # how many of our own last messages one that has no buttons is looked for among
+_RECENT = 5  # a message without buttons is looked for among this many of our latest
 
 
 @dataclass
-class Parcel:
+class OutgoingMessage:
     """A message, and those of its drawn parts that have yet to go out."""
 
     message: Message
     parts: list[Drawn]
 
 
-class Courier:
+class Poster:
     def __init__(self, client: discord.Client, service: Service) -> None:
         self._client = client
         self._service = service
-        self._carrying: set[str] = set()
+        self._sending: set[str] = set()
 
     @contextmanager
-    def carrying(self, messages: Sequence[Message]) -> Iterator[None]:
-        """Keep the outbox away from these, however long they take."""
+    def sending(self, messages: Sequence[Message]) -> Iterator[None]:
+        """Stops the outbox from posting these messages while they are being sent."""
         ids = {message.id for message in messages}
-        self._carrying |= ids
+        self._sending |= ids
         try:
             yield
         finally:
-            self._carrying -= ids
+            self._sending -= ids
 
-    async def wrap(self, message: Message, *, pictures: bool = True) -> Parcel:
+    async def prepare(self, message: Message, *, pictures: bool = True) -> OutgoingMessage:
         note = "" if pictures else faults.NO_PICTURES
-        return Parcel(message, await draw(self._service, message, as_text=not pictures, note=note))
+        return OutgoingMessage(
+            message, await draw(self._service, message, as_text=not pictures, note=note)
+        )
 
-    async def hand_over(self, parcel: Parcel, send: Callable[[Drawn], Awaitable[object]]) -> None:
-        """Send what is left of the parcel. If its picture is refused, the text map stands in."""
-        while parcel.parts:
+    async def send_parts(
+        self, outgoing: OutgoingMessage, send: Callable[[Drawn], Awaitable[object]]
+    ) -> None:
+        """Sends the remaining parts. If Discord refuses the picture, sends the text map instead."""
+        while outgoing.parts:
             try:
-                await send(parcel.parts[0])
+                await send(outgoing.parts[0])
             except discord.HTTPException as error:
-                if not (parcel.parts[0].picture and faults.blames_upload(error)):
+                if not (outgoing.parts[0].picture and faults.blames_upload(error)):
                     raise
                 note = faults.NO_PICTURES if error.code == Code.NO_PERMISSION else ""
-                parcel.parts = await draw(self._service, parcel.message, as_text=True, note=note)
+                outgoing.parts = await draw(
+                    self._service, outgoing.message, as_text=True, note=note
+                )
             else:
-                del parcel.parts[0]
+                del outgoing.parts[0]
 
-    async def post(self, channel: int, parcel: Parcel) -> None:
-        """Raises one of DISCORD_FAULTS if it did not get through."""
-        await self.hand_over(parcel, partial(self.send, channel))
+    async def post(self, channel: int, outgoing: OutgoingMessage) -> None:
+        """Posts the message, or raises one of DISCORD_FAULTS."""
+        await self.send_parts(outgoing, partial(self.send, channel))
 
     async def send(self, channel: int, part: Drawn) -> discord.Message:
         # Discord drops a second message with the same nonce, so a retry cannot double it.
         target = self._client.get_partial_messageable(channel)
-        return await target.send(nonce=part.message.id, **wire.new_message(part))
+        return await target.send(nonce=part.message.id, **components.new_message(part))
 
-    async def announce(self, channel: int, parcel: Parcel) -> bool:
-        """Post with nobody to report to but the log. Returns whether to think no more of it."""
+    async def post_or_log(self, channel: int, outgoing: OutgoingMessage) -> bool:
+        """Posts the message and logs any failure. Returns False if it should be tried again."""
         try:
-            await self.post(channel, parcel)
+            await self.post(channel, outgoing)
         except DISCORD_FAULTS as error:
             cause = faults.explain(error, "View Channel and Send Messages (or in Threads)")
             log.warning("Could not post in channel %d. %s", channel, cause)
             await self._forget_if_deleted(channel, error)
-            if faults.is_passing(error):
+            if faults.is_temporary(error):
                 return False
         return True
 
-    async def strike_off(self, channel: int, *message_ids: str) -> None:
+    async def mark_posted(self, channel: int, *message_ids: str) -> None:
         try:
             await self._service.posted(channel, *message_ids)
-        except StoreError as error:  # `shows` will keep the outbox from posting them again
+        except StoreError as error:  # `is_in_channel` will keep the outbox from posting them again
             log.warning("Could not note that a message was posted. %s", error)
 
     async def post_late(self, unposted: Unposted) -> None:
-        """Post what a crash or an outage left in the outbox, with the map as it is now."""
+        """Posts what a crash or an outage left in the outbox, with the map as it is now."""
         channel, message = unposted.channel, unposted.message
-        if message.id in self._carrying:
+        if message.id in self._sending:
             return
-        with self.carrying([message]):
-            if not await self.shows(channel, message):
+        with self.sending([message]):
+            if not await self.is_in_channel(channel, message):
                 if unposted.had_map:
                     message = replace(message, map=await self._current_map(channel))
                 empty = not (message.text or message.map)
-                if not (empty or await self.announce(channel, await self.wrap(message))):
+                if not (empty or await self.post_or_log(channel, await self.prepare(message))):
                     return
-            await self.strike_off(channel, message.id)
+            await self.mark_posted(channel, message.id)
 
-    async def shows(self, channel: int, message: Message, after: int | None = None) -> bool:
-        """Whether a send whose outcome was never learnt did arrive. In doubt, it did not."""
+    async def is_in_channel(self, channel: int, message: Message, after: int | None = None) -> bool:
+        """Looks for the message among the channel's latest. Returns False if it cannot tell."""
         history = self._client.get_partial_messageable(channel).history(
             limit=50, after=discord.Object(after) if after else None
         )
@@ -113,7 +119,7 @@ class Courier:
         except DISCORD_FAULTS:
             return False
         if message.offers:
-            return any(wire.has_controls_of(posted, message) for posted in ours)
+            return any(components.has_controls_of(posted, message) for posted in ours)
         if after:
             ours = [
                 p for p in ours if p.interaction_metadata and p.interaction_metadata.id == after
@@ -129,7 +135,7 @@ class Courier:
     async def _forget_if_deleted(self, channel: int, error: BaseException) -> None:
         if faults.code_of(error) != Code.UNKNOWN_CHANNEL:
             return
-        try:  # a game is not deleted on one answer's word
+        try:  # ask a second time before deleting a game
             await self._client.fetch_channel(channel)
         except DISCORD_FAULTS as second:
             if faults.code_of(second) == Code.UNKNOWN_CHANNEL:

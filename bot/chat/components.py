@@ -1,4 +1,4 @@
-"""A reply's parts as discord.py's objects, and a used control back as what it stands for."""
+"""Converts replies to discord.py's objects, and interactions to calls and button presses."""
 
 import io
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ _FORM_TITLE_LIMIT = 45
 
 @dataclass(frozen=True)
 class AttachedFile:
-    """An `Upload` whose failed download is a refusal, and not a fault of ours."""
+    """An `Upload` from Discord. A failed download is reported to the user as a refusal."""
 
     attachment: discord.Attachment
     filename: str
@@ -50,7 +50,7 @@ def call_of(interaction: discord.Interaction) -> Call:
 
 
 def new_message(part: Drawn) -> dict[str, Any]:
-    """The arguments for any of discord.py's ways to send."""
+    """Builds the keyword arguments that discord.py's send methods take."""
     users = [discord.Object(user) for user in dict.fromkeys(part.message.pings)][:100]
     arguments = {
         "content": part.message.text or None,
@@ -62,12 +62,12 @@ def new_message(part: Drawn) -> dict[str, Any]:
 
 
 def edited_message(part: Drawn) -> dict[str, Any]:
-    """The arguments for any of discord.py's ways to edit, leaving nothing of the old message."""
+    """Builds the keyword arguments for an edit that replaces the whole message."""
     return {"content": part.message.text, "attachments": _files(part), "view": _view(part.message)}
 
 
 def modal(form: Form) -> ui.Modal:
-    """The id says what to run, so a form that is open outlives a restart."""
+    """Builds a form. Its id names the command to run, so an open form survives a restart."""
     dialog = ui.Modal(
         title=form.title[:_FORM_TITLE_LIMIT], custom_id=f"{form.command}:{form.argument}"
     )
@@ -82,14 +82,14 @@ def modal(form: Form) -> ui.Modal:
 
 
 def submitted(interaction: discord.Interaction) -> tuple[str, dict[str, Any]]:
-    """The command and arguments of a filled-in form."""
+    """Returns the command and arguments of a submitted form."""
     data = cast(dict[str, Any], interaction.data)
     command, _, argument = data["custom_id"].rpartition(":")
     return command, {argument: data["components"][0]["component"]["value"]}
 
 
 def pressed(interaction: discord.Interaction) -> tuple[str, int]:
-    """The id of the message whose control was used, and the offer's place in it (-1: none)."""
+    """Returns the id of the pressed message, and the index of its offer, or -1 if it has none."""
     data = cast(dict[str, Any], interaction.data)
     message_id, _, place = data["custom_id"].rpartition(":")
     place = next(iter(data.get("values", ())), place)

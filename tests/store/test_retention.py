@@ -35,7 +35,7 @@ def painted(picture):
     return with_token(sample(), ARIA, art=digest(picture))
 
 
-async def test_a_picture_is_stored_once_and_stays_until_its_last_use_goes(table, url):
+async def test_a_picture_is_stored_once_and_stays_until_nothing_uses_it(table, url):
     other = Table(table.service, 7)
     await other.change(lambda _: sample())
     for place in (table, other):
@@ -227,9 +227,9 @@ async def test_a_server_that_comes_back_during_the_sweep_keeps_its_game(table, c
     await service.left(GUILD)
     clock.now += 31 * DAY
 
-    async def comes_back(link, guild):
+    async def comes_back(db, guild):
         await service.used_in(guild, is_member=False)
-        return await channels_of(link, guild)
+        return await channels_of(db, guild)
 
     monkeypatch.setattr(channels, "of_server", comes_back)
     await service.sweep()

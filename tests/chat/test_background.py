@@ -1,8 +1,8 @@
-"""What the bot does unasked."""
+"""Reminders, the outbox, registering commands and deleting old data."""
 
 import pytest
 
-from bot.chat import gate
+from bot.chat import rate_limit
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -12,12 +12,12 @@ async def test_a_reminder_pings_once_even_across_a_restart(table):
     await table.run(table.dm, "encounter settings", remind=2)
     await table.start_turns()
     before = len(table.posts())
-    await table.chore(table.bot.chores.ring_alarms, after=HOUR)
+    await table.run_job(table.bot.jobs.ring_alarms, after=HOUR)
     assert len(table.posts()) == before
 
     await table.restart()
-    await table.chore(table.bot.chores.ring_alarms, after=2 * HOUR)
-    await table.chore(table.bot.chores.ring_alarms, after=DAY)
+    await table.run_job(table.bot.jobs.ring_alarms, after=2 * HOUR)
+    await table.run_job(table.bot.jobs.ring_alarms, after=DAY)
 
     assert len(table.posts()) == before + 1
     allowed = table.requests("POST", "/messages")[-1].json["allowed_mentions"]
@@ -28,11 +28,11 @@ async def test_a_reminder_that_discord_drops_pings_within_seconds(table):
     await table.run(table.dm, "encounter settings", remind=2)
     await table.start_turns()
     table.env.inject_error("POST", "/channels/*/messages", status=503, times=2)
-    await table.chore(table.bot.chores.ring_alarms, after=3 * HOUR)
-    await table.chore(table.bot.chores.empty_outbox, after=6)
+    await table.run_job(table.bot.jobs.ring_alarms, after=3 * HOUR)
+    await table.run_job(table.bot.jobs.empty_outbox, after=6)
     assert table.posts("reminder") == []
 
-    await table.chore(table.bot.chores.empty_outbox, after=10)
+    await table.run_job(table.bot.jobs.empty_outbox, after=10)
 
     assert len(table.posts("reminder")) == 1
     assert table.requests("POST", "/messages")[-1].json["allowed_mentions"]["users"] == [
@@ -44,12 +44,12 @@ async def test_a_reminder_that_discord_drops_pings_within_seconds(table):
 async def test_an_alarm_that_a_crash_cut_short_rings_later(table, setting, words):
     await table.run(table.dm, "encounter settings", **{setting: 2})
     await table.start_turns()
-    await table.chore(table.service.claim_alarms, after=3 * HOUR)
+    await table.run_job(table.service.claim_alarms, after=3 * HOUR)
     await table.restart()
     assert table.posts(words) == []
 
     for _ in range(2):
-        await table.chore(table.bot.chores.ring_alarms, after=61)
+        await table.run_job(table.bot.jobs.ring_alarms, after=61)
 
     assert len(table.posts(words)) == 1
 
@@ -59,7 +59,7 @@ async def test_a_skipped_turn_is_announced_and_the_board_follows(table):
     await table.start_turns()
     (board,) = table.channel.pinned_messages()
 
-    await table.chore(table.bot.chores.ring_alarms, after=3 * HOUR)
+    await table.run_job(table.bot.jobs.ring_alarms, after=3 * HOUR)
 
     assert table.bob.mention in table.posts()[-1].content
     assert table.channel.pinned_messages()[0].content != board.content
@@ -88,9 +88,9 @@ async def test_a_servers_data_outlasts_the_bots_removal_by_a_month(table):
     table.env.backend.remove_guild(table.guild.id)
     await table.env.settle()
 
-    await table.chore(table.service.sweep, after=29 * DAY)
+    await table.run_job(table.service.sweep, after=29 * DAY)
     assert await table.service.look(table.channel.id) is not None
-    await table.chore(table.service.sweep, after=2 * DAY)
+    await table.run_job(table.service.sweep, after=2 * DAY)
     assert await table.service.look(table.channel.id) is None
 
 
@@ -105,12 +105,12 @@ async def test_any_interaction_cancels_the_deletion(table, monkeypatch, kind):
         case "refusal":
             await table.run(table.ann, "move", to="Z99")
         case "too busy":
-            monkeypatch.setattr(gate, "CAPACITY", 0)
+            monkeypatch.setattr(rate_limit, "CAPACITY", 0)
             await table.run(table.ann, "map")
         case "autocomplete":
             await table.ann.autocomplete(table.channel, "move", "token", "ar")
         case "button":
             await table.bob.click(moved.response, label="Undo")  # not his, so refused
-    await table.chore(table.service.sweep, after=31 * DAY)
+    await table.run_job(table.service.sweep, after=31 * DAY)
 
     assert await table.service.look(table.channel.id) is not None
