@@ -21,6 +21,7 @@ _GRIDLESS, _SQUARE = 0, 1
 _SECRET = 2
 _OPEN, _LOCKED = 1, 2
 _SEE_THROUGH = (0, 30)  # no restriction, and the proximity setting of Foundry's window tool
+_LIMITED = 10  # the setting of Foundry's terrain wall, which outlines rocks and trees
 _SIDES: dict[int | None, str] = {1: PARTY, 0: NEUTRAL}
 _SIZES = {2: Size.LARGE, 3: Size.HUGE, 4: Size.GARGANTUAN}
 
@@ -46,6 +47,10 @@ class _Wall(Struct, gc=False):
     ds: int | None = None
     dir: int | None = None
     levels: list[str] | None = None
+
+    @property
+    def blocks_sight(self) -> int | None:
+        return self.sense if self.sight is None else self.sight
 
 
 class _Token(Struct):
@@ -104,9 +109,8 @@ def read_foundry(document: Document) -> PlainMap:
     pixels = np.array([wall.c for wall in walls]).reshape(-1, 4)
     segments, inside = clip((pixels - (left, top, left, top)) / grid.size, width, height)
     is_door = np.array([bool(wall.door) for wall in walls], bool)
-    clear = np.array(
-        [(w.sense if w.sight is None else w.sight) in _SEE_THROUGH for w in walls], bool
-    )
+    clear = np.array([wall.blocks_sight in _SEE_THROUGH for wall in walls], bool)
+    limited = np.array([wall.blocks_sight == _LIMITED for wall in walls], bool)
     solid = inside & ~is_door & has_length(segments)
     check_wall_count(int(solid.sum() + (inside & is_door).sum()))
     doors = [
@@ -131,6 +135,7 @@ def read_foundry(document: Document) -> PlainMap:
         name=scene.name or "",
         notes=notes,
         frame=_frame(scene, grid.size),
+        objects=segments[solid & limited],
     )
 
 
@@ -165,6 +170,7 @@ def _door(number: int, wall: _Wall, segment: np.ndarray) -> Door:
         seen_open=is_open,
         locked=wall.ds == _LOCKED and not is_open,
         secret=wall.door == _SECRET,
+        see_through=wall.blocks_sight in _SEE_THROUGH,
     )
 
 

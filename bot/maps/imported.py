@@ -13,7 +13,10 @@ from bot.game.errors import RefusedError
 from bot.game.parsing.names import clean_name
 from bot.game.phrases import listed
 from bot.game.state.encounter import Encounter, Header, Settings, Token
+from bot.maps.doorways import with_passable_doors
+from bot.maps.gaps import without_hairline_gaps
 from bot.maps.grid import GridQuestion
+from bot.maps.objects import with_solid_objects
 from bot.maps.plain import Figure, PlainMap, check_token_count, counted
 from bot.maps.segments import check_wall_count, lengths
 from bot.rules.grid.ground import Door, Ground, Terrain
@@ -42,6 +45,8 @@ class Imported(Struct, frozen=True):
 
 
 def from_plain(plain: PlainMap, edition: Edition = "2024") -> Imported:
+    check_walls(plain.ground, plain.doors)
+    plain = with_solid_objects(with_passable_doors(without_hairline_gaps(plain)))
     check_walls(plain.ground, plain.doors)
     tokens, notes = _tokens(plain, edition)
     encounter = Encounter(

@@ -8,7 +8,7 @@ import numpy as np
 
 from bot.game import limits
 from bot.game.errors import RefusedError
-from bot.rules.grid.ground import CELL, Cells, Door, Ground, Terrain
+from bot.rules.grid.ground import CELL, Cells, Door, Ground, Segments, Terrain
 from bot.rules.grid.square import Square
 from bot.rules.model.creature import ENEMIES
 from bot.rules.model.size import Size
@@ -31,6 +31,8 @@ class PlainMap:
     """`kind` names the format for the reply, and `notes` say what was left out or assumed.
 
     `frame` is what a picture of the map covers, in squares: left, top, width and height.
+    `objects` are those of its walls that outline things such as pillars. It is None for a format
+    that has no such outlines.
     """
 
     kind: str
@@ -42,6 +44,7 @@ class PlainMap:
     shown: bool = False
     picture: bytes = b""
     frame: tuple[float, float, float, float] | None = None
+    objects: Segments | None = None
 
 
 def check_size(width: float, height: float) -> tuple[int, int]:

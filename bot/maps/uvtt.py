@@ -1,6 +1,6 @@
 """Universal VTT, as Dungeondraft, Arkenforge and DungeonFog write it."""
 
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from msgspec import Raw, Struct
@@ -15,6 +15,7 @@ from bot.maps.segments import (
     clip,
     groups_by_shared_end,
     has_length,
+    walls_within,
 )
 from bot.maps.sniffing import picture_format
 from bot.rules.grid.ground import Door, Ground, Segments
@@ -36,6 +37,7 @@ class _Resolution(Struct):
 
 class _Portal(Struct):
     bounds: list[_Point] | None = None
+    closed: bool | None = None
 
 
 class _File(Struct):
@@ -61,27 +63,39 @@ def read_uvtt(document: Document) -> PlainMap:
         check_wall_count(count)
     lines, on_map = clip(_segments(outlines, origin), width, height)
     walls = lines[on_map & has_length(lines)]
-    bounds = [portal.bounds or [] for portal in file.portals or ()]
-    ends = [[points[0], points[-1]] for points in bounds if len(points) > 1]
+    placed = [portal for portal in file.portals or () if len(portal.bounds or ()) > 1]
+    ends = [[portal.bounds[0], portal.bounds[-1]] for portal in placed if portal.bounds]
     portals, inside = clip(_segments(ends, origin), width, height)
     check_wall_count(len(walls) + int(inside.sum()))
     leaves = [as_segment(row) for row in portals[inside]]
-    # `closed: false` is a window to one program and an open door to another, so all start shut.
+    # `closed: false` is a window to one program and an open door to another. Both can be seen
+    # through, and starting them shut keeps a token from walking out of a window.
+    clear = [portal.closed is False for portal in compress(placed, inside)]
     doors = [
-        Door(id=index + 1, segment=leaves[index], group=group)
+        Door(id=index + 1, segment=leaves[index], group=group, see_through=clear[index])
         for index, group in enumerate(groups_by_shared_end(leaves))
     ]
     picture = unbase64(document.get("image"))
     notes = left_out(int((~on_map).sum()), "wall", "outside the map")
     notes += left_out(len(ends) - len(doors), "door", "outside the map")
-    notes += left_out(len(bounds) - len(ends), "door", "with no place given")
+    notes += left_out(len(file.portals or ()) - len(ends), "door", "with no place given")
     notes += left_out(len(file.lights or ()), "light")
     if doors:
         notes.append("Doors start closed. This format lists windows as doors.")
+    if any(clear):
+        notes.append("Those that the file marks as not closed can be seen through.")
     if picture_format(picture) is None:
         picture = b""
     ground = Ground.of(cells, walls)
-    return PlainMap(KIND, ground, doors, notes=notes, picture=picture, frame=(0, 0, size.x, size.y))
+    return PlainMap(
+        KIND,
+        ground,
+        doors,
+        notes=notes,
+        picture=picture,
+        frame=(0, 0, size.x, size.y),
+        objects=walls_within(_segments(file.objects_line_of_sight or [], origin), width, height),
+    )
 
 
 def _segments(outlines: list[list[_Point]], origin: _Point) -> Segments:

@@ -21,7 +21,10 @@ from bot.rules.grid.doors import (
     distance_to_door,
     doors_by,
     doors_crossed,
+    is_level_with,
     is_next_to,
+    leads_between,
+    one_leaf_each,
     sides_of,
 )
 from bot.rules.grid.ground import Door, Mask
@@ -67,6 +70,9 @@ def update_door(play: Play, door: Door, **changes: Unpack[DoorChanges]) -> None:
 def find_doors(view: Known, text: str) -> list[Door]:
     """Return the doors next to the square in `text`, or between the two squares in it."""
     squares = [find_square(view, word) for word in text.replace(",", " ").split()[:2] or [text]]
+    between = [d for d in view.doors if leads_between(d, *squares) or {*sides_of(d)} == {*squares}]
+    if between and len(set(squares)) > 1:
+        return one_leaf_each(between)
     doors = doors_by(view.doors, squares[0])
     doors = [door for door in doors if distance_to_door(door, squares[-1]) <= ON_THE_EDGE] or doors
     if not doors:
@@ -79,15 +85,16 @@ def find_doors(view: Known, text: str) -> list[Door]:
 
 
 def work_door(play: Play, action: DoorAction, at: str, token: str | None = None) -> None:
-    door, hand = _meant_door(play, action, at, token)
-    if action == "open" and door.locked and not play.is_dm:
+    doors, hand = _meant_doors(play, action, at, token)
+    door = doors[0]
+    if action == "open" and any(each.locked for each in doors) and not play.is_dm:
         raise RefusedError(f"It does not open: {door_name(door)} is locked. A DM can unlock it.")
-    closes = door.open and action in ("close", "lock")
-    if closes:
-        _check_doorway(play, door)
-    update_door(
-        play, door, open=action == "open" or (door.open and not closes), locked=action == "lock"
-    )
+    closes = any(each.open for each in doors) and action in ("close", "lock")
+    for each in doors:
+        if closes:
+            _check_doorway(play, each)
+        stays_open = each.open and not closes
+        update_door(play, each, open=action == "open" or stays_open, locked=action == "lock")
     verb = "closes and locks" if closes and action == "lock" else f"{action}s"
     seen_hand = hand if hand and play.is_seen(hand) else None
     text = f"{seen_hand.name if seen_hand else 'The DM'} {verb} {door_name(door)}."
@@ -97,10 +104,13 @@ def work_door(play: Play, action: DoorAction, at: str, token: str | None = None)
     play.tell(text, *about, squares=sides_of(door))
 
 
-def _meant_door(
+def _meant_doors(
     play: Play, action: DoorAction, at: str, token: str | None
-) -> tuple[Door, Token | None]:
-    """Return the one door at `at` that the action would change, and the token that works it."""
+) -> tuple[list[Door], Token | None]:
+    """Return the door at `at` that the action would change, and the token that works it.
+
+    Doors that lie one behind another between the same two squares are worked together.
+    """
     doors = find_doors(play.view, at)
     field, wanted, state = _OUTCOMES[action]
     undone = [door for door in doors if getattr(door, field) != wanted]
@@ -108,13 +118,23 @@ def _meant_door(
         raise RefusedError(f"Nothing to do: {door_name(doors[0])} is {state} already.")
     hands = _hands(play, undone, token)
     undone = [door for door in undone if door.id in hands] or undone
-    if len(undone) > 1:
+    if not _share_a_doorway(undone):
         pairs = listed((" ".join(map(str, sides_of(door))) for door in undone), "or")
         raise AmbiguousError(f"There is more than one door there. Give at: as {pairs}.")
-    (door,) = undone
-    if door.id not in play.encounter.doors:  # the party only remembers it
-        raise RefusedError(f"There is no longer {door_name(door).replace('the', 'a', 1)}.")
-    return play.encounter.doors[door.id], hands.get(door.id)
+    # Under fog, the party may remember a door that is gone.
+    true_doors = play.encounter.doors
+    doors = sorted((true_doors[d.id] for d in undone if d.id in true_doors), key=lambda d: d.secret)
+    if not doors:
+        raise RefusedError(f"There is no longer {door_name(undone[0]).replace('the', 'a', 1)}.")
+    return doors, hands.get(doors[0].id)
+
+
+def _share_a_doorway(doors: list[Door]) -> bool:
+    return any(
+        all(sides_of(door) == sides or leads_between(door, *sides) for door in doors)
+        for sides in map(sides_of, doors)
+        if len(sides) > 1 or len(doors) == 1
+    )
 
 
 def _hands(play: Play, doors: list[Door], text: str | None) -> dict[int, Token]:
@@ -125,12 +145,21 @@ def _hands(play: Play, doors: list[Door], text: str | None) -> dict[int, Token]:
     tokens = [check_runs(play, find_token(view, text))] if text else view.tokens.values()
     scene = view.scene
     able = [t for t in tokens if may_run(play, t) and not scene.effect(t).incapacitated]
-    hands = {}
-    for door in doors:
-        leaves = leaves_of(play, door)
-        for token in able:
-            if any(is_next_to(leaf, scene.body(token)) for leaf in leaves):
-                hands[door.id] = token
+    beside = [
+        (door, token)
+        for door in doors
+        for leaf in leaves_of(play, door)
+        for token in able
+        if is_next_to(leaf, scene.body(token))
+    ]
+    heights = scene.board.heights
+    hands = {d.id: token for d, token in beside if is_level_with(d, scene.body(token), heights)}
+    if beside and not hands:
+        door, token = beside[0]
+        raise RefusedError(
+            f"{token.name} is more than 5 ft above or below {door_name(door)}, and cannot reach "
+            "it. /move with height: changes that."
+        )
     if not hands:
         raise RefusedError(
             f"You need a token next to {door_name(doors[0])}, and able to act. /move past it "

@@ -21,6 +21,7 @@ from bot.game.state.encounter import Trail, TrailPoint
 from bot.game.state.events import Moved, MoveKind
 from bot.game.visibility.audience import Passing
 from bot.game.visibility.fog import is_ours
+from bot.rules.grid.doors import is_level_with
 from bot.rules.grid.square import Position, format_feet
 from bot.rules.model.creature import Creature, Mode
 from bot.rules.movement.dragging import dragged_paths
@@ -88,6 +89,10 @@ class _Walker:
             door = play.encounter.doors.get(planned.id)
             if door is None:  # the party only remembers it
                 continue
+            in_reach = is_level_with(door, self.movement.body(at), play.view.scene.board.heights)
+            if not (door.open or in_reach or play.is_dm):
+                self.halt = f"{door_name(door)} is too far above or below to open"
+                return False
             if door.locked:
                 self.halt = f"{door_name(door)} is locked"
                 play.revealed = True

@@ -41,6 +41,7 @@ class Board:
         shut_edges: tuple[Segment, ...],
         shut_squares: tuple[Square, ...],
         secret_squares: tuple[Square, ...],
+        see_through_edges: tuple[Segment, ...] = (),
     ) -> None:
         self.ground = ground
         self.shape = (ground.height, ground.width)
@@ -54,13 +55,15 @@ class Board:
         for x, y in shut_squares:
             self.solid[y, x] = True
         self._shut_edges = np.array(shut_edges, float).reshape(-1, 4)
+        self._see_through_edges = np.array(see_through_edges, float).reshape(-1, 4)
         self._identity = object()  # a cache key that does not keep the board alive
         self._passages: dict[tuple[int, Through], Passage] = {}
         self._floors: dict[int, Cells] = {}
 
     @cached_property
     def thin_walls(self) -> Segments:
-        return np.vstack([self.ground.walls, self._shut_edges, self.ground.windows])
+        ground = self.ground
+        return np.vstack([ground.walls, self._shut_edges, self._see_through_edges, ground.windows])
 
     @cached_property
     def blocked(self) -> tuple[Mask, Mask]:
@@ -71,7 +74,8 @@ class Board:
     def _barriers(self) -> tuple[Segments, wall_segments.Numbers, int]:
         """Every wall and then every window, their bounds, and how many of them stop sight."""
         walls = np.vstack([wall_segments.outline(self.solid), self.thin_walls])
-        return walls, wall_segments.bounds_of(walls), len(walls) - len(self.ground.windows)
+        clear = len(self._see_through_edges) + len(self.ground.windows)
+        return walls, wall_segments.bounds_of(walls), len(walls) - clear
 
     def walls_within(
         self, left: float, top: float, right: float, bottom: float, *, windows: bool
@@ -171,10 +175,12 @@ _answers: LRUCache[Hashable, Any] = LRUCache(
 def board_of(ground: Ground, doors: Iterable[Door] = ()) -> Board:
     """Return the cached board for that ground with those doors."""
     shut = [door for door in doors if not door.open]
-    edges = tuple(door.segment for door in shut if door.square is None)
+    thin = [door for door in shut if door.square is None]
+    edges = tuple(door.segment for door in thin if door.secret or not door.see_through)
+    see_through = tuple(door.segment for door in thin if door.see_through and not door.secret)
     squares = tuple(door.square for door in shut if door.square is not None)
     secret = tuple(door.square for door in shut if door.square is not None and door.secret)
-    key = (ground, edges, squares, secret)
+    key = (ground, edges, squares, secret, see_through)
     with _lock:
         board = _boards.get(key)
         if board is None:

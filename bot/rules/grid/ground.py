@@ -97,6 +97,7 @@ class Door(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     A door that fills a square has that square's diagonal as its segment. Doors with the same
     `group` are leaves of one door and open together. `seen_open` is how the party last saw it.
+    A `see_through` door stops movement while it is closed, but not sight.
     """
 
     id: int
@@ -107,6 +108,7 @@ class Door(Struct, frozen=True, kw_only=True, omit_defaults=True):
     secret: bool = False
     group: int | None = None
     seen_open: bool = False
+    see_through: bool = False
 
 
 def _unpack(packed: bytes) -> Segments:
