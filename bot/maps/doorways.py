@@ -37,7 +37,9 @@ _MOST_FITTED = 500  # doors
 def with_passable_doors(plain: PlainMap) -> PlainMap:
     """Widen each door that no token could walk through, and name those for which that fails."""
     ground, doors = plain.ground, _with_halves_joined(plain.doors)
-    walls, widened, failed = ground.walls, {}, []
+    walls = ground.walls
+    widened: dict[int, Door] = {}
+    failed: list[str] = []
     for leaves in _impassable(ground, doors):
         door = max(leaves, key=lambda leaf: lengths(np.array([leaf.segment]))[0])
         fitted = _fit(door, walls, ground) if len(widened) + len(failed) < _MOST_FITTED else None

@@ -103,8 +103,8 @@ async def test_a_flier_high_above_a_door_cannot_open_it_but_a_dm_can(table):
     await start(table, wall_with_door(1, 2), "C2")
     await table.run("ann", "move", to="C2", height=15)
     assert "cannot reach it" in (await table.run("ann", "door open", at="C2")).text
-    await table.run("ann", "move", to="D2", height=15)
-    assert "too far above or below" in (await table.click("ann", "Open the door")).text
+    refusal = await table.run("ann", "move", to="D2", height=15)
+    assert "too far above or below" in (await table.click("ann", refusal, "Open the door")).text
     assert not any(door.open for door in (await table.state()).doors.values())
     await table.run("dm", "door open", at="C2")
     assert all(door.open for door in (await table.state()).doors.values())
