@@ -16,6 +16,7 @@ from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.game.state.events import Displaced
 from bot.game.turns.advance import keep_order
+from bot.game.turns.ending import end_requested_turns
 from bot.game.visibility import fog
 from bot.rules.grid.square import Position
 from bot.rules.movement.falling import can_stay_flying, fall_of
@@ -33,6 +34,9 @@ def apply_consequences(play: Play, d20: Callable[[], int]) -> None:
     _end_grapples_and_fall(play)
     _make_room(play)
     update_fog(play)
+    if end_requested_turns(play):  # the end of a turn can end a spell
+        _end_grapples_and_fall(play)
+        update_fog(play)
     tell_of_sightings(play)
     before = play.state
     keep_order(play, d20)

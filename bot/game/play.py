@@ -54,6 +54,7 @@ class Play:
         self.version = version
         self.events: list[Event] = []
         self.revealed = False  # the table has learnt something that an undo cannot take back
+        self.turns_to_end: tuple[int, ...] = ()  # tokens; see `turns/ending.py`
         self._views = self.views_before = Views(state) if state else None
         self._last_id = 0
 

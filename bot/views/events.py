@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.game.describe import altitude, users
-from bot.game.phrases import listed
+from bot.game.phrases import listed, with_verb
 from bot.game.state.events import (
     Displaced,
     Event,
@@ -14,6 +14,8 @@ from bot.game.state.events import (
     Provoked,
     Said,
     TurnBegan,
+    TurnEnded,
+    Waiting,
 )
 from bot.rules.grid.square import Feet, format_feet
 from bot.views.map_view import RouteKind, RouteMark
@@ -57,6 +59,10 @@ def event_lines(event: Event, *, brief: bool = False) -> list[str]:
             return [escape(f"{text}, and goes to {event.to}.")]
         case TurnBegan():
             return [turn_line(event.round, event.names, event.awaited)]
+        case TurnEnded():
+            return [escape(with_verb(event.names, "ends the turn.", "end their turns."))]
+        case Waiting():
+            return [escape(f"Waiting for {listed(event.names)}. {users(event.pings)}".rstrip())]
 
 
 def turn_line(round_number: int, names: Sequence[str], awaited: Sequence[int]) -> str:
@@ -116,8 +122,15 @@ def route_marks(events: Sequence[Event]) -> list[RouteMark]:
 
 
 def shows_map(event: Event) -> bool:
-    return event.shows_map if isinstance(event, Note) else not isinstance(event, Said | Provoked)
+    if isinstance(event, Note):
+        return event.shows_map
+    return not isinstance(event, Said | Provoked | TurnEnded | Waiting)
+
+
+def only_passes_the_turn(event: Event) -> bool:
+    """Say whether an event is left out of /log and `Catch up`, as it tells only who is up."""
+    return isinstance(event, TurnBegan | TurnEnded | Waiting)
 
 
 def pinged_by(event: Event) -> tuple[int, ...]:
-    return event.pings if isinstance(event, Note | Provoked | TurnBegan) else ()
+    return event.pings if isinstance(event, Note | Provoked | TurnBegan | Waiting) else ()

@@ -3,7 +3,7 @@
 from bot.commands.core import completion
 from bot.commands.core.context import Context
 from bot.commands.core.registry import command, press
-from bot.commands.movement.move import pressed_token
+from bot.commands.movement.replies import pressed_token
 from bot.game.dm import corrections
 from bot.game.parsing.default_token import WhichTokenError, usual_token
 from bot.game.parsing.tokens import find_token

@@ -9,7 +9,7 @@ from bot.commands.core.context import Context
 from bot.commands.core.paging import one_page, page_buttons
 from bot.commands.core.registry import command, press
 from bot.commands.core.report import private
-from bot.commands.movement.move import answered, pressed_token
+from bot.commands.movement.replies import answered, pressed_token
 from bot.game.describe import users
 from bot.game.dm import rulings
 from bot.game.dm.rulings import NewObstacleError, ask

@@ -8,7 +8,7 @@ from bot.commands.core import completion
 from bot.commands.core.context import Context
 from bot.commands.core.registry import command, press
 from bot.commands.core.report import private
-from bot.commands.movement.move import answered, pressed_token
+from bot.commands.movement.replies import answered, pressed_token
 from bot.game.actions.grapple import end_grapple, start_grapple
 from bot.game.actions.push import push_token
 from bot.game.actions.retry import Action, Retry, RetryableError, attempt, take_retry

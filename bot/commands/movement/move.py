@@ -1,6 +1,5 @@
 """/move and /moves, with the questions and buttons that they lead to."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
@@ -13,34 +12,31 @@ from bot.commands.core import completion
 from bot.commands.core.context import Context
 from bot.commands.core.dispatch import run as run_command
 from bot.commands.core.registry import command, press
-from bot.commands.core.report import in_rows, messages, private
+from bot.commands.core.report import private
+from bot.commands.movement.pad import new_pad
+from bot.commands.movement.replies import answered, pressed_token, preview_reply
 from bot.game import limits
 from bot.game.dm.corrections import force_move
 from bot.game.errors import RefusedError
 from bot.game.move import single
-from bot.game.move.alternatives import Alternative
 from bot.game.move.group import lead, march, march_on, move_several
-from bot.game.move.plan import Plan, Quote
-from bot.game.move.single import MoveRefusedError, PressedButton, RouteQuestionError
+from bot.game.move.plan import Quote
+from bot.game.move.single import PressedButton
 from bot.game.parsing.default_token import own_token
 from bot.game.parsing.names import check_text
 from bot.game.parsing.routes import Unit, UnitUnknownError
 from bot.game.parsing.tokens import exactly, still_there
-from bot.game.permissions.tokens import check_runs
-from bot.game.phrases import with_verb
 from bot.game.play import Play
-from bot.game.state.encounter import MoveMode, Order, Token
+from bot.game.state.encounter import MoveMode, Order
 from bot.game.state.offer import Offer
 from bot.rules.model.creature import PARTY
-from bot.views.markdown import escape
-from bot.views.plans import headline, plan_lines, plan_map, risk_line
 from bot.views.reply import Button, Reply
 
 
 @command("move", complete={"token": completion.own_tokens})
 async def move(
     ctx: Context,
-    to: str,
+    to: str | None = None,
     token: str | None = None,
     dash: bool = False,
     disengage: bool = False,
@@ -51,8 +47,9 @@ async def move(
     route: Literal["cheapest", "safest"] | None = None,
     allowance: int | None = None,
     force: bool = False,
+    end: bool = False,
 ) -> Reply:
-    """Move a token: checked, charged, explained and drawn.
+    """Move a token. With no options, opens a pad of arrows to tap.
 
     Args:
         to: A square (G7), waypoints (C3 G7), directions (3e 2ne, 15ft n, 2up) or a token to reach
@@ -66,9 +63,10 @@ async def move(
         route: Which to take when the cheapest way has a risk that another avoids
         allowance: Feet of a readied or granted move. Out of turn it spends the reaction
         force: DM: skip the checks. Costs nothing and provokes nothing
+        end: End the turn after the move, in the same message
     """
     given = {
-        "to": to,
+        "to": to or "",
         "dash": dash,
         "disengage": disengage,
         "say": check_text(say or "", "narration", limits.NARRATION),
@@ -76,10 +74,15 @@ async def move(
         "height": height,
         "route": route,
         "allowance": allowance,
+        "end": end,
     }
     if preview and force:
         raise RefusedError("A forced move has no price to preview. Leave one of them out.")
     request = _Request(token, msgspec.convert(given, Order), preview, force)
+    if not request.order.to:
+        if force:
+            raise RefusedError("A forced move needs a square to go to, as in to:C3.")
+        return await ctx.read(partial(_open_pad, token=token, order=request.order))
     arguments = given | {"token": token, "preview": preview, "force": force}
     return await _with_unit(ctx, "move", arguments, partial(_answer_move, ctx, request))
 
@@ -100,6 +103,12 @@ async def _answer_move(ctx: Context, request: _Request, unit: Unit | None) -> Re
         return await answered(ctx.read(partial(_preview, token=request.token, order=order)))
     action = _force_move if request.force else _make_move
     return await answered(ctx.act(partial(action, token=request.token, order=order)))
+
+
+def _open_pad(play: Play, token: str | None, order: Order) -> Reply:
+    if _means_the_party(play, token):
+        raise RefusedError("The pad moves one token. For the party, give a square, as in to:C3.")
+    return new_pad(play, own_token(play, token), order)
 
 
 def _make_move(play: Play, token: str | None, order: Order) -> None:
@@ -178,69 +187,9 @@ def _take_route(play: Play, token: int, order: Order, pressed: PressedButton) ->
         single.move(play, pressed_token(play, token), order, pressed)
 
 
-def pressed_token(play: Play, key: int) -> Token:
-    return check_runs(play, still_there(play.view, key))
-
-
-def route_offer(plan: Plan, command: str = "take-route", **more: object) -> Offer:
-    """Its terms keep it from being taken twice, so the rest of its message may stay open."""
-    arguments = {"token": plan.token.id, "order": plan.order, "terms": plan.quote} | more
-    return Offer(command, msgspec.to_builtins(arguments), plan.prepared.actor.id)
-
-
-def _buttons(alternatives: list[Alternative]) -> list[Button]:
-    return [
-        Button(
-            alternative.label, route_offer(alternative.plan), "secondary" if index else "primary"
-        )
-        for index, alternative in enumerate(alternatives)
-    ]
-
-
-async def answered(attempt: Awaitable[Reply]) -> Reply:
-    """The reply to a move, or else its refusal or question, with the buttons that would work."""
-    try:
-        return await attempt
-    except MoveRefusedError as refusal:
-        return await asyncio.to_thread(_refusal, refusal)
-    except RouteQuestionError as question:
-        plans = [alternative.plan for alternative in question.alternatives[:2]]
-        lines = [
-            escape(str(question)),
-            *(risk_line(r.label, r.plan) for r in question.alternatives),
-        ]
-        view = plan_map(question.plan.prepared.view, plans)
-        return Reply(
-            messages(lines, private=True, rows=[_buttons(question.alternatives)], view=view)
-        )
-
-
-def _refusal(refusal: MoveRefusedError) -> Reply:
-    plan, rows = refusal.plan, in_rows(_buttons(refusal.alternatives))
-    if plan is None:
-        return private(str(refusal), rows)
-    if plan.prepared.is_dm:
-        rows.append([Button("Move anyway", route_offer(plan, overrules=True), "danger")])
-    else:
-        rows.append([Button("Ask the DM", route_offer(plan, "ask-the-dm"))])
-    lines = [escape(str(refusal)), *plan_lines(plan)]
-    return Reply(
-        messages(lines, private=True, rows=rows, view=plan_map(plan.prepared.view, [plan]))
-    )
-
-
 def _preview(play: Play, token: str | None, order: Order) -> Reply:
     if _means_the_party(play, token):
         mover, order, followers = lead(play, order)
     else:
         mover, followers = own_token(play, token), []
-    plan, choices = single.preview(play, mover, order)
-    # Confirm takes the route that is shown, without asking again which route is wanted.
-    confirmed = plan.ordered(replace(plan.order, route="cheapest")) if choices else plan
-    others = [choice for choice in choices if choice.plan.order != confirmed.order]
-    lines = [headline(plan), *plan_lines(plan), *(risk_line(r.label, r.plan) for r in others)]
-    if followers:
-        behind = with_verb((each.name for each in followers), "follows", "follow")
-        lines.append(escape(f"{behind}, in marching order."))
-    rows = [_buttons([Alternative("Confirm", confirmed), *others])]
-    return Reply(messages(lines, private=True, rows=rows, view=plan_map(play.view, [plan])))
+    return preview_reply(play, mover, order, followers)

@@ -1,15 +1,20 @@
 """The private pad of arrows, on which a whole turn can be played by tapping."""
 
 import dataclasses
+from collections.abc import Sequence
 from itertools import groupby
+from typing import Any
+
+import msgspec
 
 from bot.commands.core.context import Context
 from bot.commands.core.registry import press
 from bot.commands.core.report import end_turn_button
-from bot.commands.movement.move import pressed_token, route_offer
+from bot.commands.movement.replies import confirm_buttons, end_notice, pressed_token
 from bot.game.errors import RefusedError
 from bot.game.move.plan import Plan, Problem
 from bot.game.move.planner import Planner, new_budget
+from bot.game.move.single import check_may_move
 from bot.game.move.spending import carrier, left_text
 from bot.game.move.why_illegal import objection
 from bot.game.parsing.default_token import usual_token
@@ -19,7 +24,8 @@ from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token
 from bot.game.state.offer import Offer
-from bot.game.turns.order import check_turn, is_its_turn
+from bot.game.turns.ending import can_end_turn
+from bot.game.turns.order import is_its_turn
 from bot.rules.model.creature import Mode
 from bot.rules.movement.speed import own_speeds
 from bot.views.map_view import MapView
@@ -38,33 +44,43 @@ class _Pad:
     steps: list[str] = dataclasses.field(default_factory=list)
     dash: bool = False
     disengage: bool = False
+    options: dict[str, Any] = dataclasses.field(default_factory=dict)  # the rest of a bare /move
 
     @property
     def order(self) -> Order:
         runs = (f"{len(list(run))}sq {way}" for way, run in groupby(self.steps))
-        return Order(to=" ".join(runs), dash=self.dash, disengage=self.disengage, open_doors=True)
+        tapped = {"to": " ".join(runs), "dash": self.dash, "disengage": self.disengage}
+        return msgspec.convert(self.options | tapped | {"open_doors": True}, Order)
 
 
 def _start_of(token: Token) -> list[int]:
     return [*token.position, token.turn_number]
 
 
+def new_pad(play: Play, token: Token, order: Order) -> Reply:
+    """Open a pad with no steps on it. The order's other options apply to the tapped route."""
+    options = msgspec.to_builtins(order)
+    pad = _Pad(token.id, _start_of(token), [], order.dash, order.disengage, options)
+    return _draw(play, pad, replaces=False)
+
+
+def token_to_move(play: Play, tokens: Sequence[int], name: str | None) -> Token:
+    """Pick the presser's token from those of a turn message. `name` answers "Which token?"."""
+    view = play.view
+    named = [view.tokens[key] for key in tokens if key in view.tokens]
+    mine = [each for each in named if may_run(play, each)]
+    if not mine:
+        names = listed(each.name for each in named) or "a token that is gone"
+        raise RefusedError(f"That is for whoever plays {names}. To move your own token, use /move.")
+    ready = [each for each in mine if is_its_turn(play, each)] or mine[:1]
+    return pressed_token(play, find_token(view, name).id) if name else usual_token(play, ready)
+
+
 @press("open-pad")
 async def open_pad(ctx: Context, tokens: list[int], token: str | None = None) -> Reply:
-    def answer(play: Play) -> Reply:
-        view = play.view
-        named = [view.tokens[key] for key in tokens if key in view.tokens]
-        mine = [each for each in named if may_run(play, each)]
-        if not mine:
-            names = listed(each.name for each in named) or "a token that is gone"
-            raise RefusedError(
-                f"That button is for whoever runs {names}. /turns show has the order."
-            )
-        ready = [each for each in mine if is_its_turn(play, each)] or mine[:1]
-        chosen = find_token(view, token) if token else usual_token(play, ready)
-        return _draw(play, _Pad(chosen.id, _start_of(chosen)), replaces=False)
-
-    return await ctx.read(answer)
+    return await ctx.read(
+        lambda play: new_pad(play, token_to_move(play, tokens, token), Order(to=""))
+    )
 
 
 @press("tap-pad")
@@ -76,9 +92,10 @@ async def tap_pad(
     dash: bool,
     disengage: bool,
     step: str | None = None,
+    options: dict[str, Any] | None = None,
 ) -> Reply:
     def answer(play: Play) -> Reply:
-        pad = _Pad(token, start, steps, dash, disengage)
+        pad = _Pad(token, start, steps, dash, disengage, options or {})
         now = _start_of(pressed_token(play, token))
         if start != now:  # the earlier steps have been walked, or no longer start where it is
             pad = _Pad(token, now)
@@ -90,7 +107,7 @@ async def tap_pad(
 
 def _draw(play: Play, pad: _Pad, *, replaces: bool) -> Reply:
     token, notes = pressed_token(play, pad.token), []
-    check_turn(play, token)
+    check_may_move(play.fork(), token, pad.order)
     plan = None
     while pad.steps and plan is None:
         try:
@@ -105,6 +122,7 @@ def _draw(play: Play, pad: _Pad, *, replaces: bool) -> Reply:
             lines.append(_PASSING if passing else escape(objection(plan)))
         if plan.openings:
             lines.append("A closed door is on the way, and will be opened.")
+        lines += end_notice([plan])
         view = plan_map(play.view, [plan])
     else:
         mover = carrier(play, token)
@@ -136,9 +154,10 @@ def _buttons(play: Play, token: Token, pad: _Pad, plan: Plan | None) -> list[lis
         more += [arrow("up"), arrow("down")]
     # It sits beside Confirm, where a slip of the thumb would throw the route away.
     end = dataclasses.replace(end_turn_button([token]), disabled=bool(plan))
-    confirm = Button("Confirm", route_offer(plan) if plan else tap(), "success")
-    return [
-        *([arrow(way) for way in row] for row in _ARROWS),
-        more,
-        [confirm, end],
-    ]
+    if plan:
+        confirm = confirm_buttons(plan)
+    else:  # with no steps to confirm, these only draw the pad again
+        confirm = [Button("Confirm", tap(), "success")]
+        if can_end_turn(play, token):
+            confirm.append(Button("Confirm and end turn", tap(), "primary", disabled=True))
+    return [*([arrow(way) for way in row] for row in _ARROWS), more, [*confirm, end]]

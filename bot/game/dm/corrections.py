@@ -15,6 +15,8 @@ from bot.game.parsing.squares import find_square
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token
+from bot.game.turns.ending import end_turn_afterwards
+from bot.game.turns.order import check_turn
 from bot.rules.grid.square import SQUARE_FEET, Position, Square, format_feet
 from bot.rules.model.creature import Mode
 from bot.rules.movement.free_space import nearest_free
@@ -41,6 +43,9 @@ def force_move(play: Play, token: Token, order: Order) -> None:
     _put(play, mover, square, within(height, -limits.HEIGHT, limits.HEIGHT, "height", " ft"))
     play.tell(f"Ruling: {users([play.actor.id])} forces the move, at no cost.", mover)
     narrate(play, play.token(token), order.say)
+    if order.end:
+        check_turn(play, token, "Leave out end:true to force the move anyway.")
+        end_turn_afterwards(play, token)
 
 
 def _put(play: Play, mover: Token, square: Square, height: int) -> None:

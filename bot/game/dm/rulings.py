@@ -1,5 +1,7 @@
 """Refused moves that wait for a DM's ruling."""
 
+from msgspec.structs import replace
+
 from bot.game import limits
 from bot.game.describe import users
 from bot.game.errors import RefusedError
@@ -34,6 +36,8 @@ def ask(play: Play, token: Token, order: Order, quote: Quote) -> tuple[Ruling, P
     way = f"{plan.path[0].square} → {plan.path[-1].square}"
     price = "" if plan.too_far and plan.steps[0].affordable else f" for {format_feet(plan.feet)}"
     summary = f"{token.name}, {way}{price}. {objection(plan)}"
+    if order.end and not order.with_party:
+        summary += " If it is allowed, the turn ends too."
     ruling = Ruling(
         id=play.new_id(),
         token=token.id,
@@ -42,6 +46,7 @@ def ask(play: Play, token: Token, order: Order, quote: Quote) -> tuple[Ruling, P
         path=plan.path,
         summary=summary,
         obstacles=plan.obstacles,
+        turn=token.turn_number,
     )
     play.save(ruling)
     dms = encounter.header.dms
@@ -74,8 +79,10 @@ def allow(play: Play, key: int, *, anyway: bool = False) -> None:
     if ruling.order.allowance is not None and not is_its_turn(play, token):
         play.update_token(token, reactions_spent=max(1, token.reactions_spent))
     planner = Planner(play, token, new_budget(play), for_a_player=play.is_seen(token))
+    # A late answer must not end a later turn than the one that the player meant.
+    ends = ruling.order.end and ruling.turn == token.turn_number and is_its_turn(play, token)
     try:
-        plan = planner.plan(ruling.order)
+        plan = planner.plan(replace(ruling.order, end=ends))
     except RefusedError as error:
         raise RefusedError(f"That can no longer be allowed. {error} {advice}") from None
     if plan.path != ruling.path:

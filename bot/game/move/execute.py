@@ -30,12 +30,16 @@ from bot.rules.movement.square_flags import SquareFlag
 from bot.rules.movement.steps import Movement, Step
 
 
-def walk(play: Play, plan: Plan, walkers: int) -> None:
-    """`walkers` is how many the same command moves."""
+def walk(play: Play, plan: Plan, walkers: int) -> bool:
+    """Take a plan's steps on the true map, and say whether nothing stopped the token short.
+
+    `walkers` is the number of tokens that the same command moves.
+    """
     play.adopt(plan.prepared)
     walker = _Walker(play, plan, walkers)
     walker.go()
     walker.record()
+    return not walker.halt
 
 
 class _Walker:

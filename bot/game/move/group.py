@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.game import limits
 from bot.game.errors import RefusedError
 from bot.game.move.planner import AlreadyThereError, Planner, new_budget
-from bot.game.move.single import PressedButton, carry_out, check_plan, move, plan_or_refuse
+from bot.game.move.single import PressedButton, carry_out, check_plan, move, plan_or_refuse, stay
 from bot.game.move.spending import carrier, is_exploring
 from bot.game.parsing.routes import Unit, UnitUnknownError, read_route
 from bot.game.parsing.tokens import exactly, find_token, the_one
@@ -18,7 +18,7 @@ from bot.game.phrases import quoted
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token
 from bot.game.state.events import Moved
-from bot.game.turns.order import begin_early, check_turn, finish_turns
+from bot.game.turns.order import begin_early, check_turn
 from bot.rules.grid.square import Square, parse_square
 from bot.rules.model.creature import PARTY, Creature
 from bot.rules.movement.free_space import room_for
@@ -41,7 +41,7 @@ def move_several(play: Play, text: str, unit: Unit | None, *, end: bool) -> None
             if any(_is_an_order(play, piece) for piece in route.split(",")[1:]):
                 raise RefusedError(_EXAMPLE)
             check_turn(play, check_runs(play, token), in_a_row=True)
-        parts.append((typed, token, Order(to=route, unit=unit, route="cheapest")))
+        parts.append((typed, token, Order(to=route, unit=unit, route="cheapest", end=end)))
     tokens = list({token.id: token for _, token, _ in parts}.values())
     if end:
         begin_early(play, tokens)
@@ -49,10 +49,8 @@ def move_several(play: Play, text: str, unit: Unit | None, *, end: bool) -> None
         with _naming(typed):
             try:
                 _go(play, play.token(token), order, budget, len(parts))
-            except AlreadyThereError:  # its words may name a goal that the table does not see
-                play.tell(f"{token.name} stays at {play.token(token).at}.", token)
-    if end:
-        finish_turns(play, [play.token(token) for token in tokens])
+            except AlreadyThereError:
+                stay(play, token, order)
 
 
 @contextmanager

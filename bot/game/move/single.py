@@ -9,13 +9,14 @@ from bot.game.errors import RefusedError
 from bot.game.move.alternatives import Alternative, alternatives, by_air, if_it_works
 from bot.game.move.execute import walk
 from bot.game.move.plan import Plan, Problem, Quote
-from bot.game.move.planner import Planner, new_budget
+from bot.game.move.planner import AlreadyThereError, Planner, new_budget
 from bot.game.move.spending import AS_A_WARNING, spend_reaction
 from bot.game.move.why_illegal import closed_doors, objection
 from bot.game.move.why_no_route import DeadEndError
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token
 from bot.game.state.events import Said
+from bot.game.turns.ending import end_turn_afterwards, keep_turn
 from bot.game.turns.order import check_turn, is_its_turn
 from bot.rules.grid.square import Position, format_feet
 
@@ -46,7 +47,13 @@ class PressedButton:
 
 def move(play: Play, token: Token, order: Order, pressed: PressedButton | None = None) -> None:
     planner = Planner(play, token, new_budget(play))
-    plan = fresh_plan(planner, order, pressed.quote if pressed else None)
+    try:
+        plan = fresh_plan(planner, order, pressed.quote if pressed else None)
+    except AlreadyThereError:
+        if pressed or not order.end:
+            raise
+        stay(play, token, order)
+        return
     if pressed and pressed.overrules:
         carry_out(play, plan, overruled=True)
         return
@@ -54,6 +61,15 @@ def move(play: Play, token: Token, order: Order, pressed: PressedButton | None =
     if plan.safer:
         raise RouteQuestionError(plan, _route_choices(planner, plan))
     carry_out(play, plan)
+
+
+def stay(play: Play, token: Token, order: Order) -> None:
+    """Carry out an order whose goal the token has reached already."""
+    # The refusal's own words are not used: they may name a goal that the table does not see.
+    play.tell(f"{token.name} stays at {play.token(token).at}.", token)
+    narrate(play, token, order.say)
+    if order.end:
+        end_turn_afterwards(play, token)
 
 
 def preview(play: Play, token: Token, order: Order) -> tuple[Plan, list[Alternative]]:
@@ -68,7 +84,7 @@ def fresh_plan(planner: Planner, order: Order, promised: Quote | None) -> Plan:
     """The plan as things stand, which must keep to the terms that a button promised."""
     if promised:
         check_place_and_turn(planner.token, promised.at, promised.turn)
-    _check_may_move(planner.play, planner.token, order)
+    check_may_move(planner.play, planner.token, order)
     plan = plan_or_refuse(planner, order)
     if promised and plan.quote != promised:
         change = "its route or its risks are not the same"
@@ -92,11 +108,13 @@ def _out_of_date(change: str) -> RefusedError:
     )
 
 
-def _check_may_move(play: Play, token: Token, order: Order) -> None:
+def check_may_move(play: Play, token: Token, order: Order) -> None:
     """Out of turn, only a readied or granted move, which spends the reaction."""
     if order.allowance is None:
         check_turn(play, token, "A readied or granted move takes allowance.")
     elif not is_its_turn(play, token):
+        if order.end:
+            raise RefusedError(f"It is not {token.name}'s turn, so leave out end:true.")
         spend_reaction(play, token, "move out of turn")
         play.tell(f"{token.name} spends the reaction to move out of turn.", token)
 
@@ -157,7 +175,7 @@ def _route_choices(planner: Planner, plan: Plan) -> list[Alternative]:
 
 def carry_out(play: Play, plan: Plan, *, overruled: bool = False, walkers: int = 1) -> None:
     """A plan with a problem goes ahead if a DM has `overruled` it, or with a warning."""
-    walk(play, plan, walkers)
+    arrived = walk(play, plan, walkers)
     token = play.token(plan.token)
     if plan.problem:
         by = f"by {users([play.actor.id])}" if overruled else AS_A_WARNING
@@ -166,6 +184,11 @@ def carry_out(play: Play, plan: Plan, *, overruled: bool = False, walkers: int =
             play.tell(f"Ruling: allowed {by}.", token)
         play.tell(text, token, *plan.objectors)
     narrate(play, token, plan.order.say)
+    if plan.order.end and not plan.order.with_party:
+        if arrived:
+            end_turn_afterwards(play, token)
+        else:
+            keep_turn(play, token, "the move was cut short")
 
 
 def narrate(play: Play, token: Token, text: str) -> None:

@@ -146,6 +146,7 @@ class Order(Struct, frozen=True, kw_only=True, omit_defaults=True):
     open_doors: bool = False
     with_party: bool = False  # the rest follow, in marching order
     stop_after: int | None = None  # take only this many steps of the route
+    end: bool = False  # end the turn after the move
 
 
 class Ruling(Struct, frozen=True, kw_only=True):
@@ -158,6 +159,7 @@ class Ruling(Struct, frozen=True, kw_only=True):
     path: tuple[Position, ...]
     summary: str
     obstacles: tuple[str, ...] = ()  # what the DM was shown to be in the way
+    turn: int | None = None  # the token's turn_number when it was asked for
 
 
 class Attack(Struct, frozen=True, kw_only=True):

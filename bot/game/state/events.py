@@ -90,4 +90,15 @@ class TurnBegan(_Event, frozen=True, tag="turn"):
     pings: tuple[int, ...]
 
 
-Event = Note | Moved | Provoked | Said | Displaced | TurnBegan
+class TurnEnded(_Event, frozen=True, tag="ended"):
+    names: tuple[str, ...]
+
+
+class Waiting(_Event, frozen=True, tag="waiting"):
+    """A turn goes on, but for other tokens or players than before."""
+
+    names: tuple[str, ...]
+    pings: tuple[int, ...] = ()
+
+
+Event = Note | Moved | Provoked | Said | Displaced | TurnBegan | TurnEnded | Waiting

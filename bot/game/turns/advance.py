@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from bot.game.describe import users
 from bot.game.effects.conditions import count_down
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import ORDERED, Token
-from bot.game.state.events import TurnBegan
+from bot.game.state.events import TurnBegan, Waiting
 from bot.game.turns.order import (
     announce,
     awaited,
@@ -113,8 +112,8 @@ def _tell_of_waiting(play: Play, up: list[Token]) -> None:
     already = awaited(earlier)
     called = [user for user in awaited(play.views.players) if user not in already]
     if called or play.encounter.turns.up != earlier.up:
-        text = f"Waiting for {listed(token.name for token in up)}. {users(called)}"
-        play.tell(text.strip(), *up, pings=called)
+        keys, names = tuple(token.id for token in up), tuple(token.name for token in up)
+        play.emit(Waiting(tokens=keys, names=names, pings=tuple(called)))
 
 
 def _mark_late_movement(play: Play) -> None:

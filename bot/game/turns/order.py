@@ -20,7 +20,7 @@ from bot.game.state.encounter import (
     TurnMode,
     Turns,
 )
-from bot.game.state.events import TurnBegan
+from bot.game.state.events import TurnBegan, TurnEnded
 from bot.game.turns.start_and_end import (
     begin_turn,
     clear_late_movement,
@@ -153,8 +153,8 @@ def finish_turns(play: Play, tokens: Sequence[Token], *, quietly: bool = False) 
     turns, seen = play.encounter.turns, [token for token in ending if play.is_seen(token)]
     if quietly or (turns.mode in ORDERED and (seen or any(t.id in turns.up for t in ending))):
         _record_past_turn(play, ending, seen)
-    if not quietly:
-        play.tell_of_each(ending, "ends the turn.", "end their turns.")
+    for some in [] if quietly else play.by_audience(ending):
+        play.emit(TurnEnded(tokens=tuple(t.id for t in some), names=tuple(t.name for t in some)))
     for token in ending:
         finish_turn(play, token)
         if turns.mode not in ORDERED:

@@ -1,0 +1,111 @@
+"""The replies to a move that is not made yet: its preview, its refusal, or a choice of routes."""
+
+import asyncio
+from collections.abc import Awaitable, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.commands.core.report import in_rows, messages
+from bot.game.move import single
+from bot.game.move.alternatives import Alternative
+from bot.game.move.plan import Plan
+from bot.game.move.single import MoveRefusedError, RouteQuestionError
+from bot.game.parsing.tokens import still_there
+from bot.game.permissions.tokens import check_runs
+from bot.game.phrases import with_verb
+from bot.game.play import Play
+from bot.game.state.encounter import Order, Token
+from bot.game.state.offer import Offer
+from bot.game.turns.ending import can_end_turn
+from bot.views.markdown import escape
+from bot.views.plans import headline, plan_lines, plan_map, risk_line
+from bot.views.reply import Button, Reply
+
+
+def pressed_token(play: Play, key: int) -> Token:
+    """Find the token that a button was made for, and check that the presser may run it."""
+    return check_runs(play, still_there(play.view, key))
+
+
+def route_offer(plan: Plan, command: str = "take-route", **more: object) -> Offer:
+    """Store a plan for a button. Its quote stops a second press, so it is not single-use."""
+    arguments = {"token": plan.token.id, "order": plan.order, "terms": plan.quote} | more
+    return Offer(command, msgspec.to_builtins(arguments), plan.prepared.actor.id)
+
+
+def _buttons(alternatives: list[Alternative]) -> list[Button]:
+    return [
+        Button(
+            alternative.label, route_offer(alternative.plan), "secondary" if index else "primary"
+        )
+        for index, alternative in enumerate(alternatives)
+    ]
+
+
+async def answered(attempt: Awaitable[Reply]) -> Reply:
+    """Await the reply to a move, or turn its refusal or question into one with buttons."""
+    try:
+        return await attempt
+    except MoveRefusedError as refusal:
+        return await asyncio.to_thread(_refusal, refusal)
+    except RouteQuestionError as question:
+        plans = [alternative.plan for alternative in question.alternatives[:2]]
+        lines = [
+            escape(str(question)),
+            *(risk_line(r.label, r.plan) for r in question.alternatives),
+            *end_notice(plans),
+        ]
+        view = plan_map(question.plan.prepared.view, plans)
+        return Reply(
+            messages(lines, private=True, rows=[_buttons(question.alternatives)], view=view)
+        )
+
+
+def _refusal(refusal: MoveRefusedError) -> Reply:
+    plan, rows = refusal.plan, in_rows(_buttons(refusal.alternatives))
+    notice = end_notice([plan, *(each.plan for each in refusal.alternatives)])
+    if plan is None:
+        return Reply(messages([escape(str(refusal)), *notice], private=True, rows=rows))
+    if plan.prepared.is_dm:
+        rows.append([Button("Move anyway", route_offer(plan, overrules=True), "danger")])
+    else:
+        rows.append([Button("Ask the DM", route_offer(plan, "ask-the-dm"))])
+    lines = [escape(str(refusal)), *plan_lines(plan), *notice]
+    return Reply(
+        messages(lines, private=True, rows=rows, view=plan_map(plan.prepared.view, [plan]))
+    )
+
+
+def confirm_buttons(plan: Plan) -> list[Button]:
+    """Make the buttons that carry a plan out: one keeps the turn going, and one ends it."""
+    keeping, ending = (plan.ordered(replace(plan.order, end=end)) for end in (False, True))
+    if plan.order.end:
+        keeping = ending  # the turn's end was asked for already
+    buttons = [Button("Confirm", route_offer(keeping), "success")]
+    if can_end_turn(plan.prepared, plan.token):
+        buttons.append(Button("Confirm and end turn", route_offer(ending), "primary"))
+    return buttons
+
+
+def preview_reply(play: Play, mover: Token, order: Order, followers: Sequence[Token] = ()) -> Reply:
+    """Show a move's route, price and risks in private, with the buttons that make it."""
+    plan, choices = single.preview(play, mover, order)
+    # Confirm takes the route that is shown, without asking again which route is wanted.
+    confirmed = plan.ordered(replace(plan.order, route="cheapest")) if choices else plan
+    others = [choice for choice in choices if choice.plan.order != confirmed.order]
+    lines = [headline(plan), *plan_lines(plan), *(risk_line(r.label, r.plan) for r in others)]
+    if followers:
+        behind = with_verb((each.name for each in followers), "follows", "follow")
+        lines.append(escape(f"{behind}, in marching order."))
+    lines += end_notice([confirmed])
+    rows = in_rows(
+        [*confirm_buttons(confirmed), *(Button(r.label, route_offer(r.plan)) for r in others)]
+    )
+    return Reply(messages(lines, private=True, rows=rows, view=plan_map(play.view, [plan])))
+
+
+def end_notice(plans: Sequence[Plan | None]) -> list[str]:
+    """Warn that the buttons carry `end:true` over, since their labels do not say so."""
+    ends = any(plan and plan.order.end and not plan.order.with_party for plan in plans)
+    return ["-# You asked to end the turn, so it ends after whichever move you choose."] * ends

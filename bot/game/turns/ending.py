@@ -1,0 +1,50 @@
+"""Ending a turn in the same command as a move, as `end:true` asks.
+
+The turn ends only after the move's falls and sightings are known. It goes on if the move brought
+a surprise, because the player chose to end it without knowing that.
+"""
+
+from bot.game.play import Play
+from bot.game.state.encounter import Token
+from bot.game.turns.order import finish_turns, is_its_turn
+from bot.game.visibility.fog import is_ours
+
+
+def can_end_turn(play: Play, token: Token) -> bool:
+    """Say whether it makes sense to offer the end of this token's turn."""
+    return play.encounter.turns.mode != "explore" and is_its_turn(play, token)
+
+
+def end_turn_afterwards(play: Play, token: Token) -> None:
+    """Have the token's turn end once the consequences of this action are known."""
+    play.turns_to_end += (token.id,)
+
+
+def keep_turn(play: Play, token: Token, why: str) -> None:
+    """Let a turn go on and say why, though its end was asked for."""
+    play.turns_to_end = tuple(key for key in play.turns_to_end if key != token.id)
+    text = f"{token.name}'s turn has not ended, because {why}."
+    # The table need not learn that a DM's own creature was meant to go further.
+    play.tell(text, token, secret=play.is_dm and not is_ours(play.encounter, token))
+
+
+def end_requested_turns(play: Play) -> bool:
+    """End the turns that this action asked to end, and say whether there were any."""
+    tokens = [play.token(key) for key in dict.fromkeys(play.turns_to_end)]
+    play.turns_to_end = ()
+    surprised = [token for token in tokens if _has_found_an_enemy(play, token)]
+    for token in surprised:
+        keep_turn(play, token, "an enemy has come into view")
+    if ending := [token for token in tokens if token not in surprised]:
+        finish_turns(play, ending)
+    return bool(ending)
+
+
+def _has_found_an_enemy(play: Play, token: Token) -> bool:
+    if play.views_before is None or not is_ours(play.encounter, token):
+        return False
+    seen_before = play.views_before.seen_on_true_map.creatures
+    return any(
+        key not in seen_before and token.is_enemy(other) and not other.has("dead")
+        for key, other in play.views.seen_on_true_map.creatures.items()
+    )
