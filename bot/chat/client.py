@@ -17,6 +17,7 @@ from bot.chat.posting import Poster
 from bot.chat.presence import Presence
 from bot.chat.rate_limit import RateLimiter
 from bot.commands.core import dispatch, registry
+from bot.commands.core.completion import label_of
 from bot.commands.core.context import Context
 from bot.commands.core.slash_commands import roots
 from bot.service import Service, Shards
@@ -108,13 +109,17 @@ class Fivefoot(discord.AutoShardedClient):
         call = components.call_of(interaction)
         if self.limiter.refusal(call):
             return []
+        ctx = Context(self.service, call, filled=dict(iter(interaction.namespace)))
         try:
             async with asyncio.timeout(DEFER_SECONDS):
-                found = await dispatch.suggest(Context(self.service, call), name, option, typed)
+                found = await dispatch.suggest(ctx, name, option, typed)
         except TimeoutError:
             return []
         fitting = [text for text in dict.fromkeys(found) if 0 < len(text) <= SUGGESTION_LIMIT]
-        return [app_commands.Choice(name=text, value=text) for text in fitting[:SUGGESTIONS]]
+        return [
+            app_commands.Choice(name=label_of(text)[:SUGGESTION_LIMIT], value=str(text))
+            for text in fitting[:SUGGESTIONS]
+        ]
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.guild_id:  # commands and autocompletes come here too

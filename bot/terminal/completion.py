@@ -7,6 +7,7 @@ from discord.app_commands import Parameter
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
+from bot.commands.core.completion import label_of
 from bot.commands.core.slash_commands import SlashCommand, slash_commands
 from bot.game.errors import RefusedError
 from bot.terminal.parse import find_command, split_options
@@ -58,7 +59,11 @@ class LineCompleter(Completer):
     ) -> list[Completion]:
         if option.autocomplete:
             found = await self._session.suggest(command.qualified_name, option.name, typed)
-            return [] if typed.endswith(" ") else [Completion(text, -len(typed)) for text in found]
+            return (
+                []
+                if typed.endswith(" ")
+                else [Completion(text, -len(typed), label_of(text)) for text in found]
+            )
         if option.type is Kind.attachment:
             paths = PathCompleter(expanduser=True)
             return list(paths.get_completions(Document(typed), CompleteEvent()))

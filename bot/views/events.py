@@ -65,6 +65,12 @@ def event_lines(event: Event, *, brief: bool = False) -> list[str]:
             return [escape(f"Waiting for {listed(event.names)}. {users(event.pings)}".rstrip())]
 
 
+def marked_lines(event: Event, *, brief: bool = False) -> list[str]:
+    """Word an event for a list that mixes public and secret ones, and mark it if it is secret."""
+    first, *rest = event_lines(event, brief=brief)
+    return [f"{first} *(secret)*" if event.secret else first, *rest]
+
+
 def turn_line(round_number: int, names: Sequence[str], awaited: Sequence[int]) -> str:
     verb = "is" if len(names) == 1 else "are"
     return f"Round {round_number}: {bold(listed(names))} {verb} up. {users(awaited)}".rstrip()

@@ -3,13 +3,21 @@
 from collections.abc import Sequence
 
 from bot.game.effects.hazards import hazard_line
-from bot.game.move.plan import Plan
+from bot.game.move.plan import Plan, Problem
 from bot.game.phrases import listed
 from bot.game.visibility.known import Known
-from bot.rules.grid.square import format_feet
+from bot.rules.grid.square import Square, format_feet
 from bot.views.events import item_lines, priced
 from bot.views.map_view import MapView, RouteMark
 from bot.views.markdown import bold, escape
+
+_PROBLEMS = {
+    Problem.NARROW: "too narrow",
+    Problem.BLOCKED: "blocked",
+    Problem.FEAR: "too Frightened",
+    Problem.OCCUPIED: "occupied",
+    Problem.TOO_FAR: "too far",
+}
 
 
 def plan_lines(plan: Plan) -> list[str]:
@@ -46,6 +54,22 @@ def risk_line(label: str, plan: Plan) -> str:
     if plan.attacks:
         risks.insert(0, f"provokes {listed(attacker.name for _, attacker in plan.attacks)}")
     return f"{bold(label)}: {format_feet(plan.feet)}, {escape(listed(risks) or 'no risk')}."
+
+
+def price_tag(plan: Plan) -> list[str]:
+    """Sum a plan up in a few plain words, as `25 ft` and `provokes Ogre`, for a suggestion."""
+    tags = [format_feet(plan.feet)]
+    if not isinstance(plan.parts[-1].leg, Square):
+        tags.append(f"to {plan.path[-1].square}")
+    if plan.problem:
+        tags.append(_PROBLEMS[plan.problem])
+    if plan.attacks:
+        tags.append(f"provokes {listed((attacker.name for _, attacker in plan.attacks), most=3)}")
+    if zones := dict.fromkeys(triggered.zone.name for triggered in plan.triggered_hazards):
+        tags.append(f"crosses {listed(zones, most=3)}")
+    if plan.safer:
+        tags.append(f"safer way {format_feet(plan.safer.feet)}")
+    return tags
 
 
 def plan_map(known: Known, plans: Sequence[Plan]) -> MapView:

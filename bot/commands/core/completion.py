@@ -19,6 +19,22 @@ from bot.rules.srd.spells import SPELLS
 _MOST = 25
 
 
+class Suggestion(str):
+    """A suggested value that is shown under another `label`. Any other string shows as it is."""
+
+    label: str
+
+    def __new__(cls, value: str, label: str) -> "Suggestion":
+        suggestion = super().__new__(cls, value)
+        suggestion.label = label
+        return suggestion
+
+
+def label_of(suggested: str) -> str:
+    """Return the text that a user is shown for a suggested value."""
+    return suggested.label if isinstance(suggested, Suggestion) else suggested
+
+
 def best(choices: Iterable[str], typed: str) -> list[str]:
     """Those that start with what was typed, then those that have it anywhere."""
 

@@ -31,6 +31,7 @@ class Context:
     dice: random.Random = field(default_factory=random.SystemRandom)
     # The handlers now running, with their arguments. Each look checks the permission for them.
     running: list[tuple[str, Mapping[str, object]]] = field(default_factory=list)
+    filled: Mapping[str, object] = field(default_factory=dict)  # a completion's other options
 
     @property
     def user(self) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot.commands.core.turn_controls import destination_menu, end_turn_button, turn_buttons
 from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.game.state.events import Displaced, Event, Moved, Provoked, TurnBegan
@@ -11,7 +12,7 @@ from bot.game.visibility.known import Known
 from bot.views.events import event_lines, pinged_by, route_marks, shows_map
 from bot.views.map_view import MapView
 from bot.views.markdown import escape, pages
-from bot.views.reply import Button, Message, Reply
+from bot.views.reply import Button, Menu, Message, Reply
 
 Rows = Sequence[Sequence[Button]]
 ROWS = BUTTONS_IN_A_ROW = 5
@@ -37,8 +38,12 @@ def messages(
     rows: Rows = (),
     view: MapView | None = None,
     pings: Sequence[int] = (),
+    menu: Menu | None = None,
 ) -> list[Message]:
-    """As many as the text and buttons need. The map goes with the last of the text."""
+    """Lay out as many messages as the text and buttons need. The map goes with the last text.
+
+    The menu is a shortcut, so it is left out when the buttons fill the message.
+    """
     *earlier, last = pages(lines)
     if len(earlier) >= _MOST_MESSAGES:  # the end stays, since it says who is up
         left_out = len(earlier) - _MOST_MESSAGES + 2
@@ -51,7 +56,7 @@ def messages(
     more = [rows[start : start + ROWS] for start in range(ROWS, len(rows), ROWS)]
     return [
         *(Message(text, private, called(text)) for text in earlier),
-        Message(last, private, called(last), view, rows[:ROWS]),
+        Message(last, private, called(last), view, rows[:ROWS], menu if len(rows) < ROWS else None),
         *(Message("More to answer:", private, rows=each) for each in more),
     ]
 
@@ -78,7 +83,9 @@ def report(play: Play, change: int, rows: Rows = (), *, whole_map: bool = False)
         pings = list(dict.fromkeys(user for event in events for user in pinged_by(event)))
         if not told:
             buttons = [*rows, *buttons]
-        told += messages(lines, private=secret, rows=buttons, view=view, pings=pings)
+        has_new_turn = any(isinstance(event, TurnBegan) for event in events)
+        menu = destination_menu(play.views.players) if has_new_turn and play.is_open else None
+        told += messages(lines, private=secret, rows=buttons, view=view, pings=pings, menu=menu)
     if told:
         return Reply(told)
     return private("Done, out of the party's sight." if play.events else "Nothing has changed.")
@@ -89,16 +96,6 @@ def _map_of(known: Known, events: Sequence[Event], whole: bool) -> MapView:
     focus = [known.tokens[key].at for key in about if key in known.tokens]
     focus += [square for event in events for square in event.squares]
     return MapView(known, known.settings.style, focus, route_marks(events), whole=whole)
-
-
-def end_turn_button(tokens: Iterable[Token]) -> Button:
-    turns = [[token.id, token.turn_number] for token in tokens]
-    return Button("End turn", Offer("end-turn", {"turns": turns}))
-
-
-def turn_buttons(tokens: Sequence[Token]) -> list[Button]:
-    pad = Offer("open-pad", {"tokens": [token.id for token in tokens]})
-    return [Button("Move", pad, "primary"), end_turn_button(tokens)]
 
 
 def _buttons(play: Play, events: Sequence[Event], change: int) -> list[list[Button]]:
@@ -112,7 +109,10 @@ def _buttons(play: Play, events: Sequence[Event], change: int) -> list[list[Butt
         main.append(end_turn_button(movers))
     if moves:
         main.append(Button("Undo", Offer("undo-change", {"change": change})))
-    rows = [main, *(_attack_row(a, len(attacks) > 1) for a in attacks[:_MOST_ATTACKS_WITH_BUTTONS])]
+    rows = [main]
+    for attack in attacks[:_MOST_ATTACKS_WITH_BUTTONS]:
+        title = f"{attack.attacker}, {attack.leaving.square}" if len(attacks) > 1 else None
+        rows.append(attack_row(attack.attack, title))
     for event in events:
         if isinstance(event, Displaced):
             rows += _other_squares(event)
@@ -139,13 +139,14 @@ def _other_squares(event: Displaced) -> list[list[Button]]:
     )
 
 
-def _attack_row(event: Provoked, named: bool) -> list[Button]:
-    def answer(how: str) -> Offer:
-        return Offer("answer-attack", {"attack": event.attack, "answer": how})
+def attack_row(attack: int, title: str | None) -> list[Button]:
+    """Make the buttons that answer one opportunity attack. A `title` tells several rows apart."""
 
-    name = [Button(f"{event.attacker}, {event.leaving.square}:", answer("passed"), disabled=True)]
+    def answer(how: str) -> Offer:
+        return Offer("answer-attack", {"attack": attack, "answer": how})
+
     return [
-        *(name if named else ()),
+        *([Button(f"{title}:", answer("passed"), disabled=True)] if title else []),
         Button("Take it", answer("taken"), "danger"),
         Button("Pass", answer("passed")),
         Button("Stop here", answer("stopped")),

@@ -4,7 +4,8 @@ from bot.commands.core import completion
 from bot.commands.core.context import Context, stamped
 from bot.commands.core.paging import one_page
 from bot.commands.core.registry import command, press
-from bot.commands.core.report import messages, turn_buttons
+from bot.commands.core.report import messages
+from bot.commands.core.turn_controls import destination_menu, turn_buttons
 from bot.game.describe import users
 from bot.game.effects.labels import introduce
 from bot.game.parsing.tokens import find_token
@@ -13,13 +14,14 @@ from bot.game.state.events import Event, TurnBegan
 from bot.game.state.history import Entry, changes_seats, events_for
 from bot.game.state.offer import Offer
 from bot.game.turns.order import awaited
-from bot.views.events import event_lines, shows_map
+from bot.views.events import event_lines, marked_lines, only_passes_the_turn, shows_map
 from bot.views.map_view import MapView
 from bot.views.markdown import pages
 from bot.views.reply import TEXT_LIMIT, Button, Reply
 from bot.views.tokens import status_line
 
-_ENTRIES_READ = 12
+_ENTRIES_SHOWN = 12
+_ENTRIES_READ = 200  # many of them only pass the turn on, and are not shown
 _LINES_REPEATED = 6
 _PAGE = TEXT_LIMIT - 100  # leaves room for the heading
 
@@ -54,7 +56,7 @@ def _turned(play: Play, entry: Entry) -> Reply:
         introduce(play)  # a player's undo can open a view on one that was placed in secret since
     state, before = play.state, play.before
     for_dm = secret and play.is_dm
-    view, rows, pings = None, [], []
+    view, menu, rows, pings = None, None, [], []
     if state and not state.header.ended and (state.header.shown or for_dm):
         known = play.views.dm if for_dm else play.views.players
         if any(map(shows_map, events)) or _looks_different(play):
@@ -65,7 +67,8 @@ def _turned(play: Play, entry: Entry) -> Reply:
             already = awaited(play.views_before.players) if play.views_before else ()
             pings = [user for user in awaited(known) if user not in (play.actor.id, *already)]
             rows.append(turn_buttons(known.tokens_up))
-    reply = Reply(messages(lines, private=secret, rows=rows, view=view, pings=pings))
+            menu = destination_menu(play.views.players)
+    reply = Reply(messages(lines, private=secret, rows=rows, view=view, pings=pings, menu=menu))
     return stamped(reply, state.header.id if state else 0)
 
 
@@ -109,31 +112,29 @@ async def log_page(ctx: Context, token: int | None, starts: list[int] | None = N
         count=_ENTRIES_READ + 1,
     )
     blocks: list[str] = []
+    read = 0
     for entry in entries[:_ENTRIES_READ]:
-        block = pages(_entry_lines(entry, for_dm=play.is_dm), _PAGE)[0]
-        if blocks and len("\n".join([*blocks, block])) > _PAGE:
-            break
-        blocks.append(block)
+        if lines := _entry_lines(entry, for_dm=play.is_dm):
+            block = pages(lines, _PAGE)[0]
+            if len(blocks) == _ENTRIES_SHOWN or len("\n".join([*blocks, block])) > _PAGE:
+                break
+            blocks.append(block)
+        read += 1
 
     def turn(label: str, to: list[int]) -> Button:
         return Button(label, Offer("log-page", {"token": token, "starts": to}))
 
     row = [turn("Previous", starts[:-1])] if starts else []
-    if older := entries[len(blocks) :]:
+    if older := entries[read:]:
         row.append(turn("Next", [*(starts or ()), older[0].call]))
-    text = "\n".join(["The latest first:", *blocks]) if blocks else "Nothing has happened yet."
+    empty = "Nothing but turns passing." if entries else "Nothing has happened yet."
+    text = "\n".join(["The latest first:", *blocks]) if blocks else empty
     return one_page(text, [row], replaces=starts is not None)
 
 
 def _entry_lines(entry: Entry, *, for_dm: bool) -> list[str]:
     who = {None: "someone", CLOCK.id: "the clock"}.get(entry.actor) or f"<@{entry.actor}>"
     undone = " · undone" if entry.undone else ""
-    lines = [f"-# <t:{int(entry.time)}:R> · {who}{undone}"]
-    for event in events_for(entry, for_dm):
-        lines += _marked(event)
-    return lines
-
-
-def _marked(event: Event) -> list[str]:
-    first, *rest = event_lines(event)
-    return [f"{first} *(secret)*" if event.secret else first, *rest]
+    events = [event for event in events_for(entry, for_dm) if not only_passes_the_turn(event)]
+    lines = [line for event in events for line in marked_lines(event)]
+    return [f"-# <t:{int(entry.time)}:R> · {who}{undone}", *lines] if lines else []

@@ -13,6 +13,7 @@ from bot.commands.core.context import Context
 from bot.commands.core.dispatch import run as run_command
 from bot.commands.core.registry import command, press
 from bot.commands.core.report import private
+from bot.commands.movement.destinations import suggest_routes, without_price
 from bot.commands.movement.pad import new_pad
 from bot.commands.movement.replies import answered, pressed_token, preview_reply
 from bot.game import limits
@@ -33,7 +34,7 @@ from bot.rules.model.creature import PARTY
 from bot.views.reply import Button, Reply
 
 
-@command("move", complete={"token": completion.own_tokens})
+@command("move", complete={"to": suggest_routes, "token": completion.own_tokens})
 async def move(
     ctx: Context,
     to: str | None = None,
@@ -66,7 +67,7 @@ async def move(
         end: End the turn after the move, in the same message
     """
     given = {
-        "to": to or "",
+        "to": without_price(to or ""),
         "dash": dash,
         "disengage": disengage,
         "say": check_text(say or "", "narration", limits.NARRATION),

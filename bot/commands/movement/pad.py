@@ -9,7 +9,7 @@ import msgspec
 
 from bot.commands.core.context import Context
 from bot.commands.core.registry import press
-from bot.commands.core.report import end_turn_button
+from bot.commands.core.turn_controls import end_turn_button
 from bot.commands.movement.replies import confirm_buttons, end_notice, pressed_token
 from bot.game.errors import RefusedError
 from bot.game.move.plan import Plan, Problem

@@ -4,6 +4,7 @@ import hashlib
 
 import msgspec
 
+from bot.commands.core.turn_controls import CATCH_UP
 from bot.game.state.encounter import ORDERED, Encounter, Token
 from bot.game.visibility.known import Known
 from bot.game.visibility.views import known
@@ -24,7 +25,7 @@ def pinned_message(encounter: Encounter) -> tuple[str, Message]:
     table = known(encounter, for_dm=False)
     text = f"{bold(encounter.header.name or 'The board')}\n{status_line(table)}"
     focus = [token.at for token in table.tokens_up]
-    message = Message(text, map=MapView(table, table.settings.style, focus))
+    message = Message(text, map=MapView(table, table.settings.style, focus), rows=[[CATCH_UP]])
     return _fingerprint(table, text), message
 
 

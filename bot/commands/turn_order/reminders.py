@@ -2,7 +2,8 @@
 
 from bot.commands.core.context import Context
 from bot.commands.core.registry import press
-from bot.commands.core.report import messages, turn_buttons
+from bot.commands.core.report import messages
+from bot.commands.core.turn_controls import destination_menu, turn_buttons
 from bot.game.describe import users
 from bot.game.errors import RefusedError
 from bot.game.phrases import counted, listed
@@ -33,8 +34,10 @@ async def remind(ctx: Context, key: str) -> Reply:
         names = bold(listed(token.name for token in up))
         line = f"A reminder: the table is waiting for {names}. {users(awaited)}"
         view = MapView(table, table.settings.style, [token.at for token in up])
-        rows = [turn_buttons(up)]
-        return Reply(messages([line], private=False, rows=rows, view=view, pings=awaited))
+        rows, menu = [turn_buttons(up)], destination_menu(table)
+        return Reply(
+            messages([line], private=False, rows=rows, view=view, pings=awaited, menu=menu)
+        )
 
     return await ctx.read(answer)
 

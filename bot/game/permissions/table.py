@@ -46,6 +46,7 @@ _SYNC = Permission(Role.DM_IF_RUNNING, "sync from Avrae")
 
 PERMISSIONS: dict[str, Permission] = {
     # Looking
+    "catch-up": _ANYONE,
     "distance": _ANYONE,
     "help": _ANYONE,
     "log": _ANYONE,
@@ -87,6 +88,7 @@ PERMISSIONS: dict[str, Permission] = {
     "moves": _MEMBER,
     "open-pad": _MEMBER,
     "prepare-and-do": _MEMBER,
+    "preview-destination": _MEMBER,
     "prone": _MEMBER,
     "push": _MEMBER,
     "reaction": _MEMBER,

@@ -24,8 +24,10 @@ def keep_turn(play: Play, token: Token, why: str) -> None:
     """Let a turn go on and say why, though its end was asked for."""
     play.turns_to_end = tuple(key for key in play.turns_to_end if key != token.id)
     text = f"{token.name}'s turn has not ended, because {why}."
-    # The table need not learn that a DM's own creature was meant to go further.
-    play.tell(text, token, secret=play.is_dm and not is_ours(play.encounter, token))
+    if is_ours(play.encounter, token):
+        play.tell(text, token)
+    else:  # the table need not learn that a DM's own creature was meant to go further
+        play.tell_from_view(text, token)
 
 
 def end_requested_turns(play: Play) -> bool:
