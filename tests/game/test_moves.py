@@ -155,7 +155,7 @@ def test_a_risky_route_is_asked_about_with_both_prices(table):
 
 def test_a_preview_of_a_risky_route_confirms_the_one_shown(table):
     preview = table.draw(PAST_AN_ORC).refused("ann", "/move F2 preview:true")
-    assert preview.buttons == ["Confirm", "Safest", "Disengage and move"]
+    assert preview.buttons == ["Confirm", "Confirm and end turn", "Safest", "Disengage and move"]
     assert "Opportunity attack" in table.does("ann", "click Confirm")
 
 
@@ -267,7 +267,7 @@ def test_the_party_follows_whoever_is_nearest_the_goal_even_through_a_door(table
 
 def test_a_whole_turn_is_played_on_the_pad(table):
     table.draw("a . . .\n# . . b").order("Aria", "Bram")
-    assert "for whoever runs Aria" in table.refused("bob", "click Move")
+    assert "for whoever plays Aria" in table.refused("bob", "click Move")
     for label in ("Move", "E", "E", "Back", "S"):
         pad = table.refused("ann", f"click {label}")
     assert "A1 → B2 for 10 ft, leaving 20 ft" in pad

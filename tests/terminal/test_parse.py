@@ -61,14 +61,14 @@ def test_a_line_is_read_by_the_commands_own_options(line, name, arguments):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("/move", "needs to"),
+        ("/jump", "needs to"),
         ("g7", "type /move G7"),
         ("/move G7 dsh:true", "Did you mean dash"),
         ("/move G7 dash:maybe", "true or false"),
         ("/move G7 mode:hop", "walk, crawl"),
         ("/move G7 height:high", "whole number"),
         ("/move to:G7 to:G8", "given twice"),
-        ("/move G6 to:G7", "left over"),
+        ("/jump G6 to:G7", "left over"),
         ("/encounter", "/encounter start"),
         ("/encounter settings remind:nan", "a number"),
         ("/encounter start map:nothing.png", "no file called"),

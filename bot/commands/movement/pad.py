@@ -159,5 +159,5 @@ def _buttons(play: Play, token: Token, pad: _Pad, plan: Plan | None) -> list[lis
     else:  # with no steps to confirm, these only draw the pad again
         confirm = [Button("Confirm", tap(), "success")]
         if can_end_turn(play, token):
-            confirm.append(Button("Confirm and end turn", tap(), "primary", disabled=True))
+            confirm.append(Button("Confirm and end turn", tap(), "primary"))
     return [*([arrow(way) for way in row] for row in _ARROWS), more, [*confirm, end]]
