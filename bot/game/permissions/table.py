@@ -100,7 +100,6 @@ PERMISSIONS: dict[str, Permission] = {
     # Tokens and zones
     "add-marker": Permission(Role.PLAYER, "put a marker on a token"),
     "condition add": Permission(Role.PLAYER, "put a condition on a token"),
-    "add-marker": Permission(Role.PLAYER, "put a condition on a token"),
     "condition remove": Permission(Role.PLAYER, "take a condition off a token"),
     "place": _member(
         {("hidden", True): "place a hidden token", ("force", True): "force a placing"}
