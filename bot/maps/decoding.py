@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 # Maps have too few words to tell one code page from another, so only the commonest is allowed.
-_ENCODINGS = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-16", "utf-32", "cp1252")
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")
 _FENCE = re.compile(r"`{3,}(?:[A-Za-z]+[ \t]*$)?|`", re.MULTILINE)
 
@@ -14,14 +14,19 @@ def encoding_of(data: bytes) -> str:
     """Returns the name of the codec to read `data` with."""
     import chardet  # it is slow to load, and only files need it
 
+    # Offered both byte orders without a mark, chardet reads a grid of digits as Chinese.
+    unmarked = "utf-16-be" if data.startswith(b"\0") else "utf-16-le"
     found = chardet.detect(
-        data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
+        data, include_encodings=(*_ENCODINGS, unmarked), max_bytes=len(data) + 1, compat_names=False
     )
     return found["encoding"] or "cp1252"
 
 
 def decode_text(data: bytes) -> str:
-    """Returns a file's text, without a byte order mark or NULs."""
+    """Returns a file's text, without a byte order mark or NULs.
+
+    chardet takes unmarked UTF-16 with few letters for binary. Dropping NULs makes it readable.
+    """
     data = data.removeprefix(codecs.BOM_UTF8)
     return data.decode(encoding_of(data), "replace").replace("\0", "")
 

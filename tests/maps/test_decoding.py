@@ -29,7 +29,13 @@ EVERY = UNICODE | WITHOUT_A_MARK | WINDOWS
 
 @pytest.mark.parametrize("saved", EVERY)
 @pytest.mark.parametrize(
-    "text", ["Éowyn\n\n###\n#.#\n###\n", "#.\n.#", ("#" + "." * 300 + "#\n") * 20 + "Café"]
+    "text",
+    [
+        "Éowyn\n\n###\n#.#\n###\n",
+        "#.\n.#",
+        "4,4,:,~\n" * 9,
+        ("#" + "." * 300 + "#\n") * 20 + "Café",
+    ],
 )
 def test_a_map_with_few_letters_is_read_as_written(text, saved):
     assert decode_text(EVERY[saved](text)) == text
