@@ -58,6 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     convert.add_argument("-o", "--output", type=Path, help="default: FILE.fivefoot.json")
     convert.add_argument("--grid", help="a picture's grid: 30x20, 140px or 140px+12+8")
     convert.add_argument("--art", type=Path, help="a picture to lay under a map that has none")
+    convert.add_argument("--name", default="", help="which scene of a Foundry pack to convert")
     convert.set_defaults(action=_convert)
 
     backup = commands.add_parser("backup", help="copy all stored data to a file")
@@ -101,7 +102,7 @@ def _convert(options: argparse.Namespace) -> None:
 
     source: Path = options.file
     target = options.output or source.parent / f"{source.stem}.fivefoot.json"
-    _say(convert_showing_progress(source, target, options.grid, options.art))
+    _say(convert_showing_progress(source, target, options.grid, options.art, options.name))
 
 
 def _backup(options: argparse.Namespace) -> None:

@@ -13,7 +13,12 @@ Progress = Callable[[float, str], None]
 
 
 def convert(
-    source: Path, target: Path, progress: Progress, grid: str | None = None, art: Path | None = None
+    source: Path,
+    target: Path,
+    progress: Progress,
+    grid: str | None = None,
+    art: Path | None = None,
+    scene: str = "",
 ) -> str:
     """Convert a map file to an export, and return a summary.
 
@@ -26,7 +31,8 @@ def convert(
         progress(0, "Reading the file")
         data, picture = source.read_bytes(), art.read_bytes() if art else b""
         progress(0.15, "Reading the map and shrinking its artwork")
-        imported = read_map(data, Request(filename=source.name, grid=grid, any_size=True), picture)
+        request = Request(filename=source.name, grid=grid, name=scene, any_size=True)
+        imported = read_map(data, request, picture)
     except OSError as error:
         raise RefusedError(f"Cannot read {error.filename or source}: {error.strerror}.") from None
     except MemoryError:

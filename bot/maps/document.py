@@ -46,14 +46,18 @@ def read_documents(data: bytes, any_size: bool = False) -> list[Document] | None
             "which is the limit. “fivefoot convert” makes a smaller file of it."
         )
     documents = _parse(body)
-    if len(documents) > _MOST_DOCUMENTS:
-        raise RefusedError(
-            f"That file lists {len(documents):,} things, and a pack of maps may have "
-            f"{_MOST_DOCUMENTS:,}. Export the one map by itself."
-        )
+    check_document_count(len(documents))
     for document in documents:
         _check_depth(document)
     return documents
+
+
+def check_document_count(count: int) -> None:
+    if count > _MOST_DOCUMENTS:
+        raise RefusedError(
+            f"That file lists {count:,} things, and a pack of maps may have "
+            f"{_MOST_DOCUMENTS:,}. Export the one map by itself."
+        )
 
 
 def typed(document: Document, kind: type[T], what: str) -> T:

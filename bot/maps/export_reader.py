@@ -17,13 +17,13 @@ from bot.maps.export import FORMAT, LISTS, WOUNDED
 from bot.maps.imported import Imported, summarise
 from bot.maps.plain import check_size, check_token_count, left_out, open_floor
 from bot.maps.segments import walls_within
+from bot.maps.unknown_fields import notes_on_unknown_fields
 from bot.maps.validation import KIND, validated
 from bot.rules.grid.ground import CELL, Ground, Terrain
 from bot.rules.grid.square import parse_square
 from bot.rules.srd.conditions import key_of
 
 JsonObject = dict[str, Any]
-_TOKEN_FIELDS = {*Token.__struct_fields__, "movement_spent", "condition_details"}
 
 
 class _Version(Struct):
@@ -57,8 +57,13 @@ def read_export(document: Document) -> Imported:
             "Ask the bot's owner to update it."
         )
     fixed = typed(document, _Fixed, KIND)
+    if len(fixed.tokens) > limits.TOKENS_STORED:
+        raise RefusedError(
+            f"That export has {len(fixed.tokens):,} tokens; the limit is {limits.TOKENS_STORED}, "
+            f"or {limits.TOKENS} if any was added by hand. Remove some of them."
+        )
     ids = {entry["id"] for entry in fixed.tokens if isinstance(entry.get("id"), int)}
-    if not len(ids) == len(fixed.tokens) <= limits.TOKENS_STORED:  # as the bot itself writes it
+    if len(ids) != len(fixed.tokens):  # the bot itself gives every token an id of its own
         check_token_count(len(fixed.tokens))
     ground = _ground(fixed)
     rest = set(Encounter.__struct_fields__) - {"ground", "tokens"}
@@ -78,19 +83,15 @@ def read_export(document: Document) -> Imported:
     )
     encounter, pictures, missing = _with_pictures(validated(encounter), fixed.pictures)
     notes = left_out(missing, "picture", "that the file does not hold")
-    notes += _warnings(encounter, fixed.tokens)
+    whole = {n: None if n == "pictures" else untyped(raw, KIND) for n, raw in document.items()}
+    notes += notes_on_unknown_fields(whole) + _notes_on_stuck_tokens(encounter)
     return Imported(encounter, pictures, summarise("Fivefoot export", encounter), notes)
 
 
-def _warnings(encounter: Encounter, entries: list[JsonObject]) -> list[str]:
-    """Return notes on likely mistakes in a hand-edited export that still leave it playable."""
-    notes = []
-    if strange := sorted({field for entry in entries for field in entry} - _TOKEN_FIELDS):
-        fields = listed(map(quoted, strange), most=4)
-        notes.append(f"Left out, not understood: {fields}. /token edit sets a token's statistics.")
+def _notes_on_stuck_tokens(encounter: Encounter) -> list[str]:
     if stuck := [t.name for t in encounter.tokens.values() if _is_stuck(t, encounter.ground)]:
-        notes.append(f"In rock or over the edge: {listed(stuck, most=6)}. /fix moves a token.")
-    return notes
+        return [f"In rock or over the edge: {listed(stuck, most=6)}. /fix moves a token."]
+    return []
 
 
 def _is_stuck(token: Token, ground: Ground) -> bool:

@@ -17,6 +17,7 @@ from bot.maps.doorways import with_passable_doors
 from bot.maps.gaps import without_hairline_gaps
 from bot.maps.grid import GridQuestion
 from bot.maps.objects import with_solid_objects
+from bot.maps.packs import SceneMenu
 from bot.maps.plain import Figure, PlainMap, check_token_count, counted
 from bot.maps.segments import check_wall_count, lengths
 from bot.rules.grid.ground import Door, Ground, Terrain
@@ -38,6 +39,7 @@ class Imported(Struct, frozen=True):
     summary: str
     notes: list[str]
     question: GridQuestion | None = None
+    other_scenes: SceneMenu | None = None  # if it is one scene of a pack
 
     @property
     def shown(self) -> bool:

@@ -14,6 +14,7 @@ from bot.game import limits
 from bot.game.errors import RefusedError
 from bot.maps import worker
 from bot.maps.imported import Imported
+from bot.maps.packs import WhichSceneError
 from bot.maps.reading import Request, read_map
 from bot.maps.sniffing import picture_format
 from bot.maps.worker import Job, JobResult
@@ -109,6 +110,8 @@ async def _run(job: Job, files: Sequence[bytes]) -> JobResult:
     if process.returncode:
         raise RuntimeError(f"The import worker failed:\n{errors[-2000:].decode(errors='replace')}")
     answer = msgspec.msgpack.decode(output, type=JobResult)
+    if answer.refusal is not None and answer.scenes:
+        raise WhichSceneError(answer.refusal, answer.scenes)
     if answer.refusal is not None:
         raise RefusedError(answer.refusal)
     return answer

@@ -8,15 +8,13 @@ from msgspec.structs import replace
 
 from bot.game import limits
 from bot.game.errors import RefusedError
-from bot.game.parsing.names import clean_name
-from bot.game.phrases import listed, quoted
-from bot.maps import donjon, foundry, otfbm, uvtt, watabou
+from bot.maps import donjon, foundry, otfbm, packs, uvtt, watabou
 from bot.maps.decoding import decode_text
-from bot.maps.document import Document, read_documents, untyped
+from bot.maps.document import Document, read_documents
 from bot.maps.grid import check_typed
 from bot.maps.imported import Imported, from_plain
-from bot.maps.plain import PlainMap, left_out
-from bot.maps.sniffing import picture_format, unreadable_kind
+from bot.maps.plain import PlainMap
+from bot.maps.sniffing import picture_format, unreadable_json_kind, unreadable_kind
 from bot.maps.text import TEXT_LENGTH, NoMapError, read_text_map
 from bot.rules.options import Edition
 
@@ -89,7 +87,10 @@ def _read_other(data: bytes, request: Request) -> tuple[Imported, PlainMap | Non
     if documents is None:
         plain = _read_text(data)
         return from_plain(plain, request.edition), plain
-    document, others = _choose(documents, request.name)
+    others = packs.scenes_in(documents) or [{}]
+    document = others.pop(packs.choose_scene(others, request.name))
+    if kind := unreadable_json_kind(document):
+        raise RefusedError(f"That file is {kind}")
     if _is_export(document):
         from bot.maps.export_reader import read_export
 
@@ -98,43 +99,16 @@ def _read_other(data: bytes, request: Request) -> tuple[Imported, PlainMap | Non
         if recognises(document):
             plain = read(document)
             imported = from_plain(plain, request.edition)
-            return _noted(imported, *_other_maps(others)), plain
-    if "world" in document and "header" in document:
-        raise RefusedError(
-            "That is Dungeondraft's own working file. In Dungeondraft, export the map as "
-            "Universal VTT, and upload that."
-        )
+            if others:
+                imported = _noted(imported, *packs.notes_on_others(document, others))
+                imported = replace(imported, other_scenes=packs.menu_of(others))
+            return imported, plain
     raise RefusedError(f"That file is JSON, but not a map that the bot knows. {FORMATS}")
 
 
 def _is_export(document: Document) -> bool:
     ours = "format" in document and not {"width", "height", "tokens"}.isdisjoint(document)
     return ours and not uvtt.is_uvtt(document)
-
-
-def _choose(documents: list[Document], name: str) -> tuple[Document, list[Document]]:
-    """Of the scenes in one of Foundry's packs, the one so named or else the first, and the rest.
-
-    A later line with the same id is a later version.
-    """
-    latest = {bytes(d.get("_id", b"%d" % n)): d for n, d in enumerate(documents)}
-    kept = [document for document in latest.values() if "$$deleted" not in document]
-    if name:
-        wanted = name.casefold()
-        kept.sort(key=lambda d: [(n := _name_of(d).casefold()) != wanted, wanted not in n])
-    return (kept[0], kept[1:]) if kept else ({}, [])
-
-
-def _name_of(document: Document) -> str:
-    name = untyped(document["name"], foundry.KIND) if "name" in document else None
-    return clean_name(name[:1000], "") if isinstance(name, str) else ""
-
-
-def _other_maps(others: list[Document]) -> list[str]:
-    notes = left_out(len(others), "other map", "in the file")
-    if names := [quoted(name) for name in map(_name_of, others) if name]:
-        notes.append(f"To open another, start again with name: {listed(names, 'or', most=8)}.")
-    return notes
 
 
 def _read_text(data: bytes) -> PlainMap:

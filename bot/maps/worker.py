@@ -15,6 +15,7 @@ from msgspec import Struct
 from bot.game import limits
 from bot.game.errors import RefusedError
 from bot.maps.imported import Imported
+from bot.maps.packs import SceneMenu, WhichSceneError
 from bot.maps.reading import Request, read_map
 
 SECONDS = 30
@@ -35,6 +36,7 @@ class JobResult(Struct, frozen=True):
     imported: Imported | None = None
     art: bytes = b""
     refusal: str | None = None
+    scenes: SceneMenu | None = None  # to choose from, after a refusal
 
 
 def work(job: Job, data: bytes, art: bytes) -> JobResult:
@@ -44,6 +46,8 @@ def work(job: Job, data: bytes, art: bytes) -> JobResult:
         from bot.maps.pictures import make_token_art
 
         return JobResult(art=make_token_art(data))
+    except WhichSceneError as refusal:
+        return JobResult(refusal=str(refusal), scenes=refusal.menu)
     except RefusedError as refusal:
         return JobResult(refusal=str(refusal))
     except MemoryError:

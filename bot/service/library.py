@@ -1,5 +1,6 @@
 """Stores what belongs to no single encounter: pictures, waiting imports and users' saves."""
 
+import hashlib
 import secrets
 from collections.abc import Iterable, Mapping
 
@@ -31,6 +32,14 @@ class Library(Part):
         item = Item("import", call.actor.id, key, pack_whole(encounter), encounter.pictures)
         await self._database.write(saved_items.hold, item, call.guild, pictures, self._clock())
         return key
+
+    async def hold_file(self, call: Call, data: bytes) -> str:
+        """Keeps part of an upload for as long as an import. Returns its digest, for `pictures`."""
+        digest = hashlib.sha256(data).hexdigest()
+        item = Item("import", call.actor.id, secrets.token_hex(12), b"", {digest})
+        files = {digest: data}
+        await self._database.write(saved_items.hold, item, call.guild, files, self._clock())
+        return digest
 
     async def held(self, user: int, key: str) -> Encounter:
         """The import that this user put on hold. `act` need not be given its pictures again."""

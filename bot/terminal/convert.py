@@ -8,7 +8,9 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from bot.maps.convert import convert
 
 
-def convert_showing_progress(source: Path, target: Path, grid: str | None, art: Path | None) -> str:
+def convert_showing_progress(
+    source: Path, target: Path, grid: str | None, art: Path | None, scene: str
+) -> str:
     """Convert a map file with a progress bar, and return a summary of it."""
     columns = (BarColumn(), "{task.percentage:3.0f}%", TimeElapsedColumn())
     with Progress(*columns, TextColumn("{task.description}"), console=Console(stderr=True)) as bar:
@@ -17,4 +19,4 @@ def convert_showing_progress(source: Path, target: Path, grid: str | None, art: 
         def advance(done: float, doing: str) -> None:
             bar.update(task, completed=done, description=doing)
 
-        return convert(source, target, advance, grid, art)
+        return convert(source, target, advance, grid, art, scene)

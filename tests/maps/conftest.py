@@ -43,17 +43,17 @@ class Table:
         self.channel = 1
         self._calls = itertools.count(1)
 
-    def _call(self, who):
+    def call(self, who):
         return Call(next(self._calls), 9, self.channel, USERS[who])
 
     async def run(self, who, command, /, **options):
-        context = Context(self.service, self._call(who))
+        context = Context(self.service, self.call(who))
         return Answer(await dispatch.run(context, command, options))
 
     async def click(self, who, answer, label):
         message = next(message for message in answer.messages if message.rows)
         index = [button.label for row in message.rows for button in row].index(label)
-        return Answer(await dispatch.run_offer(self.service, self._call(who), message.id, index))
+        return Answer(await dispatch.run_offer(self.service, self.call(who), message.id, index))
 
     async def upload(self, content, filename="map", who="dm", **options):
         file = Attachment(filename, as_bytes(content))

@@ -115,7 +115,7 @@ def test_in_an_old_pack_a_later_line_of_the_same_scene_wins():
     assert "Left out: 1 other map in the file." in imported.notes
 
 
-@pytest.mark.parametrize(("name", "width"), [("", 6), ("crypt", 8), ("Old", 7), ("Round two", 6)])
+@pytest.mark.parametrize(("name", "width"), [("", 6), ("crypt", 8), ("Old", 7), ("old-CRYPT", 7)])
 def test_the_encounters_name_picks_a_scene_from_a_pack(name, width):
     scenes = [foundry(), foundry(name="Old Crypt", width=700), foundry(name="Crypt", width=800)]
     imported = read("\n".join(map(json.dumps, scenes)), name=name)

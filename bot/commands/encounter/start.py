@@ -1,6 +1,7 @@
 """Starting an encounter, from nothing or from a map, and showing it to the table."""
 
 import asyncio
+import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
@@ -15,17 +16,21 @@ from bot.commands.core.uploads import read_address, read_text, read_upload
 from bot.game import lifecycle, limits
 from bot.game.effects.labels import close_gaps
 from bot.game.errors import RefusedError
-from bot.game.parsing.names import check_name
+from bot.game.parsing.names import check_name, check_text, clean_name
 from bot.game.play import Play
 from bot.game.state.encounter import Encounter
 from bot.game.state.offer import Offer
 from bot.game.turns.order import announce
+from bot.maps import packs
 from bot.maps.imported import Imported, summarise
 from bot.maps.picture_maps import grid_notes
 from bot.maps.reading import Request
 from bot.maps.regrid import regrid, regridded
-from bot.views.reply import Button, Form, Reply
+from bot.rules.options import Edition
+from bot.views.reply import Button, Choice, Form, Menu, Message, Reply
 
+_Fog = Literal["on", "off"]
+_LONGEST_LABEL = 100
 _UNSHOWN = "Only DMs see this. Prepare it as you like, then press Show the table (/encounter show)."
 
 
@@ -51,7 +56,7 @@ async def start(
     Args:
         width: Squares across; 20 if left out
         height: Squares down; 20 if left out
-        name: What to call it
+        name: What to call it, or which scene of a Foundry pack to open
         rules: Which edition's rules; 2024 if left out
         map: A picture, Universal VTT, Foundry scene, donjon or Watabou dungeon, text map or export
         url: An OTFBM address, as Avrae's map alias writes it
@@ -59,7 +64,7 @@ async def start(
         fog: Whether the players see only what their tokens see
         art: A picture to lay under a map that has none
     """
-    name = name and check_name(name)
+    name = name and (check_text(name, "name", packs.LONGEST_NAME) if map else check_name(name))
     await ctx.look()  # so that nobody uploads or types a map only to be refused
     if map and url:
         raise RefusedError("Give map or url, not both. A picture to lie under the map goes in art.")
@@ -68,20 +73,62 @@ async def start(
     if url:
         imported = await read_address(url, request, art)
     elif upload := map or art:
-        imported = await read_upload(upload, request, art if map else None)
+        try:
+            imported = await read_upload(upload, request, art if map else None)
+        except packs.WhichSceneError as error:
+            return Reply([await _scene_menu(ctx, str(error), error.menu, rules, fog)])
     elif grid:
         raise RefusedError("grid is for a picture in map. For a blank map, give width and height.")
     else:
         sizes = (lifecycle.USUAL_SIDE if side is None else side for side in (width, height))
         imported = Imported(lifecycle.blank(*sizes), {}, "", [])
-    encounter = imported.encounter
-    header, settings = encounter.header, encounter.settings
+    # A name that picked a scene, or repeats the file's own, may be too long to name an encounter.
+    if name and (imported.other_scenes or clean_name(name) == imported.encounter.header.name):
+        name = None
+    reply = await _begin_import(ctx, _as_asked(imported, name and check_name(name), rules, fog))
+    if imported.other_scenes:
+        menu = await _scene_menu(ctx, "The file's other scenes:", imported.other_scenes, rules, fog)
+        return Reply([*reply.messages, menu])
+    return reply
+
+
+@press("start-scene")
+async def start_scene(
+    ctx: Context, digest: str, index: int, rules: Edition | None, fog: _Fog | None
+) -> Reply:
+    await ctx.look()
+    packed = (await ctx.service.pictures([digest])).get(digest)
+    if packed is None:
+        raise RefusedError("That import has expired. Start it again with /encounter start.")
+    scene = await asyncio.to_thread(packs.unpack_scene, packed, index)
+    imported = await read_text(scene.decode(), Request(edition=rules or "2024"))
+    return await _begin_import(ctx, _as_asked(imported, None, rules, fog))
+
+
+def _as_asked(
+    imported: Imported, name: str | None, rules: Edition | None, fog: _Fog | None
+) -> Imported:
+    """Apply the name and the settings that were given with a file."""
+    header, settings = imported.encounter.header, imported.encounter.settings
     encounter = replace(
-        encounter,
+        imported.encounter,
         header=replace(header, name=name or header.name),
         settings=replace(settings, rules=rules or settings.rules, fog=fog or settings.fog),
     )
-    return await _begin_import(ctx, replace(imported, encounter=encounter))
+    return replace(imported, encounter=encounter)
+
+
+async def _scene_menu(
+    ctx: Context, text: str, scenes: packs.SceneMenu, rules: Edition | None, fog: _Fog | None
+) -> Message:
+    """Keep a pack's scenes for a while, and return a private message with a menu of them."""
+    digest = await ctx.service.hold_file(ctx.call, scenes.packed)
+    arguments = {"digest": digest, "rules": rules, "fog": fog}
+    choices = [
+        Choice(name[:_LONGEST_LABEL], Offer("start-scene", arguments | {"index": index}, ctx.user))
+        for index, name in enumerate(scenes.names)
+    ]
+    return dataclasses.replace(private(text).messages[0], menu=Menu("Open a scene", choices))
 
 
 @command("encounter paste")

@@ -133,6 +133,7 @@ PERMISSIONS: dict[str, Permission] = {
     "start-held": _START,
     "start-on-grid": _START,
     "start-pasted": _START,
+    "start-scene": _START,
     "Sync from Avrae": _SYNC,
     "sync-confirmed": _SYNC,
     # Running the game
