@@ -30,7 +30,7 @@ from bot.rules.pathfinding.budget import Budget, SearchTooLongError
 from bot.rules.pathfinding.reachable import range_of
 from bot.rules.pathfinding.router import NoRouteError, RouteOptions, Router
 from bot.rules.scene import Scene
-from bot.rules.srd.spells import SPELLS, spell_zone
+from bot.rules.srd.spells import spells_of
 
 ZONES = (
     "spike-growth", "web", "spirit-guardians", "fog-cloud", "grease",
@@ -77,7 +77,7 @@ class Field:
                     reaches=(5, 10) if size is Size.LARGE else (5,),
                 )
         zones = [
-            replace(spell_zone(SPELLS[name], "2024"), id=1000 + index, at=self.square(rng))
+            replace(spells_of("2024")[name].zone, id=1000 + index, at=self.square(rng))
             for index, name in enumerate(ZONES[: self.zones])
         ]
         return Scene(board, Options(diagonals=diagonals), creatures, zones)

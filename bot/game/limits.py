@@ -20,6 +20,7 @@ OPEN_ATTACKS = 100  # older ones lose their buttons
 ORDERS = 50
 
 FEET = 1_000  # speed, allowance, push, zone size
+AREA_FEET = 5_280  # the size of the largest spell
 REACH = 100
 DASHES = 10
 ROUNDS = 1_000  # that a condition or a zone lasts

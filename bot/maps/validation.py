@@ -267,7 +267,13 @@ def _zone(zone: Zone, encounter: Encounter) -> Zone:
     if zone.direction not in DIRECTIONS:
         raise damaged(KIND, f"{name} points in no direction")
     for length in (zone.size, zone.breadth, zone.tall):
-        _within(f"{name}'s size", length, 0, limits.FEET)
+        _within(f"{name}'s size", length, 0, limits.AREA_FEET)
+    _within(f"{name}'s source", zone.source_width, 1, Size.GARGANTUAN.width)
+    _within(f"{name}'s number of squares", len(zone.squares), 0, 2 * limits.MAP_SIDE)
+    for offset in (each for square in zone.squares for each in square):
+        _within(f"a square of {name}", offset, -limits.MAP_SIDE, limits.MAP_SIDE)
+    for feet in zone.aim or ():
+        _within(f"{name}'s aim", feet, -_MOST_FEET, _MOST_FEET)
     _within(f"{name}'s elevation", zone.elevation, -_HIGHEST, _HIGHEST)
     _within(f"{name}'s rounds", zone.rounds, 0, _MOST_ROUNDS)
     hazard = zone.hazard

@@ -37,6 +37,13 @@ class Scene:
     zones: Sequence[Zone] = ()
     measured: Measured = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        """Build the solid zones into the board, where every rule meets them as walls."""
+        if solid := [zone for zone in self.zones if "solid" in zone.effects]:
+            opaque = {s for zone in solid if "obscured" in zone.effects for s in zone.wall_squares}
+            clear = {square for zone in solid for square in zone.wall_squares} - opaque
+            object.__setattr__(self, "board", self.board.with_walls(opaque, clear))
+
     @property
     def edition_rules(self) -> EditionRules:
         return EDITIONS[self.options.rules]
@@ -126,7 +133,9 @@ class Scene:
     def origin_of(self, zone: Zone) -> Body:
         """Return the space of the creature that the zone follows, or else its own square."""
         followed = None if zone.follows is None else self.creatures.get(zone.follows)
-        return self.body(followed) if followed else Body(*zone.at, zone.elevation)
+        width = zone.source_width
+        placed = Body(*zone.at, zone.elevation, width, width * SQUARE_FEET)
+        return self.body(followed) if followed else placed
 
     def space_of(self, zone: Zone) -> Area:
         """Return the three-dimensional area that the zone covers."""

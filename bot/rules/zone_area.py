@@ -7,19 +7,20 @@ from typing import Any
 import numpy as np
 
 from bot.rules.grid.board import Board
-from bot.rules.grid.distance import Body, level_range, squares_apart
+from bot.rules.grid.distance import Body
 from bot.rules.grid.ground import Cells, Mask
-from bot.rules.grid.masks import window
+from bot.rules.grid.masks import grown, window
 from bot.rules.grid.raycast import in_line_from
-from bot.rules.grid.square import SQUARE_FEET, TOLERANCE
-from bot.rules.model.zone import Zone
+from bot.rules.grid.square import DIRECTIONS, SQUARE_FEET
+from bot.rules.model.zone import Aim, Zone
 from bot.rules.options import Diagonals
+from bot.rules.shapes.placed import emanation, from_corner
+from bot.rules.shapes.pointed import pointed, tip_of
+from bot.rules.shapes.solid import HALF_SQUARE, NUDGE_X, NUDGE_Y, Solid
+from bot.rules.shapes.walls import along_squares
 
-_HALF = SQUARE_FEET / 2
 _ANY_HEIGHT = 10_000
-# The origin is a grid corner. Taking it just inside its own square settles which side of a wall it
-# is on, and which of two rows a line fills.
-_NUDGE_X, _NUDGE_Y = 0.011, 0.007
+_FAR_AWAY = 1_000.0  # feet, to turn a compass direction into an aim
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Area:
 
     def holds(self, z: Any, tall: int, part: Any = ...) -> Mask:
         """Where a creature at height `z` has the centre of one of its cubes inside."""
-        reached = (z + _HALF <= self.highest[part]) & (z + tall - _HALF >= self.lowest[part])
+        reached = (z + HALF_SQUARE <= self.highest[part]) & (z + tall - HALF_SQUARE >= self.lowest[part])
         return np.asarray(self.covers[part] & reached)
 
     def touches(self, body: Body) -> bool:
@@ -51,55 +52,101 @@ class Area:
         if body.width == 1:
             return bool(
                 self.covers.item(top, left)
-                and body.z + _HALF <= self.highest.item(top, left)
-                and body.z + body.tall - _HALF >= self.lowest.item(top, left)
+                and body.z + HALF_SQUARE <= self.highest.item(top, left)
+                and body.z + body.tall - HALF_SQUARE >= self.lowest.item(top, left)
             )
         part = window(left, top, left + body.width, top + body.width)
         return bool(self.holds(body.z, body.tall, part).any())
 
 
 def area_of(board: Board, zone: Zone, origin: Body, diagonals: Diagonals) -> Area:
-    """`origin` is the creature that the zone follows, or the square that it was put on."""
-    form = (zone.shape, zone.size, zone.direction, zone.breadth, zone.tall, zone.follows is None)
-    question = (*form, origin, diagonals)
+    """Return what a zone or a cast covers. This is the one function that says so.
+
+    `origin` is the creature that the zone follows, or the square that it was put on.
+    """
+    form = (zone.shape, zone.size, zone.breadth, zone.tall, zone.squares, zone.spread)
+    question = (*form, zone.direction, zone.aim, zone.follows is None, origin, diagonals)
     return board.remember(question, lambda: _measure(board, zone, origin, diagonals))
 
 
-def _corner(zone: Zone, origin: Body) -> tuple[int, int]:
-    """From the origin's top-left corner: a creature's middle, or the side that it aims from."""
-    if zone.follows is None or zone.shape == "cube":
-        return 0, 0
-    dx, dy = zone.direction if zone.shape in ("cone", "line") else (0, 0)
-    return (dx + 1) * origin.width // 2, (dy + 1) * origin.width // 2
+def shape_of(
+    zone: Zone, origin: Body, east: Any, south: Any, diagonals: Diagonals, aim: Any = None
+) -> Solid:
+    """Return what the zone would fill with no walls, for squares counted from the origin's.
+
+    `aim` takes the place of a pointed zone's own, and may hold arrays.
+    """
+    if zone.squares:
+        solid = along_squares(zone, east, south)
+    elif zone.shape == "emanation":
+        solid = emanation(zone, origin, east, south, diagonals)
+    elif zone.is_pointed:
+        solid = pointed(zone, origin, aim or _aim_of(zone), east, south)
+    else:
+        middle = 0 if zone.follows is None else origin.width // 2
+        solid = from_corner(zone, east - middle, south - middle)
+    if zone.tall == 0:  # it lies on the ground, however that rises and falls
+        return Solid(solid.covers, -_ANY_HEIGHT, _ANY_HEIGHT)
+    if zone.tall is not None:
+        return Solid(solid.covers, 0, max(zone.tall, HALF_SQUARE))
+    if zone.is_pointed:
+        return solid
+    return Solid(solid.covers, solid.lowest, np.maximum(solid.highest, HALF_SQUARE))
+
+
+def point_of_origin(zone: Zone, origin: Body) -> tuple[float, float]:
+    """Return the point that the area spreads from, in squares from the map's top-left corner."""
+    if zone.shape == "emanation":
+        east = south = origin.width / 2
+    elif zone.is_pointed:
+        east, south, _ = map(float, tip_of(origin, _aim_of(zone)))
+    else:
+        east = south = 0 if zone.follows is None else origin.width // 2
+    return origin.x + east + NUDGE_X, origin.y + south + NUDGE_Y
+
+
+def squares_reached(zone: Zone, origin: Body) -> int:
+    """Return a number of squares from the origin beyond which the zone covers nothing."""
+    farthest = max((max(map(abs, square)) for square in zone.squares), default=0)
+    return farthest + math.ceil((zone.size * 1.25 + zone.breadth) / SQUARE_FEET) + origin.width
+
+
+def _aim_of(zone: Zone) -> Aim:
+    return zone.aim or (zone.direction[0] * _FAR_AWAY, zone.direction[1] * _FAR_AWAY, 0)
 
 
 def _measure(board: Board, zone: Zone, origin: Body, diagonals: Diagonals) -> Area:
-    span = math.ceil((zone.size * 1.2 + zone.breadth) / SQUARE_FEET) + origin.width
+    span = squares_reached(zone, origin)
     place = window(origin.x - span, origin.y - span, origin.x + span, origin.y + span)
-    xs = np.arange(board.shape[1])[place[1]]
-    ys = np.arange(board.shape[0])[place[0], None]
-    below: Any
-    above: Any
-    if zone.shape == "emanation":
-        across = squares_apart(xs, 1, origin.x, origin.width)
-        down = squares_apart(ys, 1, origin.y, origin.width)
-        covers = level_range(across, down, diagonals) <= zone.size + TOLERANCE
-        below, above = zone.size, origin.tall + zone.size
-        dx = dy = origin.width / 2
+    east = np.arange(board.shape[1])[place[1]] - origin.x
+    south = np.arange(board.shape[0])[place[0], None] - origin.y
+    shape = shape_of(zone, origin, east, south, diagonals)
+    if zone.squares or zone.spread == "everywhere":
+        covers = shape.covers & ~board.rock[place]
     else:
-        dx, dy = _corner(zone, origin)
-        east, south = xs - origin.x - dx + 0.5, ys - origin.y - dy + 0.5
-        covers, below, above = _solid(zone, east * SQUARE_FEET, south * SQUARE_FEET)
-    if zone.tall == 0:
-        below = above = _ANY_HEIGHT  # it lies on the ground, however that rises and falls
-    elif zone.tall is not None:
-        below, above = 0, zone.tall
-    x = origin.x + min(dx + _NUDGE_X, origin.width - _NUDGE_X)
-    y = origin.y + min(dy + _NUDGE_Y, origin.width - _NUDGE_Y)
-    covers = covers & in_line_from(board, x, y, span, windows=True)[place]
-    lowest = np.full(covers.shape, origin.z - below, np.float32)
-    highest = np.full(covers.shape, origin.z + np.maximum(above, _HALF), np.float32)
+        x, y = point_of_origin(zone, origin)
+        covers = shape.covers & in_line_from(board, x, y, span, windows=True)[place]
+    if zone.spread == "corners":
+        covers = _around_corners(covers, shape.covers, board.passage(1).steps[place])
+    lowest = np.full(covers.shape, origin.z + shape.lowest, np.float32)
+    highest = np.full(covers.shape, origin.z + shape.highest, np.float32)
     return _trimmed(place, covers, lowest, highest)
+
+
+def _around_corners(reached: Mask, shape: Mask, steps: Cells) -> Mask:
+    """Add the squares that can be walked to from those reached, without leaving the shape."""
+    hidden = shape & ~reached
+    waiting = {(x, y) for y, x in np.argwhere(hidden).tolist()}
+    frontier = [(x, y) for y, x in np.argwhere(reached & grown(hidden)).tolist()]
+    reached = reached.copy()
+    while frontier:
+        x, y = frontier.pop()
+        for bit, (dx, dy) in enumerate(DIRECTIONS):
+            if (x + dx, y + dy) in waiting and steps.item(y, x) >> bit & 1:
+                waiting.remove((x + dx, y + dy))
+                frontier.append((x + dx, y + dy))
+                reached[y + dy, x + dx] = True
+    return reached
 
 
 def _trimmed(place: tuple[slice, slice], covers: Mask, lowest: Cells, highest: Cells) -> Area:
@@ -122,20 +169,3 @@ def _compact(heights: Cells) -> Cells:
     """A copy, which takes no room if all are alike, as they are but for a sphere or a cone."""
     first = heights[0, 0]
     return np.broadcast_to(first, heights.shape) if (heights == first).all() else heights.copy()
-
-
-def _solid(zone: Zone, east: Any, south: Any) -> tuple[Mask, Any, Any]:
-    """From each centre's offset in feet: whether it is in, and the zone's depth and height."""
-    size = zone.size + TOLERANCE
-    if zone.shape == "cube":
-        return (east > 0) & (east < size) & (south > 0) & (south < size), 0, zone.size
-    if zone.shape in ("sphere", "cylinder"):
-        spare = size**2 - east**2 - south**2
-        rise = np.sqrt(np.maximum(spare, 0))
-        return (spare >= 0, rise, rise) if zone.shape == "sphere" else (spare >= 0, 0, 2 * size)
-    dx, dy = np.array(zone.direction) / math.hypot(*zone.direction)
-    along = east * dx + south * dy
-    aside = np.abs((east - _NUDGE_X) * dy - (south - _NUDGE_Y) * dx)
-    half = along / 2 + _NUDGE_X if zone.shape == "cone" else zone.breadth / 2
-    covers = (along > TOLERANCE) & (along <= size) & (aside <= half)
-    return (covers, half, half) if zone.shape == "cone" else (covers, 0, zone.breadth)

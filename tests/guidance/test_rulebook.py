@@ -10,7 +10,7 @@ from bot.game.dm.settings import setting_text
 from bot.game.state.encounter import Settings
 from bot.rules.model.modifiers import Effect
 from bot.rules.srd.conditions import CONDITIONS, PASSING, TRAITS, in_edition
-from bot.rules.srd.spells import SPELLS
+from bot.rules.srd.spells import spells_of
 from bot.views.rulebook.as_played import as_played
 from bot.views.rulebook.contents import all_topics, find_topic, nearest, suggestions
 from bot.views.rulebook.prose import entries, setting_meanings
@@ -97,11 +97,11 @@ def test_a_new_row_needs_no_other_entry():
 
 
 def test_nothing_is_written_about_a_row_that_is_gone():
-    assert entries("rows").keys() <= {*CONDITIONS, *PASSING, *TRAITS, *SPELLS}
+    assert entries("rows").keys() <= {*CONDITIONS, *PASSING, *TRAITS, *spells_of("2024")}
 
 
 def test_a_spell_is_described_from_its_zone_in_that_edition():
-    assert all(spell.zone.name in said("spells") for spell in SPELLS.values())
+    assert all(spell.name in said("spells") for spell in spells_of("2024").values() if spell.effects)
     assert "A 20-ft radius, 40 ft high." in said("sleet storm")
     assert "A 40-ft radius, 20 ft high." in said("sleet storm", rules="2014")
     assert "for each square moved into or within it: 2d4 Piercing." in said("spike growth")

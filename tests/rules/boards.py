@@ -29,7 +29,7 @@ from bot.rules.pathfinding.budget import Budget
 from bot.rules.pathfinding.reachable import range_of
 from bot.rules.pathfinding.router import NoRouteError, RouteOptions, Router, Stride
 from bot.rules.scene import Scene
-from bot.rules.srd.spells import SPELLS, spell_zone
+from bot.rules.srd.spells import spells_of
 
 EDITIONS = ("2024", "2014")
 MARKS = {
@@ -73,7 +73,7 @@ def caused(condition, letter):
 
 
 def spell(name, at="A1", rules="2024", **changes):
-    zone = spell_zone(SPELLS[name], rules)
+    zone = spells_of(rules)[name].zone
     return replace(zone, id=len(name), at=parse_square(at), **changes)
 
 

@@ -14,7 +14,7 @@ from bot.rules.model.size import Size
 from bot.rules.movement.steps import BURROWING, DIVING, FLYING, ON_FOOT, SKIMMING, Movement
 from bot.rules.options import Options
 from bot.rules.scene import Scene
-from bot.rules.srd.spells import SPELLS, spell_zone
+from bot.rules.srd.spells import spells_of
 
 ROWS, COLUMNS = (4, 7), (5, 8)
 SIZES = [*Size, *[Size.MEDIUM] * 7, Size.LARGE, Size.LARGE]
@@ -74,7 +74,8 @@ def lifted(floor, feet):
 
 def random_zone(rng, scene, number):
     rows, columns = scene.board.shape
-    zone = spell_zone(rng.choice(list(SPELLS.values())), scene.options.rules)
+    spells = spells_of(scene.options.rules).values()
+    zone = rng.choice([each for each in spells if set(each.effects) - {"solid"}]).zone
     return replace(
         zone,
         id=number,

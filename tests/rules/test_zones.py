@@ -9,7 +9,7 @@ from bot.rules.model.zone import Zone
 from bot.rules.movement.hazards import Hazards, is_inside, triggered_when
 from bot.rules.movement.speed import feet_left
 from bot.rules.movement.steps import BURROWING, FLYING
-from bot.rules.srd.spells import SPELLS
+from bot.rules.srd.spells import spells_of
 from tests.rules.boards import draw, go, paid_steps, picture, prices, shown, spell, token, who
 
 LANE = "a . . . . . . ."
@@ -228,7 +228,7 @@ def test_a_dms_note_is_told_to_whoever_enters():
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, known in SPELLS.items() if "difficult" in known.zone.effects]
+    "name", [name for name, known in spells_of("2024").items() if "difficult" in known.effects]
 )
 def test_a_spells_difficult_terrain_does_not_stack_with_rubble(name):
     assert prices(draw("a . :", zones=[spell(name)]), "C1") == [10, 10]

@@ -14,7 +14,7 @@ from bot.rules.grid.square import COMPASS
 from bot.rules.model.creature import ENEMIES, NEUTRAL, PARTY
 from bot.rules.srd.bestiary import monster_names
 from bot.rules.srd.conditions import AS_TRAIT, CONDITIONS, MARKERS, PASSING
-from bot.rules.srd.spells import SPELLS
+from bot.rules.srd.spells import area_spells_of
 
 _MOST = 25
 
@@ -131,4 +131,4 @@ def one_of(choices: Iterable[str]) -> Completer:
 
 conditions = one_of([*CONDITIONS, *MARKERS, *PASSING])
 directions = one_of(COMPASS)
-spells = one_of(spell.zone.name for spell in SPELLS.values())
+spells = one_of(spell.name for spell in area_spells_of("2024").values())

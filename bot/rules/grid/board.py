@@ -42,7 +42,10 @@ class Board:
         shut_squares: tuple[Square, ...],
         secret_squares: tuple[Square, ...],
         see_through_edges: tuple[Segment, ...] = (),
+        clear_squares: tuple[Square, ...] = (),
     ) -> None:
+        """`clear_squares` are solid to everything but sight, as a Wall of Force is."""
+        self._parts = (shut_edges, shut_squares, secret_squares, see_through_edges, clear_squares)
         self.ground = ground
         self.shape = (ground.height, ground.width)
         self.kinds: Cells = np.ascontiguousarray(ground.cells["kinds"])
@@ -54,11 +57,23 @@ class Board:
         self.solid = self.rock.copy()
         for x, y in shut_squares:
             self.solid[y, x] = True
+        self._clear: Mask = np.zeros(self.shape, bool)
+        for x, y in clear_squares:
+            self._clear[y, x] = not self.solid[y, x]
+        self.solid |= self._clear
         self._shut_edges = np.array(shut_edges, float).reshape(-1, 4)
         self._see_through_edges = np.array(see_through_edges, float).reshape(-1, 4)
         self._identity = object()  # a cache key that does not keep the board alive
         self._passages: dict[tuple[int, Through], Passage] = {}
         self._floors: dict[int, Cells] = {}
+
+    def with_walls(self, opaque: set[Square], clear: set[Square]) -> "Board":
+        """Return this board with more solid squares. The `clear` ones can be seen through."""
+        edges, shut, secret, clear_edges, clear_squares = self._parts
+        shut += tuple(sorted(filter(self.ground.holds, opaque.difference(shut))))
+        clear_squares += tuple(sorted(filter(self.ground.holds, clear.difference(clear_squares))))
+        parts = (edges, shut, secret, clear_edges, clear_squares)
+        return self if parts == self._parts else _board(self.ground, *parts)
 
     @cached_property
     def thin_walls(self) -> Segments:
@@ -73,9 +88,10 @@ class Board:
     @cached_property
     def _barriers(self) -> tuple[Segments, wall_segments.Numbers, int]:
         """Every wall and then every window, their bounds, and how many of them stop sight."""
-        walls = np.vstack([wall_segments.outline(self.solid), self.thin_walls])
-        clear = len(self._see_through_edges) + len(self.ground.windows)
-        return walls, wall_segments.bounds_of(walls), len(walls) - clear
+        opaque, clear = map(wall_segments.outline, (self.solid & ~self._clear, self._clear))
+        walls = np.vstack([opaque, self.thin_walls, clear])
+        see_through = len(self._see_through_edges) + len(self.ground.windows) + len(clear)
+        return walls, wall_segments.bounds_of(walls), len(walls) - see_through
 
     def walls_within(
         self, left: float, top: float, right: float, bottom: float, *, windows: bool
@@ -120,7 +136,7 @@ class Board:
         solid = {
             "nothing": self.solid,
             "rock": self.solid & ~self.rock,
-            "everything": np.zeros(self.shape, bool),
+            "everything": self._clear,
         }[through]
         walled = through != "everything" and len(self.thin_walls) > 0
         fits = ~gather(solid, footprint(width), outside=True)
@@ -180,7 +196,11 @@ def board_of(ground: Ground, doors: Iterable[Door] = ()) -> Board:
     see_through = tuple(door.segment for door in thin if door.see_through and not door.secret)
     squares = tuple(door.square for door in shut if door.square is not None)
     secret = tuple(door.square for door in shut if door.square is not None and door.secret)
-    key = (ground, edges, squares, secret, see_through)
+    return _board(ground, edges, squares, secret, see_through, ())
+
+
+def _board(*key: Any) -> Board:
+    """Return the Board with these arguments, from the cache if it is there."""
     with _lock:
         board = _boards.get(key)
         if board is None:

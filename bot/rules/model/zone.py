@@ -9,7 +9,11 @@ from bot.rules.model.look import Look
 
 Shape = Literal["sphere", "cylinder", "cube", "cone", "line", "emanation"]
 # `thick` costs 4 ft a foot; `wind` costs 2 ft a foot against the zone's direction.
-ZoneEffect = Literal["difficult", "half-speed", "obscured", "thick", "wind", "none"]
+# `solid` is a wall to movement and to other areas, and to sight too if it is also `obscured`.
+ZoneEffect = Literal["difficult", "half-speed", "obscured", "thick", "wind", "solid", "none"]
+# How an area gets from its origin to a square: in a line, around corners, or through anything.
+Spread = Literal["straight", "corners", "everywhere"]
+Aim = tuple[float, float, float]  # feet east, south and up
 Trigger = Literal["step", "enter", "enter-once", "start", "end", "cast", "arrive"]
 
 
@@ -45,6 +49,22 @@ class Zone(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rounds: int | None = None
     hidden: bool = False
     look: Look = "plain"
+    aim: Aim | None = None  # where it points from the creature, more exactly than `direction`
+    squares: tuple[tuple[int, int], ...] = ()  # those of a wall, counted east and south from `at`
+    source_width: int = 1  # squares a side of what an emanation comes from, if not a creature
+    spread: Spread = "straight"
+    caster: int | None = None
+    concentration: bool = False  # it ends with its caster's concentration
+
+    @property
+    def is_pointed(self) -> bool:
+        """Whether it is a cone, line or cube that points away from the creature it follows."""
+        return self.follows is not None and self.shape in ("cone", "line", "cube")
+
+    @property
+    def wall_squares(self) -> list[Square]:
+        """The squares of the map that it runs through, if it is a wall."""
+        return [Square(self.at.x + east, self.at.y + south) for east, south in self.squares]
 
     @property
     def slows_the_ground(self) -> bool:

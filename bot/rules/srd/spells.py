@@ -1,166 +1,103 @@
-"""The spells that `/zone` knows by name. A new one is a row here."""
+"""The spells that `/cast` and `/zone add` know, read from `data/spells.toml`."""
 
-from dataclasses import dataclass
-from typing import Any
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib import resources
+from typing import Any, Literal
 
-from msgspec.structs import replace
+import msgspec
+from msgspec import Struct
 
-from bot.rules.model.zone import Hazard, Shape, Trigger, Zone, ZoneEffect
+from bot.rules.model.look import Look
+from bot.rules.model.zone import Hazard, Shape, Spread, Zone, ZoneEffect
 from bot.rules.options import Edition
 from bot.rules.srd.conditions import key_of
 
-
-@dataclass(frozen=True)
-class Spell:
-    zone: Zone
-    changes_in_2014: dict[str, Any]
-    spares_own_side: bool = False
-
-
-def _due(text: str, *triggers: Trigger, once_a_turn: bool = False) -> Hazard:
-    return Hazard(triggers, text, once_a_turn=once_a_turn)
+# point:    an area on a square within range.
+# caster:   an emanation that moves with the caster, or a cone, line or cube that points from it.
+# here:     an area around the caster that stays where it was cast.
+# wall:     a row of squares within range.
+# creature: one creature within range, and perhaps an emanation from it.
+# teleport: the caster goes to a square within range.
+Origin = Literal["point", "caster", "here", "wall", "creature", "teleport"]
 
 
-def _lingering(text: str) -> Hazard:
-    return _due(text, "cast", "enter-once", "end", once_a_turn=True)
+class Spell(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A spell, or a monster's action or aura, as far as position matters. Lengths are in feet."""
+
+    name: str
+    only_in: Edition | None = None  # the one edition that these facts are from
+    level: int | None = None  # None for a monster's action
+    origin: Origin
+    range: int = 0
+    shape: Shape | None = None  # None if it has no area
+    size: int = 0
+    breadth: int = 5
+    tall: int | None = None
+    source_width: int = 1  # squares a side of the conjured thing that an emanation comes from
+    places: int = 1  # how many such areas one casting can have
+    spread: Spread = "straight"
+    needs_sight: bool = False
+    # A legendary action or a reaction comes on any turn. A trait works even for the dead.
+    timing: Literal["own turn", "any turn", "always"] = "own turn"
+    purpose: Literal["harm", "help", "other"] = "other"
+    spares: Literal["nobody", "caster", "side"] = "nobody"
+    save: str = ""  # the ability's full name
+    dc: int | None = None
+    push: int = 0  # how far a failed save pushes a creature
+    condition: str = ""  # given to its one target, or to those in its area who fail the save
+    lasts: bool = False  # its area stays on the map as a zone
+    rounds: int | None = None
+    concentration: bool = False
+    effects: tuple[ZoneEffect, ...] = ()
+    tags: tuple[str, ...] = ()
+    hazard: Hazard | None = None
+    look: Look = "plain"
+    note: str = ""  # what the table has to see to, since the bot does not
+
+    @property
+    def is_pointed(self) -> bool:
+        """Whether it is a cone, line or cube that points away from the caster."""
+        return self.origin == "caster" and self.shape != "emanation"
+
+    @property
+    def zone(self) -> Zone:
+        """Its area, not yet placed. A spell without an area raises ValueError."""
+        if self.shape is None:
+            raise ValueError(f"{self.name} has no area.")
+        return Zone(
+            id=0,
+            name=self.name,
+            shape=self.shape,
+            size=self.size,
+            breadth=self.breadth,
+            tall=self.tall,
+            source_width=self.source_width,
+            spread=self.spread,
+            effects=self.effects,
+            hazard=self.hazard,
+            tags=("magic", *self.tags),
+            look=self.look,
+        )
 
 
-def _spell(
-    name: str,
-    shape: Shape,
-    size: int,
-    *effects: ZoneEffect,
-    tag: str = "",
-    old: dict[str, Any] | None = None,
-    spares_own_side: bool = False,
-    **more: Any,
-) -> Spell:
-    tags = ("magic", tag) if tag else ("magic",)
-    zone = Zone(id=0, name=name, shape=shape, size=size, effects=effects, tags=tags, **more)
-    return Spell(zone, old or {}, spares_own_side)
+@cache
+def _rows() -> dict[str, dict[str, Any]]:
+    return tomllib.loads((resources.files("bot.rules") / "data/spells.toml").read_text("utf-8"))
 
 
-_GUARDIANS = "Wisdom save, 3d8 Radiant or Necrotic (half on a success)"
-_HALF = "(half on a success)"
-_THORNS = Hazard(
-    ("cast", "enter-once", "end"),
-    f"Dexterity save, 7d8 Slashing {_HALF}",
-    when_cast=f"Dexterity save, 7d8 Piercing {_HALF}",
-)
-_TENTACLES = "save, or 3d6 Bludgeoning and Restrained"
-_HAIL = f"Bludgeoning and 4d6 Cold {_HALF}"
-_LOCUSTS = f"Constitution save, 4d10 Piercing {_HALF}"
-_GUST = "Strength save, or be pushed 15 ft along the line"
-_STUCK, _SLIPS = "Dexterity save or Restrained", "Dexterity save or Prone"
-
-_SPELLS = (
-    _spell(
-        "Spike Growth",
-        "sphere",
-        20,
-        "difficult",
-        tall=0,
-        hazard=Hazard(("step",), "Piercing", (2, 4)),
-    ),
-    _spell("Plant Growth", "sphere", 100, "thick", tall=0),
-    _spell(
-        "Wall of Thorns",
-        "line",
-        60,
-        "thick",
-        "obscured",
-        tall=10,
-        hazard=replace(_THORNS, once_a_turn=True),
-        old={"hazard": _THORNS},
-    ),
-    _spell(
-        "Spirit Guardians",
-        "emanation",
-        15,
-        "half-speed",
-        hazard=_due(_GUARDIANS, "enter-once", "end", "arrive", "cast", once_a_turn=True),
-        old={"hazard": _due(_GUARDIANS, "enter-once", "start")},
-        spares_own_side=True,
-    ),
-    _spell(
-        "Web",
-        "cube",
-        20,
-        "difficult",
-        tag="web",
-        hazard=_due(_STUCK, "enter-once", "start"),
-        old={"hazard": _due(_STUCK, "enter", "start")},
-    ),
-    _spell("Grease", "cube", 10, "difficult", tall=0, hazard=_due(_SLIPS, "cast", "enter", "end")),
-    _spell(
-        "Entangle",
-        "cube",
-        20,
-        "difficult",
-        tall=0,
-        hazard=_due("Strength save or Restrained", "cast"),
-    ),
-    _spell(
-        "Sleet Storm",
-        "cylinder",
-        20,
-        "difficult",
-        "obscured",
-        tag="ice",
-        tall=40,
-        hazard=_due(f"{_SLIPS}, and its Concentration ends", "enter-once", "start"),
-        old={"size": 40, "tall": 20, "hazard": _due(_SLIPS, "enter-once", "start")},
-    ),
-    _spell(
-        "Black Tentacles",
-        "cube",
-        20,
-        "difficult",
-        tall=0,
-        hazard=_lingering(f"Strength {_TENTACLES}"),
-        old={"hazard": _due(f"Dexterity {_TENTACLES}", "enter-once", "start")},
-    ),
-    _spell(
-        "Ice Storm",
-        "cylinder",
-        20,
-        "difficult",
-        tag="ice",
-        tall=40,
-        hazard=_due(f"Dexterity save, 2d10 {_HAIL}", "cast"),
-        old={"hazard": _due(f"Dexterity save, 2d8 {_HAIL}", "cast")},
-    ),
-    _spell(
-        "Insect Plague",
-        "sphere",
-        20,
-        "difficult",
-        hazard=_lingering(_LOCUSTS),
-        old={"hazard": _due(_LOCUSTS, "cast", "enter-once", "end")},
-    ),
-    _spell(
-        "Blade Barrier",
-        "line",
-        100,
-        "difficult",
-        tall=20,
-        hazard=_lingering(f"Dexterity save, 6d10 Force {_HALF}"),
-        old={"hazard": _due(f"Dexterity save, 6d10 Slashing {_HALF}", "enter-once", "start")},
-    ),
-    _spell(
-        "Gust of Wind",
-        "line",
-        60,
-        "wind",
-        breadth=10,
-        hazard=_due(_GUST, "cast", "end"),
-        old={"hazard": _due(_GUST, "start")},
-    ),
-    _spell("Fog Cloud", "sphere", 20, "obscured"),
-    _spell("Darkness", "sphere", 15, "obscured", tag="darkness"),
-)
-SPELLS = {key_of(spell.zone.name): spell for spell in _SPELLS}
+@cache
+def spells_of(edition: Edition) -> Mapping[str, Spell]:
+    """Return the edition's spells, by `key_of` their names."""
+    spells = {}
+    for name, row in sorted(_rows().items()):
+        facts = {key: value for key, value in row.items() if key != "2014"} | row.get(edition, {})
+        if facts.get("only_in", edition) == edition:
+            spells[key_of(name)] = msgspec.convert({"name": name, **facts}, Spell)
+    return spells
 
 
-def spell_zone(spell: Spell, edition: Edition) -> Zone:
-    return replace(spell.zone, **spell.changes_in_2014) if edition == "2014" else spell.zone
+def area_spells_of(edition: Edition) -> dict[str, Spell]:
+    """Return those of the edition's spells that have an area."""
+    return {key: spell for key, spell in spells_of(edition).items() if spell.shape}

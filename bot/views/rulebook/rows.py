@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
-from bot.game.phrases import listed
-from bot.rules.model.zone import Hazard, Trigger, Zone, ZoneEffect
+from bot.game.describe_zone import hazard_rule
+from bot.rules.model.zone import Zone, ZoneEffect
 from bot.rules.options import Edition
 from bot.rules.srd.conditions import Row, in_edition, title_of
-from bot.rules.srd.spells import SPELLS, Spell, spell_zone
+from bot.rules.srd.spells import Spell, spells_of
 from bot.views.rulebook.prose import Entry, entries
 from bot.views.rulebook.topic import BOOK_TITLES, Line, Topic
 
@@ -18,18 +18,10 @@ _EFFECTS: dict[ZoneEffect, str] = {
     "half-speed": "Speed is halved inside.",
     "obscured": "It blocks sight.",
     "thick": "Each foot costs 4 ft, so 20 ft a square.",
+    "solid": "Nothing passes through it.",
     "wind": "Each foot against the wind costs 2 ft.",
 }
 _UNDERFOOT: dict[ZoneEffect, str] = {"difficult": "Its ground is Difficult Terrain."}
-_MOMENTS: dict[Trigger, str] = {
-    "cast": "when it is cast",
-    "step": "for each square moved into or within it",
-    "enter": "on entering",
-    "enter-once": "on a turn's first entry",
-    "arrive": "when it moves over a creature",
-    "start": "on starting a turn there",
-    "end": "on ending a turn there",
-}
 
 
 def effect_topics(
@@ -45,20 +37,18 @@ def effect_topics(
 
 
 def spell_topics() -> list[Topic]:
-    def topic(key: str, spell: Spell) -> Topic:
-        lines = _by_edition(lambda edition: _zone_lines(spell_zone(spell, edition)))
-        if spell.spares_own_side:
-            lines += (
-                Line(
-                    "It spares the caster's side and whoever `exempt` names; `exempt:none`, nobody."
-                ),
-            )
-        zone = spell.zone
-        where = "follows:Aria" if zone.shape == "emanation" else "at:F6"
-        where += " direction:e" if zone.shape in ("cone", "line") else ""
-        return _topic(key, zone.name, lines, SPELL_SECTIONS, f"/zone add name:{zone.name} {where}")
+    """Return a topic for each spell whose area goes on acting on movement, sight or saves."""
 
-    return [topic(key, spell) for key, spell in sorted(SPELLS.items())]
+    def topic(key: str, spell: Spell) -> Topic:
+        lines = _by_edition(lambda edition: _spell_lines(spells_of(edition).get(key)))
+        if spell.spares == "side":
+            lines += (Line("It spares the caster's side. `/zone add` with `exempt:none` does not."),)
+        where = {"wall": " at:F2 F8", "caster": " at:F6" * spell.is_pointed}
+        example = f"/cast spell:{spell.name}{where.get(spell.origin, ' at:F6')}"
+        return _topic(key, spell.name, lines, SPELL_SECTIONS, example)
+
+    spells = spells_of("2024").items()
+    return [topic(key, spell) for key, spell in spells if spell.effects or spell.hazard]
 
 
 def _topic(
@@ -82,10 +72,14 @@ def _by_edition(texts: Callable[[Edition], Iterable[str]]) -> tuple[Line, ...]:
     return tuple(line for line in lines if line.text)
 
 
-def _zone_lines(zone: Zone) -> list[str]:
+def _spell_lines(spell: Spell | None) -> list[str]:
+    if spell is None:
+        return ["This edition's SRD has no such area.", "", ""]
+    zone = spell.zone
     texts = _EFFECTS | (_UNDERFOOT if zone.tall and zone.slows_the_ground else {})
     effects = (texts[effect] for effect in zone.effects)
-    return [" ".join([_shape(zone), *effects]), _due(zone.hazard) if zone.hazard else ""]
+    due = hazard_rule(zone.hazard) if zone.hazard else ""
+    return [" ".join([_shape(zone), *effects]), due, spell.note]
 
 
 def _shape(zone: Zone) -> str:
@@ -96,15 +90,6 @@ def _shape(zone: Zone) -> str:
         "cube": f"A {feet}-ft {'square' if flat else 'cube'}",
         "cone": f"A {feet}-ft cone",
         "line": f"A line {feet} ft long and {zone.breadth} ft wide",
-        "emanation": f"All within {feet} ft of the caster",
+        "emanation": f"All within {feet} ft of its source",
     }[zone.shape]
     return text + (" on the ground." if flat else f", {zone.tall} ft high." if zone.tall else ".")
-
-
-def _due(hazard: Hazard) -> str:
-    dice = "{}d{} ".format(*hazard.dice) if hazard.dice else ""
-    triggers = set(hazard.triggers) - ({"cast"} if hazard.when_cast else set())
-    moments = listed(text for trigger, text in _MOMENTS.items() if trigger in triggers)
-    first = f"Applies {_MOMENTS['cast']}: {hazard.when_cast}. " if hazard.when_cast else ""
-    limit = ", once a turn at most" if hazard.once_a_turn else ""
-    return f"{first}Applies {moments}{limit}: {dice}{hazard.text}."
