@@ -41,7 +41,8 @@ class Area:
 
     def holds(self, z: Any, tall: int, part: Any = ...) -> Mask:
         """Where a creature at height `z` has the centre of one of its cubes inside."""
-        reached = (z + HALF_SQUARE <= self.highest[part]) & (z + tall - HALF_SQUARE >= self.lowest[part])
+        bottom, top = z + HALF_SQUARE, z + tall - HALF_SQUARE
+        reached = (bottom <= self.highest[part]) & (top >= self.lowest[part])
         return np.asarray(self.covers[part] & reached)
 
     def touches(self, body: Body) -> bool:

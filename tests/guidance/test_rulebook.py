@@ -101,7 +101,9 @@ def test_nothing_is_written_about_a_row_that_is_gone():
 
 
 def test_a_spell_is_described_from_its_zone_in_that_edition():
-    assert all(spell.name in said("spells") for spell in spells_of("2024").values() if spell.effects)
+    assert all(
+        spell.name in said("spells") for spell in spells_of("2024").values() if spell.effects
+    )
     assert "A 20-ft radius, 40 ft high." in said("sleet storm")
     assert "A 40-ft radius, 20 ft high." in said("sleet storm", rules="2014")
     assert "for each square moved into or within it: 2d4 Piercing." in said("spike growth")

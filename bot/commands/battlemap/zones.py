@@ -35,10 +35,10 @@ async def add(
 
     Args:
         name: Such as Spike Growth, Web or Spirit Guardians, or a name of your own
-        at: The square whose top-left corner is its origin
+        at: The square whose top-left corner is its origin. For a wall, its ends: E1 E8
         shape: Its shape
         size: Its radius, side or length in feet
-        direction: Of a cone or a line: n, ne, e, se, s, sw, w, nw. Left out: east
+        direction: Of a cone, a line or a following cube: n, ne, e, se, s, sw, w, nw. Left out: east
         follows: The token that it moves with
         effect: What it does to movement or sight
         note: What whoever enters it is told

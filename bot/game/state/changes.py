@@ -11,7 +11,7 @@ from bot.rules.grid.ground import Ground
 from bot.rules.grid.square import Direction, Feet, Square
 from bot.rules.model.creature import Condition, Senses, Speeds, TurnState
 from bot.rules.model.size import Size
-from bot.rules.model.zone import Shape, ZoneEffect
+from bot.rules.model.zone import Aim, Shape, ZoneEffect
 
 
 class EncounterChanges(TypedDict, total=False):
@@ -88,6 +88,7 @@ class ZoneChanges(TypedDict, total=False):
     elevation: int
     follows: int | None
     direction: Direction
+    aim: Aim | None
     effects: tuple[ZoneEffect, ...]
     note: str
     exempt_sides: tuple[str, ...]

@@ -1,0 +1,32 @@
+"""Reads a list of squares or tokens, such as the ends of a wall."""
+
+import re
+
+from bot.game import limits
+from bot.game.errors import RefusedError, reading_part
+from bot.game.parsing.squares import loose_square
+from bot.game.parsing.tokens import exactly, find_place, matching
+from bot.game.state.encounter import Token
+from bot.game.visibility.known import Known
+from bot.rules.grid.square import Square, parse_square
+
+_SEPARATOR = re.compile(r"(?i)[,;:–—]|\.\.|\s(?:to|and)\s|(?<=\d)\s*-|^\s*from\s")
+
+
+def find_places(view: Known, text: str) -> list[Square | Token]:
+    """Return one square or token, or several: `E1 E8`, `E1:E8`, `E1 to E8` or `Orc, Goblin 2`."""
+    if len(text) > limits.ROUTE_TEXT:
+        raise RefusedError(f"at may have {limits.ROUTE_TEXT} characters. Name fewer places.")
+    tokens = view.tokens.values()
+    if loose_square(text) or matching(tokens, text):
+        return [find_place(view, text)]
+    places, start = [], 0
+    for part in filter(str.strip, _SEPARATOR.split(text)):
+        words = part.split()
+        is_list = all(parse_square(word) or exactly(tokens, word) for word in words)
+        for name in words if is_list and not exactly(tokens, part) else [part.strip()]:
+            start = text.index(name, start)
+            with reading_part(text, start, start + len(name)):
+                places.append(find_place(view, name))
+            start += len(name)
+    return places or [find_place(view, text)]
