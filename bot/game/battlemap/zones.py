@@ -16,6 +16,7 @@ from bot.game.parsing.choices import AmbiguousError
 from bot.game.parsing.default_token import usual_token
 from bot.game.parsing.names import check_name, check_text
 from bot.game.parsing.places import find_places
+from bot.game.parsing.spells import choose_spell
 from bot.game.parsing.tokens import find_token, find_tokens
 from bot.game.phrases import listed, quoted
 from bot.game.play import Play
@@ -28,7 +29,6 @@ from bot.rules.movement.hazards import TriggeredHazard, is_inside
 from bot.rules.shapes.walls import squares_through, wall_length
 from bot.rules.srd.conditions import key_of
 from bot.rules.srd.spells import Spell, area_spells_of
-from bot.game.parsing.spells import choose_spell
 
 _NOBODY = ("none", "nobody")
 

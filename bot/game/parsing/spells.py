@@ -16,9 +16,10 @@ def choose_spell(text: str, spells: Iterable[Spell], advice: str, option: str) -
     """Return the spell that `text` means, or ask. The refusal of an unknown one gives `advice`."""
     by_name = {spell.name: spell for spell in spells}
     plain = match_key(_WIZARDS_NAME.sub("", text))
-    synonyms = {text: name for name in by_name if match_key(name) == plain}
+    if found := [spell for name, spell in by_name.items() if match_key(name) == plain]:
+        return found[0]
     try:
-        return by_name[choose("known spell", text, by_name, "", synonyms=synonyms, option=option)]
+        return by_name[choose("known spell", text, by_name, "", option=option)]
     except AmbiguousError:
         raise
     except UnclearError as error:
