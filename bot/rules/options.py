@@ -6,6 +6,7 @@ from msgspec import Struct
 
 Edition = Literal["2024", "2014"]
 Diagonals = Literal["standard", "alternating", "exact", "double"]
+AmbientLight = Literal["bright", "dim", "dark"]
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -16,3 +17,9 @@ class Options(Struct, frozen=True, kw_only=True):
     footprint: Literal["any", "entered"] = "any"
     corpses: Literal["clear", "difficult"] = "clear"
     pushes: Literal["enter", "stop"] = "enter"
+    light: AmbientLight = "bright"
+
+    @property
+    def sight_limit(self) -> int:
+        """How many feet anyone can see at most, or 0 for no limit."""
+        return 0

@@ -9,12 +9,13 @@ import numpy as np
 from bot.rules.grid.board import is_buried
 from bot.rules.grid.distance import Body, feet_above, level_range, squares_apart
 from bot.rules.grid.ground import Mask
+from bot.rules.grid.lines import clear_lines
 from bot.rules.grid.masks import window
 from bot.rules.grid.raycast import in_line_from
 from bot.rules.grid.square import SQUARE_FEET, TOLERANCE, Position
 from bot.rules.model.creature import Creature
 from bot.rules.scene import Scene
-from bot.rules.sight import clear_lines, perceives
+from bot.rules.sight import needs_only_a_clear_line, sees_mover
 
 # A longer reach than this casts rays to the squares' centres, as testing every corner is slow.
 _LONGEST_TRACED = 20
@@ -81,6 +82,11 @@ class Reach:
             near = bool(self.squares[window(left, top, left + width, top + width)].any())
         return bool(near) and is_buried(board, other) == is_buried(board, self.body)
 
+    def sees_wherever_it_touches(self, mover: Creature) -> bool:
+        """Whether touching the mover is enough to see it, as a reach needs a clear line too."""
+        is_traced = self.feet <= _LONGEST_TRACED
+        return is_traced and needs_only_a_clear_line(self.scene, self.creature, mover, self.feet)
+
 
 def within_reach(scene: Scene, creature: Creature, other: Creature) -> bool:
     """Return whether `other` is within the creature's reach, which is at least 5 ft here."""
@@ -129,6 +135,7 @@ class Threats:
         ]
         self._near: dict[tuple[int, int], list[int]] = {}
         self._at: dict[Position, int] = {}
+        self._seen: dict[tuple[int, Position], bool] = {}
 
     def _touching(self, at: Position) -> int:
         """Return the bit mask of the reaches that touch the mover at that position."""
@@ -160,13 +167,21 @@ class Threats:
         left = touching and touching & ~self._touching(end)
         if not left:
             return ()
-        scene, body = self._scene, self._scene.body(self._mover, start)
         attackers = {
             self.reaches[index].creature.id: self.reaches[index].creature
             for index in range(left.bit_length())
-            if left >> index & 1
+            if left >> index & 1 and self._sees(index, start)
         }
-        return [a for a in attackers.values() if perceives(scene, a, self._mover, body)]
+        return list(attackers.values())
+
+    def _sees(self, index: int, at: Position) -> bool:
+        """Whether the owner of that reach sees the mover at a place that the reach touches."""
+        if (index, at) not in self._seen:
+            reach, mover = self.reaches[index], self._mover
+            self._seen[index, at] = reach.sees_wherever_it_touches(mover) or bool(
+                sees_mover(self._scene, [reach.creature], mover, [at]).item()
+            )
+        return self._seen[index, at]
 
     def along(self, steps: Iterable[tuple[Position, Position, bool]]) -> list[tuple[int, Creature]]:
         """Return each enemy that a route provokes, with the index of the first such step.

@@ -1,5 +1,6 @@
 """The scene that every rule is applied to: a board, the options, the creatures and the zones."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,7 +12,9 @@ from bot.rules.grid.board import Board, Through
 from bot.rules.grid.distance import Body, range_between
 from bot.rules.grid.ground import Mask
 from bot.rules.grid.square import SQUARE_FEET, Feet, Position, Square
+from bot.rules.lighting import Lighting, lighting_of
 from bot.rules.model.creature import Creature
+from bot.rules.model.light import Light, PlacedLight
 from bot.rules.model.modifiers import Effect
 from bot.rules.model.zone import Zone
 from bot.rules.options import Options
@@ -36,6 +39,9 @@ class Scene:
     creatures: Mapping[int, Creature]
     zones: Sequence[Zone] = ()
     measured: Measured = field(default_factory=dict)
+    fixed_lights: Sequence[PlacedLight] = ()
+    # Given where it is known already, or comes from sources that the party cannot see.
+    known_lighting: Lighting | None = None
 
     def __post_init__(self) -> None:
         """Build the solid zones into the board, where every rule meets them as walls."""
@@ -148,6 +154,43 @@ class Scene:
     @cached_property
     def obscuring(self) -> list[tuple[Zone, Area]]:
         return [(zone, self.space_of(zone)) for zone in self.zones if "obscured" in zone.effects]
+
+    @cached_property
+    def lighting(self) -> Lighting:
+        """How brightly each square is lit, by all the sources in the scene."""
+        if self.known_lighting:
+            return self.known_lighting
+        darkness = [area for zone, area in self.obscuring if "darkness" in zone.tags]
+        lights = self._lights() if darkness or self.options.light != "bright" else []
+        return lighting_of(self.board, self.options, lights, darkness)
+
+    def _lights(self) -> list[PlacedLight]:
+        carried = [PlacedLight(c.light, self.body(c)) for c in self.creatures.values() if c.light]
+        spells = [PlacedLight(z.light, self.origin_of(z)) for z in self.zones if z.light]
+        return [*self.fixed_lights, *carried, *spells]
+
+    def _carried_by(self, mover: Creature) -> list[Light | Zone]:
+        """The lights and obscuring zones that go where the mover does."""
+        group = [self.carrier(mover), *self.riders_of(self.carrier(mover))]
+        ids = {creature.id for creature in group}
+        zones = [zone for zone in self.zones if zone.follows in ids and zone.bears_on_sight]
+        lights = [c.light for c in group if c.light] + [z.light for z in zones if z.light]
+        return [*lights, *(zone for zone in zones if "obscured" in zone.effects)]
+
+    def bears_on_sight(self, mover: Creature) -> bool:
+        """Whether a light or an obscuring zone goes where the mover does."""
+        return bool(self._carried_by(mover))
+
+    def is_lit_by_own_light(self, mover: Creature) -> bool:
+        """Whether a light goes where the mover does."""
+        return any(isinstance(each, Light) for each in self._carried_by(mover))
+
+    def with_moved(self, mover: Creature, to: Position) -> "Scene":
+        """The scene as it would be with that creature there, and its mount or riders too."""
+        moved = replace(self.carrier(mover), at=to.square, elevation=to.z)
+        creatures = {**self.creatures, moved.id: moved}
+        lighting = None if self.bears_on_sight(mover) else self.lighting
+        return dataclasses.replace(self, creatures=creatures, known_lighting=lighting)
 
     def area(self, zone: Zone) -> Mask:
         """Return a mask of the squares that the zone covers at any height."""

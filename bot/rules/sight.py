@@ -1,171 +1,258 @@
-"""Clear lines, cover and who sees whom."""
+"""Who sees what. Fog, opportunity attacks, spells and /distance all ask here.
 
-from collections.abc import Iterator
+`hindrances` is the rule, for one viewer and many targets at once. The other functions put
+particular questions to it. `ground_seen` applies the same senses to the ground, for the fog.
+"""
+
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from math import floor
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from bot.rules.grid.board import Board, is_buried
-from bot.rules.grid.distance import Body, range_between
-from bot.rules.grid.ground import Mask, Segments, Terrain
-from bot.rules.grid.masks import footprint
-from bot.rules.grid.square import SQUARE_FEET, Position
-from bot.rules.grid.wall_segments import CENTRE_X, CENTRE_Y, Numbers, cut
+from bot.rules.grid.distance import Body, feet_above, level_range, squares_apart
+from bot.rules.grid.ground import Cells, Mask
+from bot.rules.grid.lines import ground_between, remembered_sight_lines
+from bot.rules.grid.masks import footprint, grown, squares_under, window
+from bot.rules.grid.raycast import in_line_from
+from bot.rules.grid.square import SQUARE_FEET, TOLERANCE, Position
+from bot.rules.grid.wall_segments import CENTRE_X, CENTRE_Y
+from bot.rules.lighting import ranges_around
 from bot.rules.model.creature import Creature
+from bot.rules.model.light import Brightness
 from bot.rules.model.zone import Zone
+from bot.rules.obscurement import passes_through
+from bot.rules.options import Diagonals
 from bot.rules.scene import Scene
 from bot.rules.zone_area import Area
 
-_INSET = 0.01
-_CORNERS = np.array([(x, y) for y in (_INSET, 1 - _INSET) for x in (_INSET, 1 - _INSET)])
-_CENTRE = np.array([CENTRE_X, CENTRE_Y])
 
+class Hindrance(IntEnum):
+    """Why a target is not seen."""
 
-class Cover(IntEnum):
     NONE = 0
-    HALF = 1
-    THREE_QUARTERS = 2
-    TOTAL = 3
+    TOTAL_COVER = 1
+    OBSCURED = 2  # by fog or magical darkness
+    DARKNESS = 3
+    INVISIBLE = 4  # or hiding
+    BLINDED = 5
+    TOO_FAR = 6  # for the `sight` setting
 
 
-_COVER_BY_LINES = np.array([Cover.NONE, Cover.HALF, Cover.HALF, Cover.THREE_QUARTERS, Cover.TOTAL])
+class Targets:
+    """Creatures or bare spaces that may be seen, as arrays with an entry for each square filled."""
+
+    def __init__(self, scene: Scene, targets: Iterable[tuple[Creature | None, Body]]) -> None:
+        bodies, squares = [], []
+        for index, (creature, body) in enumerate(targets):
+            invisible = bool(creature and scene.effect(creature).invisible)
+            facts = (body.z, body.tall, invisible, is_buried(scene.board, body))
+            bodies.append(body)
+            squares += [(index, body.x + x, body.y + y, *facts) for x, y in footprint(body.width)]
+        self.bodies = np.array(bodies, int).reshape(-1, 5)
+        columns = np.array(squares, int).reshape(-1, 7).T
+        self.whose, self.xs, self.ys, self.zs, self.tall = columns[:5]
+        self.invisible, self.buried = columns[5:].astype(bool)
+
+    def on(self, squares: Mask) -> Mask:
+        """Which of the targets stand on any of those squares."""
+        found = np.zeros(len(self.bodies), bool)
+        found[self.whose[squares[self.ys, self.xs]]] = True
+        return found
 
 
-def _corners(squares: Numbers, walls: Segments) -> Numbers:
-    """Four points just inside each square. One cut off by a slanting wall falls to the centre."""
-    points = (squares[:, None] + _CORNERS).reshape(-1, 2)
-    centres = np.repeat(squares + _CENTRE, 4, axis=0)
-    return np.where(cut(np.hstack([centres, points]), walls)[:, None], centres, points)
+def hindrances(
+    scene: Scene,
+    viewer: Creature,
+    targets: Targets,
+    among: Mask | None = None,
+    *,
+    lit: bool = False,
+) -> Cells:
+    """For each target, the `Hindrance` to the viewer's seeing it. One seen square is enough.
 
+    Targets not `among` those asked about count as too far. With `lit`, they bring their own light.
+    """
+    board, eye, senses = scene.board, scene.body(viewer), viewer.senses
+    xs, ys, zs = targets.xs, targets.ys, targets.zs
+    feet = _feet(eye, scene.options.diagonals, xs, ys, zs, targets.tall)
+    found = np.zeros(len(xs), np.uint8)
 
-def _squares(body: Body) -> Numbers:
-    return np.array([(body.x + x, body.y + y) for x, y in footprint(body.width)], float)
-
-
-def _lines(viewer: Body, squares: Numbers, walls: Segments) -> Numbers:
-    """Indexed [eye, square, corner]: from the viewer's corners to each square's."""
-    own, last = _squares(viewer), viewer.width - 1
-    corners = _corners(own[[0, last, last * viewer.width, -1]], walls)[::5]
-    # A big creature also looks from along its sides, as into a doorway between its corners.
-    eyes = np.vstack([corners, own + _CENTRE]) if last else corners
-    lines = np.empty((len(eyes), len(squares), 4, 4))
-    lines[..., :2] = eyes[:, None, None]
-    lines[..., 2:] = _corners(squares, walls).reshape(-1, 4, 2)
-    return lines
-
-
-def _walls_between(board: Board, viewer: Body, squares: Numbers, windows: bool) -> Segments:
-    (left, top), (right, bottom) = squares.min(axis=0), squares.max(axis=0) + 1
-    x, y, _, width, _ = viewer
-    bounds = (min(left, x), min(top, y), max(right, x + width), max(bottom, y + width))
-    walls = board.walls_within(*np.add(bounds, (_INSET, _INSET, -_INSET, -_INSET)), windows=windows)
-    if len(squares) > 16 or len(walls) < 64:
-        return walls
-    # Over a long way, only the walls near the line of sight can matter.
-    start = _squares(viewer).mean(axis=0) + 0.5
-    dx, dy = squares.mean(axis=0) + 0.5 - start
-    sides = (walls[:, ::2] - start[0]) * dy - (walls[:, 1::2] - start[1]) * dx
-    margin = 3 * np.hypot(dx, dy)
-    near: Segments = walls[(sides.min(axis=1) <= margin) & (sides.max(axis=1) >= -margin)]
-    return near
-
-
-def clear_lines(board: Board, viewer: Body, squares: Numbers, *, windows: bool) -> Mask:
-    """For each square, as rows of x and y, whether any line from the viewer reaches it."""
-    walls = _walls_between(board, viewer, squares, windows)
-    if not len(walls):
-        return np.ones(len(squares), bool)
-    lines = _lines(viewer, squares, walls)
-    return np.asarray(~cut(lines.reshape(-1, 4), walls).reshape(lines.shape[:3]).all(axis=(0, 2)))
-
-
-def has_clear_line(board: Board, viewer: Body, target: Body, *, windows: bool) -> bool:
-    return bool(clear_lines(board, viewer, _squares(target), windows=windows).any())
-
-
-def _between(one: Body, other: Body, lift: float) -> Iterator[Position]:
-    """The places along the line between two bodies, taken `lift` of the way up each."""
-    (x, y, z), end = (
-        (b.x + b.width / 2, b.y + b.width / 2, b.z + b.tall * lift) for b in (one, other)
-    )
-    dx, dy, dz = end[0] - x, end[1] - y, end[2] - z
-    parts = 2 * int(max(abs(dx), abs(dy))) + 1
-    for part in range(parts + 1):
-        share = part / parts
-        yield Position(floor(x + dx * share), floor(y + dy * share), floor(z + dz * share))
-
-
-def _ground_between(board: Board, viewer: Body, target: Body) -> bool:
-    if is_buried(board, viewer) or is_buried(board, target):
-        return True
-    if board.is_flat:
-        return False
-    # A creature at an edge can lean over it, so the ground next to either one does not count.
-    return any(
-        board.heights[y, x] > z
-        and not board.kinds[y, x] & Terrain.WATER
-        and not any(
-            b.x - 1 <= x <= b.x + b.width and b.y - 1 <= y <= b.y + b.width
-            for b in (viewer, target)
-        )
-        for x, y, z in _between(viewer, target, 1)
-    )
-
-
-def _outline(body: Body) -> list[tuple[float, float, float, float]]:
-    left, top = body.x + _INSET / 2, body.y + _INSET / 2
-    right, bottom = left + body.width - _INSET, top + body.width - _INSET
-    ring = [(left, top), (right, top), (right, bottom), (left, bottom)]
-    return [(*ring[side - 1], *ring[side]) for side in range(4)]
-
-
-def cover(scene: Scene, viewer: Creature, target: Body) -> Cover:
-    """From the viewer's best corner to the target's most open square. Creatures give only half."""
-    eye, squares = scene.body(viewer), _squares(target)
-    if _ground_between(scene.board, eye, target):
-        return Cover.TOTAL
-    walls = _walls_between(scene.board, eye, squares, windows=False)
-    lines = _lines(eye, squares, walls)
-    flat = lines.reshape(-1, 4)
-    by_walls = _COVER_BY_LINES[cut(flat, walls).reshape(lines.shape[:3]).sum(axis=2)]
-    path = list(_between(eye, target, 0.5))
-
-    def stands_in_the_way(body: Body) -> bool:
-        z = min(path, key=lambda p: (p.x - body.x) ** 2 + (p.y - body.y) ** 2).z
-        level = body.z - SQUARE_FEET < z < body.z + body.tall + SQUARE_FEET / 2 + 1
-        return level and not body.overlaps(eye) and not body.overlaps(target)
-
-    living = (scene.bodies[c.id] for c in scene.creatures.values() if not scene.effect(c).dead)
-    sides = [side for body in living if stands_in_the_way(body) for side in _outline(body)]
-    by_creatures = cut(flat, np.array(sides).reshape(-1, 4)).reshape(lines.shape[:3]).any(axis=2)
-    return Cover(np.maximum(by_walls, by_creatures).min())
-
-
-def perceives(scene: Scene, viewer: Creature, target: Creature | None, body: Body) -> bool:
-    """Whether senses, conditions and obscuring zones let it see that body. Walls are apart."""
-    eye, senses = scene.body(viewer), viewer.senses
-    feet = max(1, range_between(eye, body, scene.options.diagonals))
-    if feet <= senses.blindsight:
-        return True
+    needs_eyes = feet > senses.blindsight
+    if scene.options.light == "dark" and not lit:
+        in_the_dark = ~scene.lighting.reaches(xs, ys, zs, targets.tall)
+        found[in_the_dark & (feet > _sees_in_darkness(scene, viewer))] = Hindrance.DARKNESS
+    found[targets.invisible & (feet > senses.truesight)] = Hindrance.INVISIBLE
     if scene.effect(viewer).blind:
+        found[:] = Hindrance.BLINDED
+    found *= needs_eyes
+    if scene.options.sight_limit:
+        found[feet > scene.options.sight_limit] = Hindrance.TOO_FAR
+    if among is not None:
+        found[~among[targets.whose]] = Hindrance.TOO_FAR
+
+    # Tracing lines is slow, so it is done last, and only for the squares still in question.
+    if scene.obscuring:
+        left = np.flatnonzero((found <= Hindrance.DARKNESS) & needs_eyes)
+        found[left[_obscured(scene, viewer, xs[left], ys[left], zs[left])]] = Hindrance.OBSCURED
+    found[(found == 0) & (targets.buried | is_buried(board, eye))] = Hindrance.TOTAL_COVER
+    if len(left := np.flatnonzero(found == 0)):
+        clear = remembered_sight_lines(board, eye, xs[left], ys[left])
+        clear[clear] = ~ground_between(board, eye, targets.bodies[targets.whose[left[clear]]])
+        found[left[~clear]] = Hindrance.TOTAL_COVER
+
+    least = np.full(len(targets.bodies), max(Hindrance), np.uint8)
+    np.minimum.at(least, targets.whose, found)
+    return least
+
+
+def why_unseen(scene: Scene, viewer: Creature, target: Creature | Body) -> Hindrance:
+    """What keeps the viewer from seeing a creature, or an empty space."""
+    pair = (target, scene.body(target)) if isinstance(target, Creature) else (None, target)
+    return Hindrance(hindrances(scene, viewer, Targets(scene, [pair]))[0])
+
+
+def sees(scene: Scene, viewer: Creature, target: Creature | Body) -> bool:
+    """Whether the viewer sees a creature, or an empty space."""
+    return why_unseen(scene, viewer, target) is Hindrance.NONE
+
+
+def sees_mover(
+    scene: Scene, viewers: Sequence[Creature], mover: Creature, places: Sequence[Position]
+) -> Mask:
+    """Indexed [viewer, place]: whether the viewer would see the mover if it stood there."""
+    shape = (len(viewers), len(places))
+    if scene.obscuring and scene.bears_on_sight(mover):
+        # Its own cloud, or a light that darkness may stop, has to be worked out at each place.
+        there = (scene.with_moved(mover, at) for at in places)
+        answers = [[sees(each, viewer, mover) for viewer in viewers] for each in there]
+        return np.array(answers, bool).reshape(shape[::-1]).T
+    targets = Targets(scene, ((mover, scene.body(mover, at)) for at in places))
+    lit = scene.options.light == "dark" and scene.is_lit_by_own_light(mover)
+    rows = [hindrances(scene, viewer, targets, lit=lit) == 0 for viewer in viewers]
+    return np.array(rows, bool).reshape(shape)
+
+
+def needs_only_a_clear_line(scene: Scene, viewer: Creature, mover: Creature, feet: int) -> bool:
+    """Whether nothing but walls could hide the mover within that range. This is quick to tell."""
+    eye, limit = scene.body(viewer), scene.options.sight_limit
+    if 0 < limit < feet or is_buried(scene.board, eye):
         return False
-    if target and scene.effect(target).invisible and feet > senses.truesight:
+    if feet > SQUARE_FEET and not scene.board.is_flat:
         return False
-    squares = max(abs(eye.x - body.x), abs(eye.y - body.y)) + body.width
-    return not any(
-        space.touches(Body(*place))
-        for zone, space in obscuring(scene, eye, squares)
-        if not ("darkness" in zone.tags and feet <= senses.truesight)
-        for place in _between(eye, body, 0)
-    )
+    if feet <= viewer.senses.blindsight:
+        return True
+    if scene.effect(viewer).blind or scene.effect(mover).invisible:
+        return False
+    if scene.obscuring and scene.bears_on_sight(mover):
+        return False
+    if obscuring(scene, eye, feet // SQUARE_FEET + mover.size.width):
+        return False
+    return scene.options.light != "dark" or feet <= _sees_in_darkness(scene, viewer)
 
 
 def obscuring(scene: Scene, eye: Body, squares: int) -> list[tuple[Zone, Area]]:
-    """The zones that block sight, and may lie within so many squares of that body."""
+    """The zones that block sight and may lie within so many squares of that body."""
     return [
         (zone, space)
         for zone, space in scene.obscuring
         if space.place[1].start - eye.width - squares < eye.x < space.place[1].stop + squares
         and space.place[0].start - eye.width - squares < eye.y < space.place[0].stop + squares
     ]
+
+
+def ground_seen(scene: Scene, viewer: Creature) -> Mask:
+    """The squares whose ground the viewer sees, with the rock or cloud at their edge.
+
+    A creature always knows the ground next to it. Lines run to the centres of squares, and higher
+    ground hides none.
+    """
+    board, eye, options = scene.board, scene.body(viewer), scene.options
+    in_line = _squares_in_line(board, eye, options.sight_limit, options.diagonals)
+    has_eyes = not scene.effect(viewer).blind and not is_buried(board, eye)
+    if has_eyes and options.light != "dark" and not scene.obscuring:
+        return in_line
+
+    def within(feet: int) -> Mask:
+        place, ranges = ranges_around(board, eye, feet, options.diagonals)
+        near = np.zeros(board.shape, bool)
+        near[place] = ranges <= feet + TOLERANCE
+        return near
+
+    seen, opaque = in_line & ~board.solid & has_eyes, board.solid.copy()
+    if options.light == "dark":
+        seen &= (scene.lighting.levels > Brightness.DARK) | within(_sees_in_darkness(scene, viewer))
+    if scene.obscuring:
+        ys, xs = np.nonzero(seen)
+        seen[ys, xs] = ~_obscured(scene, viewer, xs, ys, board.heights[ys, xs].astype(int))
+        for _, area in scene.obscuring:
+            opaque[area.place] |= area.covers
+    seen |= grown(seen) & opaque
+    seen |= within(viewer.senses.blindsight)
+    seen[squares_beside(eye)] = True
+    return np.asarray(seen & in_line)
+
+
+def squares_beside(body: Body) -> tuple[slice, slice]:
+    """The squares under a body and next to it."""
+    return window(body.x - 1, body.y - 1, body.x + body.width + 1, body.y + body.width + 1)
+
+
+def _squares_in_line(board: Board, eye: Body, feet: int, diagonals: Diagonals) -> Mask:
+    """The squares that no wall hides, within so many feet unless that is 0."""
+
+    def trace() -> Cells:
+        spread = (eye.width - 1) / 2
+        x, y = eye.x + spread + CENTRE_X, eye.y + spread + CENTRE_Y
+        radius = feet / SQUARE_FEET + eye.width if feet else max(board.shape)
+        seen = in_line_from(board, x, y, radius, windows=False) & ~board.solid
+        seen |= grown(seen) & board.solid
+        if feet:
+            place, ranges = ranges_around(board, eye, feet, diagonals)
+            near = seen[place] & (ranges <= feet + TOLERANCE)
+            seen[:], seen[place] = False, near
+        seen[squares_under(eye)] = True
+        # Packed, or on a large map one walk would push every other answer out of the cache.
+        return np.packbits(seen)
+
+    packed = board.remember(("in line", eye.x, eye.y, eye.width, feet, diagonals), trace)
+    return np.unpackbits(packed, count=board.kinds.size).reshape(board.shape).view(bool)
+
+
+def _feet(eye: Body, diagonals: Diagonals, xs: Cells, ys: Cells, zs: Cells, tall: Any) -> Cells:
+    """The range to each place. It is never 0, so that a sense of 0 ft reaches nothing."""
+    across, down = squares_apart(xs, 1, eye.x, eye.width), squares_apart(ys, 1, eye.y, eye.width)
+    feet = np.maximum(level_range(across, down, diagonals), feet_above(zs, tall, eye))
+    return np.asarray(np.maximum(feet, 1) - TOLERANCE)
+
+
+def _sees_in_magical_darkness(scene: Scene, viewer: Creature) -> int:
+    """How many feet it sees through magical darkness."""
+    senses = viewer.senses
+    return max(senses.truesight, senses.devils_sight, scene.effect(viewer).devils_sight)
+
+
+def _sees_in_darkness(scene: Scene, viewer: Creature) -> int:
+    """How many feet it sees where there is no light."""
+    return max(viewer.senses.darkvision, _sees_in_magical_darkness(scene, viewer))
+
+
+def _obscured(scene: Scene, viewer: Creature, xs: Cells, ys: Cells, zs: Cells) -> Mask:
+    """For each place, whether fog or magical darkness hides it from the viewer's eyes."""
+    eye, pierces = scene.body(viewer), _sees_in_magical_darkness(scene, viewer)
+    feet_to = partial(_feet, eye, scene.options.diagonals)
+
+    def is_too_far(xs: Cells, ys: Cells, zs: Cells) -> Mask:
+        return feet_to(xs, ys, zs, SQUARE_FEET) > pierces
+
+    hidden = np.zeros(len(xs), bool)
+    for zone, area in scene.obscuring:
+        if hidden.all():
+            break
+        left, is_darkness = np.flatnonzero(~hidden), "darkness" in zone.tags
+        opaque = scene.lighting.still_dark(area) if is_darkness else area
+        counts = is_too_far if is_darkness and pierces else None
+        hidden[left] = passes_through(opaque, eye, xs[left], ys[left], zs[left], counts)
+    return hidden

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.rules.sight import Cover, cover
+from bot.rules.cover import Cover, cover
 from tests.rules.boards import draw, token, who
 
 

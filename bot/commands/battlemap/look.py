@@ -18,10 +18,11 @@ from bot.game.phrases import counted
 from bot.game.play import Play
 from bot.game.state.offer import Offer
 from bot.game.visibility.known import Known
+from bot.rules.cover import Cover
 from bot.rules.grid.square import Square, format_feet, parse_square
 from bot.rules.model.creature import Mode
 from bot.rules.pathfinding.reachable import Range
-from bot.rules.sight import Cover
+from bot.rules.sight import Hindrance
 from bot.views.crop import picture_crop, whole_map
 from bot.views.map_view import MapView, RangeMark
 from bot.views.markdown import bold, escape
@@ -29,6 +30,14 @@ from bot.views.reply import Button, Reply
 from bot.views.tokens import status_line
 
 _GOING = {Mode.FLY: "Flying", Mode.SWIM: "Swimming", Mode.BURROW: "Burrowing"}
+_HINDRANCES = {
+    Hindrance.TOTAL_COVER: "the part in the open is out of sight",
+    Hindrance.OBSCURED: "the way is Heavily Obscured",
+    Hindrance.DARKNESS: "it is in darkness",
+    Hindrance.INVISIBLE: "it is Invisible or hiding",
+    Hindrance.BLINDED: "the viewer is Blinded",
+    Hindrance.TOO_FAR: "it is beyond the sight setting",
+}
 _COVER = {
     Cover.NONE: "no cover",
     Cover.HALF: "half cover (+2 to AC and Dexterity saves)",
@@ -137,8 +146,10 @@ async def distance(ctx: Context, to: str, token: str | None = None) -> Reply:
 def _sight_and_walk(found: Measure) -> list[str]:
     if found.cover is Cover.TOTAL:
         sight = "No line of sight"
+    elif found.perceived:
+        sight = "In line of sight"
     else:
-        sight = "In line of sight" if found.perceived else "A clear line, but it cannot be seen"
+        sight = f"A clear line, but it cannot be seen ({_HINDRANCES[found.hindrance]})"
     plan = found.walk
     if isinstance(plan, str):
         walk = plan

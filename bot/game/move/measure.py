@@ -9,6 +9,7 @@ from bot.game.move.single import plan_or_refuse
 from bot.game.move.spending import carrier
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token
+from bot.rules.cover import Cover, cover
 from bot.rules.grid.board import is_buried
 from bot.rules.grid.distance import Body, range_between
 from bot.rules.grid.square import Feet, Square
@@ -17,7 +18,7 @@ from bot.rules.movement.steps import BURROWING, DIVING, FLYING, Gait, Movement
 from bot.rules.pathfinding.budget import SearchTooLongError
 from bot.rules.pathfinding.reachable import Range, range_of
 from bot.rules.reach import Reach
-from bot.rules.sight import Cover, cover, perceives
+from bot.rules.sight import Hindrance, why_unseen
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ class Measure:
     cover: Cover
     perceived: bool
     walk: Plan | str  # or why there is none
+    hindrance: Hindrance = Hindrance.NONE  # why it is not seen
 
 
 def measure(play: Play, token: Token, target: Token | Square) -> Measure:
@@ -92,10 +94,12 @@ def measure(play: Play, token: Token, target: Token | Square) -> Measure:
         walk = plan_or_refuse(Planner(play, token, new_budget(play)), order, other)
     except RefusedError as error:
         walk = str(error)
+    hindrance = why_unseen(scene, token, other or body)
     return Measure(
         range_between(eye, body, scene.options.diagonals),
         bool(token.reaches) and reach.touches(body),
         cover(scene, token, body),
-        perceives(scene, token, other, body),
+        hindrance is Hindrance.NONE,
         walk,
+        hindrance,
     )

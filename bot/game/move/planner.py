@@ -130,9 +130,7 @@ class Planner:
     def _with_open(self, play: Play, scene: Scene, opened: list[Door]) -> Scene:
         keys = {door.id for door in opened}
         doors = [door for door in self._doors(play) if door.id not in keys]
-        return Scene(
-            board_of(scene.board.ground, doors), scene.options, scene.creatures, scene.zones
-        )
+        return dataclasses.replace(scene, board=board_of(scene.board.ground, doors), measured={})
 
 
 def _with_safer(plan: Plan, router: Router) -> Plan:

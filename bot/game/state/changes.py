@@ -10,6 +10,7 @@ from bot.game.state.encounter import Fog, Header, Health, Memory, Settings, Trai
 from bot.rules.grid.ground import Ground
 from bot.rules.grid.square import Direction, Feet, Square
 from bot.rules.model.creature import Condition, Senses, Speeds, TurnState
+from bot.rules.model.light import Light
 from bot.rules.model.size import Size
 from bot.rules.model.zone import Aim, Shape, ZoneEffect
 
@@ -43,6 +44,7 @@ class TokenChanges(TypedDict, total=False):
     mount: int | None
     reactions_spent: int
     turn: TurnState
+    light: Light | None
     label: str
     owner: int | None
     hidden: bool

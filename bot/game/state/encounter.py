@@ -30,6 +30,10 @@ class Settings(Options, frozen=True, kw_only=True):
     remind: float = 0  # hours
     skip: float = 0
 
+    @property
+    def sight_limit(self) -> int:
+        return self.sight if self.fog == "on" else 0
+
 
 class Artwork(Struct, frozen=True, kw_only=True):
     """A stored picture under the grid: A1's top-left corner is at (left, top), in its pixels."""

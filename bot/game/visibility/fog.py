@@ -9,23 +9,17 @@ from msgspec.structs import replace
 
 from bot.game.state.encounter import Encounter, Fog, Token
 from bot.rules.grid.board import Board, board_of
-from bot.rules.grid.distance import Body, level_range, ranges_from, squares_apart
-from bot.rules.grid.ground import Cells, Door, Ground, Mask, Segments
-from bot.rules.grid.masks import footprint, grown, squares_under, window
-from bot.rules.grid.raycast import in_line_from
-from bot.rules.grid.square import SQUARE_FEET, TOLERANCE
-from bot.rules.grid.wall_segments import CENTRE_X, CENTRE_Y
+from bot.rules.grid.distance import Body
+from bot.rules.grid.ground import Door, Ground, Mask, Segments
+from bot.rules.grid.masks import squares_under
+from bot.rules.grid.square import Position
 from bot.rules.model.creature import PARTY
+from bot.rules.model.zone import Zone
 from bot.rules.options import Edition
 from bot.rules.scene import Scene
-from bot.rules.sight import has_clear_line
+from bot.rules.sight import Hindrance, Targets, ground_seen, hindrances, squares_beside
 from bot.rules.srd.conditions import effect_on
 
-# Squares are seen from centre to centre. Within this range a creature is also seen round a corner,
-# by the same lines as cover, so that nobody is attacked by something that the map leaves out.
-_PEEKING_FEET = 100
-_MOST_PEEKS = 16
-_UNLIMITED = 10_000
 # How far to each side of a wall a seen square may lie for the wall to be known.
 _SIDE_STEPS = (-0.9, -0.45, 0.45, 0.9)
 
@@ -50,11 +44,6 @@ def pack(mask: Mask) -> bytes:
     return np.packbits(mask).tobytes() if mask.any() else b""
 
 
-def _around(eye: Body) -> tuple[slice, slice]:
-    """What a viewer sees even where a DM has covered the map."""
-    return window(eye.x - 1, eye.y - 1, eye.x + eye.width + 1, eye.y + eye.width + 1)
-
-
 def is_ours(encounter: Encounter, token: Token) -> bool:
     """Whether the table sees it wherever it is, and sees through its eyes."""
     played = token.owner is not None and token.owner not in encounter.header.dms
@@ -74,104 +63,75 @@ def table_board(encounter: Encounter) -> Board:
     return board_of(encounter.ground, table_doors(encounter))
 
 
+def open_zones(encounter: Encounter, tokens: Container[int]) -> list[Zone]:
+    """The zones that are not hidden, and follow nobody or one of these tokens."""
+    return [
+        zone
+        for zone in encounter.zones.values()
+        if not zone.hidden and (zone.follows is None or zone.follows in tokens)
+    ]
+
+
 class Lookout:
-    """Sight over one board, from wherever a viewer may stand."""
+    """What the party's tokens see of the ground and of strangers: the tokens that are not theirs.
+
+    Hidden tokens and zones are left out of its scene, so they neither shed light nor block sight.
+    """
 
     def __init__(self, encounter: Encounter) -> None:
         shown = {key: token for key, token in encounter.tokens.items() if not token.hidden}
-        self.scene = Scene(table_board(encounter), encounter.settings, shown)
+        zones = [zone for zone in open_zones(encounter, shown) if zone.bears_on_sight]
+        self.scene = Scene(table_board(encounter), encounter.settings, shown, zones)
         self.strangers = [token for token in shown.values() if not is_ours(encounter, token)]
-        self._sight = encounter.settings.sight or _UNLIMITED
-        self._is_covered = bool(encounter.fog.covered)
-        self._uncovered = np.packbits(~unpack(encounter.fog.covered, encounter.ground))
-        bodies = [self.scene.bodies[token.id] for token in self.strangers]
-        self._crowd = Body(*np.array(bodies, int).reshape(-1, 5).T)  # each field is an array
-        # Every square under a stranger, and whose it is.
-        under = [
-            (index, body.x + dx, body.y + dy)
-            for index, body in enumerate(bodies)
-            for dx, dy in footprint(body.width)
-        ]
-        self._whose, self._xs, self._ys = np.array(under, int).reshape(-1, 3).T
+        self._targets = Targets(self.scene, ((t, self.scene.body(t)) for t in self.strangers))
+        covered = encounter.fog.covered
+        self._uncovered = ~unpack(covered, encounter.ground) if covered else None
 
     def strangers_on(self, squares: Mask) -> Mask:
         """Which of the strangers stand on any of those squares."""
-        found = np.zeros(len(self.strangers), bool)
-        found[self._whose[squares[self._ys, self._xs]]] = True
-        return found
+        return self._targets.on(squares)
 
     def look(
         self, eyes: Sequence[tuple[Token, Body]], known: Container[int]
     ) -> tuple[Mask, list[Token]]:
-        """The squares that viewers see from there, and the strangers not yet `known` by id."""
-        ground = self.scene.board.ground
-        packed, close_by = np.zeros_like(self._uncovered), unpack(b"", ground)
-        for viewer, eye in eyes:
-            squares = self._packed_sight(eye, self._range_of(viewer))
-            packed |= squares & self._uncovered
-            if self._is_covered:
-                close_by[_around(eye)] |= unpack(squares.tobytes(), ground)[_around(eye)]
-        seen = unpack(packed.tobytes(), ground) | close_by
-        found = self.strangers_on(seen)
-        for viewer, eye in eyes:
-            for index in self._within_a_peek(viewer, eye, ~found):
-                key = self.strangers[index].id
-                found[index] = key in known or self._peeks(eye, self.scene.bodies[key])
-        return seen, [token for token in compress(self.strangers, found) if token.id not in known]
+        """The squares that viewers see from those places, and the strangers not `known` by id."""
+        scene = self.scene
+        for token, eye in eyes:
+            if eye != scene.body(token):
+                scene = scene.with_moved(token, Position(eye.x, eye.y, eye.z))
+        squares = np.zeros(scene.board.shape, bool)
+        unknown = np.array([token.id not in known for token in self.strangers], bool)
+        unseen = unknown.copy()
+        for token, eye in eyes:
+            viewer = scene.creatures[token.id]
+            ground, among = ground_seen(scene, viewer), unseen
+            if (allowed := self.not_covered_for(eye)) is not None:
+                ground, among = ground & allowed, among & self.strangers_on(allowed)
+            squares |= ground
+            if among.any():
+                unseen &= hindrances(scene, viewer, self._targets, among) != Hindrance.NONE
+        return squares, list(compress(self.strangers, unknown & ~unseen))
 
-    def _range_of(self, viewer: Token) -> int:
-        if self.scene.effect(viewer).blind:
-            return min(self._sight, max(SQUARE_FEET, viewer.senses.blindsight))
-        return self._sight
-
-    def _within_a_peek(self, viewer: Token, eye: Body, among: Mask) -> list[int]:
-        """The nearest few of those strangers, by index."""
-        crowd = self._crowd
-        away = ranges_from(eye, crowd.x, crowd.y, crowd.z, crowd, self.scene.options.diagonals)
-        near = among & (away <= min(self._range_of(viewer), _PEEKING_FEET))
-        if self._is_covered:
-            uncovered = unpack(self._uncovered.tobytes(), self.scene.board.ground)
-            uncovered[_around(eye)] = True
-            near &= self.strangers_on(uncovered)
-        nearest = np.flatnonzero(near)[np.argsort(away[near], kind="stable")]
-        return [int(index) for index in nearest[:_MOST_PEEKS]]
-
-    def _packed_sight(self, eye: Body, feet: int) -> Cells:
-        """Packed, or on a large map one walk would push every other answer out of the cache."""
-        question = ("sight", eye.x, eye.y, eye.width, feet, self.scene.options.diagonals)
-        return self.scene.board.remember(
-            question, lambda: np.packbits(self._squares_seen(eye, feet))
-        )
-
-    def _squares_seen(self, eye: Body, feet: int) -> Mask:
-        board, spread = self.scene.board, (eye.width - 1) / 2
-        x, y = eye.x + spread + CENTRE_X, eye.y + spread + CENTRE_Y
-        seen = in_line_from(board, x, y, feet / SQUARE_FEET + eye.width, windows=False)
-        seen &= ~board.solid
-        seen |= grown(seen) & board.solid
-        if feet < _UNLIMITED:
-            across = squares_apart(np.arange(board.shape[1]), 1, eye.x, eye.width)
-            down = squares_apart(np.arange(board.shape[0])[:, None], 1, eye.y, eye.width)
-            seen &= level_range(across, down, self.scene.options.diagonals) <= feet + TOLERANCE
-        seen[squares_under(eye)] = True
-        return seen
-
-    def _peeks(self, eye: Body, body: Body) -> bool:
-        board = self.scene.board
-        question = ("peek", eye.x, eye.y, eye.width, body.x, body.y, body.width)
-        return board.remember(question, lambda: has_clear_line(board, eye, body, windows=False))
+    def not_covered_for(self, eye: Body) -> Mask | None:
+        """The squares next to the viewer or not covered by a DM. None if nothing is covered."""
+        if self._uncovered is None:
+            return None
+        allowed = self._uncovered.copy()
+        allowed[squares_beside(eye)] = True
+        return allowed
 
 
 def sighting(encounter: Encounter) -> Sighting:
+    """What the party sees now: what any of its tokens sees, and what a DM has revealed."""
     lookout, ground = Lookout(encounter), encounter.ground
-    in_sight, bodies = unpack(encounter.fog.revealed, ground), lookout.scene.bodies
+    in_sight, scene = unpack(encounter.fog.revealed, ground), lookout.scene
     found = {token.id for token in compress(lookout.strangers, lookout.strangers_on(in_sight))}
     found |= {token.id for token in encounter.tokens.values() if is_ours(encounter, token)}
-    seen, strangers = lookout.look([(each, bodies[each.id]) for each in viewers(encounter)], found)
+    seen, strangers = lookout.look([(each, scene.body(each)) for each in viewers(encounter)], found)
     in_sight |= seen
     found.update(token.id for token in strangers)
     for key in found:
-        in_sight[squares_under(bodies[key])] = True
+        in_sight[squares_under(scene.body(encounter.tokens[key]))] = True
     explored = in_sight | unpack(encounter.fog.explored, ground)
     outdated = unpack(encounter.fog.outdated, ground) & explored & ~in_sight
     return Sighting(in_sight, explored, outdated, frozenset(found))
@@ -182,21 +142,27 @@ def looks_alike(old: Encounter, new: Encounter) -> bool:
     parts = ("header", "settings", "ground", "doors", "fog", "memory")
     if any(getattr(old, part) is not getattr(new, part) for part in parts):
         return False
+    if old.zones is not new.zones and _zones_bearing_on_sight(old) != _zones_bearing_on_sight(new):
+        return False
     edition = new.settings.rules
     return old.tokens.keys() == new.tokens.keys() and all(
-        _stance(token, edition) == _stance(old.tokens[key], edition)
+        _sight_facts(token, edition) == _sight_facts(old.tokens[key], edition)
         for key, token in new.tokens.items()
         if token is not old.tokens[key]
     )
 
 
-def _stance(token: Token, edition: Edition) -> tuple[object, ...]:
-    """All of a token that bears on seeing and on being seen."""
+def _zones_bearing_on_sight(encounter: Encounter) -> list[Zone]:
+    return [zone for zone in encounter.zones.values() if zone.bears_on_sight]
+
+
+def _sight_facts(token: Token, edition: Edition) -> tuple[object, ...]:
+    """Everything about a token that bears on seeing and on being seen."""
     effect = effect_on(token, edition)
     squeezes = (effect.fluid, effect.fits_tiny_gaps, effect.incorporeal)
     space = (token.position, token.size, token.mount, squeezes)
-    eyes = (token.side, token.owner, token.senses, effect.blind, effect.dead)
-    return token.hidden, space, eyes
+    eyes = (token.side, token.owner, token.senses, effect.devils_sight, effect.blind, effect.dead)
+    return token.hidden, effect.invisible, token.light, space, eyes
 
 
 def having_seen(encounter: Encounter, squares: Mask) -> Fog:

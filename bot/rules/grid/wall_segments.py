@@ -100,20 +100,23 @@ def touching(bounds: Numbers, left: float, top: float, right: float, bottom: flo
     return across & down
 
 
-def cut(lines: Segments, walls: Segments) -> Mask:
-    """Return which of the lines touch any of the walls."""
-    x, y = lines[:, 0, None], lines[:, 1, None]
-    dx, dy = lines[:, 2, None] - x, lines[:, 3, None] - y
+def crosses(lines: Segments, walls: Segments) -> Mask:
+    """Return whether each line touches the wall that numpy's broadcasting pairs it with."""
+    x, y = lines[..., 0], lines[..., 1]
+    dx, dy = lines[..., 2] - x, lines[..., 3] - y
     to_x, to_y = walls[:, 0] - x, walls[:, 1] - y
     wall_dx, wall_dy = walls[:, 2] - walls[:, 0], walls[:, 3] - walls[:, 1]
     with np.errstate(divide="ignore", invalid="ignore"):
         scale = 1 / (dx * wall_dy - dy * wall_dx)
         along_line = (to_x * wall_dy - to_y * wall_dx) * scale
         along_wall = (to_x * dy - to_y * dx) * scale
-    crossing = (np.abs(along_line - 0.5) <= 0.5 + _TOUCH) & (
-        np.abs(along_wall - 0.5) <= 0.5 + _TOUCH
-    )
-    return np.asarray(crossing.any(axis=1))
+    on_both = np.maximum(np.abs(along_line - 0.5), np.abs(along_wall - 0.5)) <= 0.5 + _TOUCH
+    return np.asarray(on_both)
+
+
+def cut(lines: Segments, walls: Segments) -> Mask:
+    """Return which of the lines touch any of the walls."""
+    return np.asarray(crosses(lines[:, None], walls).any(axis=1))
 
 
 def distance_to(segment: Segment, x: float, y: float) -> float:

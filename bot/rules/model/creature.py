@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from bot.rules.grid.square import Feet, Position, Square
+from bot.rules.model.light import Light
 from bot.rules.model.size import Size
 
 PARTY, ENEMIES, NEUTRAL = "party", "enemies", "neutral"
@@ -34,6 +35,7 @@ class Senses(Struct, frozen=True, kw_only=True, omit_defaults=True):
     blindsight: int = 0
     tremorsense: int = 0
     truesight: int = 0
+    devils_sight: int = 0  # sees in magical darkness too
 
 
 class Condition(Struct, frozen=True, omit_defaults=True):
@@ -88,6 +90,7 @@ class Creature(Struct, frozen=True, kw_only=True, omit_defaults=True):
     mount: int | None = None  # the id of the creature that it rides
     reactions_spent: int = 0
     turn: TurnState = TurnState()
+    light: Light | None = None  # what it carries or sheds
 
     @property
     def position(self) -> Position:

@@ -74,6 +74,9 @@ class Effect:
     adds_dexterity_to_jumps: bool = False
     teleport_cost: int = 0
 
+    # Senses
+    devils_sight: int = 0  # feet
+
 
 def combined(effects: Iterable[Effect]) -> Effect:
     """Merge effects into one: a flag is set if any effect sets it, and numbers and lists add up."""

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from bot.rules.grid.square import Direction, Square
+from bot.rules.model.light import Light
 from bot.rules.model.look import Look
 
 Shape = Literal["sphere", "cylinder", "cube", "cone", "line", "emanation"]
@@ -48,6 +49,7 @@ class Zone(Struct, frozen=True, kw_only=True, omit_defaults=True):
     exempt: tuple[int, ...] = ()
     rounds: int | None = None
     hidden: bool = False
+    light: Light | None = None  # what shines from its origin
     look: Look = "plain"
     aim: Aim | None = None  # where it points from the creature, more exactly than `direction`
     squares: tuple[tuple[int, int], ...] = ()  # those of a wall, counted east and south from `at`
@@ -65,6 +67,11 @@ class Zone(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def wall_squares(self) -> list[Square]:
         """The squares of the map that it runs through, if it is a wall."""
         return [Square(self.at.x + east, self.at.y + south) for east, south in self.squares]
+
+    @property
+    def bears_on_sight(self) -> bool:
+        """Whether it sheds light or blocks sight."""
+        return self.light is not None or "obscured" in self.effects
 
     @property
     def slows_the_ground(self) -> bool:

@@ -6,14 +6,14 @@ from bot.rules.grid.board import is_buried
 from bot.rules.grid.distance import feet_above
 from bot.rules.grid.ground import Cells, Mask
 from bot.rules.grid.masks import footprint, gather, window
-from bot.rules.grid.square import SQUARE_FEET, Position
+from bot.rules.grid.square import Position
 from bot.rules.grid.wall_segments import Indices
 from bot.rules.movement.square_flags import SquareFlag
 from bot.rules.movement.steps import FLYING, SKIMMING
 from bot.rules.pathfinding.budget import Budget
 from bot.rules.pathfinding.graph import Graph
 from bot.rules.reach import Reach
-from bot.rules.sight import obscuring, perceives
+from bot.rules.sight import sees_mover
 
 Part = tuple[slice, slice, slice]
 
@@ -82,18 +82,15 @@ class ThreatMap:
     def _seen(self, reach: Reach, part: Part, inside: Mask) -> Mask:
         """Return the places within the reach where its creature can see the mover."""
         graph, scene, mover = self._graph, reach.scene, self._graph.movement.mover
-        squares = reach.feet // SQUARE_FEET + mover.size.width
-        hampered = scene.effect(reach.creature).blind or scene.effect(mover).invisible
-        if not (hampered or obscuring(scene, reach.body, squares)):
+        if reach.sees_wherever_it_touches(mover):
             return inside
-        seen, heights = inside.copy(), graph.heights[part]
         top, left = graph.top + part[1].start, graph.left + part[2].start
         self._budget.spend(_UNITS_PER_LOOK * int(inside.sum()))
-        for layer, row, column in np.argwhere(inside).tolist():
-            at = Position(left + column, top + row, heights.item(layer, row, column))
-            seen[layer, row, column] = perceives(
-                scene, reach.creature, mover, scene.body(mover, at)
-            )
+        _, rows, columns = np.nonzero(inside)
+        places = np.column_stack([left + columns, top + rows, graph.heights[part][inside]])
+        seen = inside.copy()
+        positions = [Position(*place) for place in places.tolist()]
+        seen[inside] = sees_mover(scene, [reach.creature], mover, positions)[0]
         return seen
 
     def provoking(self, starts: Indices, ends: Indices) -> Indices:

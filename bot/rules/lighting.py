@@ -1,0 +1,164 @@
+"""How brightly each square is lit."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bot.rules.grid.board import Board
+from bot.rules.grid.distance import Body, feet_above, level_range, squares_apart
+from bot.rules.grid.ground import Cells, Mask
+from bot.rules.grid.masks import squares_under, window
+from bot.rules.grid.raycast import in_line_from
+from bot.rules.grid.square import SQUARE_FEET, TOLERANCE, Direction
+from bot.rules.grid.wall_segments import CENTRE_X, CENTRE_Y
+from bot.rules.model.light import Brightness, PlacedLight
+from bot.rules.obscurement import passes_through
+from bot.rules.options import Diagonals, Options
+from bot.rules.zone_area import Area
+
+_NO_HEIGHT = 30_000
+# Added to a square's Brightness on the ground when a light falls on it at any height.
+_LIT_AT_SOME_HEIGHT = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Lighting:
+    """The light over a whole map. Arrays are indexed [y, x]."""
+
+    ambient: Brightness
+    levels: Cells  # the Brightness on the ground
+    # In the air, light falls between these heights in feet. Both are None unless the map is dark.
+    lowest: Cells | None = None
+    highest: Cells | None = None
+    overpowering: Mask | None = None  # where light falls that magical darkness cannot stop
+
+    def reaches(self, xs: Cells, ys: Cells, zs: Cells, tall: Cells) -> Mask:
+        """For each creature-sized space, whether it is in at least dim light."""
+        if self.lowest is None or self.highest is None:
+            return np.ones(len(xs), bool)
+        return np.asarray((zs < self.highest[ys, xs]) & (zs + tall > self.lowest[ys, xs]))
+
+    def still_dark(self, darkness: Area) -> Area:
+        """The part of an area of magical darkness that no stronger light falls on."""
+        if self.overpowering is None:
+            return darkness
+        covers = darkness.covers & ~self.overpowering[darkness.place]
+        return dataclasses.replace(darkness, covers=covers)
+
+    def only_on(self, squares: Mask) -> "Lighting":
+        """This lighting on those squares, and the ambient light everywhere else."""
+        lowest, highest, overpowering = self.lowest, self.highest, self.overpowering
+        return Lighting(
+            self.ambient,
+            np.where(squares, self.levels, np.uint8(self.ambient)),
+            None if lowest is None else np.where(squares, lowest, _NO_HEIGHT),
+            None if highest is None else np.where(squares, highest, -_NO_HEIGHT),
+            None if overpowering is None else overpowering & squares,
+        )
+
+
+def lighting_of(
+    board: Board, options: Options, lights: Sequence[PlacedLight], darkness: Sequence[Area]
+) -> Lighting:
+    """Add up the ambient light and every source. Where they overlap, the brightest wins."""
+    ambient, shape = Brightness[options.light.upper()], board.shape
+    if ambient is Brightness.BRIGHT and not darkness:
+        return Lighting(ambient, np.broadcast_to(np.uint8(ambient), shape))
+    levels = np.full(shape, ambient, np.uint8)
+    lowest, highest = np.full(shape, _NO_HEIGHT, np.int16), np.full(shape, -_NO_HEIGHT, np.int16)
+
+    def shine(source: PlacedLight, stopped_by: Sequence[Area]) -> tuple[tuple[slice, slice], Mask]:
+        (_, _, z, _, tall), feet = source.origin, source.light.feet // SQUARE_FEET * SQUARE_FEET
+        question = (source, options.diagonals)
+        traced = board.remember(question, lambda: _trace(board, *question))
+        place, patch = traced.place, traced.bits
+        for area in stopped_by:
+            patch = _without_shadow(patch, place, source.origin, area)
+        lit = patch >= _LIT_AT_SOME_HEIGHT
+        np.maximum(levels[place], patch % _LIT_AT_SOME_HEIGHT, out=levels[place])
+        np.minimum(lowest[place], z - feet, out=lowest[place], where=lit)
+        np.maximum(highest[place], z + tall + feet, out=highest[place], where=lit)
+        return place, lit
+
+    overpowering = np.zeros(shape, bool)
+    for source in lights:
+        if source.light.lights_magical_darkness:
+            place, lit = shine(source, ())
+            overpowering[place] |= lit
+    lighting = Lighting(ambient, levels, overpowering=overpowering if darkness else None)
+    darkness = [lighting.still_dark(area) for area in darkness]
+    for source in lights:
+        if not source.light.lights_magical_darkness and ambient is not Brightness.BRIGHT:
+            shine(source, darkness)
+    for area in darkness:
+        levels[area.place][area.holds(board.heights[area.place], SQUARE_FEET)] = Brightness.DARK
+    if ambient is not Brightness.DARK:
+        return lighting
+    return dataclasses.replace(lighting, lowest=lowest, highest=highest)
+
+
+def ranges_around(
+    board: Board, origin: Body, feet: int, diagonals: Diagonals
+) -> tuple[tuple[slice, slice], Cells]:
+    """The rectangle of squares that may be within so many feet, and the level range to each."""
+    (x, y, _, width, _), span = origin, feet // SQUARE_FEET
+    place = window(x - span, y - span, x + width + span, y + width + span)
+    across = squares_apart(np.arange(board.shape[1])[place[1]], 1, x, width)
+    down = squares_apart(np.arange(board.shape[0])[place[0], None], 1, y, width)
+    return place, level_range(across, down, diagonals)
+
+
+@dataclass(frozen=True)
+class _Patch:
+    """The rectangle round one light, and what it does to each square there."""
+
+    place: tuple[slice, slice]
+    bits: Cells
+
+    @property
+    def nbytes(self) -> int:
+        return self.bits.nbytes
+
+
+def _trace(board: Board, source: PlacedLight, diagonals: Diagonals) -> _Patch:
+    light, origin = source
+    place, ranges = ranges_around(board, origin, light.feet, diagonals)
+    spread = (origin.width - 1) / 2
+    x, y = origin.x + spread + CENTRE_X, origin.y + spread + CENTRE_Y
+    clear = in_line_from(board, x, y, light.feet / SQUARE_FEET + origin.width, windows=False)
+    if light.direction:
+        clear[place] &= _in_cone(board, place, origin, light.direction)
+    clear[squares_under(origin)] = True
+    lit = clear[place] & (ranges <= light.feet + TOLERANCE)
+    to_ground = np.maximum(ranges, feet_above(board.heights[place], SQUARE_FEET, origin))
+    is_bright = (to_ground <= light.bright + TOLERANCE) & (light.bright > 0)
+    is_dim = to_ground <= light.feet + TOLERANCE
+    on_ground = np.where(is_bright, Brightness.BRIGHT, is_dim * Brightness.DIM)
+    return _Patch(place, (lit * (_LIT_AT_SOME_HEIGHT + on_ground)).astype(np.uint8))
+
+
+def _in_cone(board: Board, place: tuple[slice, slice], origin: Body, direction: Direction) -> Mask:
+    """The squares in a cone that is as wide as it is far from the origin."""
+    spread, (dx, dy) = (origin.width - 1) / 2, np.array(direction) / math.hypot(*direction)
+    east = np.arange(board.shape[1])[place[1]] - origin.x - spread
+    south = np.arange(board.shape[0])[place[0], None] - origin.y - spread
+    return np.asarray(abs(east * dy - south * dx) <= (east * dx + south * dy) / 2 + TOLERANCE)
+
+
+def _without_shadow(
+    patch: Cells, place: tuple[slice, slice], origin: Body, darkness: Area
+) -> Cells:
+    """A mundane light's patch, less the squares in or beyond that magical darkness."""
+    if any(
+        a.stop <= b.start or b.stop <= a.start for a, b in zip(place, darkness.place, strict=True)
+    ):
+        return patch
+    rows, columns = np.nonzero(patch)
+    xs, ys = columns + place[1].start, rows + place[0].start
+    shaded = passes_through(darkness, origin, xs, ys, np.full(len(xs), origin.z))
+    patch = patch.copy()
+    patch[rows[shaded], columns[shaded]] = 0
+    return patch
