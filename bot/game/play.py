@@ -19,11 +19,12 @@ from bot.game.visibility.views import Views
 from bot.rules.grid.ground import Door, Mask
 from bot.rules.grid.square import Square
 from bot.rules.model.creature import Creature
+from bot.rules.model.mark import Mark
 from bot.rules.model.zone import Zone
 from bot.rules.scene import Scene
 
 _IDS_PER_CHANGE = 1_000
-_Record = TypeVar("_Record", Token, Door, Zone, Ruling, Attack, Absence)
+_Record = TypeVar("_Record", Token, Door, Zone, Ruling, Attack, Absence, Mark)
 _FIELD_OF: dict[type, str] = {
     Token: "tokens",
     Door: "doors",
@@ -31,6 +32,7 @@ _FIELD_OF: dict[type, str] = {
     Ruling: "rulings",
     Attack: "attacks",
     Absence: "absences",
+    Mark: "marks",
 }
 
 
@@ -239,4 +241,6 @@ def _note(
 def _highest_id(state: Encounter | None) -> int:
     if state is None:
         return 0
-    return max([0, *state.tokens, *state.doors, *state.zones, *state.rulings, *state.attacks])
+    return max(
+        [0, *state.tokens, *state.doors, *state.zones, *state.rulings, *state.attacks, *state.marks]
+    )

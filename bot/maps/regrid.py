@@ -18,6 +18,7 @@ from bot.maps.plain import open_floor
 from bot.maps.segments import as_segment, clip, lengths, walls_within
 from bot.rules.grid.ground import Cells, Door, Ground, Segments
 from bot.rules.grid.square import Position, Square
+from bot.rules.model.mark import Mark
 from bot.rules.movement.free_space import nearest_free
 
 
@@ -86,7 +87,9 @@ def regridded(
     check_walls(ground, list(doors.values()))
     header = replace(encounter.header, artwork=new)
     fog = Fog(**{name: shift.mask(getattr(encounter.fog, name)) for name in Fog.__struct_fields__})
-    return replace(encounter, header=header, ground=ground, doors=doors, fog=fog, memory=None), grid
+    marks = {mark.id: mark for mark in map(shift.mark, encounter.marks.values()) if mark}
+    moved = replace(encounter, header=header, ground=ground, doors=doors, marks=marks)
+    return replace(moved, fog=fog, memory=None), grid
 
 
 class _Shift:
@@ -126,7 +129,16 @@ class _Shift:
         if door.square is None:
             ends, inside = clip(self.segments(np.array([door.segment])), *self.size)
             return replace(door, segment=as_segment(ends[0])) if inside[0] else None
-        x, y = np.floor((np.array(door.square) + 0.5) * self._scale + self._offset).tolist()
-        if not (0 <= x < self.size[0] and 0 <= y < self.size[1]):
+        if (square := self.square(door.square)) is None:
             return None
-        return replace(door, square=Square(int(x), int(y)), segment=(x, y, x + 1, y + 1))
+        x, y = map(float, square)
+        return replace(door, square=square, segment=(x, y, x + 1, y + 1))
+
+    def mark(self, mark: Mark) -> Mark | None:
+        at, to = self.square(mark.at), self.square(mark.to or mark.at)
+        return replace(mark, at=at, to=mark.to and to) if at and to else None
+
+    def square(self, old: Square) -> Square | None:
+        """Return the new square under the old one's centre, unless that is off the map."""
+        x, y = np.floor((np.array(old) + 0.5) * self._scale + self._offset).tolist()
+        return Square(int(x), int(y)) if 0 <= x < self.size[0] and 0 <= y < self.size[1] else None

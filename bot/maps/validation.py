@@ -32,6 +32,8 @@ from bot.maps.imported import check_walls
 from bot.rules.grid.ground import Door, Ground, Terrain
 from bot.rules.grid.square import DIRECTIONS, Position
 from bot.rules.model.creature import Condition, TurnState
+from bot.rules.model.light import Light
+from bot.rules.model.mark import Mark
 from bot.rules.model.size import Size
 from bot.rules.model.zone import Zone
 from bot.rules.srd.conditions import AS_CONDITION, AS_TRAIT, DEADLY_EXHAUSTION
@@ -64,6 +66,7 @@ def validated(encounter: Encounter) -> Encounter:
         encounter,
         header=replace(encounter.header, name=clean_name(encounter.header.name, "")),
         tokens=tokens,
+        marks={key: _mark(mark, encounter.ground) for key, mark in encounter.marks.items()},
         zones={key: z for key, z in zones.items() if z.follows is None or z.follows in tokens},
         turns=replace(
             turns,
@@ -131,6 +134,7 @@ def _check_table(encounter: Encounter) -> None:
     _within("remind", settings.remind, 0, 100_000)
     _within("skip", settings.skip, 0, 100_000)
     _within("the number of zones", len(encounter.zones), 0, limits.ZONES_STORED)
+    _within("the number of marks", len(encounter.marks), 0, limits.MARKS)
     _within("the number of rulings", len(encounter.rulings), 0, limits.RULINGS)
     _within("the number of absences", len(encounter.absences), 0, _LONGEST_LIST)
     _within("the number of attacks", len(encounter.attacks), 0, _LONGEST_LIST)
@@ -189,6 +193,7 @@ def _token(token: Token, encounter: Encounter) -> Token:
         immunities=tuple(name for name in token.immunities if name in AS_CONDITION),
         conditions=_conditions(token.conditions, token, encounter),
         mount=mount and mount.id,
+        light=_light(token.light),
         trail=token.trail if _leads_to(token.trail, token, encounter) else None,
     )
 
@@ -281,7 +286,25 @@ def _zone(zone: Zone, encounter: Encounter) -> Zone:
         for number in hazard.dice or ():
             _within(f"{name}'s dice", number, 1, 100)
         hazard = replace(hazard, text=_note(hazard.text), when_cast=_note(hazard.when_cast))
-    return replace(zone, name=name, hazard=hazard, note=_note(zone.note))
+    return replace(zone, name=name, hazard=hazard, note=_note(zone.note), light=_light(zone.light))
+
+
+def _light(light: Light | None) -> Light | None:
+    if light is None:
+        return None
+    for feet in (light.bright, light.dim):
+        _within("the range of a light", feet, 0, limits.FEET)
+    if light.direction not in (None, *DIRECTIONS):
+        raise damaged(KIND, "a light points in no direction")
+    return replace(light, name=check_text(light.name, "light", 100)) if light.feet else None
+
+
+def _mark(mark: Mark, ground: Ground) -> Mark:
+    if not ground.holds(mark.at) or not ground.holds(mark.to or mark.at):
+        raise damaged(KIND, f"a mark of the kind {mark.kind} lies off the map")
+    _within("the cost of stairs", mark.feet, 0, limits.FEET)
+    source = _light(mark.source) if mark.kind == "light" else None
+    return replace(mark, source=source, text=_note(mark.text))
 
 
 def _note(text: str) -> str:

@@ -15,6 +15,7 @@ from bot.rules.grid.square import SQUARE_FEET, Feet, Position, Square
 from bot.rules.lighting import Lighting, lighting_of
 from bot.rules.model.creature import Creature
 from bot.rules.model.light import Light, PlacedLight
+from bot.rules.model.mark import Mark
 from bot.rules.model.modifiers import Effect
 from bot.rules.model.zone import Zone
 from bot.rules.options import Options
@@ -39,7 +40,7 @@ class Scene:
     creatures: Mapping[int, Creature]
     zones: Sequence[Zone] = ()
     measured: Measured = field(default_factory=dict)
-    fixed_lights: Sequence[PlacedLight] = ()
+    marks: Sequence[Mark] = ()
     # Given where it is known already, or comes from sources that the party cannot see.
     known_lighting: Lighting | None = None
 
@@ -167,7 +168,12 @@ class Scene:
     def _lights(self) -> list[PlacedLight]:
         carried = [PlacedLight(c.light, self.body(c)) for c in self.creatures.values() if c.light]
         spells = [PlacedLight(z.light, self.origin_of(z)) for z in self.zones if z.light]
-        return [*self.fixed_lights, *carried, *spells]
+        fixed = [
+            PlacedLight(mark.source, Body(*mark.at, self.board.heights.item(mark.at[::-1])))
+            for mark in self.marks
+            if mark.source
+        ]
+        return [*fixed, *carried, *spells]
 
     def _carried_by(self, mover: Creature) -> list[Light | Zone]:
         """The lights and obscuring zones that go where the mover does."""

@@ -22,7 +22,7 @@ def test_changing_a_crowd_under_fog_does_not_recompute_sight_for_each_token(
 ):
     table.draw(BOARD, "fog:on").does("dm", "/place Goblin C1 count:12", "/place Orc G1 count:8")
     looks, sighting = [], fog.sighting
-    monkeypatch.setattr(fog, "sighting", lambda state: looks.append(state) or sighting(state))
+    monkeypatch.setattr(fog, "sighting", lambda *given: looks.append(1) or sighting(*given))
     table.does("dm", line)
     assert 0 < len(looks) < 8
 

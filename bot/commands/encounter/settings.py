@@ -12,7 +12,7 @@ from bot.game.describe import users
 from bot.game.dm import seats
 from bot.game.dm.settings import change_settings, setting_text
 from bot.game.state.offer import Offer
-from bot.rules.options import Diagonals, Edition
+from bot.rules.options import AmbientLight, Diagonals, Edition
 from bot.views.reply import Button, Reply
 
 group("encounter", "Start, set up, save and end this channel's encounter")
@@ -36,6 +36,7 @@ async def settings(
     remind: float | None = None,
     skip: float | None = None,
     join: Literal["anyone", "invited"] | None = None,
+    light: AmbientLight | None = None,
 ) -> Reply:
     """DM: change the rules and house options. With no option, anyone sees them.
 
@@ -55,6 +56,7 @@ async def settings(
         remind: Hours until whoever is up is reminded, once; 0 for never
         skip: Hours until whoever is up is skipped; 0 for never
         join: invited lets members only look, until a DM gives them a token
+        light: How the map is lit where no torch or spell shines
     """
     given = {
         "rules": rules,
@@ -71,6 +73,7 @@ async def settings(
         "sight": sight,
         "remind": remind,
         "skip": skip,
+        "light": light,
         "join": join,
     }
     if changes := {name: value for name, value in given.items() if value is not None}:

@@ -6,7 +6,6 @@ from bot.game import limits
 from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.game.visibility import fog
-from bot.rules.grid.masks import squares_under
 from bot.rules.grid.square import Position
 from bot.rules.movement.steps import Movement
 
@@ -34,7 +33,10 @@ class Watch:
             self._lookout = fog.Lookout(play.encounter)
 
     def sees_an_enemy(self, at: Position, step: int | None) -> bool:
-        """With no `step`, a door has just opened."""
+        """Look round from that place, and say whether a new enemy is in sight.
+
+        `step` counts the steps taken so far. It is None when a door has just opened.
+        """
         if not (self._foggy and self._eyes) or (step or 0) % self._every:
             return False
         if step is None:
@@ -47,15 +49,13 @@ class Watch:
         return any(viewer.is_enemy(token) and not token.has("dead") for token in strangers)
 
     def remember(self) -> None:
+        """Add the ground seen on the way to what the party has explored."""
         if self._foggy and self._eyes:
             self._play.explore(self._seen)
 
     def sighted(self, movement: Movement, path: Sequence[Position]) -> list[bool]:
         """For each place, whether the table would see the mover there."""
         seen = self._play.is_seen(self._mover)
-        sighting = self._play.views.visibility.sighting if self._foggy and not self._eyes else None
-        if sighting is None or self._mover.hidden:
+        if not self._foggy or self._eyes:
             return [seen] * len(path)
-        in_sight = sighting.in_sight
-        places = (bool(in_sight[squares_under(movement.body(at))].any()) for at in path[1:])
-        return [seen, *places]
+        return [seen, *self._play.views.visibility.sees_at(self._mover, path[1:])]

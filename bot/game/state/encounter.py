@@ -10,6 +10,7 @@ from msgspec import Struct
 from bot.rules.grid.ground import Door, Ground
 from bot.rules.grid.square import Feet, Position, Square
 from bot.rules.model.creature import Condition, Creature, TurnState
+from bot.rules.model.mark import Mark
 from bot.rules.model.zone import Zone
 from bot.rules.options import Options
 
@@ -201,6 +202,7 @@ class Encounter(Struct, frozen=True, kw_only=True):
     rulings: dict[int, Ruling] = {}
     attacks: dict[int, Attack] = {}
     absences: dict[int, Absence] = {}
+    marks: dict[int, Mark] = {}
 
     @property
     def pictures(self) -> set[str]:

@@ -17,7 +17,7 @@ from bot.rules.model.creature import PARTY
 from bot.rules.model.zone import Zone
 from bot.rules.options import Edition
 from bot.rules.scene import Scene
-from bot.rules.sight import Hindrance, Targets, ground_seen, hindrances, squares_beside
+from bot.rules.sight import Hindrance, Targets, ground_seen, hindrances, sees_mover, squares_beside
 from bot.rules.srd.conditions import effect_on
 
 # How far to each side of a wall a seen square may lie for the wall to be known.
@@ -81,7 +81,8 @@ class Lookout:
     def __init__(self, encounter: Encounter) -> None:
         shown = {key: token for key, token in encounter.tokens.items() if not token.hidden}
         zones = [zone for zone in open_zones(encounter, shown) if zone.bears_on_sight]
-        self.scene = Scene(table_board(encounter), encounter.settings, shown, zones)
+        marks = tuple(encounter.marks.values())
+        self.scene = Scene(table_board(encounter), encounter.settings, shown, zones, marks=marks)
         self.strangers = [token for token in shown.values() if not is_ours(encounter, token)]
         self._targets = Targets(self.scene, ((t, self.scene.body(t)) for t in self.strangers))
         covered = encounter.fog.covered
@@ -105,14 +106,26 @@ class Lookout:
         for token, eye in eyes:
             viewer = scene.creatures[token.id]
             ground, among = ground_seen(scene, viewer), unseen
-            if (allowed := self.not_covered_for(eye)) is not None:
+            if (allowed := self._not_covered_for(eye)) is not None:
                 ground, among = ground & allowed, among & self.strangers_on(allowed)
             squares |= ground
             if among.any():
                 unseen &= hindrances(scene, viewer, self._targets, among) != Hindrance.NONE
         return squares, list(compress(self.strangers, unknown & ~unseen))
 
-    def not_covered_for(self, eye: Body) -> Mask | None:
+    def would_see(self, viewers: Sequence[Token], mover: Token, places: Sequence[Position]) -> Mask:
+        """For each place, whether one of the viewers would see the mover there."""
+        seen = sees_mover(self.scene, viewers, mover, places)
+        for row, viewer in enumerate(viewers):
+            if (allowed := self._not_covered_for(self.scene.body(viewer))) is not None:
+                seen[row] &= self.stands_on(allowed, mover, places)
+        return np.asarray(seen.any(axis=0))
+
+    def stands_on(self, squares: Mask, mover: Token, places: Sequence[Position]) -> Mask:
+        """For each place, whether the mover would be on any of those squares there."""
+        return np.array([squares[squares_under(self.scene.body(mover, at))].any() for at in places])
+
+    def _not_covered_for(self, eye: Body) -> Mask | None:
         """The squares next to the viewer or not covered by a DM. None if nothing is covered."""
         if self._uncovered is None:
             return None
@@ -121,9 +134,9 @@ class Lookout:
         return allowed
 
 
-def sighting(encounter: Encounter) -> Sighting:
+def sighting(encounter: Encounter, lookout: Lookout | None = None) -> Sighting:
     """What the party sees now: what any of its tokens sees, and what a DM has revealed."""
-    lookout, ground = Lookout(encounter), encounter.ground
+    lookout, ground = lookout or Lookout(encounter), encounter.ground
     in_sight, scene = unpack(encounter.fog.revealed, ground), lookout.scene
     found = {token.id for token in compress(lookout.strangers, lookout.strangers_on(in_sight))}
     found |= {token.id for token in encounter.tokens.values() if is_ours(encounter, token)}
@@ -139,7 +152,7 @@ def sighting(encounter: Encounter) -> Sighting:
 
 def looks_alike(old: Encounter, new: Encounter) -> bool:
     """Whether nothing differs that could change what the party sees, or knows of the map."""
-    parts = ("header", "settings", "ground", "doors", "fog", "memory")
+    parts = ("header", "settings", "ground", "doors", "fog", "memory", "marks")
     if any(getattr(old, part) is not getattr(new, part) for part in parts):
         return False
     if old.zones is not new.zones and _zones_bearing_on_sight(old) != _zones_bearing_on_sight(new):

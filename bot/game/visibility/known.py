@@ -7,6 +7,8 @@ from functools import cached_property
 from bot.game.state.encounter import Absence, Artwork, Settings, Token, TurnMode
 from bot.rules.grid.board import board_of
 from bot.rules.grid.ground import Door, Ground, Mask
+from bot.rules.lighting import Lighting
+from bot.rules.model.mark import Mark
 from bot.rules.model.zone import Zone
 from bot.rules.scene import Scene
 
@@ -36,10 +38,15 @@ class Known:
     explored: Mask | None = None
     in_sight: Mask | None = None
     unseen: frozenset[int] = frozenset()
+    marks: tuple[Mark, ...] = ()
+    lighting_seen: Lighting | None = None  # under fog; `scene.lighting` has it in every case
 
     @cached_property
     def scene(self) -> Scene:
-        return Scene(board_of(self.ground, self.doors), self.settings, self.tokens, self.zones)
+        board = board_of(self.ground, self.doors)
+        return Scene(
+            board, self.settings, self.tokens, self.zones, {}, self.marks, self.lighting_seen
+        )
 
     @property
     def sides(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Builds the players' view and the DM's. Secrets are stripped here and nowhere else."""
 
+import dataclasses
 from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
 
@@ -11,8 +12,9 @@ from bot.game.visibility.known import Known
 from bot.game.visibility.known_map import known_map
 from bot.rules.grid.board import Board, board_of
 from bot.rules.grid.ground import Door, Ground
-from bot.rules.grid.masks import squares_under
 from bot.rules.grid.square import Position
+from bot.rules.lighting import Lighting
+from bot.rules.model.mark import Mark
 from bot.rules.model.zone import Zone
 from bot.rules.scene import Measured, Scene
 
@@ -25,8 +27,36 @@ class Visibility:
         self._zones_in_sight: dict[Zone, bool] = {}
 
     @cached_property
+    def _lookout(self) -> fog.Lookout:
+        return fog.Lookout(self._encounter)
+
+    @cached_property
     def sighting(self) -> fog.Sighting | None:
-        return fog.sighting(self._encounter) if self._encounter.settings.fog == "on" else None
+        """What the party sees, or None when there is no fog."""
+        if self._encounter.settings.fog == "off":
+            return None
+        return fog.sighting(self._encounter, self._lookout)
+
+    @cached_property
+    def lighting(self) -> Lighting | None:
+        """The light on the squares in sight under fog, whose sources may be out of sight.
+
+        It is None where the players can work it out from what they see.
+        """
+        settings = self._encounter.settings
+        if self.sighting is None or (settings.light == "bright" and not self._lookout.scene.zones):
+            return None
+        return self._lookout.scene.lighting.only_on(self.sighting.in_sight)
+
+    @cached_property
+    def known_marks(self) -> tuple[Mark, ...]:
+        """The marks on the players' map: the fixed lights that they see now."""
+        in_sight = self.sighting.in_sight if self.sighting else None
+        return tuple(
+            mark
+            for mark in self._encounter.marks.values()
+            if mark.kind == "light" and (in_sight is None or in_sight[mark.at[::-1]])
+        )
 
     @cached_property
     def known_map(self) -> tuple[Ground, tuple[Door, ...]]:
@@ -51,9 +81,10 @@ class Visibility:
         """For each place, whether the party would see the token if it stood there."""
         if token.hidden or not places or fog.is_ours(self._encounter, token) or not self.sighting:
             return [not token.hidden] * len(places)
-        scene = Scene(self.table_board, self._encounter.settings, self._encounter.tokens)
-        in_sight = self.sighting.in_sight
-        return [bool(in_sight[squares_under(scene.body(token, at))].any()) for at in places]
+        encounter, lookout = self._encounter, self._lookout
+        revealed = fog.unpack(encounter.fog.revealed, encounter.ground)
+        seen = lookout.would_see(fog.viewers(encounter), token, places)
+        return list(map(bool, seen | lookout.stands_on(revealed, token, places)))
 
     def sees_some_of(self, zone: Zone) -> bool:
         if self.sighting is None:
@@ -100,7 +131,7 @@ class Views:
     @cached_property
     def known_zones(self) -> frozenset[int]:
         """The ids of the zones that the players know of."""
-        zones = _open_zones(self.encounter, self._seen_ids)
+        zones = fog.open_zones(self.encounter, self._seen_ids)
         return frozenset(zone.id for zone in zones if self.visibility.sees_some_of(zone))
 
     @cached_property
@@ -118,7 +149,7 @@ class Views:
     @cached_property
     def players_scene(self) -> Scene:
         """The scene of `players`. It shares measured zones with the other scenes here."""
-        return self._scene(self.visibility.known_board, self._seen_tokens, self._seen_zones)
+        return self._seen_scene(self.visibility.known_board)
 
     @cached_property
     def not_hidden(self) -> Scene:
@@ -127,14 +158,14 @@ class Views:
         if encounter.settings.fog == "off":
             return self.players_scene
         tokens = {key: token for key, token in encounter.tokens.items() if not token.hidden}
-        return self._scene(self.visibility.table_board, tokens, _open_zones(encounter, tokens))
+        return self._scene(self.visibility.table_board, tokens, fog.open_zones(encounter, tokens))
 
     @cached_property
     def seen_on_true_map(self) -> Scene:
         """The tokens and zones that the table sees, on the ground as it is under the fog."""
         if self.encounter.settings.fog == "off":
             return self.players_scene
-        return self._scene(self.visibility.table_board, self._seen_tokens, self._seen_zones)
+        return self._seen_scene(self.visibility.table_board)
 
     @cached_property
     def _seen_ids(self) -> frozenset[int]:
@@ -152,7 +183,16 @@ class Views:
         return tuple(_zone_as_seen(zone, self._seen_ids) for zone in zones)
 
     def _scene(self, board: Board, tokens: Mapping[int, Token], zones: Sequence[Zone]) -> Scene:
-        return Scene(board, self.encounter.settings, tokens, zones, self._measured)
+        """A scene with every mark, lit by its own tokens and zones."""
+        marks = tuple(self.encounter.marks.values())
+        return Scene(board, self.encounter.settings, tokens, zones, self._measured, marks)
+
+    def _seen_scene(self, board: Board) -> Scene:
+        """A scene of the tokens, zones, marks and light that the table sees."""
+        scene, visibility = self._scene(board, self._seen_tokens, self._seen_zones), self.visibility
+        return dataclasses.replace(
+            scene, marks=visibility.known_marks, known_lighting=visibility.lighting
+        )
 
     def _known(
         self,
@@ -180,6 +220,8 @@ class Views:
             explored=sighting.explored if sighting else None,
             in_sight=sighting.in_sight if sighting else None,
             unseen=frozenset(tokens.keys() - self._seen_ids),
+            marks=tuple(encounter.marks.values()) if for_dm else self.visibility.known_marks,
+            lighting_seen=None if for_dm else self.visibility.lighting,
         )
 
 
@@ -206,12 +248,3 @@ def _zone_as_seen(zone: Zone, seen: Container[int]) -> Zone:
     """The zone without any mention of a token that is not `seen`."""
     exempt = tuple(key for key in zone.exempt if key in seen)
     return zone if exempt == zone.exempt else replace(zone, exempt=exempt)
-
-
-def _open_zones(encounter: Encounter, tokens: Container[int]) -> list[Zone]:
-    """The zones that are not hidden, and follow nobody or one of these tokens."""
-    return [
-        zone
-        for zone in encounter.zones.values()
-        if not zone.hidden and (zone.follows is None or zone.follows in tokens)
-    ]
