@@ -14,6 +14,7 @@ from bot.maps.decoding import encoding_of
 from bot.rules.grid.ground import Door
 from bot.rules.model.creature import Creature
 from bot.rules.model.zone import Zone
+from bot.views.map_view import MapView, RouteMark, RouteOption, route_title
 
 
 def store(self: Play, field: str, *records: Any) -> None:
@@ -62,3 +63,13 @@ def provoke(
 def wide_encoding(data: bytes) -> str | None:
     encoding = encoding_of(data)
     return encoding if encoding.startswith(("utf-16", "utf-32")) else None
+
+
+SAFEST, CHEAPEST = route_title(RouteOption.SAFEST), route_title(RouteOption.CHEAPEST)
+
+
+def _titled_routes(self: MapView) -> list[tuple[RouteMark, str]]:
+    return [(route, route_title(option)) for route, option in self.route_options]
+
+
+titled_routes = property(_titled_routes)

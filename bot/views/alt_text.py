@@ -6,7 +6,7 @@ from bot.game.battlemap.doors import place_of
 from bot.rules.grid.doors import sides_of
 from bot.views import captions
 from bot.views.captions import whereabouts
-from bot.views.crop import whole_map
+from bot.views.out_of_view import out_of_view, out_of_view_caption
 from bot.views.visible import TERRAIN_NAMES, Visible, door_state
 
 LIMIT = 1024
@@ -14,7 +14,7 @@ _MOST_ROUTES = 4
 
 
 def describe(visible: Visible, labels: Mapping[int, str]) -> str:
-    """`labels` are the tokens' labels as they were drawn."""
+    """Return the alt text of a picture. `labels` are the tokens' labels as they were drawn."""
     sentences = [text[0].upper() + text[1:] + "." for text in _sentences(visible, labels)]
     return captions.as_many_as_fit(sentences, " ", LIMIT)
 
@@ -23,18 +23,21 @@ def _sentences(visible: Visible, labels: Mapping[int, str]) -> Iterator[str]:
     view, ground = visible.view, visible.known.ground
     part = "" if visible.is_whole else f", showing {visible.crop}"
     yield f"battle map, {ground.width} by {ground.height} squares{part}"
-    yield from (captions.route_caption(*titled) for titled in view.titled_routes[:_MOST_ROUTES])
-    if view.range is not None:
-        areas = (view.range.now, view.range.with_dash, view.range.provokes)
+    yield from captions.route_captions(view)[:_MOST_ROUTES]
+    if (reach := visible.range) is not None:
+        areas = (reach.now, reach.with_dash, reach.provokes)
         for name, area in zip(("in range", "with a Dash", "provokes"), areas, strict=True):
             if area.any():
-                yield f"{name} {whereabouts(area, whole_map(visible.known))}"
+                yield f"{name} {whereabouts(area, visible.crop)}"
+    casts = [area for area in visible.areas if area.caught or area.planned]
+    yield from (captions.area_caption(area, visible.crop) for area in casts)
     for token in captions.tokens_by_interest(visible):
         notes = ", ".join([labels[token.id], token.side, *captions.token_notes(visible, token)])
         yield f"{token.name} ({notes}) at {token.at}"
-    if visible.tokens_elsewhere:
-        yield f"tokens out of view: {visible.tokens_elsewhere}"
-    yield from (captions.area_caption(area, visible.crop) for area in visible.areas)
+    if distant := out_of_view(visible):
+        yield out_of_view_caption(distant)
+    zones = [area for area in visible.areas if not (area.caught or area.planned)]
+    yield from (captions.area_caption(area, visible.crop) for area in zones)
     for kind in visible.terrain:
         area = visible.cells["kinds"] & kind.value != 0
         yield f"{TERRAIN_NAMES[kind]} {whereabouts(area, visible.crop)}"

@@ -10,7 +10,7 @@ from bot.rules.grid.square import Square, format_feet
 from bot.rules.model.creature import Condition
 from bot.views.areas import ShownArea
 from bot.views.crop import Crop, bounds
-from bot.views.map_view import RouteMark
+from bot.views.map_view import MapView, RouteMark, route_title
 from bot.views.visible import Visible
 
 _LISTED = 4  # squares; any more are counted
@@ -60,6 +60,10 @@ def route_caption(route: RouteMark, title: str) -> str:
         squares = list(dict.fromkeys(str(place.square) for place in route.attacks))
         caption += f", provokes at {', '.join(squares[:5])}{'…' if squares[5:] else ''}"
     return caption
+
+
+def route_captions(view: MapView) -> list[str]:
+    return [route_caption(route, route_title(option)) for route, option in view.route_options]
 
 
 def whereabouts(area: Mask, crop: Crop) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 from typing import Literal
 
@@ -11,7 +12,18 @@ from bot.rules.grid.square import Feet, Position, Square
 from bot.rules.model.look import Look
 
 RouteKind = Literal["walk", "jump", "teleport", "push", "ruling"]
-SAFEST, CHEAPEST = "Safest", "Cheapest"
+
+
+class RouteOption(Enum):
+    """Which of two routes that a player may choose between this one is."""
+
+    SAFEST = auto()
+    CHEAPEST = auto()
+
+
+def route_title(option: RouteOption | None) -> str:
+    """Return the word that is written by a route, which is empty unless it is one of two."""
+    return option.name.title() if option else ""
 
 
 @dataclass(frozen=True)
@@ -60,7 +72,7 @@ class AreaMark:
 
 @dataclass(frozen=True)
 class MapView:
-    """`focus` and the marks say what must be in the crop; with none, show what matters most."""
+    """A map to show. `focus` and the marks must be in the crop; with none, it shows the fight."""
 
     known: Known
     style: Literal["picture", "text"]
@@ -70,13 +82,14 @@ class MapView:
     whole: bool = False  # the whole map however large, as after an import
     room: int = 1200  # the most characters of a text map with its legend
     areas: Sequence[AreaMark] = ()
+    overview: bool = False  # who is up, and the whole fight if that is legible, as a turn begins
 
     @cached_property
-    def titled_routes(self) -> list[tuple[RouteMark, str]]:
-        """Two plans from one square are a choice, and are titled as its buttons are."""
+    def route_options(self) -> list[tuple[RouteMark, RouteOption | None]]:
+        """The routes to draw. Two plans from one square are a choice: the longer is the safer."""
         routes = [route for route in self.routes if route.path]
         plans = [route for route in routes if route.planned and route.running]
         if len(plans) == len(routes) == 2 and plans[0].path[0] == plans[1].path[0]:
             cheapest, safest = sorted(plans, key=lambda plan: plan.running[-1])
-            return [(safest, SAFEST), (cheapest, CHEAPEST)]
-        return [(route, "") for route in routes]
+            return [(safest, RouteOption.SAFEST), (cheapest, RouteOption.CHEAPEST)]
+        return [(route, None) for route in routes]

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bot.game.visibility.drawn_labels import labels_as_drawn
 from bot.views.alt_text import describe
 from bot.views.captions import condition_name
-from bot.views.crop import picture_crop
+from bot.views.framing import picture_crop
 from bot.views.map_view import MapView
 from bot.views.picture import compose
-from bot.views.picture.lettering import drawable, drawn_labels
+from bot.views.picture.lettering import drawable
 from bot.views.picture.stored import MissingPictureError
 from bot.views.picture.zones import drawn_name
 from bot.views.text_map import draw_text
@@ -32,7 +33,7 @@ def draw_picture(view: MapView, pictures: Mapping[str, bytes]) -> Picture:
     call again. Bytes that are no picture, such as `b""` for one that is lost, are left out.
     """
     visible = Visible(view, picture_crop(view))
-    labels = drawn_labels(view.known)
+    labels = labels_as_drawn(view.known.tokens.values())
     data, extension = compose.draw(visible, labels, pictures)
     return Picture(data, f"map.{extension}", describe(visible, labels), _key(visible, labels))
 

@@ -1,6 +1,7 @@
 """The squares of the text map: one character each, and what each character means."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, cycle, islice
 from string import ascii_lowercase, ascii_uppercase, digits
@@ -12,7 +13,8 @@ from bot.rules.grid.ground import Door, Mask, Segments, Terrain
 from bot.rules.grid.square import Square
 from bot.rules.model.creature import PARTY
 from bot.views.captions import tokens_by_interest
-from bot.views.map_view import SAFEST
+from bot.views.crop import Crop
+from bot.views.map_view import RouteOption, route_title
 from bot.views.visible import TERRAIN_NAMES, Visible, door_state
 
 CLEAR = "."
@@ -109,20 +111,19 @@ class TextGrid:
         self._explain(level, meaning)
 
     def _add_marks(self) -> None:
-        view, crop = self.visible.view, self.visible.crop
-        if view.range is not None:
-            self._cover(view.range.provokes[crop.slices], "!", "provokes")
-            safe = ~view.range.provokes[crop.slices]
-            self._cover(view.range.with_dash[crop.slices] & safe, "°", "with a Dash")
-            self._cover(view.range.now[crop.slices] & safe, "*", "in range")
-            dash_provokes = view.range.with_dash[crop.slices] & ~safe
-            self._cover(dash_provokes, "¡", "provokes, with a Dash")
-        for route, title in view.titled_routes:
-            symbol, meaning = "°" if title == SAFEST else "*", f"{title} route".lstrip()
+        view = self.visible.view
+        if (reach := self.visible.range) is not None:
+            self._cover(reach.provokes, "!", "provokes")
+            self._cover(reach.with_dash & ~reach.provokes, "°", "with a Dash")
+            self._cover(reach.now & ~reach.provokes, "*", "in range")
+            self._cover(reach.with_dash & reach.provokes, "¡", "provokes, with a Dash")
+        for route, option in view.route_options:
+            symbol = "°" if option is RouteOption.SAFEST else "*"
+            meaning = f"{route_title(option)} route".lstrip()
             for step, place in enumerate(route.path[1:], 1):
                 mark = ("×", "too far") if route.is_beyond(step) else (symbol, meaning)
                 self._put(place.x, place.y, self._explain(*mark))
-        for route, _ in view.titled_routes:
+        for route, _ in view.route_options:
             self._put(route.path[0].x, route.path[0].y, self._explain("¤", "start"))
             for place in route.attacks:
                 self._put(place.x, place.y, self._explain("!", "provokes"))
@@ -142,15 +143,24 @@ class TextGrid:
         self._explain(_SHARED, "several tokens")
         # On a shared square the living show over the dead, and the small over the big.
         holders: dict[tuple[int, int], tuple[bool, int]] = {}
-        ranked = [
-            ((not t.has("dead"), -place.columns), t, place) for t, place in self.visible.tokens
-        ]
+        ranked = [((not t.has("dead"), -place.columns), t, place) for t, place in self._places()]
         for rank, token, place in sorted(ranked, key=lambda entry: entry[0]):
             for y in range(place.top, place.bottom):
                 for x in range(place.left, place.right):
                     is_tied = holders.get((x, y)) == rank
                     self._put(x, y, _SHARED if is_tied else self.letters[token.id])
                     holders[x, y] = rank
+
+    def _places(self) -> Iterator[tuple[Token, Crop]]:
+        """Yield each token with its squares. Each rider takes one square of its mount."""
+        seated: Counter[int] = Counter()
+        for token, place in self.visible.tokens:
+            if token.mount is None or token.mount not in self.visible.known.tokens:
+                yield token, place
+                continue
+            row, column = divmod(seated[token.mount] % place.columns**2, place.columns)
+            seated[token.mount] += 1
+            yield token, Crop.at(place.left + column, place.top + row)
 
 
 def _door_symbol(door: Door) -> str:

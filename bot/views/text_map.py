@@ -6,8 +6,9 @@ from collections.abc import Container, Iterable, Iterator
 
 from bot.rules.grid.square import Square, column_name
 from bot.views import captions
-from bot.views.crop import limited_crop, needed_columns
+from bot.views.framing import limited_crop, needed_columns
 from bot.views.map_view import MapView
+from bot.views.out_of_view import out_of_view, out_of_view_caption
 from bot.views.text_grid import TextGrid
 from bot.views.visible import Visible
 
@@ -89,7 +90,9 @@ def _legend(grid: TextGrid) -> Iterator[str]:
     for token in captions.tokens_by_interest(visible):
         notes = ", ".join([token.side, *captions.token_notes(visible, token)])
         yield f"`{grid.letters[token.id]}` {_inert(token.name)} {token.at} ({_inert(notes)})"
-    yield from (captions.route_caption(*titled) for titled in visible.view.titled_routes)
+    yield from captions.route_captions(visible.view)
+    if distant := out_of_view(visible):
+        yield _inert(out_of_view_caption(distant))
     yield from zones[_ZONES_FIRST:]
     yield from captions.height_captions(visible)
 

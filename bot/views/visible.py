@@ -10,7 +10,7 @@ from bot.rules.model.size import Size
 from bot.rules.model.zone import Zone
 from bot.views.areas import ShownArea, look_of
 from bot.views.crop import Crop, footprint, whole_map
-from bot.views.map_view import MapView
+from bot.views.map_view import MapView, RangeMark
 from bot.views.segments import joined
 
 TERRAIN_NAMES = {
@@ -60,14 +60,25 @@ class Visible:
 
     @cached_property
     def tokens(self) -> list[tuple[Token, Crop]]:
-        """Each token with its footprint, in the order of placing."""
+        """Each token with its footprint, in the order of placing. A rider has its mount's."""
         left, top, right, bottom = self.crop
         near = (
-            (token, footprint(self.known, token))
+            (token, footprint(self.known, self._carrier(token)))
             for token in self.known.tokens.values()
             if left - _WIDEST < token.at.x < right and top - _WIDEST < token.at.y < bottom
         )
         return [(token, place) for token, place in near if place.meets(self.crop)]
+
+    def _carrier(self, token: Token) -> Token:
+        return token if token.mount is None else self.known.tokens.get(token.mount, token)
+
+    @cached_property
+    def range(self) -> RangeMark | None:
+        """The view's range, cut to the crop and to the ground that has been explored."""
+        if (mark := self.view.range) is None:
+            return None
+        masks = (mark.now, mark.with_dash, mark.provokes)
+        return RangeMark(mark.token, *(mask[self.crop.slices] & self.shown for mask in masks))
 
     @property
     def tokens_elsewhere(self) -> int:

@@ -1,5 +1,6 @@
 from bot.rules.grid.square import Square
-from bot.views.crop import Crop, picture_crop
+from bot.views.crop import Crop
+from bot.views.framing import picture_crop
 from tests.views.scenes import ground, known, mask, places, route, token, view
 
 

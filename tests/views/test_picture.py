@@ -9,18 +9,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
+from bot.game.visibility.drawn_labels import labels_as_drawn
 from bot.rules.grid.ground import Door, Terrain
 from bot.rules.grid.square import Square
 from bot.rules.model.creature import Condition
 from bot.rules.model.size import Size
 from bot.rules.model.zone import Zone
-from bot.views.crop import picture_crop
+from bot.views.framing import picture_crop
 from bot.views.map_view import RangeMark, RouteKind
 from bot.views.picture import theme, tiles, zones
 from bot.views.picture.badges import badges_of
 from bot.views.picture.cache import SHELVES
 from bot.views.picture.canvas import Canvas
-from bot.views.picture.lettering import drawn_labels
 from bot.views.picture.routes import tracks_of
 from bot.views.picture.seating import seat_tokens
 from bot.views.picture.surfaces import Indexed
@@ -171,7 +171,7 @@ def test_labels_that_the_font_lacks_are_numbered():
     names = ["勇者", "魔王", "ÉM", "ЯР", "#1"]
     table = known(BLANK, *(token(n, name, f"A{n + 1}", name) for n, name in enumerate(names)))
 
-    assert list(drawn_labels(table).values()) == ["#2", "#3", "ÉM", "ЯР", "#1"]
+    assert list(labels_as_drawn(table.tokens.values()).values()) == ["#2", "#3", "ÉM", "ЯР", "#1"]
     picture = draw_picture(view(table), {})
     assert "魔王 (#3, party) at A2" in picture.alt
     assert picture.key.startswith("#2 is 勇者 · #3 is 魔王")

@@ -16,17 +16,15 @@ from bot.game.parsing.default_token import any_token, usual_token
 from bot.game.parsing.tokens import find_place, find_token, matching
 from bot.game.phrases import counted
 from bot.game.play import Play
-from bot.game.state.offer import Offer
 from bot.game.visibility.known import Known
 from bot.rules.cover import Cover
 from bot.rules.grid.square import Square, format_feet, parse_square
 from bot.rules.model.creature import Mode
 from bot.rules.pathfinding.reachable import Range
 from bot.rules.sight import Hindrance
-from bot.views.crop import picture_crop, whole_map
 from bot.views.map_view import MapView, RangeMark
 from bot.views.markdown import bold, escape
-from bot.views.reply import Button, Reply
+from bot.views.reply import Reply
 from bot.views.tokens import status_line
 
 _GOING = {Mode.FLY: "Flying", Mode.SWIM: "Swimming", Mode.BURROW: "Burrowing"}
@@ -66,9 +64,7 @@ async def show_map(
         known = play.view if alone else play.views.players
         view = MapView(known, style or known.settings.style, _focus(known, focus))
         title = f"{bold(known.name)} · " if known.name else ""
-        cropped = view.style == "picture" and picture_crop(view) != whole_map(known)
-        row = [Button("Whole map", Offer("whole-map"))] if cropped else []
-        return Reply(messages([title + status_line(known)], private=alone, rows=[row], view=view))
+        return Reply(messages([title + status_line(known)], private=alone, view=view))
 
     return await ctx.read(answer)
 

@@ -18,6 +18,7 @@ from bot.game.state.dangling_references import without_dangling_references
 from bot.game.state.offer import Offer
 from bot.service import Call, Service
 from bot.views.reply import Message, Reply
+from bot.views.whole_map import with_whole_map_button
 
 _Result = TypeVar("_Result")
 
@@ -95,4 +96,5 @@ def stamped(reply: Reply, encounter: int) -> Reply:
         choices = [replace(c, offer=offer(c.offer)) for c in old.menu.choices] if old.menu else []
         return replace(old, rows=rows, menu=old.menu and replace(old.menu, choices=choices))
 
-    return replace(reply, messages=[message(m) if m.offers else m for m in reply.messages])
+    messages = map(with_whole_map_button, reply.messages)
+    return replace(reply, messages=[message(m) if m.offers else m for m in messages])

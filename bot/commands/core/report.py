@@ -95,7 +95,9 @@ def _map_of(known: Known, events: Sequence[Event], whole: bool) -> MapView:
     about = dict.fromkeys(key for event in events if shows_map(event) for key in event.tokens)
     focus = [known.tokens[key].at for key in about if key in known.tokens]
     focus += [square for event in events for square in event.squares]
-    return MapView(known, known.settings.style, focus, route_marks(events), whole=whole)
+    overview = any(isinstance(event, TurnBegan) for event in events)
+    routes = route_marks(events)
+    return MapView(known, known.settings.style, focus, routes, whole=whole, overview=overview)
 
 
 def _buttons(play: Play, events: Sequence[Event], change: int) -> list[list[Button]]:

@@ -12,6 +12,7 @@ from bot.views.map_view import MapView
 from bot.views.markdown import bold
 from bot.views.reply import Message
 from bot.views.tokens import status_line
+from bot.views.whole_map import with_whole_map_button
 
 
 def wants_pin(encounter: Encounter, exists: bool) -> bool:
@@ -25,8 +26,10 @@ def pinned_message(encounter: Encounter) -> tuple[str, Message]:
     table = known(encounter, for_dm=False)
     text = f"{bold(encounter.header.name or 'The board')}\n{status_line(table)}"
     focus = [token.at for token in table.tokens_up]
-    message = Message(text, map=MapView(table, table.settings.style, focus), rows=[[CATCH_UP]])
-    return _fingerprint(table, text), message
+    message = Message(
+        text, map=MapView(table, table.settings.style, focus, overview=True), rows=[[CATCH_UP]]
+    )
+    return _fingerprint(table, text), with_whole_map_button(message)
 
 
 def _as_drawn(token: Token) -> tuple[object, ...]:

@@ -33,7 +33,7 @@ async def remind(ctx: Context, key: str) -> Reply:
         up, awaited = table.tokens_up, order.awaited(table)
         names = bold(listed(token.name for token in up))
         line = f"A reminder: the table is waiting for {names}. {users(awaited)}"
-        view = MapView(table, table.settings.style, [token.at for token in up])
+        view = MapView(table, table.settings.style, [token.at for token in up], overview=True)
         rows, menu = [turn_buttons(up)], destination_menu(table)
         return Reply(
             messages([line], private=False, rows=rows, view=view, pings=awaited, menu=menu)

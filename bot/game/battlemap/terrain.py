@@ -59,7 +59,10 @@ def paint(play: Play, kind: str, area: str, size: Size | None, height: int | Non
         play.delete(*doors_filling(encounter, squares))
     play.update(ground=Ground.of(cells, ground.walls, ground.windows))
     play.tell(
-        f"{text[0].upper()}{text[1:]} at {region.name}.", region.squares, squares=region.corners
+        f"{text[0].upper()}{text[1:]} at {region.name}.",
+        region.squares,
+        shows_map=True,
+        squares=region.corners,
     )
     _follow_the_floor(play, before, falling=flag is Terrain.PIT)
 

@@ -93,7 +93,7 @@ def add_wall(play: Play, area: str, edge: Edge | None, kind: Kind) -> None:
     where = _where(region, edge) if edge or not is_door else f"in {region.name}"
     doors = [OnTheMap(door) for key, door in play.encounter.doors.items() if key not in old_doors]
     text = f"A {kind.replace('-', ' ')} {where}."
-    play.tell(text, region.squares, *doors, squares=region.corners)
+    play.tell(text, region.squares, *doors, shows_map=True, squares=region.corners)
 
 
 def _check_clear_of_tokens(before: Scene, after: Scene) -> None:
@@ -168,7 +168,7 @@ def remove_wall(play: Play, area: str, edge: Edge | None, kind: Kind | None) -> 
         )
     # To the table, a secret door was a wall.
     text = f"The {'wall' if kind == 'secret-door' else what} {where} is gone."
-    play.tell(text, region.squares, squares=region.corners)
+    play.tell(text, region.squares, shows_map=True, squares=region.corners)
 
 
 def _where(region: Region, edge: Edge | None) -> str:

@@ -8,12 +8,11 @@ from bot.game.state.encounter import Token
 
 # Latin, Greek and Cyrillic letters, all of which the picture's font has.
 DRAWN_LETTERS = re.compile("[ -~À-ÖØ-öø-ſƠơƯưȘ-țΆΈ-ΊΌΎ-ΡΣ-ώЀ-ҁҊ-ԓẠ-ỹ]")
-_LONGEST_LABEL = 5
 
 
 def labels_as_drawn(tokens: Iterable[Token]) -> dict[int, str]:
     """Returns each token's drawn label by its id: `#1`, `#2`… if its own cannot be drawn."""
-    tokens = list(tokens)
+    tokens = sorted(tokens, key=lambda token: token.hidden)  # so that a DM has the same numbers
     labels, taken, number = {}, {token.label for token in tokens}, 0
     for token in tokens:
         label = token.label if token.label.isascii() else _in_drawn_letters(token.label)
@@ -22,7 +21,7 @@ def labels_as_drawn(tokens: Iterable[Token]) -> dict[int, str]:
                 number += 1
                 label = f"#{number}"
             taken.add(label)
-        labels[token.id] = label[:_LONGEST_LABEL]
+        labels[token.id] = label
     return labels
 
 

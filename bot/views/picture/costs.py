@@ -7,6 +7,7 @@ from itertools import pairwise
 from PIL import Image
 
 from bot.rules.grid.square import format_feet
+from bot.views.map_view import route_title
 from bot.views.picture import theme
 from bot.views.picture.canvas import Canvas, between
 from bot.views.picture.lettering import pill
@@ -46,7 +47,7 @@ def draw_totals(canvas: Canvas, tracks: Sequence[Track], tokens: Sequence[Point]
 
 def _draw_total(canvas: Canvas, track: Track, busy: Sequence[Point]) -> None:
     route, last = track.route, len(track.points) - 1
-    text = f"{track.title} {format_feet(route.running[-1])}".lstrip()
+    text = f"{route_title(track.option)} {format_feet(route.running[-1])}".lstrip()
     shown = next((step for step in range(last, 0, -1) if canvas.shows(track.points[step])), 0)
     if shown < last:
         text += f" to {route.path[-1].square}"
@@ -56,11 +57,11 @@ def _draw_total(canvas: Canvas, track: Track, busy: Sequence[Point]) -> None:
     dx, dy = radius + total.width / 2, radius + total.height * 0.42
     # Away from where it came from; but one of two that end together stays by its own route.
     came_from = track.points[max(0, shown - 2)][1] - y
-    if came_from > 0 if track.title else came_from < 0:
+    if came_from > 0 if track.option else came_from < 0:
         dy = -dy
     sides = [(x, y - dy), (x, y + dy), (x + dx, y), (x - dx, y)]
     corners = [(x + across * 0.9, y + down) for down in (-dy, dy) for across in (dx, -dx)]
-    places = [sides[0], *corners[:2], *sides[1:], *corners[2:]] if track.title else sides + corners
+    places = [sides[0], *corners[:2], *sides[1:], *corners[2:]] if track.option else sides + corners
     margin = canvas.scale * 0.3
     near = [at for at in busy if abs(at[0] - x) < 3 * dx and abs(at[1] - y) < 3 * abs(dy)]
 

@@ -6,8 +6,6 @@ from functools import lru_cache
 from PIL import Image, ImageDraw, ImageFont
 from ttf_opensans import OPENSANS_BOLD
 
-from bot.game.visibility.drawn_labels import labels_as_drawn
-from bot.game.visibility.known import Known
 from bot.views.picture import theme
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.sketch import Sketch
@@ -90,11 +88,6 @@ def drawable(text: str) -> str | None:
             return None
         letters.append(form)
     return "".join(letters).strip() or None
-
-
-def drawn_labels(known: Known) -> dict[int, str]:
-    """Each token's label as it is drawn: `#1`, `#2`… for those that cannot be."""
-    return labels_as_drawn(known.tokens.values())
 
 
 @lru_cache(maxsize=2048)

@@ -10,7 +10,7 @@ from PIL import Image
 
 from bot.game.state.encounter import Token
 from bot.game.visibility.known import Known
-from bot.views.map_view import CHEAPEST, RouteMark
+from bot.views.map_view import RouteMark, RouteOption
 from bot.views.picture import theme, token_sprites
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.canvas import Canvas, between
@@ -34,7 +34,7 @@ class Track(NamedTuple):
     """A route, with the pixel at which each of its places is drawn, and the mover's width there."""
 
     route: RouteMark
-    title: str
+    option: RouteOption | None
     points: list[Point]
     widths: list[int]
     mover: Token | None
@@ -42,12 +42,12 @@ class Track(NamedTuple):
     def colour(self, step: int) -> Colour:
         if self.route.is_beyond(step):
             return theme.DANGER
-        return theme.PUSH if self.title == CHEAPEST else _COLOURS[self.route.kind]
+        return theme.PUSH if self.option is RouteOption.CHEAPEST else _COLOURS[self.route.kind]
 
 
 def tracks_of(canvas: Canvas, visible: Visible) -> list[Track]:
     known, tracks = visible.known, []
-    for route, title in visible.view.titled_routes:
+    for route, option in visible.view.route_options:
         mover, widths = _mover(known, route), [route.width] * len(route.path)
         if mover and route.width > 1:  # it may squeeze
             widths = [known.scene.width_of(mover, place.square) for place in route.path]
@@ -55,7 +55,7 @@ def tracks_of(canvas: Canvas, visible: Visible) -> list[Track]:
             canvas.at(place.x + width / 2, place.y + width / 2)
             for place, width in zip(route.path, widths, strict=True)
         ]
-        tracks.append(Track(route, title, _in_lanes(canvas, middles), widths, mover))
+        tracks.append(Track(route, option, _in_lanes(canvas, middles), widths, mover))
     return tracks
 
 

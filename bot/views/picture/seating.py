@@ -36,24 +36,39 @@ class Seat(NamedTuple):
 
 def seat_tokens(tokens: Sequence[tuple[Token, Crop]], crop: Crop) -> list[Seat]:
     """In the order of drawing: the dead first, then the larger beneath the smaller."""
-    mounts = {token.id: place for token, place in tokens}
+    ids = {token.id for token, _ in tokens}
     groups: dict[tuple[Crop, bool], list[Token]] = defaultdict(list)
-    seats = []
+    riders: dict[Crop, list[Token]] = defaultdict(list)
     for token, place in tokens:
-        mount = mounts.get(token.mount) if token.mount is not None else None
-        if mount and mount.columns > place.columns:
-            width = place.columns * _RIDER
-            seats.append(
-                Seat(token, mount.left + mount.columns / 2, mount.top + width * 0.7, width)
-            )
+        if token.mount in ids and place.columns > 1:
+            riders[place].append(token)
         else:
             groups[place, token.has("dead")].append(token)
-    for (place, _), group in groups.items():
-        seats += _share(place, group)
+    seats = [seat for (place, _), group in groups.items() for seat in _share(place, group)]
+    seats += [seat for place, group in riders.items() for seat in _ride(place, group)]
     seats.sort(key=lambda seat: (not seat.token.has("dead"), -seat.width))
     return [
         _clear_label(seat, seats[index + 1 :], crop) if seat.width > 1 else seat
         for index, seat in enumerate(seats)
+    ]
+
+
+def _ride(mount: Crop, riders: list[Token]) -> list[Seat]:
+    """Seat riders in rows along the top of their mount, which leaves room for its label below."""
+    across = min(len(riders), max(mount.columns, math.ceil(math.sqrt(2 * len(riders)))))
+    rows = math.ceil(len(riders) / across)
+    pitch = min(mount.columns / across, (mount.columns - 0.6) / rows)
+    pitch = min(pitch, max(rider.size.width for rider in riders))
+    left, top = mount.left + (mount.columns - across * pitch) / 2, mount.top + 0.1
+    return [
+        Seat(
+            rider,
+            left + (index % across + 0.5) * pitch,
+            top + (index // across + 0.5) * pitch,
+            min(pitch, rider.size.width * _RIDER),
+            sharers=len(riders) if pitch < _RIDER else 1,
+        )
+        for index, rider in enumerate(riders)
     ]
 
 

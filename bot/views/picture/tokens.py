@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from string import ascii_letters
 
 from bot.views.captions import tokens_by_interest
 from bot.views.picture import theme, token_sprites
@@ -92,8 +91,6 @@ class TokenLayer:
             snug = size < canvas.points(21)
             height = min(size * (0.5 if snug else 0.42), canvas.scale * 0.34 + size * 0.16)
             room = size * (0.78 if snug else 0.72)
-            if seat.is_crowded and len(label) > 2:
-                label = label[0] + (label.lstrip(ascii_letters)[-2:] or label[1])
             canvas.write(fitted(label, round(height), round(room)), centre, ink)
 
     def _draw_grapples(self) -> None:
