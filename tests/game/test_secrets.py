@@ -4,7 +4,7 @@ import pytest
 
 from bot.maps.export import write_export
 from bot.maps.reading import read_map
-from bot.views.render import draw_text
+from bot.views.render import draw_picture, draw_text
 
 LURKER = "Lurker side:enemies hidden:true"
 
@@ -257,7 +257,8 @@ def test_an_open_change_of_ground_is_told_alike_after_an_unseen_one(new_table):
     for table in tables:
         table.does("ann", "/door open C1", "/undo")
     told = [table.does("dm", "/terrain rubble A1").messages[0] for table in (plain, secretive)]
-    assert [(message.text, message.map) for message in told] == [(told[0].text, None)] * 2
+    one, other = ((message.text, draw_picture(message.map, {})) for message in told)
+    assert one == other
 
 
 def test_a_dm_who_opens_a_secret_door_is_told_that_it_still_needs_revealing(table):
