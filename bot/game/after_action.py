@@ -67,9 +67,12 @@ def _end_grapples_and_fall(play: Play) -> None:
                 play.update_token(
                     token, flying=can_stay_flying(play.views.everything, play.token(key))
                 )
-            may_be_aloft = token.elevation or not play.views.everything.board.is_flat
-            if may_be_aloft and (fall := fall_of(play.views.everything, play.token(key))):
-                land(play, play.token(key), fall)
+        # All fall at once, so that a grappler and the creature it holds land together.
+        truth = play.views.everything
+        for creature in truth.creatures.values():
+            may_be_aloft = creature.elevation or not truth.board.is_flat
+            if may_be_aloft and (fall := fall_of(truth, creature)):
+                land(play, play.token(creature), fall)
 
 
 def _check_grapples(play: Play, token: Token) -> None:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from bot.game.phrases import counted, listed
-from bot.game.state.encounter import Token
+from bot.game.state.encounter import ORDERED, Token
 from bot.game.visibility.known import Known
 from bot.rules.grid.square import format_feet
 from bot.rules.model.creature import Condition, Creature, Mode, Speeds
 from bot.rules.movement.speed import burdens, feet_left, main_mode, speeds_here, stopped_by
 from bot.rules.scene import Scene
-from bot.rules.srd.conditions import AS_TRAIT, in_edition, title_of
+from bot.rules.srd.conditions import AS_TRAIT, condition_effect, in_edition, title_of
 
 
 def _speed_line(speeds: Speeds) -> str:
@@ -78,9 +78,14 @@ def way_to_move_again(scene: Scene, token: Creature) -> str:
 
 def condition_line(view: Known, held: Condition) -> str:
     text = title_of(held.name) + (f" {held.level}" if held.level else "")
+    effect = condition_effect(held.name, held.level, view.settings.rules)
     if held.source is not None and held.source in view.tokens:
         preposition = "of" if held.name == "frightened" else "by"
+        if effect.until_source_turn and held.rounds is None:
+            preposition = "until the next turn of" if view.mode in ORDERED else "for a turn, from"
         text += f" {preposition} {view.tokens[held.source].name}"
+    if effect.until_own_turn and held.rounds is None:
+        text += " until its next turn"
     if held.rounds is not None:
         text += f" for {counted(held.rounds, 'turn')}"
     return text

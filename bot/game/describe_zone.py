@@ -17,6 +17,8 @@ _MOMENTS: dict[Trigger, str] = {
     "step": "for each square moved into or within it",
     "enter": "on entering",
     "enter-once": "on a turn's first entry",
+    "enter-square": "on a turn's first step into any square of it",
+    "enter-own-turn": "on entering during one's own turn",
     "arrive": "when it moves over a creature",
     "start": "on starting a turn there",
     "end": "on ending a turn there",

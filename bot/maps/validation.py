@@ -322,7 +322,12 @@ def _past_turn(turn: PastTurn, encounter: Encounter) -> PastTurn:
         if token := encounter.tokens.get(record.token):
             _check_turn(record.state, "an earlier turn")
             ended.append(replace(record, timed=_conditions(record.timed, token, encounter)))
-    return replace(turn, up=_among(turn.up, encounter.tokens), ended=tuple(ended))
+    expired = tuple(
+        (key, _conditions(held, encounter.tokens[key], encounter))
+        for key, held in turn.expired
+        if key in encounter.tokens
+    )
+    return replace(turn, up=_among(turn.up, encounter.tokens), ended=tuple(ended), expired=expired)
 
 
 def _is_pending(ruling: Ruling, encounter: Encounter) -> bool:

@@ -169,3 +169,27 @@ def test_at_speed_0_a_route_is_still_priced_for_a_dm_to_allow(mover, allowance):
     scene = draw("a : .", a=mover)
     assert prices(scene, "C1", allowance=allowance) == [10, 5]
     assert paid_steps(scene, "C1", allowance=allowance) == 0
+
+
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_a_monk_runs_across_water_but_swims_under_it(rules):
+    scene = draw("a ~ ~", a=who("medium", "unarmored-movement-9"), rules=rules)
+    assert prices(scene, "1e 1down 1e") == [5, 10, 10]
+
+
+@pytest.mark.parametrize(
+    ("speeds", "feet"), [({"climb": 30, "swim": 30}, 5), ({"climb": 30}, 10), ({}, 15)]
+)
+def test_a_big_creature_in_water_and_on_a_cliff_pays_for_each_speed_that_it_lacks(speeds, feet):
+    board = """
+        a a ~
+        a a ^
+    """
+    assert prices(draw(board, a=who("large", **speeds)), "1e") == [feet]
+
+
+@pytest.mark.parametrize(("rules", "squares"), [("2024", 4), ("2014", 3)])
+def test_the_grappler_feat_helps_with_dragging_only_in_2024(rules, squares):
+    held = who(has=[caused("grappled", "a")])
+    scene = draw("b a . . . .", a=who("medium", "grappler"), b=held, rules=rules)
+    assert paid_steps(scene, "4e") == squares

@@ -23,6 +23,10 @@ def start_grapple(play: Play, grappler: Token, target: Token) -> None:
             f"{target.name} is {target.size.title()} and {grappler.name} is "
             f"{grappler.size.title()}. One can grapple a creature at most one size larger."
         )
+    if target.id in grappler.sources_of("charmed"):
+        raise RefusedError(
+            f"{grappler.name} is Charmed by {target.name}, and cannot attack or grapple it."
+        )
     if "grappled" in target.immunities:
         raise RefusedError(f"{target.name} is immune to Grappled, as the stat block says.")
     if not within_reach(scene, grappler, target):

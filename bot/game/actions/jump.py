@@ -57,7 +57,9 @@ def jump(play: Play, token: Token, to: str, height: int | None) -> None:
     check_has_speed(play, mover, "jump")
     # A player is told only of the problems that the party knows about.
     if not play.is_dm:
-        _checked_jump(play.fork(), movement_for(play, play.view.scene, token, order), square, rise)
+        _checked_jump(
+            play.fork(), movement_for(play, play.known_scene(mover), token, order), square, rise
+        )
     movement = movement_for(play, play.scene_for(mover), token, order)
     try:
         planned = _checked_jump(play, movement, square, rise)
@@ -79,7 +81,7 @@ def _checked_jump(play: Play, movement: Movement, square: Square, rise: int) -> 
         planned = plan_jump(movement, square, rise)
     except IllegalJumpError as error:
         raise RefusedError(_why_illegal(movement, error, rise)) from None
-    check_can_pay(play, play.token(movement.mover), planned.feet, "make that jump")
+    check_can_pay(play, play.token(movement.mover), planned.feet, "make that jump", dragging=True)
     return planned
 
 

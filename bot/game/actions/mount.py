@@ -11,8 +11,10 @@ from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.game.turns.order import check_turn
+from bot.rules.grid.distance import Body
 from bot.rules.grid.square import SQUARE_FEET, Feet, Position, Square, format_feet
 from bot.rules.movement.falling import can_stay_flying
+from bot.rules.movement.fear import fears_approached
 from bot.rules.movement.free_space import nearest_free
 from bot.rules.movement.hazards import Hazards
 from bot.rules.movement.speed import half_speed
@@ -40,6 +42,7 @@ def mount(play: Play, rider: Token, steed: Token) -> None:
         raise out_of_reach_error(
             play, rider, steed, f"{steed.name} must be within 5 ft to be mounted."
         )
+    _check_fear(known, rider, known.body(rider), known.body(steed))
     feet = _pay_half_speed(play, rider, "mount")
     play.update_token(rider, mount=steed.id, at=steed.at, elevation=steed.elevation, flying=False)
     play.tell(
@@ -49,6 +52,9 @@ def mount(play: Play, rider: Token, steed: Token) -> None:
         steed,
         shows_map=True,
     )
+    # A rider's feet are off the ground, so only zones that fill the air count.
+    step = [(rider.position, steed.position, True)]
+    tell_all_hazards(play, rider, lambda scene: Hazards(scene, rider).along(step))
 
 
 def dismount(play: Play, rider: Token, to: str) -> None:
@@ -72,12 +78,24 @@ def dismount(play: Play, rider: Token, to: str) -> None:
         free = [s for s in nearest_free(known, rider, steed.at, square) if is_mapped(play, s)]
         raise NoRoomError(f"{square} is not within 5 ft of {steed.name}.", free)
     ground = check_room(play, scene, rider, square)
+    if not rider.has("prone"):
+        _check_fear(known, rider, known.body(steed), beside)
     end = _landing(scene, rider, steed, square)
     aloft = end != ground
     relocate(play, rider, end, flying=aloft and can_stay_flying(scene, rider), loose=aloft)
     play.tell(f"{rider.name} {text} {left_text(play, rider)}", rider, shows_map=True)
     tell_all_hazards(play, rider, lambda scene: Hazards(scene, rider).along([(start, end, False)]))
     note_secrets_met(play, rider, [end])
+
+
+def _check_fear(scene: Scene, rider: Token, before: Body, after: Body) -> None:
+    """Refuse to let a Frightened rider mount or dismount toward the source of its fear."""
+    if feared := fears_approached(scene, rider, before, after):
+        names = listed(source.name for source in feared)
+        raise RefusedError(
+            f"{rider.name} is Frightened of {names}, and cannot willingly move closer, as that "
+            "would. Go no nearer than now."
+        )
 
 
 def _landing(scene: Scene, rider: Token, steed: Token, square: Square) -> Position:

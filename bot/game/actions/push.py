@@ -1,11 +1,12 @@
 """Pushes and pulls."""
 
+from msgspec.structs import replace
+
 from bot.game import limits
 from bot.game.effects.falling import land
-from bot.game.effects.hazards import cross_hazards, note_secrets_met
-from bot.game.effects.relocate import relocate, tell_of_sharing
+from bot.game.effects.hazards import cross_hazards, is_own_turn, note_secrets_met
+from bot.game.effects.relocate import relocate, tell_of_saves_to_stay_mounted, tell_of_sharing
 from bot.game.errors import RefusedError, within
-from bot.game.move.spending import carrier
 from bot.game.parsing.areas import find_direction
 from bot.game.parsing.tokens import find_place
 from bot.game.permissions.tokens import is_own, may_run
@@ -14,16 +15,15 @@ from bot.game.state.encounter import Token
 from bot.game.state.events import Moved, MoveKind
 from bot.rules.grid.distance import Body, level_range
 from bot.rules.grid.square import SQUARE_FEET, Direction, Square, format_feet
-from bot.rules.movement.falling import drop, hovers
+from bot.rules.movement.falling import can_stay_flying, drop, hovers
 from bot.rules.movement.push import heading, shove
-from bot.rules.srd.editions import STAY_MOUNTED
 
 
 def push_token(
     play: Play, token: Token, feet: int, away: str | None, toward: str | None, direction: str | None
 ) -> None:
     within(feet, SQUARE_FEET, limits.FEET, "A push", " ft")
-    mover = carrier(play, token)
+    mover = replace(play.token(token), mount=None)  # a rider is pushed off its mount
     scene, known = play.scene_for(mover), play.known_scene(mover)
     way, puller = _aim(play, token, away, toward, direction)
     pushed = shove(known, mover, way, feet, puller)
@@ -38,8 +38,13 @@ def push_token(
         play.revealed = True
         return
     falls = pushed.over_an_edge and not hovers(scene, mover)
+    aloft = scene.height_of(mover) > 0
     flying = mover.flying or (pushed.over_an_edge and not falls)
-    moved = relocate(play, mover, path[-1], flying=flying, loose=scene.height_of(mover) > 0)
+    if token.mount is not None:
+        play.tell(f"{token.name} is knocked out of the saddle.", token)
+        play.update_token(token, mount=None)
+        flying |= aloft and can_stay_flying(scene, mover)
+    moved = relocate(play, mover, path[-1], flying=flying, loose=aloft and not flying)
     play.update_turn(mover, run_up=0)
     across, down = abs(path[-1].x - path[0].x), abs(path[-1].y - path[0].y)
     text = f"{format_feet(level_range(across, down, scene.options.diagonals))} of forced movement"
@@ -55,9 +60,9 @@ def push_token(
             width=mover.size.width,
         )
     )
-    for rider in scene.riders_of(mover):
-        play.tell(f"{rider.name}, to stay mounted: {STAY_MOUNTED}.", rider)
-    cross_hazards(play, scene, mover, path, [mover.flying] * (len(path) - 1))
+    tell_of_saves_to_stay_mounted(play, mover)
+    own_turn = is_own_turn(play, mover, forced=True)
+    cross_hazards(play, scene, mover, path, [mover.flying] * (len(path) - 1), own_turn=own_turn)
     if falls:
         land(play, moved, drop(scene, moved))
     tell_of_sharing(play, mover)

@@ -1,7 +1,7 @@
 """Teleports."""
 
 from bot.game.effects.free_space import NoRoomError, check_room, square_in_view
-from bot.game.effects.hazards import note_secrets_met, tell_all_hazards
+from bot.game.effects.hazards import is_own_turn, note_secrets_met, tell_all_hazards
 from bot.game.effects.relocate import relocate
 from bot.game.errors import RefusedError
 from bot.game.move.spending import charge, check_can_pay, left_text
@@ -10,6 +10,7 @@ from bot.game.state.encounter import Token
 from bot.game.state.events import Moved, MoveKind
 from bot.rules.grid.square import SQUARE_FEET, format_feet
 from bot.rules.movement.falling import can_stay_flying
+from bot.rules.movement.fear import fears_approached
 from bot.rules.movement.hazards import Hazards
 
 
@@ -50,7 +51,17 @@ def teleport(play: Play, token: Token, to: str) -> None:
             above_ground=height,
         )
     )
+    for source in fears_approached(scene, token, scene.body(token), scene.body(token, end)):
+        play.tell(
+            f"{token.name} is now closer to {source.name}, and the Frightened cannot move closer "
+            "by choice. If it was by choice: /undo.",
+            token,
+            source,
+        )
+    own_turn = is_own_turn(play, token)
     tell_all_hazards(
-        play, token, lambda scene: Hazards(scene, token).on_arrival(start, end, flying=aloft)
+        play,
+        token,
+        lambda scene: Hazards(scene, token, own_turn=own_turn).on_arrival(start, end, flying=aloft),
     )
     note_secrets_met(play, token, [end])

@@ -92,7 +92,10 @@ def add_condition(
         within(level, 1, DEADLY_EXHAUSTION, "Exhaustion's level")
     if rounds is not None:
         within(rounds, 1, limits.ROUNDS, "rounds")
-    rounds = rounds or condition_effect(name, 0, play.encounter.settings.rules).lasts or None
+    effect = condition_effect(name, 0, play.encounter.settings.rules)
+    rounds = rounds or effect.lasts or None
+    if effect.until_source_turn and not (source or rounds):
+        source = _likely_source(play, tokens)
     immune = [token for token in tokens if name in token.immunities]
     if len(immune) == len(tokens):
         who = with_verb(token.name for token in immune)
@@ -115,6 +118,12 @@ def add_condition(
         )
     _sum_up(play, start, tokens, f"{_verb(name)} {title}.", f"{_VERBS[_verb(name)]} {title}.")
     play.tell_of_each(immune, f"is immune to {title}.", f"are immune to {title}.")
+
+
+def _likely_source(play: Play, targets: Sequence[Token]) -> Token | None:
+    """Return the one token whose turn it is, unless it is among the targets."""
+    up = play.views.players.tokens_up
+    return up[0] if len(up) == 1 and all(up[0].id != each.id for each in targets) else None
 
 
 def apply_condition(
@@ -205,8 +214,8 @@ def remove_condition(
             for held in play.token(token).conditions
             if held.name == name and (source is None or held.source == source.id)
         ]
-        if found and name == "prone" and play.scene_for(token).effect(token).falls_prone:
-            raise RefusedError(f"{token.name} is Unconscious, and so Prone. Remove that first.")
+        if found and name == "prone":
+            check_may_stop_being_prone(play, token)
         if found and level and found[0].level > level:
             apply_condition(play, token, replace(found[0], level=found[0].level - level))
         elif found:
@@ -219,6 +228,14 @@ def remove_condition(
         raise _nothing_to_remove(tokens, name, source)
     lost = f"{title_of(name)} levels." if level else f"{title_of(name)}."
     _sum_up(play, start, tokens, f"loses {lost}", f"lose {lost}")
+
+
+def check_may_stop_being_prone(play: Play, token: Token) -> None:
+    """Refuse if another condition, such as Unconscious, keeps the token Prone."""
+    for held in token.conditions:
+        if condition_effect(held.name, held.level, play.encounter.settings.rules).falls_prone:
+            cause = f"{_verb(held.name)} {title_of(held.name)}"
+            raise RefusedError(f"{token.name} {cause}, and so Prone. Remove that first.")
 
 
 def _nothing_to_remove(tokens: Sequence[Token], name: str, source: Token | None) -> RefusedError:

@@ -2,10 +2,8 @@
 
 from collections.abc import Mapping
 
-from bot.game.effects.hazards import (
-    cross_hazards,
-)
-from bot.game.effects.relocate import relocate, tell_of_sharing
+from bot.game.effects.hazards import cross_hazards, is_own_turn
+from bot.game.effects.relocate import relocate, tell_of_saves_to_stay_mounted, tell_of_sharing
 from bot.game.play import Play
 from bot.rules.grid.square import Position
 from bot.rules.model.creature import Creature
@@ -29,5 +27,7 @@ def drag(play: Play, scene: Scene, mover: Creature, paths: Mapping[int, list[Pos
             elif height < 0:
                 way += ", under water"
             play.tell(f"{held.name} is {way}.", held, mover)
+            tell_of_saves_to_stay_mounted(play, held)
             tell_of_sharing(play, held)
-        cross_hazards(play, scene, held, places, [False] * (len(places) - 1))
+        own_turn = is_own_turn(play, held, forced=True)
+        cross_hazards(play, scene, held, places, [False] * (len(places) - 1), own_turn=own_turn)

@@ -1,9 +1,7 @@
 """Falls: where a creature lands, the damage to roll, and Prone."""
 
 from bot.game.effects.conditions import apply_condition
-from bot.game.effects.hazards import (
-    tell_all_hazards,
-)
+from bot.game.effects.hazards import is_own_turn, tell_all_hazards
 from bot.game.effects.relocate import relocate
 from bot.game.play import Play
 from bot.rules.grid.square import Position
@@ -26,4 +24,5 @@ def land(play: Play, token: Creature, fall: Fall) -> None:
         play.tell(f"{creature.name} {text}.", creature, shows_map=True)
         if fall.dice and not creature.has("dead"):
             apply_condition(play, play.token(creature), Condition("prone"), thrown=False)
-    tell_all_hazards(play, token, lambda scene: Hazards(scene, token).along([(start, end, False)]))
+    own_turn, steps = is_own_turn(play, token, forced=True), [(start, end, False)]
+    tell_all_hazards(play, token, lambda s: Hazards(s, token, own_turn=own_turn).along(steps))

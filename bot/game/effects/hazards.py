@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from bot.game.phrases import listed
 from bot.game.play import Play
+from bot.game.state.encounter import ORDERED
 from bot.game.visibility.audience import Passing
 from bot.rules.grid.distance import Body
 from bot.rules.grid.square import Position
@@ -34,7 +35,9 @@ def tell_hazards(
             Passing(token.id, triggered.places),
         )
         met = play.token(token).turn.hazards_met
-        if triggered.zone.hazard and not when and triggered.zone.id not in met:
+        hazard = triggered.zone.hazard
+        counts = hazard and not when and (hazard.once_a_turn or not triggered.as_cast)
+        if counts and triggered.zone.id not in met:
             play.update_turn(token, hazards_met=(*met, triggered.zone.id))
 
 
@@ -46,6 +49,17 @@ def forget_earlier_hazards(play: Play, token: Creature) -> None:
     turn = play.token(token).turn
     if play.encounter.turns.mode == "free" and turn.hazards_met and not turn.spent:
         play.update_turn(token, hazards_met=())
+
+
+def is_own_turn(play: Play, token: Creature, *, forced: bool = False) -> bool:
+    """Whether something happens during the token's own turn.
+
+    With no turn order to go by, only `forced` movement is taken to be on another creature's turn.
+    """
+    turns = play.encounter.turns
+    if turns.mode not in ORDERED or not play.is_seen(token):
+        return not forced
+    return any(each.id in turns.up for each in play.riding_party(token))
 
 
 def tell_all_hazards(
@@ -66,7 +80,13 @@ def tell_all_hazards(
 
 
 def cross_hazards(
-    play: Play, scene: Scene, token: Creature, path: Sequence[Position], flying: Sequence[bool]
+    play: Play,
+    scene: Scene,
+    token: Creature,
+    path: Sequence[Position],
+    flying: Sequence[bool],
+    *,
+    own_turn: bool = True,
 ) -> None:
     """Announce the hazards that a token and its riders trigger along a path.
 
@@ -74,7 +94,7 @@ def cross_hazards(
     """
     steps = list(zip(path, path[1:], flying, strict=False))
     for creature in (token, *scene.riders_of(token)):
-        triggered_hazards = Hazards(scene, creature).along(
+        triggered_hazards = Hazards(scene, creature, own_turn=own_turn).along(
             step for step in steps if step[0] != step[1]
         )
         # A rider's feet are off the ground.

@@ -1,7 +1,7 @@
 """The small things that a creature does on its turn: Dash, Disengage, stand, drop Prone."""
 
 from bot.game import limits
-from bot.game.effects.conditions import apply_condition, drop_conditions
+from bot.game.effects.conditions import apply_condition, check_may_stop_being_prone, drop_conditions
 from bot.game.errors import RefusedError
 from bot.game.move.spending import (
     carrier,
@@ -71,6 +71,7 @@ def stand(play: Play, token: Token) -> None:
     check_turn(play, token)
     feet = half_speed(play.scene_for(token), token)
     check_can_pay(play, token, feet, "stand up")
+    check_may_stop_being_prone(play, token)
     token = charge(play, drop_conditions(play, token, "prone"), feet)
     play.tell(
         f"{token.name} stands up for {format_feet(feet)}, half the Speed, and is no longer Prone. "

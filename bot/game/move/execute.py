@@ -130,7 +130,7 @@ class _Walker:
         drag(play, scene, mover, dragged)
         for step, attacker in (*self.attacks.values(), *chances):
             provoke(play, play.token(plan.token), trail, step, attacker)
-        cross_hazards(play, scene, mover, path, flying)
+        cross_hazards(play, scene, mover, path, flying, own_turn=movement.own_turn)
         if self.halt:
             self._tell_halt(path[-1])
 
@@ -157,7 +157,8 @@ class _Walker:
         needed = turn.foot_steps_needed
         for step in self.steps:
             on_foot = step.price.mode is Mode.WALK and not step.price.climbed
-            on_foot &= not step.flags & (SquareFlag.WATER | SquareFlag.STEEP | SquareFlag.ABOVE)
+            on_foot &= not step.flags & (SquareFlag.STEEP | SquareFlag.ABOVE | SquareFlag.BELOW)
+            on_foot &= self.movement.pace.walks_on_water or not step.flags & SquareFlag.WATER
             needed = max(0, needed - 1) if on_foot else RUN_UP_STEPS
         self.play.update_token(self.mover, trail=trail)
         run_up = 0 if self.movement.pace.crawling else turn.run_up + len(self.steps)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.game import limits
 from bot.game.effects.conditions import drop_conditions
-from bot.game.effects.hazards import forget_earlier_hazards
+from bot.game.effects.hazards import forget_earlier_hazards, is_own_turn
 from bot.game.errors import RefusedError, within
 from bot.game.move.basic_actions import dash_first, drop_prone, take_disengage, take_new_turn
 from bot.game.move.plan import Plan
@@ -23,7 +23,7 @@ from bot.rules.grid.board import board_of
 from bot.rules.grid.ground import Door
 from bot.rules.grid.square import SQUARE_FEET, Feet
 from bot.rules.model.creature import Creature, Mode
-from bot.rules.movement.speed import half_speed, own_speeds, speeds_here
+from bot.rules.movement.speed import can_stand, half_speed, own_speeds
 from bot.rules.movement.square_flags import SquareFlag
 from bot.rules.movement.steps import BURROWING, FLYING, ON_FOOT, SKIMMING, WALKING, Movement, Step
 from bot.rules.pathfinding.budget import MOST_STEPS, Budget, SearchTooLongError
@@ -173,7 +173,7 @@ def prepare(play: Play, token: Token, order: Order) -> tuple[Item, ...]:
         if mover.flying and scene.height_of(mover) > 0:
             raise RefusedError(f"{mover.name} is flying, and cannot crawl. Land first: height:0.")
         drop_prone(play, mover)
-    elif order.mode != "crawl" and mover.has("prone") and any(speeds_here(scene, mover).values()):
+    elif order.mode != "crawl" and mover.has("prone") and can_stand(scene, mover):
         reason = "stands up for half the Speed: no longer Prone"
         items.append(Item(half_speed(scene, mover), "", (reason,)))
         drop_conditions(play, mover, "prone")
@@ -205,7 +205,8 @@ def movement_for(
     allowance: Feet | None = math.inf if is_exploring(play) else None
     if order.allowance is not None:
         allowance = order.allowance - sum(item.feet for item in first)
-    return Movement(scene, mover, allowance)
+    own_turn = order.allowance is None or is_own_turn(play, mover)
+    return Movement(scene, mover, allowance, own_turn=own_turn)
 
 
 def route_options_for(movement: Movement, order: Order) -> RouteOptions:

@@ -6,7 +6,7 @@ from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.rules.grid.square import TOLERANCE, Feet, format_feet
-from bot.rules.movement.speed import feet_left, main_mode, speeds_here
+from bot.rules.movement.speed import feet_left, main_mode, main_speed
 from bot.rules.reach import has_reaction
 from bot.rules.srd.conditions import condition_effect, title_of
 
@@ -51,15 +51,17 @@ def check_can_direct(play: Play, token: Token) -> None:
 
 def check_has_speed(play: Play, token: Token, action: str) -> None:
     scene = play.scene_for(token)
-    if not any(speeds_here(scene, token).values()):
+    if not main_speed(scene, token):
         text = f"{token.name} has {speed_now(scene, token)}, and cannot {action}."
         raise RefusedError(text + way_to_move_again(scene, token))
 
 
-def check_can_pay(play: Play, token: Token, feet: Feet, action: str) -> None:
+def check_can_pay(
+    play: Play, token: Token, feet: Feet, action: str, *, dragging: bool = False
+) -> None:
     check_has_speed(play, token, action)
     scene = play.scene_for(token)
-    left = feet_left(scene, token)[main_mode(scene, token)]
+    left = feet_left(scene, token, dragging=dragging)[main_mode(scene, token)]
     if feet <= left + TOLERANCE or is_exploring(play):
         return
     text = f"It costs {token.name} {format_feet(feet)} to {action}, with {format_feet(left)} left."

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from msgspec.structs import replace
 
 from bot.game.errors import RefusedError
 from bot.game.state.encounter import Order
@@ -65,9 +66,27 @@ def dead_end(movement: Movement, error: NoRouteError, order: Order) -> DeadEndEr
     elif error.obstacle is Obstacle.EDGE:
         where = "off the map" if start.square != end.square else "past the limit of 1,000 ft"
         text = f"That would take {mover.name} {where}, from {start.square}. Try a shorter step."
+    elif movement.pace.crawling and _needs_to_stand(movement, error, end):
+        text = (
+            f"{mover.name} is Prone, and can only crawl or swim, which does not get it to "
+            f"{end.square}. To climb, fly or burrow, it has to /stand first."
+        )
     else:
         text = _at_the_end(movement, error, end) or _on_the_way(movement, error, start, end, order)
     return DeadEndError(text)
+
+
+def _needs_to_stand(movement: Movement, error: NoRouteError, end: Position) -> bool:
+    """Whether being Prone is all that keeps the mover from that place."""
+    upright = Movement(movement.scene, replace(movement.mover, conditions=()))
+    if error.exact:
+        return not isinstance(upright.step(error.route.at, end, error.gait, 0, False), Obstacle)
+    options = RouteOptions(height=end.z - movement.floor(end))
+    try:
+        Router(upright, options, Budget(movement.scene.board.kinds.size)).cheapest([end.square])
+    except (NoRouteError, SearchTooLongError):
+        return False
+    return True
 
 
 def _at_the_end(movement: Movement, error: NoRouteError, end: Position) -> str:

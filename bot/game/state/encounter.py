@@ -109,6 +109,8 @@ class PastTurn(Struct, frozen=True):
     ended: tuple[EndedTurn, ...]
     zone_rounds: tuple[tuple[int, int], ...] = ()  # each timed zone, and the rounds that it had
     reacted: tuple[int, ...] = ()  # the tokens whose reaction was spent
+    # By token, the effects that ended as the next turn started.
+    expired: tuple[tuple[int, tuple[Condition, ...]], ...] = ()
 
 
 class Turns(Struct, frozen=True, kw_only=True):

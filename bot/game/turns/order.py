@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from bot.game.effects.durations import end_effects_at_start_of_turn
 from bot.game.errors import RefusedError
 from bot.game.phrases import listed, with_verb
 from bot.game.play import CLOCK, Play
@@ -195,6 +196,7 @@ def pass_over(play: Play, token: Token) -> None:
             last = replace(last, ended=(*last.ended, ended))
             play.update(turns=replace(turns, past=(*earlier, last)))
     renew_reactions(play, token)
+    end_effects_at_start_of_turn(play, token)
     finish_turn(play, token, skipped=True)
 
 
@@ -245,6 +247,10 @@ def _restore(play: Play, last: PastTurn) -> None:
         conditions = (*later, *each.timed)
         number = token.turn_number - 1
         play.update_token(token, turn=each.state, conditions=conditions, turn_number=number)
+    for key, expired in last.expired:
+        if bearer := play.encounter.tokens.get(key):
+            restored = (held for held in expired if not bearer.has(held.name))
+            play.update_token(key, conditions=(*bearer.conditions, *restored))
     for key, rounds in last.zone_rounds:
         if zone := play.encounter.zones.get(key):
             play.save(replace(zone, rounds=rounds))
@@ -261,6 +267,7 @@ def next_round(play: Play) -> None:
             pass_over(play, token)
         else:
             renew_reactions(play, token)
+            end_effects_at_start_of_turn(play, token)
     count_zones_down(play, None)
     turns = play.encounter.turns
     play.update(turns=replace(turns, round=turns.round + 1))

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from bot.game.battlemap.zones import end_zone
 from bot.game.effects.conditions import apply_condition, count_down
+from bot.game.effects.durations import end_effects_at_start_of_turn
 from bot.game.effects.hazards import forget_earlier_hazards, tell_all_hazards
 from bot.game.phrases import listed
 from bot.game.play import Play
@@ -29,6 +30,7 @@ def clear_late_movement(play: Play, token: Token) -> None:
 def begin_turn(play: Play, token: Token) -> None:
     renew_reactions(play, token)
     clear_late_movement(play, token)
+    end_effects_at_start_of_turn(play, token)
     which = "the" if play.encounter.turns.mode in ORDERED else "the next"
     _tell_hazards(play, token, "start", f"as {which} turn starts")
 

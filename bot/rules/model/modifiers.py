@@ -77,6 +77,11 @@ class Effect:
     # Senses
     devils_sight: int = 0  # feet
 
+    # A new field goes at the end, because callers may pass the earlier ones by position.
+    until_own_turn: bool = False  # it ends as the creature's next turn starts
+    until_source_turn: bool = False  # it ends as the next turn of its source starts
+    walks_on_water: bool = False  # on the surface only
+
 
 def combined(effects: Iterable[Effect]) -> Effect:
     """Merge effects into one: a flag is set if any effect sets it, and numbers and lists add up."""

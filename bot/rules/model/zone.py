@@ -15,7 +15,19 @@ ZoneEffect = Literal["difficult", "half-speed", "obscured", "thick", "wind", "so
 # How an area gets from its origin to a square: in a line, around corners, or through anything.
 Spread = Literal["straight", "corners", "everywhere"]
 Aim = tuple[float, float, float]  # feet east, south and up
-Trigger = Literal["step", "enter", "enter-once", "start", "end", "cast", "arrive"]
+# `enter-once` is a turn's first entry into the zone, and `enter-square` into any square of it.
+# `enter-own-turn` is each entry during the creature's own turn.
+Trigger = Literal[
+    "step",
+    "enter",
+    "enter-once",
+    "enter-square",
+    "enter-own-turn",
+    "start",
+    "end",
+    "cast",
+    "arrive",
+]
 
 
 class Hazard(Struct, frozen=True, omit_defaults=True):

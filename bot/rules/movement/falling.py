@@ -58,21 +58,42 @@ def hovers(scene: Scene, creature: Creature) -> bool:
 
 def fall_of(scene: Scene, creature: Creature) -> Fall | None:
     """Return the creature's fall if it is in the air with nothing to hold it up."""
-    height = scene.height_of(creature)
-    if height <= 0 or creature.mount is not None:
-        return None
-    effect = scene.effect(creature)
-    holders = [scene.creatures.get(holder) for holder in creature.sources_of("grappled")]
-    if any(holder and (creature.loose or scene.height_of(holder) > 0) for holder in holders):
-        return None
-    if creature.flying:
-        if can_stay_flying(scene, creature):
-            return None
-    elif not (effect.dead or effect.falls_prone or creature.loose) and (
-        effect.walks_on_ceilings or has_hold(scene, creature, creature.position)
-    ):
+    if creature.mount is not None or _is_supported(scene, creature, set()):
         return None
     return drop(scene, creature)
+
+
+def _is_supported(scene: Scene, creature: Creature, checked: set[int]) -> bool:
+    """Return whether the creature stays up by itself, or hangs from a grappler that does.
+
+    `checked` keeps creatures that grapple each other from holding each other up.
+    """
+    if _supports_itself(scene, creature):
+        return True
+    checked.add(creature.id)
+    holders = [
+        scene.carrier(scene.creatures[key])
+        for each in (creature, *scene.riders_of(creature))
+        for key in each.sources_of("grappled")
+        if key in scene.creatures
+    ]
+    return any(
+        holder.id not in checked
+        and (creature.loose or scene.height_of(holder) > 0)
+        and _is_supported(scene, holder, checked)
+        for holder in holders
+    )
+
+
+def _supports_itself(scene: Scene, creature: Creature) -> bool:
+    """Return whether the creature is on the ground, flying, or clinging to something."""
+    if scene.height_of(creature) <= 0:
+        return True
+    if creature.flying:
+        return can_stay_flying(scene, creature)
+    effect = scene.effect(creature)
+    can_grip = not (effect.dead or effect.falls_prone or creature.loose)
+    return can_grip and (effect.walks_on_ceilings or has_hold(scene, creature, creature.position))
 
 
 def drop(scene: Scene, creature: Creature) -> Fall:

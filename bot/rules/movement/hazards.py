@@ -9,6 +9,9 @@ from bot.rules.model.creature import Creature
 from bot.rules.model.zone import Trigger, Zone
 from bot.rules.scene import Scene
 
+_ONCE_A_TURN: set[Trigger] = {"enter-once", "enter-square"}
+_EACH_SQUARE: set[Trigger] = {"step", "enter-square"}
+
 
 @dataclass(frozen=True)
 class TriggeredHazard:
@@ -46,13 +49,14 @@ def _without_repeats(zones: Iterable[Zone]) -> list[Zone]:
 class Hazards:
     """The zones that one creature can set off by moving."""
 
-    def __init__(self, scene: Scene, creature: Creature) -> None:
+    def __init__(self, scene: Scene, creature: Creature, *, own_turn: bool = True) -> None:
         self._scene, self._creature = scene, creature
+        each_time = {"step", "enter", "enter-own-turn"} if own_turn else {"step", "enter"}
         self.zones = [
             (zone, scene.space_of(zone))
             for zone in scene.zones_affecting(creature)
-            if _triggers(zone) & {"step", "enter"}
-            or ("enter-once" in _triggers(zone) and zone.id not in creature.turn.hazards_met)
+            if _triggers(zone) & each_time
+            or (_triggers(zone) & _ONCE_A_TURN and zone.id not in creature.turn.hazards_met)
         ]
         self._stacking_keys = [_stacking_key(zone) for zone, _ in self.zones]
         self._inside: dict[tuple[Position, bool], dict[Hashable, Zone]] = {}
@@ -74,7 +78,7 @@ class Hazards:
         if not inside:
             return ()
         before = self._zones_at(start, flying)
-        return [z for key, z in inside.items() if key not in before or "step" in _triggers(z)]
+        return [z for key, z in inside.items() if key not in before or _triggers(z) & _EACH_SQUARE]
 
     def along(self, steps: Iterable[tuple[Position, Position, bool]]) -> list[TriggeredHazard]:
         """Return the hazards that a route sets off. Each step is (start, end, flying)."""
@@ -82,7 +86,7 @@ class Hazards:
         for start, end, flying in steps:
             for zone in self.met(start, end, flying=flying):
                 again = _stacking_key(zone) in map(_stacking_key, found)
-                if not again or "enter-once" not in _triggers(zone):
+                if not again or not _triggers(zone) & _ONCE_A_TURN:
                     found.setdefault(zone, []).append(end)
         return [TriggeredHazard(zone, tuple(places)) for zone, places in found.items()]
 

@@ -34,15 +34,17 @@ def own_speeds(scene: Scene, creature: Creature) -> dict[Mode, int]:
     return {mode: feet for mode, feet in speeds.items() if feet}
 
 
-def speeds(scene: Scene, creature: Creature, *, in_slowing_zone: bool = False) -> dict[Mode, int]:
+def speeds(
+    scene: Scene, creature: Creature, *, in_slowing_zone: bool = False, dragging: bool = True
+) -> dict[Mode, int]:
     """Return the creature's speeds after every bonus and penalty.
 
     Flat changes apply first, then doubling, then each halving, rounding down. "Speed 0" overrides
-    them all.
+    them all. Without `dragging`, the 2014 halving for moving a grappled creature is left out.
     """
     effect = scene.effect(creature)
-    dragging = scene.edition_rules.dragging_halves_speed and bool(burdens(scene, creature))
-    halvings = effect.halvings + dragging + in_slowing_zone
+    drags = dragging and scene.edition_rules.dragging_halves_speed and burdens(scene, creature)
+    halvings = effect.halvings + bool(drags) + in_slowing_zone
     return {
         mode: 0
         if effect.immobile
@@ -51,7 +53,7 @@ def speeds(scene: Scene, creature: Creature, *, in_slowing_zone: bool = False) -
     }
 
 
-def speeds_here(scene: Scene, creature: Creature) -> dict[Mode, int]:
+def speeds_here(scene: Scene, creature: Creature, *, dragging: bool = True) -> dict[Mode, int]:
     """Return the creature's speeds where it stands, which a zone may halve."""
     body, immune = scene.body(creature), scene.effect(creature).freedom_of_movement
     slowed = not immune and any(
@@ -60,15 +62,15 @@ def speeds_here(scene: Scene, creature: Creature) -> dict[Mode, int]:
         and scene.space_of(zone).touches(body)
         for zone in scene.zones_affecting(creature)
     )
-    return speeds(scene, creature, in_slowing_zone=slowed)
+    return speeds(scene, creature, in_slowing_zone=slowed, dragging=dragging)
 
 
-def feet_left(scene: Scene, creature: Creature) -> dict[Mode, Feet]:
+def feet_left(scene: Scene, creature: Creature, *, dragging: bool = True) -> dict[Mode, Feet]:
     """Return the movement that the creature has left this turn, for each of its speeds."""
     turn = creature.turn
     return {
         mode: max(0, speed * (1 + turn.dashes) - turn.spent)
-        for mode, speed in speeds_here(scene, creature).items()
+        for mode, speed in speeds_here(scene, creature, dragging=dragging).items()
     }
 
 
@@ -78,9 +80,19 @@ def main_mode(scene: Scene, creature: Creature) -> Mode:
     return Mode.WALK if Mode.WALK in own or not own else max(own, key=own.__getitem__)
 
 
+def main_speed(scene: Scene, creature: Creature) -> int:
+    """Return the creature's Speed for anything that does not move a creature it grapples."""
+    return speeds_here(scene, creature, dragging=False).get(main_mode(scene, creature), 0)
+
+
+def can_stand(scene: Scene, creature: Creature) -> bool:
+    """Return whether the creature could get up from Prone, given enough movement left."""
+    return main_speed(scene, creature) > 0 and not scene.effect(creature).falls_prone
+
+
 def half_speed(scene: Scene, creature: Creature) -> int:
     """Return the cost of standing up, mounting or dismounting."""
-    return speeds_here(scene, creature).get(main_mode(scene, creature), 0) // 2
+    return main_speed(scene, creature) // 2
 
 
 def stopped_by(scene: Scene, creature: Creature) -> list[str]:

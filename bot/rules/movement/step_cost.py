@@ -40,11 +40,13 @@ class Pace:
     cannot_cross_water: bool = False
     incorporeal: bool = False
     slow_in_rock: bool = False
+    walks_on_water: bool = False
+    climbs_and_swims: bool = False  # it has both speeds
 
     def climbing_rate(self, mode: Mode) -> int:
         """Return the cost of each foot climbed up or down a wall or cliff."""
         unskilled = mode in (Mode.WALK, Mode.SWIM) and Mode.CLIMB not in self.unhindered
-        return 1 + unskilled + self.crawling + self.dragging
+        return 1 + unskilled + self.dragging
 
 
 @dataclass(frozen=True)
@@ -69,10 +71,14 @@ def price_step(pace: Pace, mode: Mode, flags: int, length: Feet, climbed: int) -
     on_foot = mode not in (Mode.FLY, Mode.BURROW)
     if not on_foot:
         flags &= ~SquareFlag.GROUND
+    if pace.walks_on_water and not flags & SquareFlag.BELOW:
+        flags &= ~SquareFlag.WATER
+    # A big creature can be in water and on a cliff at once, and then uses both speeds.
+    uses_both = pace.climbs_and_swims and mode in (Mode.CLIMB, Mode.SWIM)
     unskilled = {
         skill
         for skill in (Mode.CLIMB, Mode.SWIM)
-        if on_foot and skill not in (mode, *pace.unhindered)
+        if on_foot and not uses_both and skill not in (mode, *pace.unhindered)
     }
     difficult = flags & (SquareFlag.ROUGH | SquareFlag.CLOGGED) or (
         (flags & SquareFlag.SQUEEZED and pace.squeezing_is_difficult)
@@ -105,6 +111,9 @@ def _can_take(pace: Pace, mode: Mode, flags: int, climbed: int) -> bool:
     wet = bool(flags & SquareFlag.WATER)
     if wet and pace.cannot_cross_water:
         return False
+    climbs = bool(climbed or flags & (SquareFlag.STEEP | SquareFlag.ABOVE))
+    if pace.crawling and (climbs or mode not in (Mode.WALK, Mode.SWIM)):
+        return False
     if mode is Mode.BURROW:
         return not (flags & SquareFlag.ABOVE or wet)
     if flags & SquareFlag.ROCK and not pace.incorporeal:
@@ -116,5 +125,5 @@ def _can_take(pace: Pace, mode: Mode, flags: int, climbed: int) -> bool:
     if flags & SquareFlag.ABOVE and not flags & SquareFlag.HOLD:
         return False
     if mode is Mode.CLIMB:
-        return bool(climbed or flags & (SquareFlag.STEEP | SquareFlag.ABOVE))
+        return climbs
     return wet or mode is Mode.WALK

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from bot.rules.grid.distance import DIAGONAL_FEET, Body, range_between
+from bot.rules.grid.distance import DIAGONAL_FEET, Body
 from bot.rules.grid.square import DIRECTIONS, SQUARE_FEET, TOLERANCE, Feet, Position, Square
 from bot.rules.model.creature import Creature, Mode
 from bot.rules.movement.falling import STEP_HEIGHT, has_hold
+from bot.rules.movement.fear import is_closer, sources_of_fear
 from bot.rules.movement.hazards import Hazards
 from bot.rules.movement.speed import burdens, own_speeds, speeds
 from bot.rules.movement.square_flags import GROUND, SquareFlag, SquareFlags, level_of
@@ -84,12 +85,18 @@ class Movement:
     """The rules of movement for one creature in one scene.
 
     `allowance` is the movement granted for this move alone, in place of the turn's. It is
-    `math.inf` when nothing is charged.
+    `math.inf` when nothing is charged. `own_turn` is false for a move made during another
+    creature's turn.
     """
 
-    def __init__(self, scene: Scene, mover: Creature, allowance: Feet | None = None) -> None:
+    def __init__(
+        self, scene: Scene, mover: Creature, allowance: Feet | None = None, *, own_turn: bool = True
+    ) -> None:
         self.scene, self.mover, self.allowance = scene, mover, allowance
+        self.own_turn = own_turn
         effect, edition_rules = scene.effect(mover), scene.edition_rules
+        # A creature with no speed at all still gets a priced route, for a DM to allow.
+        self.modes = tuple(own_speeds(scene, mover)) or (Mode.WALK,)
         self.pace = Pace(
             crawling=mover.has("prone"),
             dragging=not edition_rules.dragging_halves_speed and bool(burdens(scene, mover)),
@@ -99,27 +106,21 @@ class Movement:
             cannot_cross_water=effect.cannot_cross_water,
             incorporeal=effect.incorporeal,
             slow_in_rock=effect.slow_in_rock,
+            walks_on_water=effect.walks_on_water,
+            climbs_and_swims={Mode.CLIMB, Mode.SWIM} <= set(self.modes),
         )
-        # A creature with no speed at all still gets a priced route, for a DM to allow.
-        self.modes = tuple(own_speeds(scene, mover)) or (Mode.WALK,)
         self.diagonal_feet = DIAGONAL_FEET[scene.options.diagonals]
         self.alternates = self.diagonal_feet[0] != self.diagonal_feet[1]
         self.spent: Feet = mover.turn.spent if allowance is None else 0
         self.odd_diagonal = self.alternates and allowance is None and mover.turn.odd_diagonal
-        carried = [mover, *scene.riders_of(mover)]
-        self.feared = [
-            scene.creatures[source]
-            for creature in carried
-            for source in creature.sources_of("frightened")
-            if source in scene.creatures
-        ]
+        self.feared = sources_of_fear(scene, mover)
         self.threats = Threats(scene, mover, disengaged=mover.turn.disengaged)
         self._square_flags: dict[bool, SquareFlags] = {}
         self._prices: dict[tuple[Gait, int, Feet, int], list[Price]] = {}
 
     @cached_property
     def hazards(self) -> Hazards:
-        return Hazards(self.scene, self.mover)
+        return Hazards(self.scene, self.mover, own_turn=self.own_turn)
 
     def limits(self, dashes: int) -> Limits:
         """Return the most that the mover may spend this turn after that many Dashes."""
@@ -257,13 +258,8 @@ class Movement:
 
     def nears(self, start: Position, end: Position) -> list[Creature]:
         """Return the sources of the mover's fear that this step would bring it closer to."""
-        shape, diagonals = self.full_body, self.scene.options.diagonals
-        return [
-            source
-            for source in self.feared
-            if range_between(shape.at(end), self.scene.bodies[source.id], diagonals) + TOLERANCE
-            < range_between(shape.at(start), self.scene.bodies[source.id], diagonals)
-        ]
+        before, after = self.full_body.at(start), self.full_body.at(end)
+        return [source for source in self.feared if is_closer(self.scene, source, before, after)]
 
     @property
     def full_body(self) -> Body:

@@ -75,19 +75,19 @@ PASSING: dict[str, Row] = {
         Effect("After Haste: cannot move or act for a turn.", immobile=True, no_actions=True),
     ),
     "longstrider": Effect("Speed +10 ft.", speed_bonus=10),
-    "ray-of-frost": Effect("Speed −10 ft.", speed_bonus=-10, magical=True),
+    "ray-of-frost": Effect("Speed −10 ft.", speed_bonus=-10, magical=True, until_source_turn=True),
     "shocking-grasp": (
-        Effect("Makes no opportunity attacks.", no_opportunity_attacks=True, lasts=1),
-        Effect("Takes no reactions.", no_reactions=True, lasts=1),
+        Effect("Makes no opportunity attacks.", no_opportunity_attacks=True, until_own_turn=True),
+        Effect("Takes no reactions.", no_reactions=True, until_own_turn=True),
     ),
     "slow": Effect("Speed is halved; no reactions.", halvings=1, no_reactions=True, magical=True),
-    "slow-mastery": Effect("Speed −10 ft.", speed_bonus=-10),
+    "slow-mastery": Effect("Speed −10 ft.", speed_bonus=-10, until_source_turn=True),
     "spider-climb": Effect(
         "A Climb Speed equal to its Speed, on ceilings too.",
         gains_speed=(Mode.CLIMB,),
         walks_on_ceilings=True,
     ),
-    "step-of-the-wind": Effect("Jumps twice as far.", jump_factors=(2,)),
+    "step-of-the-wind": Effect("Jumps twice as far this turn.", jump_factors=(2,), lasts=1),
     "surprised": (
         _NO_EFFECT,
         Effect(
@@ -145,7 +145,10 @@ TRAITS: dict[str, Row] = {
     "fast-movement": Effect("Speed +10 ft.", speed_bonus=10),
     "fire-form": (replace(_FREE_FORM, on_entering=_BURNS), replace(_FORM, on_entering=_BURNS)),
     "flyby": Effect("Provokes no opportunity attacks while it flies.", flyby=True),
-    "grappler": Effect("Drags its own size or smaller at no extra cost.", drags_own_size=True),
+    "grappler": (
+        Effect("Drags its own size or smaller at no extra cost.", drags_own_size=True),
+        Effect("No help with dragging. To pin a creature, add Restrained to both."),
+    ),
     "halfling-nimbleness": Effect("Passes through any larger creature.", passes_larger=True),
     "heavy-armor": Effect("Too weak for its armor: Speed −10 ft.", speed_bonus=-10),
     "ice-walk": Effect("Ice and snow cost nothing extra.", ignores=("ice",)),
@@ -213,7 +216,8 @@ TRAITS: dict[str, Row] = {
             f"A monk of level {level}: Speed +{feet} ft"
             + (", and runs over walls and water." if level >= 9 else "."),
             speed_bonus=feet,
-            unhindered=(Mode.CLIMB, Mode.SWIM) if level >= 9 else (),
+            unhindered=(Mode.CLIMB,) if level >= 9 else (),
+            walks_on_water=level >= 9,
         )
         for level, feet in ((6, 15), (9, 15), (10, 20), (14, 25), (18, 30))
     },
