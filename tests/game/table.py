@@ -67,11 +67,13 @@ class Table:
     def type(self, who, line, on=None):
         """A command, or `click LABEL` on the newest message that has it, or `on` that answer."""
         if line.startswith("click "):
-            message, index = self.control(who, line.removeprefix("click "), on)
-            press = dispatch.run_offer(self.service, self.call(who), message.id, index)
-            return self._answer(who, self.run(press))
+            return self.press(who, *self.control(who, line.removeprefix("click "), on))
         command, text = find_command(line)
         return self.command(who, command.qualified_name, read_arguments(command, text, USERS.get))
+
+    def press(self, who, message, index):
+        press = dispatch.run_offer(self.service, self.call(who), message.id, index)
+        return self._answer(who, self.run(press))
 
     def command(self, who, name, arguments):
         context = Context(self.service, self.call(who))

@@ -1,0 +1,117 @@
+"""Whatever is hidden, the players get the same answer from every command, option and button."""
+
+import numpy as np
+import pytest
+from msgspec import to_builtins
+
+from bot.commands.core import registry
+from bot.game import play
+from bot.game.actions.retry import Action, Retry
+from bot.game.turns.order import waiting_key
+from bot.game.visibility import audience, views
+from bot.rules.grid.ground import Door
+from bot.rules.model.creature import Creature
+from bot.rules.model.zone import Zone
+from tests.secrecy.samples import SECRET_TOKENS, calls, completions
+from tests.secrecy.twins import LeakError
+
+AVRAE_SUMMARY = """```md
+Current initiative: 20 (round 1)
+===
+# 20: Aria <Healthy>
+  10: Orc <Healthy>
+```"""
+
+
+def other_calls(twins):
+    """What leads to the handlers that the samples do not: the clock's, forms and rarer buttons."""
+    state = twins.states[0]
+    aria, orc = (next(t.id for t in state.tokens.values() if t.name == n) for n in ("Aria", "Orc"))
+    jump, at, turn = (
+        Action("jump", "D2"),
+        state.tokens[aria].position,
+        state.tokens[aria].turn_number,
+    )
+    for name in ("remind", "skip"):
+        yield "clock", name, {"key": waiting_key(state) or ""}
+    yield "ann", "move", {"to": "A5 D1 A5 D2", "token": "Aria"}
+    yield "ann", "move", {"to": "5e", "token": "Aria"}
+    yield "ann", "condition add", {"condition": "dazed", "token": "Aria"}
+    for who in ("ann", "dm"):
+        yield who, "Sync from Avrae", {"text": AVRAE_SUMMARY}
+        yield who, "start-pasted", {"text": ". .\n. ."}
+        yield who, "be-a-player", {"tokens": [orc]}
+        yield who, "displace", {"token": aria, "was": [1, 1], "to": [3, 4]}
+        yield who, "start-on-grid", {"key": "expired", "grid": "10x5"}
+        yield (
+            who,
+            "prepare-and-do",
+            {"cure": to_builtins(Retry("Dash", aria, jump, aria, at, turn))},
+        )
+        yield who, "whole-map", {}
+        yield who, "log-page", {"token": None}
+        yield who, "rulings-page", {}
+        yield who, "token-info-page", {"token": "enemies"}
+        yield who, "token-list-page", {"token": None}
+        yield who, "turns-page", {}
+
+
+def play_everything(twins, *, thorough=False):
+    for name, arguments in calls(("Aria",), thorough=thorough):
+        twins.check("ann", name, arguments)
+    tokens = ("Orc", None, *SECRET_TOKENS) if thorough else ("Ghoul", None)
+    for name, arguments in calls(tokens, thorough=thorough):
+        twins.check("dm", name, arguments)
+    for who, name, arguments in other_calls(twins):
+        twins.check(who, name, arguments)
+        twins.pressed.add(name)
+    for completion in completions():
+        twins.check_completion(*completion)
+
+
+def test_under_fog_every_command_option_and_button_keeps_the_secrets(make_twins):
+    twins = make_twins("fog:on", "free")
+    play_everything(twins)
+    # A new button that no command offers on this table needs a line in `other_calls`.
+    assert set(registry.names("press", "message")) - twins.pressed == set()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("fog", "mode"), [("on", "initiative"), ("off", "sides"), ("on", "explore")]
+)
+def test_the_secrets_are_kept_with_every_sample_value_and_in_every_turn_mode(make_twins, fog, mode):
+    play_everything(make_twins(f"fog:{fog}", mode), thorough=mode == "initiative")
+
+
+def passing(kinds):
+    """The central filter, but blind to one kind of thing that an event can name."""
+
+    def table_sees(now, before, subject):
+        return isinstance(subject, kinds) or audience.table_sees(now, before, subject)
+
+    return play, "table_sees", table_sees
+
+
+# How the filter is weakened, and one of the sample calls that then leaks.
+WEAKENINGS = {
+    "tokens": (passing((int, Creature)), "dm", "dash", {"token": "Ghoul"}),
+    "routes": (passing(audience.Passing), "dm", "teleport", {"to": "B1", "token": "Ghoul"}),
+    "zones": (passing(Zone), "dm", "zone remove", {"name": "Snare"}),
+    "doors": (passing(Door), "dm", "door open", {"at": "H4"}),
+    "squares": (passing(np.ndarray), "dm", "terrain", {"kind": "difficult", "area": "H4"}),
+    "tokens in the view": ((views.Visibility, "sees", lambda *_: True), "ann", "token list", {}),
+    "zones in the view": ((views.Visibility, "sees_some_of", lambda *_: True), "ann", "map", {}),
+    "ground in the view": ((views, "known_map", lambda e, *_: (e.ground, ())), "ann", "map", {}),
+}
+
+
+@pytest.mark.parametrize(("patch", "who", "name", "arguments"), WEAKENINGS.values(), ids=WEAKENINGS)
+def test_the_twins_disagree_when_the_central_filter_is_weakened(
+    make_twins, monkeypatch, patch, who, name, arguments
+):
+    assert (name, arguments) in calls(("Ghoul", None), thorough=False)
+    twins = make_twins("fog:on", "free")
+    monkeypatch.setattr(*patch)
+    with pytest.raises(LeakError):
+        twins.check(who, name, arguments)
