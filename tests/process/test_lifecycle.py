@@ -121,7 +121,7 @@ async def test_a_database_from_a_newer_version_names_the_fix(discord):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
-async def test_a_full_disk_is_explained_and_play_goes_on_once_it_does(discord):
+async def test_a_full_disk_is_explained_and_play_goes_on_once_there_is_room(discord):
     bot = await discord.start_bot()
     channel = await corridor(discord, ANN)
 
