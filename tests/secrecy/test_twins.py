@@ -48,6 +48,7 @@ def other_calls(twins):
             "prepare-and-do",
             {"cure": to_builtins(Retry("Dash", aria, jump, aria, at, turn))},
         )
+        yield who, "start-scene", {"digest": "expired", "index": 0, "rules": None, "fog": None}
         yield who, "whole-map", {}
         yield who, "log-page", {"token": None}
         yield who, "rulings-page", {}
