@@ -16,6 +16,8 @@ from bot.rules.model.creature import Creature
 from bot.rules.model.zone import Zone
 from bot.views.map_view import MapView, RouteMark, RouteOption, route_title
 
+AS_A_WARNING = "as a warning, under enforce:warn"
+
 
 def store(self: Play, field: str, *records: Any) -> None:
     self.save(*records)

@@ -13,7 +13,7 @@ from bot.store.statements import Executor, Prepared, upsert
 from bot.store.tables import messages
 
 EXPIRED = "That button has expired. Type the command again for a new one."
-SETTLED = "That has already been settled, so nothing has changed."
+SETTLED = "That has been answered already, so nothing has changed."
 
 LEAST_CLAIM_SECONDS = 5
 MOST_CLAIM_SECONDS = 300

@@ -1,4 +1,4 @@
-"""Events as lines of markdown, and as marks on the map."""
+"""Turns events into lines of markdown, and into routes on the map."""
 
 from collections.abc import Sequence
 
@@ -40,7 +40,7 @@ _VERBS = {
 
 
 def event_lines(event: Event, *, brief: bool = False) -> list[str]:
-    """A `brief` move has no items."""
+    """Word one event. With `brief`, a move has no breakdown of its cost."""
     match event:
         case Note():
             return [escape(event.text)]
@@ -96,13 +96,13 @@ def _verb(move: Moved) -> str:
 
 
 def priced(above_ground: int, feet: Feet) -> str:
-    """What follows a move's last square: ` for 30 ft`, or `, 10 ft up, for 30 ft`."""
+    """Word the height and cost that follow a last square, as in `, 10 ft up, for 30 ft`."""
     height = f"{altitude(above_ground)}," if above_ground else ""
     return f"{height} for {bold(format_feet(feet))}"
 
 
 def item_lines(items: Sequence[Item]) -> list[str]:
-    """The feet stand in code spans of one width, so that they line up in any font."""
+    """Word a cost breakdown. The feet are in code spans of one width, so that they line up."""
     prices = [format_feet(item.feet) for item in items]
     width = max(map(len, prices), default=0)
     lines = []

@@ -1,4 +1,4 @@
-"""A move that has not been made, in words and on the map."""
+"""Shows a move that has not been made yet, in words and on the map."""
 
 from collections.abc import Sequence
 
@@ -21,7 +21,7 @@ _PROBLEMS = {
 
 
 def plan_lines(plan: Plan) -> list[str]:
-    """Its items, and what it would set off."""
+    """Word a plan's cost breakdown, opportunity attacks and hazards."""
     name = plan.token.name
     attacks = [
         f"Would provoke an opportunity attack: {attacker.name}, as {name} leaves "
@@ -47,7 +47,7 @@ def headline(plan: Plan) -> str:
 
 
 def risk_line(label: str, plan: Plan) -> str:
-    """`Safest: 30 ft, no risk.`"""
+    """Sum up one of several routes, as in `Safest: 30 ft, no risk.`"""
     risks = [
         f"crosses {triggered.zone.name} ({triggered.text})" for triggered in plan.triggered_hazards
     ]

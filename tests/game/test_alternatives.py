@@ -32,7 +32,7 @@ def test_a_new_turn_is_offered_only_in_free_turns_and_only_if_it_would_work(tabl
 
 def test_under_warn_an_action_without_enough_movement_goes_ahead_flagged(table):
     table.draw("a . . . . . . . .", "enforce:warn").does("ann", "/move G1")
-    assert "enforce:warn" in table.does("ann", "/jump I1")
+    assert "this table only warns" in table.does("ann", "/jump I1")
     assert table.spent("Aria") == 40
 
 

@@ -241,7 +241,7 @@ def test_a_jump_drags_at_its_price_and_through_hazards(table):
     table.does("ann", "/zone add Spike Growth at:G2", "/grapple Orc")
     answer = table.does("ann", "/jump C1")
     assert (table.at("Orc"), table.spent("Aria")) == ("C2", 10 + 15)
-    assert "Spike Growth, for Orc at C2: 2d4" in answer
+    assert "Spike Growth affects Orc at C2: 2d4" in answer
 
 
 def test_an_unconscious_rider_does_not_steer(table):

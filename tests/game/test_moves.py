@@ -60,7 +60,7 @@ def test_a_route_can_be_written_in_several_ways(table, route, end):
         ("1down", "has no Burrow Speed"),
         ("B1 mode:swim", "no deep water"),
         ("B1 height:7", "steps of 5 ft"),
-        ("B1 allowance:10 dash:true", "A Dash adds nothing"),
+        ("B1 allowance:10 dash:true", "A Dash does not add"),
         ("B1 force:true", "Only a DM"),
     ],
 )
@@ -94,7 +94,7 @@ def test_a_move_must_end_on_a_free_square(table):
 
 def test_a_blocker_is_named_with_the_rule(table):
     table.draw("a o . .\n. . . .", o="Ogre")
-    assert "Ogre is Large, one size from Medium" in table.refused("ann", "/move D1")
+    assert "Ogre blocks the way at B1, and is Large." in table.refused("ann", "/move D1")
 
 
 def test_an_overruled_blocker_is_difficult_terrain_and_still_attacks(table):
@@ -187,7 +187,7 @@ def test_a_granted_move_has_its_own_pool_and_its_own_disengage(table):
     table.draw("o a . . . . .")
     assert "Opportunity" not in table.does("ann", "/move 3e allowance:15 disengage:true")
     assert (table.spent("Aria"), table["Aria"].turn.disengaged) == (0, False)
-    assert "the allowance is 5 ft" in table.refused("ann", "/move 2e allowance:5")
+    assert "this move allows 5 ft" in table.refused("ann", "/move 2e allowance:5")
 
 
 def test_a_reaction_move_costs_the_reaction_and_provokes(table):
@@ -337,5 +337,5 @@ def test_a_round_trip_says_that_it_ends_where_it_began(table):
 def test_standing_comes_out_of_an_allowance(table):
     table.draw(OPEN_ROW).does("ann", "/prone")
     refusal = table.refused("ann", "/move 1e allowance:15")
-    assert "costs 20 ft, and the allowance is 15 ft" in refusal
+    assert "costs 20 ft, but this move allows 15 ft" in refusal
     assert refusal.buttons == ["Crawl", "Ask the DM"]

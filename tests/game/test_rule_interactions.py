@@ -70,7 +70,7 @@ def test_a_mount_jumps_only_for_a_rider_who_can_direct_it(table):
 def test_a_storm_reaches_a_flier_and_slows_only_those_on_foot(table, rules, spell):
     table.draw("a . . .\nb . . .", f"rules:{rules}", a=WINGED).does("ann", "/move 2up")
     cast = table.does("dm", f"/zone add {spell} at:B2")
-    assert f"{spell}, for Aria" in cast.text + table.does("ann", "/endturn").text
+    assert f"{spell} affects Aria" in cast.text + table.does("ann", "/endturn").text
     table.does("ann", "/move C1")
     table.does("bob", "/move C2")
     assert (table.spent("Aria"), table.spent("Bram")) == (10, 20)

@@ -168,16 +168,16 @@ def test_two_doors_by_a_square_are_told_apart_and_none_closes_on_a_token(table):
 
 def test_a_zone_announces_its_effect_when_cast_and_at_a_turns_start_and_end(table):
     table.draw("a . o .").order("Aria", "Orc")
-    assert "Grease, for Orc at C1: Dexterity save" in table.does("ann", "/zone add Grease at:C1")
+    assert "Grease affects Orc at C1: Dexterity save" in table.does("ann", "/zone add Grease at:C1")
     table.does("ann", "/zone add Web at:C1")
-    assert "Web, for Orc as the turn starts" in table.does("ann", "/endturn")
-    assert "Grease, for Orc as the turn ends" in table.does("dm", "/endturn")
+    assert "Web affects Orc as the turn starts" in table.does("ann", "/endturn")
+    assert "Grease affects Orc as the turn ends" in table.does("dm", "/endturn")
 
 
 @pytest.mark.parametrize(("rules", "due"), [("2024", True), ("2014", False)])
 def test_spirit_guardians_comes_over_a_creature_only_in_2024(table, rules, due):
     table.draw("a . . . . . o", f"rules:{rules}").does("ann", "/zone add spirit guardians")
-    assert ("Spirit Guardians, for Orc" in table.does("ann", "/move 3e 3w")) == due
+    assert ("Spirit Guardians affects Orc" in table.does("ann", "/move 3e 3w")) == due
 
 
 def test_a_zone_runs_out_and_an_unknown_spell_gets_the_nearest(table):
@@ -207,7 +207,7 @@ def test_a_condition_on_a_crowd_takes_one_line(table):
 def test_spirit_guardians_spares_its_casters_side_and_whoever_else_is_named(table):
     table.draw("a b p o", p="Pet side:neutral")
     answer = table.does("ann", "/zone add Spirit Guardians exempt:Pet")
-    assert [name for name in ("Bram", "Pet", "Orc") if f"for {name}" in answer] == ["Orc"]
+    assert [name for name in ("Bram", "Pet", "Orc") if f"affects {name}" in answer] == ["Orc"]
 
 
 def test_surprise_ends_with_a_turn_and_the_unconscious_stay_prone(table):
@@ -236,3 +236,11 @@ def test_naming_a_dm_for_an_import_tells_the_table_nothing(table):
     table.does("dm", "/encounter start url:https://otfbm.io/6x3")
     answer = table.does("dm", "/encounter dm user:cat")
     assert ("is now a DM" in answer, answer.public) == (True, "")
+
+
+def test_the_settings_are_listed_each_with_what_its_value_does(table):
+    table.draw("a . .", "diagonals:double skip:1.5")
+    answer = table.ann("/encounter settings")
+    assert "diagonals: double · Every diagonal is 10 ft." in answer
+    assert "skip: 1.5 · Whoever is up is skipped after 1.5 h." in answer
+    assert (len(answer.messages), answer.public) == (1, "")

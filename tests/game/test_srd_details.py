@@ -87,7 +87,7 @@ def test_a_frightened_creature_that_teleports_closer_is_warned(table):
 
 def test_mounting_into_a_web_calls_for_its_save(table):
     table.draw("a h .\n. . .", h=HORSE).does("dm", "/zone add Web at:B1")
-    assert "Web, for Aria" in table.does("ann", "/mount Horse")
+    assert "Web affects Aria" in table.does("ann", "/mount Horse")
 
 
 def test_a_prone_flier_with_no_walking_speed_left_cannot_stand_or_fly_off(table):

@@ -68,7 +68,7 @@ def test_a_turn_that_is_played_in_a_row_with_another_still_begins(table, line):
     table.draw("g . h . . a\n. . . . . .", "rules:2014", g="Goblin 1", h="Goblin 2")
     table.order("Goblin 1", "Goblin 2", "Aria")
     table.does("dm", "/reaction token:GO2", "/zone add Web at:C1 size:5")
-    assert "Web, for Goblin 2 as the turn starts" in table.does("dm", line)
+    assert "Web affects Goblin 2 as the turn starts" in table.does("dm", line)
     assert (table.up, table["Goblin 2"].reactions_spent) == (["Aria"], 0)
 
 

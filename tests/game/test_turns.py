@@ -268,4 +268,4 @@ def test_an_empty_pad_answers_its_buttons_with_what_to_do(table, label):
     table.draw(THREE).order("Aria", "Bram", "Orc")
     rows = table.ann("click Move").messages[0].rows
     assert not any(button.disabled for row in rows for button in row)
-    assert "Tap the way" in table.refused("ann", f"click {label}")
+    assert "Tap an arrow" in table.refused("ann", f"click {label}")

@@ -1,4 +1,4 @@
-"""Suggestions while an option is typed. They draw on nothing but what the caller knows."""
+"""Suggestions while an option is typed. They use only what the caller may know."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -36,7 +36,7 @@ def label_of(suggested: str) -> str:
 
 
 def best(choices: Iterable[str], typed: str) -> list[str]:
-    """Those that start with what was typed, then those that have it anywhere."""
+    """Pick the choices that start with what was typed, then those that contain it."""
 
     def key(text: str) -> str:
         return text.casefold().replace("-", " ").strip()
@@ -51,7 +51,7 @@ def _after_commas(choices: Iterable[str], typed: str) -> list[str]:
 
 
 def _names(play: Play, tokens: Iterable[Token], typed: str) -> list[str]:
-    """Whoever is up first, then the caller's own. A label stands in for a name that two have."""
+    """Name tokens, with whoever is up first and then the caller's own. Add labels if needed."""
     view, last = play.view, typed.rpartition(",")[2].strip().casefold()
     names = Counter(token.name.casefold() for token in view.tokens.values())
     shown = []
@@ -107,7 +107,7 @@ async def hidden_things(ctx: Context, typed: str) -> list[str]:
 
 
 async def names_to_place(ctx: Context, typed: str) -> list[str]:
-    """What was typed comes first, so that Enter never swaps a new name for a monster's."""
+    """Suggest what was typed first, so that Enter never swaps a new name for a monster's."""
     known = best([*await ctx.service.characters(ctx.user), *monster_names()], typed)
     return [typed.strip(), *known] if typed.strip() else known
 

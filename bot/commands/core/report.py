@@ -1,4 +1,4 @@
-"""From an action's events to the messages that tell of it, with their map and buttons."""
+"""Turns an action's events into messages, with their map and buttons."""
 
 from collections.abc import Iterable, Sequence
 
@@ -22,11 +22,12 @@ _MOST_MESSAGES = 5  # of text, so that no one command floods a channel
 
 
 def private(text: str, rows: Rows = ()) -> Reply:
-    """Plain text, for the caller alone."""
+    """Make a reply of plain text that only the caller sees."""
     return Reply(messages([escape(text)], private=True, rows=rows))
 
 
 def in_rows(buttons: Iterable[Button]) -> list[list[Button]]:
+    """Split buttons into rows that Discord accepts."""
     row = list(buttons)
     return [row[i : i + BUTTONS_IN_A_ROW] for i in range(0, len(row), BUTTONS_IN_A_ROW)]
 
@@ -62,9 +63,9 @@ def messages(
 
 
 def report(play: Play, change: int, rows: Rows = (), *, whole_map: bool = False) -> Reply:
-    """The table's message, and a DM's own of what is secret. `rows` go with the first of them.
+    """Report the public events to the table, and the secret ones to the caller if that is a DM.
 
-    `change` is the id of the call that an `Undo` takes back.
+    `rows` are added to the first message. `change` is the id of the call that `Undo` takes back.
     """
     told: list[Message] = []
     for secret in (False, True) if play.is_dm else (False,):
@@ -122,7 +123,7 @@ def _buttons(play: Play, events: Sequence[Event], change: int) -> list[list[Butt
 
 
 def _still_in_turn(play: Play, moves: Sequence[Moved]) -> list[Token]:
-    """Those who moved by their own will, in a turn that goes on."""
+    """List the tokens that moved by their own choice and have not ended their turn."""
     earlier = play.before.tokens if play.before else {}
     movers = [play.token(m.tokens[0]) for m in moves if m.how.is_voluntary]
     return [

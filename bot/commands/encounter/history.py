@@ -44,7 +44,7 @@ async def redo(ctx: Context) -> Reply:
 
 
 def _turned(play: Play, entry: Entry) -> Reply:
-    """The table hears only of what it had been told."""
+    """Report an undo or a redo. It is public only if the change itself was."""
     secret = not entry.visible
     events = events_for(entry, for_dm=secret)
     lines = [f"{'Redone' if entry.undone else 'Undone'} by {users([play.actor.id])}:"]
@@ -73,7 +73,7 @@ def _turned(play: Play, entry: Entry) -> Reply:
 
 
 def _looks_different(play: Play) -> bool:
-    """Whether it is another encounter that the table sees, or other tokens."""
+    """Say whether the table now sees another encounter, or other tokens."""
     before = play.views_before
     if before is None or before.encounter.header != play.encounter.header:
         return True
@@ -101,7 +101,7 @@ async def log(ctx: Context, token: str | None = None) -> Reply:
 
 @press("log-page")
 async def log_page(ctx: Context, token: int | None, starts: list[int] | None = None) -> Reply:
-    """`starts` has the call that begins each page after the first, up to this one."""
+    """Show one page of the log. `starts` has the first call of each later page so far."""
     play = await ctx.look()
     entries = await ctx.service.log(
         ctx.call.channel,

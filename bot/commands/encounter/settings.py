@@ -6,14 +6,17 @@ from msgspec.structs import asdict
 
 from bot.commands.core.context import Context
 from bot.commands.core.registry import UserId, command, group, press
-from bot.commands.core.report import private
+from bot.commands.core.report import messages, private
 from bot.game import lifecycle
 from bot.game.describe import users
 from bot.game.dm import seats
 from bot.game.dm.settings import change_settings, setting_text
 from bot.game.state.offer import Offer
+from bot.game.turns.order import MODE_MEANINGS
 from bot.rules.options import AmbientLight, Diagonals, Edition
+from bot.views.markdown import bold
 from bot.views.reply import Button, Reply
+from bot.views.rulebook.as_played import setting_meaning
 
 group("encounter", "Start, set up, save and end this channel's encounter")
 
@@ -79,9 +82,16 @@ async def settings(
     if changes := {name: value for name, value in given.items() if value is not None}:
         return await ctx.act(lambda play: change_settings(play, changes))
     encounter = (await ctx.look()).encounter
-    lines = [f"{name}: {setting_text(value)}" for name, value in asdict(encounter.settings).items()]
-    lines += [f"turns: {encounter.turns.mode}", f"DM: {users(encounter.header.dms) or 'nobody'}"]
-    return private("\n".join(lines))
+    lines = [
+        f"{bold(f'{name}: {setting_text(value)}')} · {setting_meaning(name, encounter.settings)}"
+        for name, value in asdict(encounter.settings).items()
+    ]
+    lines += [
+        f"{bold(f'turns: {encounter.turns.mode}')} · {MODE_MEANINGS[encounter.turns.mode]}",
+        f"**DM**: {users(encounter.header.dms) or 'nobody'}",
+        "-# For a setting's other values, look its name up with /rule.",
+    ]
+    return Reply(messages(lines, private=True))
 
 
 @command("encounter dm")

@@ -1,4 +1,4 @@
-"""/move and /moves, with the questions and buttons that they lead to."""
+"""/move and /moves, and the buttons that make a planned move."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -59,10 +59,10 @@ async def move(
         disengage: Disengage first, and provoke no opportunity attacks
         preview: Show the price in private, and move only on Confirm
         say: Narration to post with the move
-        mode: How to go. Left out, each step takes the cheapest way that the ground allows
+        mode: Walk, fly, climb and so on. Left out, each step uses whichever costs least
         height: Feet above the ground to end at
         route: Which to take when the cheapest way has a risk that another avoids
-        allowance: Feet of a readied or granted move. Out of turn it spends the reaction
+        allowance: Feet for a readied move, or one from a feature. Out of turn it uses the reaction
         force: DM: skip the checks. Costs nothing and provokes nothing
         end: End the turn after the move, in the same message
     """
@@ -152,7 +152,7 @@ async def _with_unit(
     arguments: dict[str, Any],
     run: Callable[[Unit | None], Awaitable[Reply]],
 ) -> Reply:
-    """What the user means by a bare `5n` is looked up, or asked, only when a route has one."""
+    """Run a command, and if a bare `5n` could be feet or squares, look that up or ask."""
     try:
         return await run(None)
     except UnitUnknownError as question:
@@ -176,6 +176,7 @@ async def choose_unit(ctx: Context, unit: Unit, name: str, arguments: dict[str, 
 async def take_route(
     ctx: Context, token: int, order: object, terms: object, overrules: bool = False
 ) -> Reply:
+    """Make the move of a button. `terms` is its stored Quote."""
     pressed = PressedButton(msgspec.convert(terms, Quote), overrules)
     action = partial(_take_route, token=token, order=msgspec.convert(order, Order), pressed=pressed)
     return await answered(ctx.act(action))

@@ -33,12 +33,14 @@ from bot.views.markdown import bold, escape, pages
 from bot.views.plans import headline, plan_lines, plan_map
 from bot.views.reply import Button, Message, Reply
 
-_PASSING = "That space is taken, so tap on to a free one."
+_PASSING = "You cannot stop in that space, so keep going to a free one."
 _ARROWS = (("nw", "n", "ne"), ("w", None, "e"), ("sw", "s", "se"))
 
 
 @dataclasses.dataclass(frozen=True)
 class _Pad:
+    """What has been tapped so far. Each button of the pad stores the whole of it."""
+
     token: int
     start: list[int]  # where the token stood, and in which turn, when the first step was tapped
     steps: list[str] = dataclasses.field(default_factory=list)
@@ -94,6 +96,8 @@ async def tap_pad(
     step: str | None = None,
     options: dict[str, Any] | None = None,
 ) -> Reply:
+    """Draw the pad again, with one more `step` if an arrow was tapped."""
+
     def answer(play: Play) -> Reply:
         pad = _Pad(token, start, steps, dash, disengage, options or {})
         now = _start_of(pressed_token(play, token))
@@ -128,7 +132,10 @@ def _draw(play: Play, pad: _Pad, *, replaces: bool) -> Reply:
         mover = carrier(play, token)
         left = left_text(play, mover)
         prone = ", Prone, and will stand first" if mover.has("prone") else ""
-        lines = [f"{bold(token.name)} is at {token.at}{prone}. {left} Tap the way, then Confirm."]
+        lines = [
+            f"{bold(token.name)} is at {token.at}{prone}. {left}",
+            "Tap an arrow for each step, then Confirm.",
+        ]
         view = MapView(play.view, play.view.settings.style, [token.at])
     rows = _buttons(play, token, pad, plan)
     text = pages([*notes[:1], *lines])[0]
@@ -152,7 +159,7 @@ def _buttons(play: Play, token: Token, pad: _Pad, plan: Plan | None) -> list[lis
     more = [switch("dash", pad.dash), switch("disengage", pad.disengage)]
     if leaves_the_ground:
         more += [arrow("up"), arrow("down")]
-    # It sits beside Confirm, where a slip of the thumb would throw the route away.
+    # End turn sits beside Confirm, where a slip of the thumb would throw the route away.
     end = dataclasses.replace(end_turn_button([token]), disabled=bool(plan))
     if plan:
         confirm = confirm_buttons(plan)

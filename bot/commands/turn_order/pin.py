@@ -16,13 +16,13 @@ from bot.views.whole_map import with_whole_map_button
 
 
 def wants_pin(encounter: Encounter, exists: bool) -> bool:
-    """The board goes up when an order starts, and stays for as long as the encounter."""
+    """Say whether to show the board: from the start of a turn order until the encounter ends."""
     header = encounter.header
     return header.shown and not header.ended and (exists or encounter.turns.mode in ORDERED)
 
 
 def pinned_message(encounter: Encounter) -> tuple[str, Message]:
-    """The board, with a fingerprint of all that it shows."""
+    """Return a fingerprint of all that the board shows, and its message."""
     table = known(encounter, for_dm=False)
     text = f"{bold(encounter.header.name or 'The board')}\n{status_line(table)}"
     focus = [token.at for token in table.tokens_up]

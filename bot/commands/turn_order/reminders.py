@@ -26,7 +26,7 @@ def _still_waiting(play: Play, key: str) -> Known:
 
 @press("remind")
 async def remind(ctx: Context, key: str) -> Reply:
-    """It changes nothing, so it neither blocks a player's undo nor shows in the log."""
+    """Ping whoever is up. This stores nothing, so it neither blocks an undo nor is logged."""
 
     def answer(play: Play) -> Reply:
         table = _still_waiting(play, key)
@@ -44,6 +44,8 @@ async def remind(ctx: Context, key: str) -> Reply:
 
 @press("skip")
 async def skip(ctx: Context, key: str) -> Reply:
+    """End a turn that has waited too long, unless nobody has played for two rounds."""
+
     def action(play: Play) -> None:
         table = _still_waiting(play, key)
         hours = table.settings.skip

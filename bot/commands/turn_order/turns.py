@@ -24,7 +24,7 @@ group("turns", "The turn order")
 
 @command("endturn", complete=_SEVERAL)
 async def endturn(ctx: Context, token: str | None = None) -> Reply:
-    """End a turn: the shared-space check, then fresh movement.
+    """End your turn. To move and end it in one go, use /move with end:true.
 
     Args:
         token: Whose turn, if not your only token's; or several: GO1,GO2 or GO* or a side
@@ -41,7 +41,7 @@ async def endturn(ctx: Context, token: str | None = None) -> Reply:
 
 @press("end-turn")
 async def end_turn(ctx: Context, turns: list[tuple[int, int]]) -> Reply:
-    """`turns` are each token and the number of the turn that the button was made in."""
+    """End turns by button. `turns` pairs each token with its turn number at the time."""
     return await ctx.act(lambda play: _end_pressed(play, dict(turns)))
 
 
@@ -59,7 +59,7 @@ async def start(ctx: Context, mode: TurnMode) -> Reply:
     """DM: choose how turns go, and begin round 1.
 
     Args:
-        mode: free has no order; explore checks routes and charges nothing
+        mode: free has no turn order; explore also lifts the limit on movement
     """
     return await ctx.act(lambda play: start_turns(play, mode))
 

@@ -21,7 +21,7 @@ def start_grapple(play: Play, grappler: Token, target: Token) -> None:
     if target.size.rank > grappler.size.rank + 1:
         raise RefusedError(
             f"{target.name} is {target.size.title()} and {grappler.name} is "
-            f"{grappler.size.title()}. One can grapple a creature at most one size larger."
+            f"{grappler.size.title()}. You can grapple a creature at most one size larger."
         )
     if target.id in grappler.sources_of("charmed"):
         raise RefusedError(

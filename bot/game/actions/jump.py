@@ -108,7 +108,7 @@ def _why_illegal(movement: Movement, error: IllegalJumpError, rise: int) -> str:
         JumpProblem.LANDING_OCCUPIED: (
             f"{square} is taken by {others}. A jump must land on a free square."
         ),
-        JumpProblem.NO_SPEED_TO_LAND: f"{name} has no speed with which to land on {square}.",
+        JumpProblem.NO_SPEED_TO_LAND: f"{name} has no speed that lets it land on {square}.",
     }[error.problem]
 
 
@@ -122,11 +122,11 @@ def _why_out_of_reach(movement: Movement, error: IllegalJumpError, rise: int) ->
         text = f"The gap is {error.feet} ft, and {mover.name} clears {now.long} ft"
     text += f" {_run_up_text(movement, high=high)}, with Strength {mover.strength}."
     if scene.effect(mover).leaps:
-        used = ", and is used this turn" if mover.turn.leapt else ""
+        used = ", but was used this turn" if mover.turn.leapt else ""
         text += f" Its leap is {LEAP_FEET} ft{used}."
     if error.feet <= best.long and rise <= best.high:
         return f"{text} A run-up would do it: move 10 ft on foot just before."
-    return f"{text} If a check earns more, a DM moves it with force:true."
+    return f"{text} To try for more, ask the DM, who can force the move."
 
 
 def _run_up_text(movement: Movement, *, high: bool) -> str:

@@ -109,7 +109,7 @@ def _pay_half_speed(play: Play, rider: Token, action: str) -> Feet:
     if rider.has("prone"):
         raise RefusedError(f"{rider.name} is Prone, and cannot {action}. /stand first.")
     if rider.turn.mounted and scene.edition_rules.mounts_once_a_move and not is_exploring(play):
-        raise RefusedError("Under the 2014 rules one mounts or dismounts only once in a turn.")
+        raise RefusedError("Under the 2014 rules you can mount or dismount only once a turn.")
     feet = half_speed(scene, rider)
     check_can_pay(play, rider, feet, action)
     play.update_turn(charge(play, rider, feet), mounted=True)

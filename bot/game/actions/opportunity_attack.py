@@ -49,7 +49,9 @@ def _meant_attack(play: Play, key: int) -> Attack:
     """
     attacks, tokens = play.encounter.attacks, play.view.tokens
     if key not in attacks:
-        raise RefusedError("That attack no longer stands: its move was undone, or is long past.")
+        raise RefusedError(
+            "That attack can no longer be made: the move was undone, or was too long ago."
+        )
     pressed = attacks[key]
     others = [a for a in attacks.values() if a.trail == pressed.trail and a.answer is None]
     mine = (

@@ -14,6 +14,10 @@ def out_of_reach_error(play: Play, token: Token, target: Token, text: str) -> Re
         plan, _ = preview(play.fork(), token, Order(to=target.name))
     except RefusedError:
         return RefusedError(f"{text} Come closer with /move.")
-    risk = ", and provokes or meets a hazard" if plan.attacks or plan.triggered_hazards else ""
+    risk = (
+        ", and provokes an attack or crosses a hazard"
+        if plan.attacks or plan.triggered_hazards
+        else ""
+    )
     text += f" Closing in costs {format_feet(plan.feet)}{risk}."
     return MoveRefusedError(text, None, [Alternative(f"Move to {plan.path[-1].square}", plan)])

@@ -92,7 +92,5 @@ def _aim(
     target = view.scene.body(token)
     way = heading(target, body) if toward is not None else heading(body, target)
     if way is None:
-        raise RefusedError(
-            f"{token.name} is right there, so there is no way to go by. Use direction."
-        )
+        raise RefusedError(f"{token.name} is on that very spot, so say which way with direction.")
     return way, body if toward is not None else None

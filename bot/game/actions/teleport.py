@@ -26,7 +26,7 @@ def teleport(play: Play, token: Token, to: str) -> None:
         end = check_room(play, scene, token, square, height=height)
     except NoRoomError as error:
         if scene.edition_rules.teleport_finds_room:
-            rule = "One who teleports into such a space arrives in the nearest free one, by choice."
+            rule = "You can arrive in one of the nearest free spaces instead."
             raise NoRoomError(f"{error.cause} {rule}", error.nearest) from None
         raise
     feet = scene.effect(token).teleport_cost

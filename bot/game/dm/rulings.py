@@ -26,7 +26,7 @@ def ask(play: Play, token: Token, order: Order, quote: Quote) -> tuple[Ruling, P
     planner = Planner(play.fork(), token, new_budget(play), for_a_player=True)
     plan = fresh_plan(planner, order, quote)
     if plan.problem is None:
-        raise RefusedError("That move needs no ruling any more. Give the /move again.")
+        raise RefusedError("That move is legal now, so the DM need not allow it. Use /move again.")
     if any(r.token == token.id and r.path == plan.path for r in encounter.rulings.values()):
         raise RefusedError("The DM has been asked about that move already, and has yet to answer.")
     if len(encounter.rulings) >= limits.RULINGS:
@@ -50,7 +50,7 @@ def ask(play: Play, token: Token, order: Order, quote: Quote) -> tuple[Ruling, P
     )
     play.save(ruling)
     dms = encounter.header.dms
-    whom = users(dms) or "the DM, whose seat is empty,"
+    whom = users(dms) or "the DM (there is none at the moment)"
     play.tell(f"{users([ruling.asker])} asks {whom} to allow a move: {summary}", token, pings=dms)
     return ruling, plan
 
@@ -60,7 +60,7 @@ def _take_up(play: Play, key: int) -> Ruling:
     ruling = play.encounter.rulings.get(key)
     if ruling is None:
         raise RefusedError(
-            "That request was already answered or withdrawn. /rulings lists those that wait."
+            "That request was already answered or withdrawn. /rulings lists the open ones."
         )
     play.delete(ruling)
     return ruling

@@ -20,9 +20,8 @@ def change_settings(play: Play, changes: dict[str, Any]) -> None:
             raise RefusedError(f"{name} is in hours, from 0 for never to {_MOST_HOURS:,}.")
     play.update(settings=replace(settings, **changes))
     said = listed((f"{name}: {setting_text(value)}" for name, value in changes.items()), most=20)
-    play.tell(
-        f"The settings now have {said}.", shows_map=bool({"fog", "sight", "light"} & changes.keys())
-    )
+    changes_the_view = bool({"fog", "sight", "light"} & changes.keys())
+    play.tell(f"The settings are now {said}.", shows_map=changes_the_view)
 
 
 def setting_text(value: object) -> str:

@@ -167,18 +167,18 @@ def _consequences(scene: Scene, was: Token, now: Token, held: Condition) -> Iter
         if mode not in earlier:
             yield f"{mode.value.title()} Speed {format_feet(feet)}."
     if held.name in ("paralyzed", "restrained") and scene.effect(now).freedom_of_movement:
-        yield "If that is by magic, Freedom of Movement prevents it: /undo."
+        yield "If magic caused that, Freedom of Movement prevents it, so /undo."
     if held.name == "frightened" and held.source is None:
-        yield "With no source named, its steps are not checked."
+        yield "No source was named, so I will not stop it moving closer to anyone."
 
 
 def _tell_of_riding_saves(play: Play, token: Token) -> None:
     scene = play.scene_for(token)
     if token.mount is not None:
-        play.tell(f"{token.name}, to stay mounted: {STAY_MOUNTED}.", token)
+        play.tell(f"{token.name} must save to stay mounted: {STAY_MOUNTED}.", token)
     for rider in scene.riders_of(token):
         play.tell(
-            f"{rider.name}, whose mount is down, needs: {scene.edition_rules.thrown_rider}.",
+            f"{rider.name}'s mount is down. The rider needs: {scene.edition_rules.thrown_rider}.",
             rider,
             token,
         )

@@ -21,7 +21,7 @@ _MOST_SWEPT_PLACES = 60
 def hazard_line(triggered: TriggeredHazard, name: str, when: str = "") -> str:
     squares = listed(dict.fromkeys(place.square for place in triggered.places), most=6)
     occasion = when or f"at {squares}"
-    return f"{triggered.zone.name}, for {name} {occasion}: {triggered.text.rstrip('.')}."
+    return f"{triggered.zone.name} affects {name} {occasion}: {triggered.text.rstrip('.')}."
 
 
 def tell_hazards(

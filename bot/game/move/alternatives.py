@@ -1,4 +1,4 @@
-"""For a move that will not do, the nearest moves that would."""
+"""Finds the moves to offer as buttons when the one that was asked for is refused."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,11 +21,14 @@ _MOST_STOPS = 3
 
 @dataclass(frozen=True)
 class Alternative:
+    """A legal move, with the label of the button that makes it."""
+
     label: str
     plan: Plan
 
 
 def alternatives(planner: Planner, plan: Plan) -> list[Alternative]:
+    """List the legal moves that come closest to a refused plan, the most useful first."""
     found: list[Alternative] = []
     if plan.crowd and not plan.bad_step:
         found += islice(_stops(planner, plan), _MOST_STOPS)
@@ -45,7 +48,10 @@ def _end_of(plan: Plan) -> str:
 
 
 def _part_of_a_climb(planner: Planner, plan: Plan) -> list[Alternative]:
-    """A face that is too high for one turn is one step of a route, so it cannot be cut short."""
+    """Offer to climb part of a cliff that is too high for one turn.
+
+    A whole climb is a single step of a route, so cutting the route short cannot do this.
+    """
     step = next((step for step in plan.steps if not step.affordable), None)
     if step is None or step.price.climbed <= SQUARE_FEET:
         return []
@@ -65,11 +71,13 @@ def _part_of_a_climb(planner: Planner, plan: Plan) -> list[Alternative]:
 
 
 def if_it_works(planner: Planner, label: str, order: Order) -> list[Alternative]:
+    """Return the order as a list of one alternative, or of none if it is not legal."""
     plan = planner.attempt(order)
     return [Alternative(label, plan)] if plan and not plan.problem else []
 
 
 def by_air(planner: Planner, order: Order) -> list[Alternative]:
+    """Offer the same move flown, if the mover is on the ground and can fly."""
     mover, scene = carrier(planner.play, planner.token), planner.scene(planner.play)
     has_wings = mover.speeds.fly or scene.effect(mover).fly_speed
     if order.mode or scene.height_of(mover) > 0 or not has_wings:
@@ -78,6 +86,7 @@ def by_air(planner: Planner, order: Order) -> list[Alternative]:
 
 
 def _other_ways(planner: Planner, plan: Plan) -> Iterator[Alternative]:
+    """Yield ways to get all the way there: crawling, a Dash, flying, or a new turn."""
     order, movement, mover = plan.order, plan.movement, plan.mover
     if plan.first and order.mode is None:
         yield from if_it_works(planner, "Crawl", replace(order, mode="crawl"))
@@ -99,6 +108,7 @@ def _other_ways(planner: Planner, plan: Plan) -> Iterator[Alternative]:
 
 
 def _as_far_as_it_can(plan: Plan) -> Plan | None:
+    """Cut a plan back to the last free square that the mover can legally reach."""
     for count in range(min(plan.possible_steps, len(plan.steps) - 1), 0, -1):
         end = plan.steps[count - 1].end
         if not in_the_way(plan.movement.scene, plan.mover, end):
@@ -108,7 +118,7 @@ def _as_far_as_it_can(plan: Plan) -> Plan | None:
 
 
 def _stops(planner: Planner, plan: Plan) -> Iterator[Alternative]:
-    """The free squares next to where it wanted to be: on its way first."""
+    """Yield moves to free squares next to an occupied goal, starting with one on the route."""
     scene, end = plan.movement.scene, plan.path[-1]
     short = None if plan.too_far else _as_far_as_it_can(plan)
     if short:

@@ -21,6 +21,7 @@ from bot.rules.movement.speed import half_speed
 
 
 def take_dash(play: Play, mover: Token) -> Token:
+    """Add one Dash to the mover's turn, without announcing it."""
     check_able(play, mover, "Dash")
     if mover.turn.dashes >= limits.DASHES:
         raise RefusedError(f"{mover.name} has Dashed {limits.DASHES} times this turn, the limit.")
@@ -28,7 +29,7 @@ def take_dash(play: Play, mover: Token) -> Token:
 
 
 def dash_first(play: Play, mover: Token) -> Token:
-    """On the way to something else, and only if it has taken none this turn."""
+    """Take the Dash before a move or a jump, unless one was taken this turn already."""
     if not (mover.turn.dashes or is_exploring(play)):
         mover = take_dash(play, mover)
         play.tell(f"{mover.name} takes the Dash.", mover)
@@ -38,15 +39,16 @@ def dash_first(play: Play, mover: Token) -> Token:
 def dash(play: Play, token: Token) -> None:
     check_turn(play, token)
     if is_exploring(play):
-        raise RefusedError("Nothing is charged while exploring, so there is no need to Dash.")
+        raise RefusedError("Exploring costs no movement, so there is no need to Dash.")
     mover = take_dash(play, carrier(play, token))
     again = f" ({mover.turn.dashes} this turn)" if mover.turn.dashes > 1 else ""
     play.tell(f"{mover.name} takes the Dash{again}. {left_text(play, mover)}", mover)
 
 
 def take_new_turn(play: Play, token: Token) -> None:
+    """End the token's turn and start its next, which only free turns allow."""
     if play.encounter.turns.mode != "free":
-        raise RefusedError("There is a turn order now, so a new turn has to come by itself.")
+        raise RefusedError("A turn order has started since, so wait for your next turn.")
     end_turns(play, [token])
 
 
@@ -98,8 +100,9 @@ def prone(play: Play, token: Token) -> None:
 
 
 def mark_reaction(play: Play, token: Token, used: bool) -> None:
+    """Mark a token's reaction as spent, or give it back."""
     if bool(token.reactions_spent) == used:
-        state = "spent. used:false gives it back" if used else "still there"
+        state = "spent already. To give it back, add used:false" if used else "not spent"
         raise RefusedError(f"{token.name}'s reaction is {state}.")
     play.update_token(token, reactions_spent=int(used))
     play.tell(f"{token.name}'s reaction is {'spent' if used else 'back'}.", token)

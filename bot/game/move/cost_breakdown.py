@@ -1,4 +1,4 @@
-"""A route's steps as the lines of its price, each with its reasons."""
+"""Breaks the cost of a route down into lines, each with the reasons for its price."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -30,7 +30,7 @@ _PASS_REASONS = {
     PassReason.NIMBLE: "Halfling Nimbleness",
     PassReason.TRAIT: "allowed by a trait",
     PassReason.DEAD: "dead",
-    PassReason.INSIDE: "on the way out",
+    PassReason.INSIDE: "leaving its space",
     None: "blocks the way",
 }
 _EXTRAS = {
@@ -49,7 +49,7 @@ _MODES = {
 
 
 class _Why(NamedTuple):
-    """Steps that follow each other with the same `_Why` share a line."""
+    """The reasons for a step's price. Consecutive steps with equal reasons share a line."""
 
     passes: tuple[tuple[PassReason | None, bool], ...]
     reasons: tuple[str, ...]
@@ -59,7 +59,10 @@ class _Why(NamedTuple):
 def cost_breakdown(
     movement: Movement, steps: Sequence[Step], first: Sequence[Item] = ()
 ) -> tuple[Item, ...]:
-    """`first` is what was paid before setting off. As printed, the items add up to the total."""
+    """Return the lines of a price, which add up to its total as they are printed.
+
+    `first` holds what was paid before the first step, such as standing up.
+    """
     items = list(first)
     explained = [(step, *_explain(movement, step)) for step in steps]
     for why, run in groupby(explained, key=lambda each: each[1]):
@@ -77,7 +80,7 @@ def cost_breakdown(
 
 
 def rounded(items: Sequence[Item]) -> tuple[Item, ...]:
-    """Each as the difference of rounded running totals, so that exact diagonals add up too."""
+    """Round each line so that the lines still add up to the total under exact diagonals."""
     result, total = [], 0.0
     for item in items:
         feet = round(round(total + item.feet, 2) - round(total, 2), 2)
@@ -136,12 +139,12 @@ def _explain(movement: Movement, step: Step) -> tuple[_Why, list[Occupant]]:
 
 
 def other_reasons(movement: Movement, step: Step) -> list[str]:
-    """For its price, besides its mode and Difficult Terrain."""
+    """List the reasons for a step's price, other than its mode and Difficult Terrain."""
     price = step.price
     reasons = [_EXTRAS[extra] for extra in price.extras if extra in _EXTRAS]
     if Extra.THICK in price.extras:
         names = _zones(movement, step, SquareFlag.THICK | SquareFlag.OVERGROWN)
-        reasons.append(f"{listed(names)}: 4 ft a foot")
+        reasons.append(f"{listed(names)}: costs four times as much")
     if Extra.HEADWIND in price.extras:
         reasons.append(f"against {listed(_zones(movement, step, SquareFlag.HEADWIND))}: extra cost")
     if dragged := _dragged(movement):
@@ -166,7 +169,7 @@ def _dragged(movement: Movement) -> list[Creature]:
 
 
 def _difficulties(movement: Movement, step: Step) -> Iterator[str]:
-    """What makes the step difficult, creatures aside."""
+    """Yield what makes a step Difficult Terrain, other than creatures."""
     scene, mover = movement.scene, movement.mover
     grounded = step.price.mode not in (Mode.FLY, Mode.BURROW)
     if step.flags & SquareFlag.ROUGH and grounded:

@@ -1,4 +1,4 @@
-"""Carrying a plan out. Only here does a move meet the truth, and it stops short of a surprise."""
+"""Carries out a planned move on the true map, stopping short of anything unseen in the way."""
 
 import dataclasses
 from itertools import compress
@@ -43,6 +43,8 @@ def walk(play: Play, plan: Plan, walkers: int) -> bool:
 
 
 class _Walker:
+    """One walk in progress. `go` finds how far it gets, and `record` stores and reports that."""
+
     def __init__(self, play: Play, plan: Plan, walkers: int) -> None:
         self.play, self.plan = play, plan
         self.mover = play.token(plan.mover)
@@ -88,6 +90,7 @@ class _Walker:
         self.play.revealed = True
 
     def _open_doors(self, index: int) -> bool:
+        """Open the doors that a step passes through, and say whether the walk goes on."""
         play, at = self.play, self.plan.steps[index].start
         for planned in self.plan.openings[index]:
             door = play.encounter.doors.get(planned.id)
@@ -135,6 +138,7 @@ class _Walker:
             self._tell_halt(path[-1])
 
     def _trail(self, made: Plan, dragged: dict[int, list[Position]]) -> Trail:
+        """Record each place on the route, so that the move can be interrupted there later."""
         mover, footfalls = self.mover, []
         met, odd, flying = mover.turn.hazards_met, mover.turn.odd_diagonal, mover.flying
         for index, (at, cost) in enumerate(zip(made.path, made.running, strict=True)):
@@ -171,7 +175,7 @@ class _Walker:
         mover = play.token(self.mover)
         riders = self.movement.scene.riders_of(mover)
         if allowance is not None:
-            left = f"An allowance of {format_feet(allowance)}, not counted as spent."
+            left = f"An extra move, of up to {format_feet(allowance)}."
         elif is_exploring(play):
             left = left_text(play, mover)
         else:
@@ -196,7 +200,7 @@ class _Walker:
         play = self.play
         introduce(play, self.mover)
         if not play.is_seen(self.mover):
-            text = f"{play.token(self.mover).name} passes in sight, last at {last_seen.square}."
+            text = f"{play.token(self.mover).name} is glimpsed, and was last seen at {last_seen.square}."
             play.tell(text, Passing(self.mover.id, [last_seen]))
             play.revealed = True
 
@@ -209,7 +213,7 @@ class _Walker:
             play.tell_dm(text, mover)
         else:
             called = dms if self.needs_a_dm else []
-            text += f" {users(called)}: /log says what." if called else ""
+            text += f" {users(called)}: /log shows you what it is." if called else ""
             play.tell(text, mover, pings=called, shows_map=True)
         if self.reason:
             ahead = self.plan.steps[len(self.steps)].end.square

@@ -1,4 +1,4 @@
-"""Where the truth differs from what a walk was planned on."""
+"""Finds what a walk runs into that was not known when it was planned."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,10 @@ _OBSTACLES = {
 def true_step(
     movement: Movement, thought: Movement, planned: Step, taken: Sequence[Step]
 ) -> Step | str:
-    """The step as it really is, or else why it is worse than it was thought to be."""
+    """Price a planned step on the true map, or return why it is worse than it seemed.
+
+    `movement` is on the true map, and `thought` on the map that the plan was made on.
+    """
     if movement is thought:
         return planned
     so_far = taken[-1] if taken else movement
@@ -48,7 +51,7 @@ def true_step(
 
 
 def secrets_met(play: Play, plan: Plan, step: Step) -> list[str]:
-    """The hidden tokens and zones on the step's square, and a hidden source of fear nearer by."""
+    """Name the hidden tokens and zones that a step enters, or that it fears and comes nearer."""
     truth, shown, movement = play.views.everything, play.views.not_hidden, plan.movement
     if len(truth.creatures) == len(shown.creatures) and len(truth.zones) == len(shown.zones):
         return []
@@ -77,7 +80,7 @@ def secrets_met(play: Play, plan: Plan, step: Step) -> list[str]:
 def hidden_attacks(
     play: Play, movement: Movement, steps: Sequence[Step]
 ) -> list[tuple[int, Creature]]:
-    """The opportunity attacks that hidden creatures could have made."""
+    """List the opportunity attacks that hidden creatures could have made, by step."""
     truth, mover = play.views.everything, movement.mover
     if len(truth.creatures) == len(movement.scene.creatures):
         return []

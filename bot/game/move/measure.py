@@ -1,4 +1,4 @@
-"""Questions about the map that change nothing: how far can it go, and how far is that."""
+"""Answers /range and /distance, which change nothing."""
 
 from dataclasses import dataclass
 
@@ -29,7 +29,7 @@ class Survey:
 
 
 def survey(play: Play, token: Token) -> Survey:
-    """While exploring, what one turn's movement would reach."""
+    """Find every square that a token can still reach. While exploring, assume one turn's feet."""
     trial, budget = play.fork(), new_budget(play)
     planner = Planner(trial, token, budget)
     first = prepare(trial, token, Order(to=""))
@@ -80,6 +80,7 @@ class Measure:
 
 
 def measure(play: Play, token: Token, target: Token | Square) -> Measure:
+    """Work out the range, reach, cover, sight and walking cost from a token to a target."""
     scene = play.view.scene
     if isinstance(target, Square):
         body = Body(*target, int(scene.board.heights[target.y, target.x]))

@@ -24,7 +24,7 @@ from bot.rules.movement.steps import Movement, Obstacle, Step
 
 
 class Problem(Enum):
-    """What a DM may overrule. The first that applies is the one that is named."""
+    """A broken rule that a DM may overrule. A refusal names the first that applies."""
 
     NARROW = auto()
     BLOCKED = auto()
@@ -41,7 +41,7 @@ _PROBLEMS = {
 
 
 class Quote(Struct, frozen=True, array_like=True):
-    """What a button promised. It is stale once a fresh plan has other terms."""
+    """The price and risks that a button showed. It is refused if a fresh plan differs."""
 
     at: Position
     turn: int
@@ -53,14 +53,16 @@ class Quote(Struct, frozen=True, array_like=True):
 
 @dataclass(frozen=True, eq=False)
 class Plan:
+    """The steps of a move, with its price, its risks and any rule that it breaks."""
+
     token: Token  # as it was named, and before anything was done
     order: Order
     parts: Sequence[RoutePart]
     prepared: Play  # with the Dash taken, the mover on its feet, and so on
-    first: tuple[Item, ...]  # what that has cost
+    first: tuple[Item, ...]  # the cost of those preparations
     movement: Movement
     steps: Sequence[Step]
-    shut_doors: Sequence[Door] = ()  # those that the course takes to be open
+    shut_doors: Sequence[Door] = ()  # closed doors that the route may open
     safer: "Plan | None" = None
 
     @property
@@ -73,6 +75,7 @@ class Plan:
 
     @property
     def running(self) -> tuple[Feet, ...]:
+        """The cost so far at each place on the path."""
         before = sum(item.feet for item in self.first)
         return tuple(accumulate((step.price.feet for step in self.steps), initial=before))
 
@@ -86,7 +89,7 @@ class Plan:
 
     @cached_property
     def attacks(self) -> list[tuple[int, Creature]]:
-        """Each attacker once, with the number of the step that provokes it."""
+        """The opportunity attacks: the index of the provoking step, and the attacker."""
         return self.movement.threats.along((s.start, s.end, s.flying) for s in self.steps)
 
     @cached_property
@@ -95,15 +98,16 @@ class Plan:
 
     @cached_property
     def openings(self) -> dict[int, list[Door]]:
-        """The doors to open before each step that has any."""
+        """The doors that must be opened, by the index of the step that passes them."""
         return doors_crossed(self.shut_doors, [self.movement.body(at) for at in self.path])
 
     @cached_property
     def crowd(self) -> list[Creature]:
-        """Those in whose space it would end."""
+        """The creatures in whose space the move would end."""
         return in_the_way(self.movement.scene, self.mover, self.path[-1])
 
     def blockers(self, step: Step) -> list[Creature]:
+        """List the creatures that do not let the mover take this step."""
         body, others = self.movement.body(step.end), self.movement.square_flags(step.gait).occupants
         found = [o.creature for o in others if o.pass_reason is None and body.overlaps(o.body)]
         if found or step.obstacle is not Obstacle.CREATURE:
@@ -114,7 +118,7 @@ class Plan:
 
     @cached_property
     def bad_step(self) -> Step | None:
-        """The first that needs a ruling, short of the space that it would end in."""
+        """The first step that breaks a rule, not counting an occupied last square."""
         ending_in = {creature.id for creature in self.crowd}
         for step in self.steps:
             if step.obstacle in (Obstacle.FEAR, Obstacle.NARROW):
@@ -141,7 +145,7 @@ class Plan:
 
     @property
     def objectors(self) -> list[Creature]:
-        """Those whom its problem is about."""
+        """The creatures that cause the problem: in the way, feared, or on the last square."""
         step = self.bad_step
         if step is None:
             return self.crowd
@@ -151,7 +155,7 @@ class Plan:
 
     @property
     def obstacles(self) -> tuple[str, ...]:
-        """All that is against it but its price, in a form that can be compared later."""
+        """Keys for every problem except the price, to compare with a later plan's."""
         blockers = (other for step in self.steps if step.obstacle for other in self.blockers(step))
         found = {f"passes {other.id}" for other in blockers}
         found |= {f"ends on {other.id}" for other in self.crowd}
@@ -163,7 +167,7 @@ class Plan:
 
     @property
     def possible_steps(self) -> int:
-        """How many it can take before the first that it may not."""
+        """The number of steps before the first one that is illegal or cannot be paid for."""
         bad = (i for i, step in enumerate(self.steps) if step.obstacle or not step.affordable)
         return next(bad, len(self.steps))
 
@@ -185,7 +189,9 @@ class Plan:
         )
 
     def cut(self, count: int) -> "Plan":
+        """Return this plan with only its first `count` steps."""
         return replace(self, steps=self.steps[:count], safer=None)
 
     def ordered(self, order: Order) -> "Plan":
+        """Return this plan with the order that a button should store for it."""
         return replace(self, order=order)

@@ -1,4 +1,4 @@
-"""Working out a move from what its author knows. Nothing here changes the table."""
+"""Plans a move from what the user knows, without changing the encounter."""
 
 import dataclasses
 import math
@@ -34,17 +34,18 @@ _ESCAPE_FEET = 5
 
 
 class AlreadyThereError(RefusedError):
-    """The route has no step."""
+    """The token is at its goal already, so the route has no steps."""
 
 
 def new_budget(play: Play) -> Budget:
+    """Return the amount of route searching that one command may do on this map."""
     ground = play.encounter.ground
     return Budget(ground.width * ground.height)
 
 
 @dataclasses.dataclass(frozen=True)
 class Planner:
-    """Plans as a player would, unless the actor is a DM and not `for_a_player`."""
+    """Plans one token's moves. With `for_a_player`, a DM gets the plan that a player would."""
 
     play: Play
     token: Token
@@ -52,9 +53,10 @@ class Planner:
     for_a_player: bool = False
 
     def plan(self, order: Order, target: Token | None = None) -> Plan:
-        """The cheapest way, with its problem if it has one, or a safer way beside it.
+        """Plan the cheapest route, with a safer one attached if the cheapest has a risk.
 
-        A `target` stands in for the order's route.
+        A plan that breaks a rule is returned with its `problem`. If `target` is given, the route
+        goes to that token and `order.to` is not read.
         """
         view = self.play.views.players if self.for_a_player else self.play.view
         parts = [RoutePart(target, order.to)] if target else read_route(view, order.to, order.unit)
@@ -91,21 +93,21 @@ class Planner:
         return _with_safer(plan, router)
 
     def attempt(self, order: Order) -> Plan | None:
-        """The plan, if there is one at all."""
+        """Return the plan, or None if there is no route at all."""
         try:
             return self.plan(order)
         except RefusedError:
             return None
 
     def through_doors(self, order: Order) -> Plan | None:
-        """The plan that opens doors, if it would open any."""
+        """Return a plan for the same order that opens doors, if it would open any."""
         if order.open_doors or not self._shut_doors(self.play):
             return None
         plan = self.attempt(replace(order, open_doors=True))
         return plan if plan and plan.openings else None
 
     def scene(self, play: Play) -> Scene:
-        """What the table sees move is routed without regard to what is hidden from it."""
+        """Return the scene to plan on. A visible token's route ignores everything hidden."""
         if not play.is_seen(self.token):
             return play.views.everything
         return play.views.players_scene if self._uses_players_view else play.views.not_hidden
@@ -116,7 +118,7 @@ class Planner:
         return self.for_a_player or not self.play.is_dm or self.play.encounter.settings.fog == "off"
 
     def _doors(self, play: Play) -> Sequence[Door]:
-        """The doors that go with `scene`."""
+        """Return the doors as they are known in `scene`."""
         if not play.is_seen(self.token):
             return list(play.encounter.doors.values())
         return (
@@ -134,7 +136,7 @@ class Planner:
 
 
 def _with_safer(plan: Plan, router: Router) -> Plan:
-    """A safer way in its place if that was ordered, or else beside it, if there is one."""
+    """Attach a safer route to a plan, or return it instead if the safest was asked for."""
     way = router.safest([part.leg for part in plan.parts])
     if way is None:
         return plan
@@ -149,7 +151,7 @@ def _risk(plan: Plan) -> tuple[int, int]:
 
 
 def prepare(play: Play, token: Token, order: Order) -> tuple[Item, ...]:
-    """Do all that comes before the first step, and return what it costs."""
+    """Do what comes before the first step, such as a Dash or standing up, and return its cost."""
     _check_order(order)
     if order.new_turn:
         take_new_turn(play, token)
@@ -157,7 +159,9 @@ def prepare(play: Play, token: Token, order: Order) -> tuple[Item, ...]:
         forget_earlier_hazards(play, carrier(play, token))
     mover = carrier(play, token)
     if mover.has("dead"):
-        raise RefusedError(f"{mover.name} is dead. /push moves a body; /condition remove revives.")
+        raise RefusedError(
+            f"{mover.name} is dead. /push moves the body, and /condition remove revives it."
+        )
     check_can_direct(play, token)
     if order.dash:
         mover = dash_first(play, mover)
@@ -190,12 +194,13 @@ def _check_order(order: Order) -> None:
     if order.allowance is not None:
         within(order.allowance, 1, limits.FEET, "An allowance", " ft")
         if order.dash:
-            raise RefusedError("A Dash adds nothing to an allowance. Leave one of the two out.")
+            raise RefusedError("A Dash does not add to an allowance. Leave out dash or allowance.")
 
 
 def movement_for(
     play: Play, scene: Scene, token: Token, order: Order, first: Sequence[Item] = ()
 ) -> Movement:
+    """Build the rules for pricing this order, for the token or the mount that carries it."""
     mover = carrier(play, token)
     if riders := scene.riders_of(mover):
         mover = replace(mover, side=riders[0].side)
@@ -210,6 +215,7 @@ def movement_for(
 
 
 def route_options_for(movement: Movement, order: Order) -> RouteOptions:
+    """Turn an order's mode and height into options for the router, or refuse them."""
     scene, mover, mode = movement.scene, movement.mover, order.mode
     own, height = own_speeds(scene, mover), scene.height_of(mover)
     if not own:
@@ -245,6 +251,4 @@ def _check_steps(
     )
     if wanted and not any(step.flags & wanted or step.price.climbed for step in steps):
         lack = "no deep water" if order.mode == "swim" else "nothing to climb"
-        raise DeadEndError(
-            f"There is {lack} on that route. Leave mode out to go as the ground allows."
-        )
+        raise DeadEndError(f"There is {lack} on that route. Try again without mode.")

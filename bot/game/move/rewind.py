@@ -28,7 +28,7 @@ def tell_moved_by_dm(play: Play, was: Token, end: Position, text: str) -> None:
 
 
 def rewind_to(play: Play, mover: Token, trail: Trail, step: int) -> None:
-    """It stays there even if the space is shared, and pays only that far."""
+    """Put a token back on a square of its last route, even a shared one, and refund the rest."""
     place = trail.footfalls[step]
     truth = play.views.everything
     if truth.board.solid[place.at.y, place.at.x] and not truth.effect(mover).incorporeal:

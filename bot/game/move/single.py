@@ -1,4 +1,4 @@
-"""A move from its order to its end: planned, questioned or refused, or else made."""
+"""One token's move, from its order to a refusal, a question or the move itself."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from bot.game.move.alternatives import Alternative, alternatives, by_air, if_it_
 from bot.game.move.execute import walk
 from bot.game.move.plan import Plan, Problem, Quote
 from bot.game.move.planner import AlreadyThereError, Planner, new_budget
-from bot.game.move.spending import AS_A_WARNING, spend_reaction
+from bot.game.move.spending import ALLOWED_WITH_A_WARNING, spend_reaction
 from bot.game.move.why_illegal import closed_doors, objection
 from bot.game.move.why_no_route import DeadEndError
 from bot.game.play import Play
@@ -22,7 +22,7 @@ from bot.rules.grid.square import Position, format_feet
 
 
 class MoveRefusedError(RefusedError):
-    """`plan` is the move that a DM could let through, if there is one."""
+    """A refused move, with legal alternatives. `plan` is set if a DM could allow it anyway."""
 
     def __init__(self, text: str, plan: Plan | None, offered: list[Alternative]) -> None:
         super().__init__(text)
@@ -30,22 +30,23 @@ class MoveRefusedError(RefusedError):
 
 
 class RouteQuestionError(RefusedError):
-    """The cheapest way has risks that another avoids."""
+    """Asks which route to take, when the cheapest has a risk that another avoids."""
 
     def __init__(self, plan: Plan, offered: list[Alternative]) -> None:
-        super().__init__("The cheapest way has a risk, and a safer one fits. Choose a route.")
+        super().__init__("The shortest route has a risk, but you can afford a safer one. Choose.")
         self.plan, self.alternatives = plan, offered
 
 
 @dataclass(frozen=True)
 class PressedButton:
-    """A move that comes from a button."""
+    """What a pressed button promised, and whether it is a DM's `Move anyway`."""
 
     quote: Quote
     overrules: bool = False
 
 
 def move(play: Play, token: Token, order: Order, pressed: PressedButton | None = None) -> None:
+    """Plan a move and make it, or raise its refusal or question."""
     planner = Planner(play, token, new_budget(play))
     try:
         plan = fresh_plan(planner, order, pressed.quote if pressed else None)
@@ -73,7 +74,7 @@ def stay(play: Play, token: Token, order: Order) -> None:
 
 
 def preview(play: Play, token: Token, order: Order) -> tuple[Plan, list[Alternative]]:
-    """The plan, and the other routes if there is a choice."""
+    """Plan and check a move without making it. Also return the routes to choose from, if any."""
     planner = Planner(play, token, new_budget(play))
     plan = fresh_plan(planner, order, None)
     check_plan(planner, plan)
@@ -81,13 +82,13 @@ def preview(play: Play, token: Token, order: Order) -> tuple[Plan, list[Alternat
 
 
 def fresh_plan(planner: Planner, order: Order, promised: Quote | None) -> Plan:
-    """The plan as things stand, which must keep to the terms that a button promised."""
+    """Plan the move as things stand, and refuse it if it is not what a button promised."""
     if promised:
         check_place_and_turn(planner.token, promised.at, promised.turn)
     check_may_move(planner.play, planner.token, order)
     plan = plan_or_refuse(planner, order)
     if promised and plan.quote != promised:
-        change = "its route or its risks are not the same"
+        change = "the route or its risks have changed"
         if plan.quote.feet != promised.feet:
             change = f"it now costs {format_feet(plan.feet)}, not {format_feet(promised.feet)}"
         raise _out_of_date(change)
@@ -95,7 +96,7 @@ def fresh_plan(planner: Planner, order: Order, promised: Quote | None) -> Plan:
 
 
 def check_place_and_turn(token: Token, at: Position, turn: int) -> None:
-    """Those for which a button was made."""
+    """Refuse a button if its token has moved or ended its turn since it was made."""
     if token.position != at:
         raise _out_of_date(f"{token.name} has moved since, to {token.at}")
     if token.turn_number != turn:
@@ -103,15 +104,13 @@ def check_place_and_turn(token: Token, at: Position, turn: int) -> None:
 
 
 def _out_of_date(change: str) -> RefusedError:
-    return RefusedError(
-        f"That button is out of date: {change}. Nothing was done. Give the command again."
-    )
+    return RefusedError(f"That button is out of date: {change}. Nothing moved. Use /move again.")
 
 
 def check_may_move(play: Play, token: Token, order: Order) -> None:
-    """Out of turn, only a readied or granted move, which spends the reaction."""
+    """Refuse a move out of turn, unless it has an allowance. That spends the reaction."""
     if order.allowance is None:
-        check_turn(play, token, "A readied or granted move takes allowance.")
+        check_turn(play, token, "To move now as a reaction, add allowance: with the feet.")
     elif not is_its_turn(play, token):
         if order.end:
             raise RefusedError(f"It is not {token.name}'s turn, so leave out end:true.")
@@ -120,6 +119,7 @@ def check_may_move(play: Play, token: Token, order: Order) -> None:
 
 
 def plan_or_refuse(planner: Planner, order: Order, target: Token | None = None) -> Plan:
+    """Plan a move. If there is no route, refuse it and offer to open a door or to fly."""
     try:
         return planner.plan(order, target)
     except DeadEndError as error:
@@ -127,7 +127,7 @@ def plan_or_refuse(planner: Planner, order: Order, target: Token | None = None) 
             raise _door_refusal(planner, through) from None
         play, text = planner.play, str(error)
         if play.is_dm and any(door.secret for door in play.view.doors):
-            text += " A secret door is a wall to a token that the table sees, until /reveal."
+            text += " A secret door blocks visible tokens until you /reveal it."
         raise MoveRefusedError(text, None, by_air(planner, order)) from None
 
 
@@ -174,14 +174,15 @@ def _route_choices(planner: Planner, plan: Plan) -> list[Alternative]:
 
 
 def carry_out(play: Play, plan: Plan, *, overruled: bool = False, walkers: int = 1) -> None:
-    """A plan with a problem goes ahead if a DM has `overruled` it, or with a warning."""
+    """Make a planned move. If it breaks a rule, say who or what allowed it."""
     arrived = walk(play, plan, walkers)
     token = play.token(plan.token)
     if plan.problem:
-        by = f"by {users([play.actor.id])}" if overruled else AS_A_WARNING
-        text = f"Ruling: allowed {by}, in spite of this. {objection(plan)}"
+        by_a_dm = f"Ruling: allowed anyway by {users([play.actor.id])}."
+        allowed = by_a_dm if overruled else ALLOWED_WITH_A_WARNING
+        text = f"{allowed} {objection(plan)}"
         if play.is_seen(token) and not play.table_sees(*plan.objectors):
-            play.tell(f"Ruling: allowed {by}.", token)
+            play.tell(allowed, token)
         play.tell(text, token, *plan.objectors)
     narrate(play, token, plan.order.say)
     if plan.order.end and not plan.order.with_party:
@@ -192,5 +193,6 @@ def carry_out(play: Play, plan: Plan, *, overruled: bool = False, walkers: int =
 
 
 def narrate(play: Play, token: Token, text: str) -> None:
+    """Post the words that a player gave with the move, if any."""
     if text:
         play.emit(Said(tokens=(token.id,), name=token.name, text=text))

@@ -10,17 +10,19 @@ from bot.rules.movement.speed import feet_left, main_mode, main_speed
 from bot.rules.reach import has_reaction
 from bot.rules.srd.conditions import condition_effect, title_of
 
-AS_A_WARNING = "as a warning, under enforce:warn"
+ALLOWED_WITH_A_WARNING = "Allowed anyway: this table only warns."
 
 
 class ShortOfFeetError(RefusedError):
+    """An action costs more movement than `payer` has left."""
+
     def __init__(self, text: str, payer: Token) -> None:
         super().__init__(text)
         self.payer = payer
 
 
 def carrier(play: Play, token: Token) -> Token:
-    """Who does its moving, as it is now."""
+    """Return the token's mount if it is riding, and otherwise the token, as it is now."""
     return play.token(token.id if token.mount is None else token.mount)
 
 
@@ -29,6 +31,7 @@ def is_exploring(play: Play) -> bool:
 
 
 def check_able(play: Play, token: Token, action: str) -> None:
+    """Refuse an action to a token that is Incapacitated or cannot act."""
     edition = play.encounter.settings.rules
     effects = {c.name: condition_effect(c.name, c.level, edition) for c in token.conditions}
     causes = [title_of(name) for name, e in effects.items() if e.incapacitated or e.no_actions]
@@ -67,10 +70,11 @@ def check_can_pay(
     text = f"It costs {token.name} {format_feet(feet)} to {action}, with {format_feet(left)} left."
     if play.encounter.settings.enforce != "warn":
         raise ShortOfFeetError(f"{text} A Dash adds more, and so does a new turn.", token)
-    play.tell(f"Ruling: allowed {AS_A_WARNING}, in spite of this. {text}", token)
+    play.tell(f"{ALLOWED_WITH_A_WARNING} {text}", token)
 
 
 def charge(play: Play, token: Token, feet: Feet) -> Token:
+    """Spend feet on something other than a step, which also ends a run-up."""
     token = play.token(token)
     if is_exploring(play):
         return token
@@ -79,11 +83,12 @@ def charge(play: Play, token: Token, feet: Feet) -> Token:
 
 def left_text(play: Play, token: Token) -> str:
     if is_exploring(play):
-        return "Not charged while exploring."
+        return "Exploring costs no movement."
     return f"{left_line(play.scene_for(token), play.token(token))}."
 
 
 def spend_reaction(play: Play, token: Token, action: str, *, on_an_attack: bool = False) -> None:
+    """Spend a token's reaction, or refuse the action if it has none."""
     check_able(play, token, action)
     if not has_reaction(play.scene_for(token), token, for_an_attack=on_an_attack):
         if not token.reactions_spent:

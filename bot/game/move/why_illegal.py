@@ -1,4 +1,4 @@
-"""What is wrong with a plan, and the rule that says so."""
+"""Explains in words which rule a planned move breaks."""
 
 from bot.game.battlemap.doors import door_name
 from bot.game.describe import slowed_by, speed_now
@@ -10,12 +10,13 @@ from bot.rules.model.size import Size
 from bot.rules.movement.square_flags import SquareFlag
 
 _PASSABLE = {
-    "2024": "an ally, a Tiny or Incapacitated creature, or one two sizes apart",
-    "2014": "a creature that is not hostile, or one two sizes apart",
+    "2024": "it is two sizes larger or smaller, Tiny, or Incapacitated",
+    "2014": "it is two sizes larger or smaller",
 }
 
 
 def objection(plan: Plan) -> str:
+    """Say why a plan is illegal, naming the square and the rule."""
     if not plan.has_speed:
         return (
             f"{plan.mover.name} has {speed_now(plan.movement.scene, plan.mover)}, and cannot move."
@@ -35,7 +36,7 @@ def objection(plan: Plan) -> str:
 
 
 def closed_doors(plan: Plan) -> str:
-    """`the door at C3 is closed`, for a plan that would open it."""
+    """Name the doors that a plan would open, as in `the door at C3 is closed`."""
     names = dict.fromkeys(door_name(door) for doors in plan.openings.values() for door in doors)
     return f"{with_verb(names, most=4)} closed"
 
@@ -44,7 +45,7 @@ def _too_narrow(plan: Plan) -> str:
     assert plan.bad_step
     return (
         f"The opening at {plan.bad_step.end.square} is too narrow for {plan.mover.name}, who is "
-        f"{plan.mover.size.title()} and can squeeze only through one made for one size smaller."
+        f"{plan.mover.size.title()} and can squeeze only through a gap made for one size smaller."
     )
 
 
@@ -52,13 +53,10 @@ def _blocked(plan: Plan) -> str:
     assert plan.bad_step
     mover, other = plan.mover, plan.objectors[0]
     edition = plan.movement.scene.options.rules
-    side = "an enemy" if mover.is_enemy(other) else "not an ally"
-    size = f"one size from {mover.size.title()}"
-    if mover.size is other.size:
-        size = f"the same size as {mover.name}"
+    whom = "an enemy" if mover.is_enemy(other) else "a creature that is not your ally"
     return (
-        f"{other.name} blocks the way at {plan.bad_step.end.square}: {other.name} is "
-        f"{other.size.title()}, {size}, and {side}. One may pass only through {_PASSABLE[edition]}."
+        f"{other.name} blocks the way at {plan.bad_step.end.square}, and is {other.size.title()}. "
+        f"You can pass {whom} only if {_PASSABLE[edition]}."
     )
 
 
@@ -69,7 +67,7 @@ def _frightened(plan: Plan) -> str:
     afraid = next(c for c in (plan.mover, *riders) if sources[0].id in c.sources_of("frightened"))
     return (
         f"{afraid.name} is Frightened of {listed(source.name for source in sources)}, and cannot "
-        f"willingly move closer, as the step to {step.end.square} would."
+        f"willingly move closer. The step to {step.end.square} is closer."
     )
 
 
@@ -88,7 +86,7 @@ def _too_far(plan: Plan) -> str:
     movement, mover, cost = plan.movement, plan.mover, format_feet(plan.feet)
     usual, slowed = movement.limits(mover.turn.dashes)
     if plan.order.allowance is not None:
-        return f"That costs {cost}, and the allowance is {format_feet(plan.order.allowance)}."
+        return f"That costs {cost}, but this move allows {format_feet(plan.order.allowance)}."
     index, step = next((i, step) for i, step in enumerate(plan.steps) if not step.affordable)
     mode, spent = step.price.mode, mover.turn.spent - plan.running[0]
     in_a_zone = bool(movement.flags(step.start, step.gait) & SquareFlag.SLOWING)

@@ -1,4 +1,4 @@
-"""Why there is no way at all, in words."""
+"""Explains in words why there is no route at all."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -23,15 +23,16 @@ from bot.rules.scene import Scene
 
 
 class DeadEndError(RefusedError):
-    """No ruling helps, though a door or wings might."""
+    """There is no route that a DM could allow, though opening a door or flying may help."""
 
 
 def first_fault(
     movement: Movement, error: NoRouteError, doors: Sequence[Door], budget: Budget
 ) -> NoRouteError:
-    """For a search that found nothing, the step that fails on the way that only walls would leave.
+    """Find the step to blame when a search found no route.
 
-    That is the way of a plain Medium walker, with no water or windows.
+    This routes a plain Medium walker past the walls alone, ignoring water and windows, and returns
+    the first step of that route that the real mover cannot take.
     """
     ground, mover, end = movement.scene.board.ground, movement.mover, error.end
     is_plain = mover.size.width == 1 and Mode.WALK in movement.modes and not len(ground.windows)
@@ -60,9 +61,10 @@ def first_fault(
 
 
 def dead_end(movement: Movement, error: NoRouteError, order: Order) -> DeadEndError:
+    """Turn the router's failure into a refusal that names the square and the cause."""
     mover, start, end = movement.mover, error.route.at, error.end
     if isinstance(end, Creature):
-        text = f"{mover.name} has no way to a free square that reaches {end.name}."
+        text = f"{mover.name} cannot get to any free square within reach of {end.name}."
     elif error.obstacle is Obstacle.EDGE:
         where = "off the map" if start.square != end.square else "past the limit of 1,000 ft"
         text = f"That would take {mover.name} {where}, from {start.square}. Try a shorter step."
@@ -90,7 +92,7 @@ def _needs_to_stand(movement: Movement, error: NoRouteError, end: Position) -> b
 
 
 def _at_the_end(movement: Movement, error: NoRouteError, end: Position) -> str:
-    """What is wrong with the place itself."""
+    """Say why the mover cannot be at the goal, or return an empty string if it can."""
     mover, board, square_flags = (
         movement.mover,
         movement.scene.board,
@@ -102,7 +104,7 @@ def _at_the_end(movement: Movement, error: NoRouteError, end: Position) -> str:
             return f"{end.square} is {what}, which stops {mover.name}. Choose an open square."
         return (
             f"{mover.name} is {mover.size.title()}, and does not fit at {end.square} even by "
-            "squeezing. A big token is named by its top-left square."
+            "squeezing. For a big token, give its top-left square."
         )
     height, wet = end.z - movement.floor(end), movement.scene.is_wet_under(mover, end.square)
     if height < 0 and error.gait is FLYING:
@@ -110,11 +112,11 @@ def _at_the_end(movement: Movement, error: NoRouteError, end: Position) -> str:
     if height < 0 and not wet and Mode.BURROW not in movement.modes:
         return f"{mover.name} has no Burrow Speed, and cannot go below the ground at {end.square}."
     if height > 0 and error.gait is BURROWING:
-        return f"Burrowing ends at the surface of {end.square}. Leave mode out to go on from there."
-    if height > 0 and error.gait.on_surface:
-        wings = (
-            "Use mode:fly." if Mode.FLY in movement.modes else "/jump leaves the ground briefly."
+        return (
+            f"Burrowing ends at the surface of {end.square}. To go on above ground, leave out mode."
         )
+    if height > 0 and error.gait.on_surface:
+        wings = "Use mode:fly." if Mode.FLY in movement.modes else "To jump, use /jump."
         lack = "is not flying" if Mode.FLY in movement.modes else "has no Fly Speed"
         return f"{mover.name} {lack}, and finds nothing to climb at {end.square}. {wings}"
     return ""
@@ -129,7 +131,7 @@ def _on_the_way(
         return (
             f"{name} has no way from {start.square} to {end.square}{how}: "
             f"{_first_wall(movement.scene.board, start.square, end.square)}. "
-            "/range shows where it can go."
+            "/range shows the squares within reach."
         )
     way = f"from {start.square} to {end.square}"
     if error.obstacle is Obstacle.WALL and movement.scene.board.has_window(
@@ -139,7 +141,7 @@ def _on_the_way(
     if error.obstacle is Obstacle.WALL:
         diagonal = start.x != end.x and start.y != end.y
         rule = "A diagonal cannot cut the corner of a wall" if diagonal else "A wall is in the way"
-        return f"{rule}, {way}. Give just the square to go round."
+        return f"{rule}, {way}. Name only the last square, and I will find a way round."
     if movement.pace.cannot_cross_water and movement.scene.is_wet_under(movement.mover, end.square):
         return f"{name} cannot cross water, and there is some at {end.square}."
     speeds = " or ".join(mode.value.title() for mode in error.gait.modes if mode in movement.modes)
@@ -148,7 +150,7 @@ def _on_the_way(
 
 
 def _first_wall(board: Board, start: Square, end: Square) -> str:
-    """What stops the straight way, of a creature one square wide."""
+    """Say what blocks the straight line between two squares, for a one-square creature."""
     for here, there in pairwise(line(start, end)):
         if barrier := board.barrier(here, (there.x - here.x, there.y - here.y)):
             is_solid = board.solid[there.y, there.x]

@@ -154,7 +154,9 @@ def _hold_latecomers(play: Play) -> None:
     ]
     if late:
         names = listed(token.name for token in late)
-        play.tell(f"{names} will act in round {table.round + 1}: that side has gone.", *late)
+        play.tell(
+            f"{names} will act in round {table.round + 1}: that side has had its turn.", *late
+        )
 
 
 def _next_up(play: Play) -> list[Token]:

@@ -34,11 +34,11 @@ from bot.rules.grid.square import Feet
 from bot.rules.model.creature import ENEMIES, NEUTRAL, PARTY, TurnState
 
 _TURNS_KEPT = 20
-_MODES: dict[TurnMode, str] = {
-    "free": "Turns are free: each token's lasts until its /endturn.",
+MODE_MEANINGS: dict[TurnMode, str] = {
+    "free": "Turns are free: anyone moves at any time, and /endturn gives fresh movement.",
     "initiative": "Turns go by initiative.",
     "sides": "Turns go by sides, the party first.",
-    "explore": "Exploring: routes are checked but not charged. /move token:party moves all.",
+    "explore": "Exploring: move as far as you like. /move token:party moves the whole group.",
 }
 
 
@@ -105,7 +105,7 @@ def check_turn(play: Play, token: Token, advice: str = "", *, in_a_row: bool = F
     up = f"{with_verb(names)} up" if names else "nobody is up"
     sentences = [f"It is not {token.name}'s turn: {up}.", advice]
     if play.is_dm:
-        sentences.append("Name who is up in token, or pass the turn on with /turns next.")
+        sentences.append("As DM, you can pass the turn on with /turns next.")
     raise RefusedError(" ".join(filter(None, sentences)))
 
 
@@ -116,7 +116,7 @@ def start_turns(play: Play, mode: TurnMode) -> None:
     for token in encounter.tokens.values():
         play.update_token(token, acted_in=0, turn=TurnState(), turn_number=token.turn_number + 1)
         renew_reactions(play, token)
-    play.tell(_MODES[mode])
+    play.tell(MODE_MEANINGS[mode])
 
 
 def end_turns(play: Play, tokens: Sequence[Token], *, in_a_row: bool = False) -> None:

@@ -22,12 +22,19 @@ def as_played(topic: Topic, settings: Settings) -> str:
     return "\n".join(lines)
 
 
+def setting_meaning(name: str, settings: Settings) -> str:
+    """Say what a setting's current value does, from its row in `data/settings.toml`."""
+    meanings, value = setting_meanings()[name], setting_text(getattr(settings, name))
+    return meanings.get(value) or meanings["N"].replace("`N`", value)
+
+
 def _setting(name: str, settings: Settings) -> str:
     meanings, value = setting_meanings()[name], setting_text(getattr(settings, name))
+    line = f"- `{name}:{value}`: {setting_meaning(name, settings)}"
     if value not in meanings:
-        return f"- `{name}:{value}`: {meanings['N'].replace('`N`', value)}"
+        return line
     others = ("a number" if each == "N" else f"`{each}`" for each in meanings if each != value)
-    return f"- `{name}:{value}`: {meanings[value]} A DM can set {listed(others, 'or')}."
+    return f"{line} A DM can set {listed(others, 'or')}."
 
 
 def _source(topic: Topic, settings: Settings) -> str:
