@@ -210,7 +210,7 @@ def test_a_ruling_does_not_name_a_creature_that_the_table_has_not_seen(table):
     table.refused("dm", "/move F1 B1 C1 token:Orc")
     answer = table.does("dm", "click Move anyway")
     assert "Wolf blocks the way" in answer
-    assert "Ruling: allowed by" in answer.public
+    assert "Ruling: allowed anyway by" in answer.public
     assert "Wolf" not in answer.public
 
 
