@@ -148,7 +148,7 @@ def test_the_table_learns_where_a_move_ended_that_was_partly_out_of_sight(table)
 def test_a_monster_that_runs_past_out_of_the_dark_provokes(table):
     table.draw(". . . a . . .\n. . . . . . o", "fog:on sight:10")
     answer = table.does("dm", "/move 6w token:Orc")
-    assert "Orc is glimpsed, and was last seen at B2." in answer.public
+    assert "Orc is glimpsed, last at B2." in answer.public
     assert (answer.pings, "Take it" in answer.buttons) == ({"ann"}, True)
 
 

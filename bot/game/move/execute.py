@@ -200,7 +200,7 @@ class _Walker:
         play = self.play
         introduce(play, self.mover)
         if not play.is_seen(self.mover):
-            text = f"{play.token(self.mover).name} is glimpsed, and was last seen at {last_seen.square}."
+            text = f"{play.token(self.mover).name} is glimpsed, last at {last_seen.square}."
             play.tell(text, Passing(self.mover.id, [last_seen]))
             play.revealed = True
 
