@@ -165,12 +165,18 @@ class Threats:
             return ()
         touching = self._touching(start)
         left = touching and touching & ~self._touching(end)
-        if not left:
-            return ()
+        return self._owners(left, start) if left else ()
+
+    def around(self, at: Position, *, flying: bool) -> Sequence[Creature]:
+        """Return the enemies whom the mover would provoke by going far from a place."""
+        return () if flying and self.flyby else self._owners(self._touching(at), at)
+
+    def _owners(self, reaches: int, at: Position) -> list[Creature]:
+        """Return the owners of a set of reaches, if they see the mover at that place."""
         attackers = {
             self.reaches[index].creature.id: self.reaches[index].creature
-            for index in range(left.bit_length())
-            if left >> index & 1 and self._sees(index, start)
+            for index in range(reaches.bit_length())
+            if reaches >> index & 1 and self._sees(index, at)
         }
         return list(attackers.values())
 

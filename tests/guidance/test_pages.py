@@ -48,7 +48,7 @@ async def test_the_players_guide_plays(table):
     await table.mill()
     await table.do("/place Goblin H6", "/token remove Aria")
     await table.do(*fenced(guide), "/teleport A5", who="bob")
-    looks = {"/range": "in range", "/distance": "reach", "/map": "Round", "/log": "Cora"}
+    looks = {"/range": "ft left", "/distance": "reach", "/map": "Round", "/log": "Cora"}
     looks |= {"preview:true": "would move", "/rule": "Prone", "/help": "Cora"}
     lines = re.findall(r"`(/[^`]+)`", "".join(re.findall(r"^\|.*", guide, re.MULTILINE)))
 

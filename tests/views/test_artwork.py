@@ -9,7 +9,7 @@ from bot.game.state.encounter import Artwork
 from bot.rules.grid.square import Square
 from bot.views.picture.cache import SHELVES
 from bot.views.render import MissingPictureError, draw_picture
-from tests.views.scenes import file_of, ground, known, mask, token, view
+from tests.views.scenes import file_of, ground, known, mask, route, token, view
 
 
 @pytest.fixture(autouse=True)
@@ -69,7 +69,7 @@ def test_artwork_lies_under_its_squares():
         image = np.asarray(Image.open(BytesIO(data))).astype(int)
         return (image[..., 1] - image[..., 0] > 100).sum()
 
-    assert green(table) == pytest.approx(72 * 72, rel=0.08)
+    assert green(table) == pytest.approx(56 * 56, rel=0.08)
     assert green(covered) == 0
 
 
@@ -94,3 +94,11 @@ def test_the_busiest_artwork_stays_under_a_megabyte():
     shown = view(painted(40, 40, 32), whole=True)
 
     assert len(draw_picture(shown, {"art": file_of(noise(1280, 1280), "JPEG")}).data) < 1_000_000
+
+
+@pytest.mark.parametrize("overview", [False, True])
+def test_a_move_over_the_busiest_artwork_stays_under_60_kb(overview):
+    table = painted(24, 24, 32, token(1, "Aria", "H8"))
+    shown = view(table, routes=[route("F8 G8 H8")], overview=overview)
+
+    assert len(draw_picture(shown, {"art": file_of(noise(768, 768), "JPEG")}).data) < 60_000

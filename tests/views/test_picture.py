@@ -1,6 +1,6 @@
 from dataclasses import replace
 from io import BytesIO
-from itertools import combinations, product
+from itertools import combinations
 from typing import get_args
 
 import numpy as np
@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
+from bot.game.state.encounter import Health
 from bot.game.visibility.drawn_labels import labels_as_drawn
 from bot.rules.grid.ground import Door, Terrain
 from bot.rules.grid.square import Square
@@ -17,13 +18,14 @@ from bot.rules.model.size import Size
 from bot.rules.model.zone import Zone
 from bot.views.framing import picture_crop
 from bot.views.map_view import RangeMark, RouteKind
-from bot.views.picture import theme, tiles, zones
+from bot.views.picture import zones
 from bot.views.picture.badges import badges_of
 from bot.views.picture.cache import SHELVES
 from bot.views.picture.canvas import Canvas
 from bot.views.picture.routes import tracks_of
 from bot.views.picture.seating import seat_tokens
 from bot.views.picture.surfaces import Indexed
+from bot.views.picture.zoom import zoom_for
 from bot.views.render import draw_picture, draw_text
 from bot.views.visible import Visible
 from tests.views.scenes import ground, known, mask, places, route, skirmish, token, view
@@ -47,7 +49,10 @@ def seen(table, **fields):
 
 def badges(table, **fields):
     visible = seen(table, **fields)
-    return {s.token.name: badges_of(visible, s) for s in seat_tokens(visible.tokens, visible.crop)}
+    return {
+        s.token.name: badges_of(visible, s, zoom_for(visible).is_close)
+        for s in seat_tokens(visible.tokens, visible.crop)
+    }
 
 
 def test_a_picture_is_the_same_whatever_the_caches_hold():
@@ -203,30 +208,10 @@ def test_what_has_no_room_on_a_token_is_left_to_the_legend():
     near = badges(known(BLANK, aria, orc, *stacked))
     far = badges(known(ground(60, 60), aria), whole=True)
 
-    assert (near["Aria"].text, near["Aria"].untold) == ("Pr Po", ())
-    assert (near["Orc"].text, near["Orc"].untold) == ("Pr +2", ["Prone", "Poisoned", "Blinded"])
-    assert (near["Bat"].height, near["Bat"].untold) == (0, ["10 ft up"])
-    assert (far["Aria"].text, far["Aria"].untold) == ("", ["Prone", "Poisoned"])
-
-
-@pytest.mark.parametrize("beneath", [(0, 0, 0), (255, 255, 255), theme.IN_RANGE, theme.WITH_DASH])
-def test_range_is_told_without_colour_on_any_ground(beneath):
-    def grey(code, over_art):
-        image = Image.new("RGBA", (40, 40), beneath)
-        image.alpha_composite(Image.frombytes("RGBA", (40, 40), tiles.tile(code, 40, over_art)))
-        return np.asarray(image.convert("L")).astype(int)
-
-    grounds = [kind.value for kind in theme.TERRAIN] + [0, 1 << tiles.ZONE]
-    grounds += [sight << tiles.SIGHT for sight in tiles.Sight]
-    for code, over_art in product(grounds, (False, True)):
-        looks = [grey(code | reach << tiles.REACH, over_art) for reach in (0, 1, 2, 5, 6)]
-        assert all((abs(a - b) > 40).sum() >= 40 for a, b in combinations(looks, 2)), hex(code)
-
-
-def test_range_leaves_terrain_its_own_colour():
-    water = [tiles.tile(Terrain.WATER.value | n << tiles.REACH, 40, False) for n in (0, 1, 2)]
-
-    assert len({pixels[: 4 * 40 * 10] for pixels in water}) == 1
+    assert (near["Aria"].text, near["Aria"].in_legend) == ("Pr Po", ())
+    assert (near["Orc"].text, near["Orc"].in_legend) == ("Pr +2", ["Prone", "Poisoned", "Blinded"])
+    assert (near["Bat"].height, near["Bat"].in_legend) == (0, ["10 ft up"])
+    assert (far["Aria"].text, far["Aria"].in_legend) == ("", ["Prone", "Poisoned"])
 
 
 def test_zones_that_overlap_differ_in_colour_and_keep_it_in_any_crop():
@@ -237,7 +222,7 @@ def test_zones_that_overlap_differ_in_colour_and_keep_it_in_any_crop():
     table = known(ground(40, 4), zones=tuple(cubes))
 
     whole, part = (
-        {each.zone.number: each.tint for each in zones.tinted(seen(table, **fields))}
+        {each.area.number: each.style for each in zones.styled_areas(seen(table, **fields))}
         for fields in ({"whole": True}, {"focus": [Square(30, 0)]})
     )
 
@@ -247,7 +232,7 @@ def test_zones_that_overlap_differ_in_colour_and_keep_it_in_any_crop():
 
 def test_a_route_that_doubles_back_has_two_lanes():
     visible = seen(known(BLANK), routes=[route("A2 B2 C2 B2 A2")])
-    canvas = Canvas(Indexed((600, 600)), (0, 0), visible.crop)
+    canvas = Canvas(Indexed((600, 600)), (0, 0), visible.crop, zoom_for(visible))
 
     (track,) = tracks_of(canvas, visible)
 
@@ -259,7 +244,7 @@ def test_a_squeezing_route_runs_down_the_middle_of_the_gap():
     gap = ground(6, 4, {"C1": Terrain.WALL, "C3:C4": Terrain.WALL})
     table = known(gap, token(1, "Ogre", "C2", size=Size.LARGE))
     visible = seen(table, routes=[route("A2 B2 C2", width=2)])
-    canvas = Canvas(Indexed((600, 600)), (0, 0), visible.crop)
+    canvas = Canvas(Indexed((600, 600)), (0, 0), visible.crop, zoom_for(visible))
 
     (track,) = tracks_of(canvas, visible)
 
@@ -313,3 +298,29 @@ def test_a_crowded_alt_text_keeps_the_mover():
 
     assert len(alt) <= 1024
     assert "Goblin 299 " in alt
+
+
+@pytest.mark.parametrize("size", [Size.LARGE, Size.HUGE, Size.GARGANTUAN])
+@pytest.mark.parametrize("count", [1, 2, 3, 4, 7])
+def test_every_rider_has_a_seat_of_its_own_on_the_mount(size, count):
+    riders = [token(n + 1, "Rider", "B2", mount=0) for n in range(count)]
+    visible = seen(known(BLANK, token(0, "Mount", "B2", size=size), *riders))
+
+    mount, *seats = seat_tokens(visible.tokens, visible.crop)
+
+    assert len(seats) == count
+    for one, other in combinations(seats, 2):
+        assert max(abs(one.x - other.x), abs(one.y - other.y)) >= one.width - 1e-9
+    assert all(max(abs(s.x - mount.x), abs(s.y - mount.y)) < mount.width / 2 for s in seats)
+
+
+def test_each_health_word_and_marker_shows_on_the_token_and_in_words():
+    tokens = [token(1, "Orc", "C3", health=word) for word in (None, *get_args(Health))]
+    tokens += [token(1, "Orc", "C3", conditions=[word]) for word in ("bloodied", "blinded")]
+    tokens += [token(1, "Orc", "C3", conditions=[Condition("blessed", marker=True)])]
+
+    pictures = [draw_picture(view(known(BLANK, each)), {}) for each in tokens]
+
+    maps = [np.asarray(Image.open(BytesIO(picture.data)))[:460].tobytes() for picture in pictures]
+    assert len(set(maps)) == len(tokens)
+    assert "Orc (OR, party, Critical)" in pictures[4].alt

@@ -8,24 +8,25 @@ from bot.commands.core.context import Context
 from bot.commands.core.registry import command, press
 from bot.commands.core.report import messages
 from bot.game.describe import left_line
-from bot.game.move.measure import Measure, measure, survey
+from bot.game.move.measure import Measure, Survey, measure, survey
 from bot.game.move.plan import Problem
 from bot.game.move.why_illegal import objection
 from bot.game.parsing.areas import find_area
 from bot.game.parsing.default_token import any_token, usual_token
-from bot.game.parsing.tokens import find_place, find_token, matching
-from bot.game.phrases import counted
+from bot.game.parsing.tokens import find_place, find_token, find_tokens, matching
+from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.visibility.known import Known
 from bot.rules.cover import Cover
 from bot.rules.grid.square import Square, format_feet, parse_square
 from bot.rules.model.creature import Mode
-from bot.rules.pathfinding.reachable import Range
 from bot.rules.sight import Hindrance
+from bot.views.crop import footprint
 from bot.views.map_view import MapView, RangeMark
 from bot.views.markdown import bold, escape
 from bot.views.reply import Reply
 from bot.views.tokens import status_line
+from bot.views.whole_map import WHOLE_MAP, zoom_menu
 
 _GOING = {Mode.FLY: "Flying", Mode.SWIM: "Swimming", Mode.BURROW: "Burrowing"}
 _HINDRANCES = {
@@ -44,7 +45,7 @@ _COVER = {
 }
 
 
-@command("map", complete={"focus": completion.tokens})
+@command("map", complete={"focus": completion.several_tokens})
 async def show_map(
     ctx: Context,
     style: Literal["picture", "text"] | None = None,
@@ -55,7 +56,7 @@ async def show_map(
 
     Args:
         style: A picture, or text for a slow connection or a screen reader
-        focus: A token, or an area such as C3:F6, to show on a large map
+        focus: What to show of a large map: tokens such as Aria, GO1 or an area such as C3:F6
         private: For your eyes only. A DM's private map shows everything
     """
 
@@ -69,20 +70,35 @@ async def show_map(
     return await ctx.read(answer)
 
 
-@press("whole-map")
+@press(WHOLE_MAP)
 async def show_whole_map(ctx: Context) -> Reply:
-    """For whoever presses, as they know it."""
-    view = await ctx.read(lambda play: MapView(play.view, "picture", whole=True))
-    return Reply(messages([status_line(view.known)], private=True, view=view))
+    """Show the whole map in private, as whoever pressed the button knows it."""
+    known = await ctx.read(lambda play: play.view)
+    view, menu = MapView(known, "picture", whole=True), zoom_menu(known)
+    return Reply(messages([status_line(known)], private=True, view=view, menu=menu))
 
 
 def _focus(known: Known, text: str | None) -> list[Square]:
+    """Return the corners of what was typed: any mix of areas and tokens, separated by commas."""
     if text is None:
         return []
-    first = parse_square(re.split(r"[\s,:\-]", text.strip())[0])
-    if first and (known.ground.holds(first) or not matching(known.tokens.values(), text)):
-        return list(find_area(known, text).corners)
-    return [find_token(known, text).at]
+    parts = [part for part in re.split("[,;]", text) if part.strip()]
+    areas = [part for part in parts if _is_area(known, part)]
+    names = ",".join(part for part in parts if part not in areas) if areas else text
+    corners = [corner for area in areas for corner in find_area(known, area).corners]
+    for token in find_tokens(known, names) if names else ():
+        place = footprint(known, token)
+        corners += [token.at, Square(place.right - 1, place.bottom - 1)]
+    return corners
+
+
+def _is_area(known: Known, text: str) -> bool:
+    """A label such as GO1 reads as a square too, but a square of the map comes first."""
+    first = re.split(r"[\s:\-]", text.strip())[0]
+    square = parse_square(first)
+    return bool(
+        square and (known.ground.holds(square) or not matching(known.tokens.values(), first))
+    )
 
 
 @command("range", complete={"token": completion.tokens})
@@ -100,7 +116,10 @@ async def show_range(ctx: Context, token: str | None = None) -> Reply:
         left = left_line(found.movement.scene, mover)
         if found.after:
             left += f" after {found.after}"
-        lines = [f"{bold(whose.name)}, at {whose.at}: {escape(left)}.", _count_line(squares)]
+        lines = [
+            f"{bold(whose.name)}, at {whose.at}: {escape(left)}.",
+            *_range_notes(play.view, found),
+        ]
         mark = RangeMark(mover.id, squares.now, squares.with_dash, squares.provokes)
         view = MapView(play.view, play.view.settings.style, [mover.at], range=mark)
         return Reply(messages(lines, private=True, view=view))
@@ -108,13 +127,21 @@ async def show_range(ctx: Context, token: str | None = None) -> Reply:
     return await ctx.read(answer)
 
 
-def _count_line(squares: Range) -> str:
-    counts = [f"{counted(int(squares.now.sum()), 'square')} in range"]
-    if later := squares.with_dash.sum():
-        counts.append(f"{later} more with a Dash")
-    if risky := squares.provokes.sum():
-        counts.append(f"{risky} of them only by provoking an opportunity attack")
-    return f"{'; '.join(counts)}."
+def _range_notes(known: Known, found: Survey) -> list[str]:
+    """Return what a player should know about a range besides the feet that are left."""
+    squares, mover, notes = found.squares, found.movement.mover, []
+    if not squares.now.any():
+        dash = " without a Dash" if squares.with_dash.any() else ""
+        notes.append(f"No square is in range{dash}.")
+    if squares.provokes.any():
+        if enemies := found.movement.threats.around(mover.position, flying=mover.flying):
+            whose = listed((f"{enemy.name}'s" for enemy in enemies), "or")
+            notes.append(f"Leaving {whose} reach provokes an opportunity attack.")
+        else:
+            notes.append("The way to some squares provokes an opportunity attack.")
+    if not known.for_dm and known.explored is not None and not known.explored.all():
+        notes.append("Only explored ground is shown.")
+    return [escape(" ".join(notes))] if notes else []
 
 
 @command("distance", complete={"to": completion.tokens, "token": completion.tokens})

@@ -1,6 +1,7 @@
 """Answers /range and /distance, which change nothing."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from bot.game.errors import RefusedError
 from bot.game.move.plan import Plan
@@ -12,6 +13,7 @@ from bot.game.state.encounter import Order, Token
 from bot.rules.cover import Cover, cover
 from bot.rules.grid.board import is_buried
 from bot.rules.grid.distance import Body, range_between
+from bot.rules.grid.ground import Mask
 from bot.rules.grid.square import Feet, Square
 from bot.rules.model.creature import Mode
 from bot.rules.movement.steps import BURROWING, DIVING, FLYING, Gait, Movement
@@ -37,16 +39,28 @@ def survey(play: Play, token: Token) -> Survey:
     route_options_for(movement, Order(to=""))  # for its refusal of one that has no speed at all
     is_prone = carrier(play, token).has("prone")
     may_dash = not movement.scene.effect(movement.mover).incapacitated
+    reachable = partial(
+        range_of, budget=budget, may_dash=may_dash, within=_known_ground(play, token)
+    )
     try:
-        squares = range_of(movement, _off_the_ground(movement), budget, may_dash=may_dash)
+        squares = reachable(movement, _off_the_ground(movement))
         if first and is_prone:
-            crawling = range_of(_charged(play, planner, token), None, budget, may_dash=may_dash)
+            crawling = reachable(_charged(play, planner, token), None)
             squares = _either(squares, crawling)
     except SearchTooLongError:
         raise RefusedError(
             f"{token.name} can go too far to work it all out. Try a square: /move preview:true."
         ) from None
     return Survey(movement, squares, ("standing up" if is_prone else "slipping free") * bool(first))
+
+
+def _known_ground(play: Play, token: Token) -> Mask | None:
+    """Return the squares that a player's range may cross, or None if it may cross any."""
+    if play.view.for_dm or play.view.explored is None:
+        return None
+    squares = play.view.explored.copy()
+    squares[token.at.y, token.at.x] = True
+    return squares
 
 
 def _charged(play: Play, planner: Planner, token: Token) -> Movement:

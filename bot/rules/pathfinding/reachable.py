@@ -29,12 +29,17 @@ class Range:
 
 
 def range_of(
-    movement: Movement, off_ground: Gait | None, budget: Budget, *, may_dash: bool
+    movement: Movement,
+    off_ground: Gait | None,
+    budget: Budget,
+    *,
+    may_dash: bool,
+    within: Mask | None = None,
 ) -> Range:
     """Return every square that the mover can stop on with the movement that it has left.
 
     `off_ground` is the gait in which it flies, burrows or dives, if it does. It may then land and
-    continue on foot.
+    continue on foot. With `within`, no route leaves those squares.
     """
     dashes, (x, y, _) = movement.mover.turn.dashes, movement.mover.position
     usual, dashing = movement.limits(dashes), movement.limits(dashes + may_dash)
@@ -46,7 +51,8 @@ def range_of(
     steps = int(min(max(0, most - movement.spent) / SQUARE_FEET + TOLERANCE, 2 * max(shape)))
     box = window(x - steps, y - steps, x + steps + 1, y + steps + 1)
     lands = len(gaits) > 1
-    stages = [_Stage(_graph(movement, gait, box, steps, budget, lands), budget) for gait in gaits]
+    graphs = (_graph(movement, gait, box, steps, budget, lands) for gait in gaits)
+    stages = [_Stage(graph, budget, within) for graph in graphs]
     far, safe_far = _cheapest(stages, dashing)
     near, safe_near, limit = far, safe_far, FAR - 1
     limits = {usual[0][mode] for stage in stages for mode in stage.graph.modes}
@@ -100,9 +106,13 @@ def _cheapest(stages: list["_Stage"], limits: Limits) -> list[Cells]:
 class _Stage:
     """The part of a move that is made in one gait."""
 
-    def __init__(self, graph: Graph, budget: Budget) -> None:
+    def __init__(self, graph: Graph, budget: Budget, within: Mask | None) -> None:
         self.graph, self._budget = graph, budget
-        self._threat_map, self._needless = ThreatMap(graph, budget), needlessly_high(graph)
+        self._threat_map, self._excluded = ThreatMap(graph, budget), needlessly_high(graph)
+        if within is not None:
+            places = np.broadcast_to(~within[graph.box], graph.shape)
+            outside = np.repeat(places, 1 << graph.parity_bits)
+            self._excluded = outside if self._excluded is None else outside | self._excluded
         self.slowed_from = FAR  # the least spent, in the last run, on reaching a slowing zone
 
     def run(
@@ -115,8 +125,8 @@ class _Stage:
         graph, threat_map = self.graph, self._threat_map
         to_avoid = threat_map if threat_map.threatened.any() else None
         dijkstra = Dijkstra(graph, self._budget, limits=limits, threat_map=to_avoid)
-        if self._needless is not None:
-            dijkstra.costs[self._needless] = _EXCLUDED
+        if self._excluded is not None:
+            dijkstra.costs[self._excluded] = _EXCLUDED
         self._seed(dijkstra, landed_safely, safely=True)
         dijkstra.run(lambda: FAR)
         safe, dijkstra.threat_map = dijkstra.costs.copy(), None
@@ -124,8 +134,8 @@ class _Stage:
         dijkstra.reopen(np.flatnonzero(threatened & (safe < FAR) & (safe != _EXCLUDED)))
         self._seed(dijkstra, landed, safely=False)
         dijkstra.run(lambda: FAR)
-        if self._needless is not None:
-            dijkstra.costs[self._needless] = safe[self._needless] = FAR
+        if self._excluded is not None:
+            dijkstra.costs[self._excluded] = safe[self._excluded] = FAR
         if graph.slowing is not None:
             slowed = dijkstra.costs.reshape(graph.places, -1)[graph.slowing]
             self.slowed_from = int(slowed.min())

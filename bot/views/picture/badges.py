@@ -8,7 +8,6 @@ from PIL import Image
 from bot.rules.model.creature import Condition
 from bot.views.captions import condition_name, height_note
 from bot.views.picture import theme
-from bot.views.picture.canvas import is_close
 from bot.views.picture.lettering import drawable, pill
 from bot.views.picture.seating import Seat
 from bot.views.visible import Visible
@@ -28,7 +27,7 @@ class Badges(NamedTuple):
     height: float = 0
     conditions: Sequence[Condition] = ()
     more: int = 0  # conditions beyond those
-    untold: Sequence[str] = ()
+    in_legend: Sequence[str] = ()
 
     @property
     def text(self) -> str:
@@ -36,15 +35,19 @@ class Badges(NamedTuple):
         return " ".join([*map(letters_of, self.conditions), *more])
 
 
-def badges_of(visible: Visible, seat: Seat) -> Badges:
+def badges_of(visible: Visible, seat: Seat, is_close: bool) -> Badges:
+    """Decide which of a token's height and conditions are badges, and which go in the legend."""
     token = seat.token
     height, dead = visible.known.scene.height_of(token), token.has("dead")
-    if dead or not (height or token.conditions or seat.is_crowded):
+    is_hurt = token.health not in (None, "healthy")
+    if dead or not (height or token.conditions or is_hurt or seat.is_crowded):
         return Badges()
     named = {condition_name(condition): condition for condition in token.conditions}
-    if not is_close(visible.crop) or seat.is_shared:
+    if not is_close or seat.is_shared:
         notes = [*([height_note(height)] if height else []), *named]
-        return Badges(untold=[str(token.at), *notes] if seat.is_crowded else notes)
+        if is_hurt and not is_close:
+            notes.append(str(token.health).capitalize())
+        return Badges(in_legend=[str(token.at), *notes] if seat.is_crowded else notes)
     conditions, most = list(named.values()), max(1, round(seat.width)) * _PER_SQUARE
     if len(conditions) <= most:
         return Badges(height, conditions)

@@ -13,54 +13,20 @@ from bot.views.picture.cache import SPRITES
 from bot.views.picture.sketch import Point
 from bot.views.picture.surfaces import Box, Surface
 from bot.views.picture.theme import Colour
+from bot.views.picture.zoom import Zoom
 
-# Pixels a square, by the most squares across. Few scales keep the caches warm, and multiples of 8
-# keep each JPEG block inside one square.
-_SCALES = (
-    (11, 72),
-    (14, 64),
-    (17, 56),
-    (21, 48),
-    (27, 40),
-    (40, 32),
-    (56, 24),
-    (80, 16),
-    (130, 12),
-    (220, 8),
-)
-_LEAST_SCALE = 5
-_PHONE_MAP_WIDTH = 356
 _FINE = 4  # a slanted stroke is placed to this fraction of a pixel
 _LONGEST_PIECE = 112
 _OFF = 2 * _LONGEST_PIECE  # a piece that starts this far off the picture does not reach it
 
 
-def scale_for(crop: Crop) -> int:
-    across = _across(crop)
-    return next((scale for most, scale in _SCALES if across <= most), _LEAST_SCALE)
-
-
-def point_size(crop: Crop) -> float:
-    """The pixels that become one when the picture is shown 390 wide, as on a phone."""
-    return max(1.75, round(4 * _across(crop) * scale_for(crop) / _PHONE_MAP_WIDTH) / 4)
-
-
-def is_close(crop: Crop) -> bool:
-    """Whether a square is large enough, on a phone, to be written in."""
-    return scale_for(crop) / point_size(crop) >= 13
-
-
-def _across(crop: Crop) -> int:
-    return max(crop.columns, crop.rows * 4 // 5)
-
-
 class Canvas:
-    def __init__(self, surface: Surface, corner: tuple[int, int], crop: Crop) -> None:
+    """Draws on a surface in terms of the map, and keeps labels and badges off one another."""
+
+    def __init__(self, surface: Surface, corner: tuple[int, int], crop: Crop, zoom: Zoom) -> None:
         self.surface = surface
         self.crop = crop
-        self.scale = scale_for(crop)
-        self.point = point_size(crop)
-        self.is_close = is_close(crop)
+        self.scale, self.point, self.is_close = zoom
         left, top = corner
         self.box = (left, top, left + crop.columns * self.scale, top + crop.rows * self.scale)
         self._origin = (left - crop.left * self.scale, top - crop.top * self.scale)
@@ -93,10 +59,14 @@ class Canvas:
     def write(self, mask: Image.Image, centre: Point, colour: Colour) -> None:
         self.surface.stencil(mask, _corner(mask, centre), colour)
 
-    def tag(self, sprite: Image.Image, centres: Iterable[Point], needed: bool = False) -> None:
-        """Stamp on the map at the first place clear of other tags; if none is, only if needed."""
+    def tag(self, sprite: Image.Image, centres: Iterable[Point], needed: bool = False) -> bool:
+        """Stamp a label or badge at the first place that is clear of others, and say if it was.
+
+        If no place is clear, one that is `needed` takes the first anyway.
+        """
         if box := self.claim(sprite, centres, needed):
             self.surface.stamp(sprite, box[:2])
+        return box is not None
 
     def claim(
         self, sprite: Image.Image, centres: Iterable[Point], needed: bool = False
@@ -156,12 +126,18 @@ class Canvas:
             self.stroke(between(start, end, first), between(start, end, last), width, colour)
 
     def outline(
-        self, area: Mask, width: int, colour: Colour, dashed: bool = False, inset: float = 0
+        self,
+        area: Mask,
+        width: int,
+        colour: Colour,
+        dashed: bool = False,
+        inset: float = 0,
+        open_to: Mask | None = None,
     ) -> None:
-        """Draw around the squares of a mask of the crop, but not where the crop cuts it."""
-        shift = inset / self.scale
-        edges = [((a, y), (b, y)) for y, a, b in _edges(area, shift)]
-        edges += [((x, a), (x, b)) for x, a, b in _edges(area.T, shift)]
+        """Draw around the squares of a mask, except at the crop's edge or beside `open_to`."""
+        shift, outside = inset / self.scale, ~area if open_to is None else ~(area | open_to)
+        edges = [((a, y), (b, y)) for y, a, b in _edges(area, outside, shift)]
+        edges += [((x, a), (x, b)) for x, a, b in _edges(area.T, outside.T, shift)]
         for first, last in edges:
             start, end = self.in_crop(*first), self.in_crop(*last)
             if not dashed or not self.is_close:
@@ -180,11 +156,13 @@ class Canvas:
         return True
 
 
-def _edges(area: Mask, inset: float) -> Iterator[tuple[float, float, float]]:
-    """An area's level edges, as y and two xs, moved inwards. They meet the upright ones."""
-    above, below = area[:-1], area[1:]
-    for inner, outer, inwards in ((below, above, inset), (above, below, -inset)):
-        for row, a, b in runs(inner & ~outer):
+def _edges(area: Mask, outside: Mask, inset: float) -> Iterator[tuple[float, float, float]]:
+    """Yield an area's horizontal edges as (y, x1, x2), moved inwards so that the corners meet."""
+    for inner, outer, inwards in (
+        (area[1:], outside[:-1], inset),
+        (area[:-1], outside[1:], -inset),
+    ):
+        for row, a, b in runs(inner & outer):
             start = a - inset if a == 0 or inner[row, a - 1] else a + inset
             stop = b + inset if b == area.shape[1] or inner[row, b] else b - inset
             yield row + 1 + inwards, start, stop

@@ -1,48 +1,50 @@
-"""The layers of the picture, from the bottom up."""
+"""Drawing the picture, layer by layer from the bottom up."""
 
 from collections.abc import Mapping
 
 from bot.views.crop import whole_map
-from bot.views.picture import costs, ground, legend, routes, stored, walls, zones
+from bot.views.out_of_view import out_of_view
+from bot.views.picture import arrows, axes, costs, ground, legend, routes, stored, walls, zones
 from bot.views.picture.badges import badges_of
-from bot.views.picture.canvas import Canvas, scale_for
+from bot.views.picture.canvas import Canvas
 from bot.views.picture.frame import Frame
+from bot.views.picture.range_outline import draw_range
 from bot.views.picture.seating import seat_tokens
 from bot.views.picture.stored import Chunk, MissingPictureError
 from bot.views.picture.surfaces import FullColour, Indexed, Surface
-from bot.views.picture.token_sprites import side_looks
+from bot.views.picture.token_sprites import side_styles
 from bot.views.picture.tokens import TokenLayer
+from bot.views.picture.zoom import zoom_for
 from bot.views.visible import Visible
 
-
-def _missing(visible: Visible) -> set[str]:
-    digests = {digest for digest in _token_art(visible) if not stored.kept_portrait(digest)}
-    artwork, crop = visible.known.artwork, visible.crop
-    if artwork and not stored.kept_chunks(artwork, crop, scale_for(crop)):
-        digests.add(artwork.digest)
-    return digests
+# A picture is sent with every move, often over a slow line. A wide view is made to be zoomed in on.
+_MOST_BYTES, _MOST_BYTES_TO_ZOOM = 59_000, 950_000
 
 
 def draw(
     visible: Visible, labels: Mapping[int, str], pictures: Mapping[str, bytes]
 ) -> tuple[bytes, str]:
-    """The picture's file, and its extension."""
+    """Return the picture's file, and its extension."""
     chunks, portraits = _artwork(visible, pictures), _portraits(visible, pictures)
-    looks = side_looks(visible.known)
-    seats, tinted = seat_tokens(visible.tokens, visible.crop), zones.tinted(visible)
-    badges = {seat.token.id: badges_of(visible, seat) for seat in seats}
-    frame = Frame(visible.crop, legend.wordings(visible, labels, looks, badges))
-    surface: Surface = (
-        FullColour(frame.size, over_art=bool(chunks))
-        if chunks or portraits
-        else Indexed(frame.size)
-    )
-    canvas = Canvas(surface, frame.corner, visible.crop)
-    tokens = TokenLayer(canvas, visible, seats, labels, looks, portraits)
+    view, zoom = visible.view, zoom_for(visible, has_art=bool(chunks or portraits))
+    styles, distant = side_styles(visible.known), out_of_view(visible)
+    seats, areas = seat_tokens(visible.tokens, visible.crop), zones.styled_areas(visible)
+    badges = {seat.token.id: badges_of(visible, seat, zoom.is_close) for seat in seats}
+    key = legend.legend_items(visible, zoom, labels, styles, badges, distant)
+    frame = Frame(visible.crop, zoom, key)
+    surface: Surface
+    if chunks or portraits:
+        is_to_zoom = view.whole or not (zoom.is_close or view.routes)
+        most_bytes = _MOST_BYTES_TO_ZOOM if is_to_zoom else _MOST_BYTES
+        surface = FullColour(frame.size, bool(chunks), most_bytes)
+    else:
+        surface = Indexed(frame.size)
+    canvas = Canvas(surface, frame.corner, visible.crop, zoom)
+    tokens = TokenLayer(canvas, visible, seats, labels, styles, portraits)
     tracks = routes.tracks_of(canvas, visible)
 
-    _draw_map(canvas, visible, chunks, tinted)
-    routes.draw_lines(canvas, tracks, looks)
+    _draw_map(canvas, visible, chunks, areas)
+    routes.draw_lines(canvas, tracks, styles)
     tokens.draw_bodies()
     frame.draw(canvas)
     # Tags keep clear of earlier tags, so the most needed go first.
@@ -51,8 +53,12 @@ def draw(
     if not canvas.is_close:
         tokens.call_out()
     costs.draw_running_costs(canvas, tracks)
-    zones.draw_names(canvas, tinted)
+    if distant:
+        tokens.keep_clear()
+        arrows.draw_arrows(canvas, distant, labels, styles)
+    zones.draw_names(canvas, areas)
     ground.name_heights(canvas, visible)
+    axes.name_squares(canvas)
     return surface.encode(), surface.extension
 
 
@@ -60,18 +66,28 @@ def _draw_map(
     canvas: Canvas,
     visible: Visible,
     chunks: Mapping[Chunk, bytes] | None,
-    tinted: list[zones.Tinted],
+    areas: list[zones.StyledArea],
 ) -> None:
     if chunks and isinstance(canvas.surface, FullColour):
         stored.draw_artwork(canvas.surface.image, canvas, chunks)
-    codes = ground.tile_codes(visible, tinted)
+    codes = ground.tile_codes(visible, areas)
     canvas.surface.lay(codes, canvas.scale, canvas.box[:2])
-    ground.outline_range(canvas, visible)
-    zones.draw_outlines(canvas, tinted)
+    zones.draw_outlines(canvas, areas)
     if len(visible.walls) or len(visible.windows):
         walls.draw_walls(canvas, visible, over_art=bool(chunks))
         ground.cover_unexplored(canvas, visible, codes)
+    axes.draw_guides(canvas)
+    draw_range(canvas, visible)
     walls.draw_doors(canvas, visible)
+
+
+def _missing(visible: Visible) -> set[str]:
+    """Return the digests of the stored pictures that are needed and are not in the cache."""
+    digests = {digest for digest in _token_art(visible) if not stored.kept_portrait(digest)}
+    artwork, scale = visible.known.artwork, zoom_for(visible, has_art=True).scale
+    if artwork and not stored.kept_chunks(artwork, visible.crop, scale):
+        digests.add(artwork.digest)
+    return digests
 
 
 def _token_art(visible: Visible) -> set[str]:
@@ -79,9 +95,10 @@ def _token_art(visible: Visible) -> set[str]:
 
 
 def _artwork(visible: Visible, pictures: Mapping[str, bytes]) -> dict[Chunk, bytes] | None:
-    artwork, crop, scale = visible.known.artwork, visible.crop, scale_for(visible.crop)
+    artwork, crop = visible.known.artwork, visible.crop
     if artwork is None:
         return None
+    scale = zoom_for(visible, has_art=True).scale
     if kept := stored.kept_chunks(artwork, crop, scale):
         return kept
     data = _given(artwork.digest, visible, pictures)

@@ -6,8 +6,8 @@ from bot.rules.grid.ground import Mask, Terrain
 from bot.views.picture import theme, tiles
 from bot.views.picture.canvas import Canvas
 from bot.views.picture.lettering import pill
-from bot.views.picture.tiles import Codes, Reach, Sight
-from bot.views.picture.zones import Tinted
+from bot.views.picture.tiles import Codes, Sight
+from bot.views.picture.zones import StyledArea
 from bot.views.visible import Visible
 
 _STEP = 5  # feet; a greater rise is a ledge
@@ -23,7 +23,8 @@ _NEIGHBOURS = (
 )
 
 
-def tile_codes(visible: Visible, zones: list[Tinted]) -> Codes:
+def tile_codes(visible: Visible, areas: list[StyledArea]) -> Codes:
+    """Return the code of each square's tile, which says all that is drawn on it."""
     known, crop = visible.known, visible.crop
     codes = visible.cells["kinds"].astype(np.int64)
     rock = codes & Terrain.WALL.value != 0
@@ -32,11 +33,12 @@ def tile_codes(visible: Visible, zones: list[Tinted]) -> Codes:
             codes[here] |= rock[there] << np.int64(tiles.ROCK_SIDES + side)
     if visible.cells["height"].any():
         _add_relief(codes, visible.cells["height"].astype(np.int64), visible.shown & ~rock)
-    for _, area, tint, _ in zones:
-        codes[area] = codes[area] & ~(15 << tiles.ZONE) | tint + 1 << tiles.ZONE
-    if (reach := visible.view.range) is not None:
-        for flag, area in zip(Reach, (reach.now, reach.with_dash, reach.provokes), strict=True):
-            codes[area[crop.slices]] |= flag << tiles.REACH
+    if areas:
+        top, lower = np.zeros((2, *codes.shape), np.int64)
+        for area, style, _ in (each for each in areas if each.is_filled):
+            lower[area.squares] = top[area.squares]
+            top[area.squares] = style + 1
+        codes |= top << tiles.TOP_ZONE | lower << tiles.LOWER_ZONE
     codes[rock] = Terrain.WALL.value
     if known.explored is not None:
         explored = known.explored[crop.slices]
@@ -47,8 +49,7 @@ def tile_codes(visible: Visible, zones: list[Tinted]) -> Codes:
         if known.for_dm:
             codes[~explored & ~rock] |= Sight.HINTED << tiles.SIGHT
         else:
-            codes[~explored] &= 15 << tiles.REACH
-            codes[~explored] |= Sight.UNEXPLORED << tiles.SIGHT
+            codes[~explored] = Sight.UNEXPLORED << tiles.SIGHT
     return codes
 
 
@@ -65,33 +66,6 @@ def cover_unexplored(canvas: Canvas, visible: Visible, codes: Codes) -> None:
     """Lay the fog again, over the parts of walls that run on into it."""
     if not visible.shown.all():
         canvas.surface.lay(codes, canvas.scale, canvas.box[:2], only=~visible.shown)
-
-
-def outline_range(canvas: Canvas, visible: Visible) -> None:
-    if (reach := visible.view.range) is None:
-        return
-    crop, width = visible.crop, canvas.points(1.4)
-    # Nobody can stop on a token, but a line around each one would only be clutter.
-    now, far = reach.now[crop.slices], (reach.now | reach.with_dash)[crop.slices]
-    taken = np.zeros_like(now)
-    for _, place in visible.tokens:
-        taken[place.within(crop).moved(-crop.left, -crop.top).slices] = True
-    now, far = _closed(now, taken), _closed(far, taken)
-    for area in (far, now):
-        canvas.outline(area, width + 2 * canvas.points(0.5), theme.WHITE)
-    canvas.outline(far, width, theme.WITH_DASH)
-    canvas.outline(now, width, theme.IN_RANGE)
-
-
-def _closed(area: Mask, gaps: Mask) -> Mask:
-    """The area, and the gaps that it borders on two sides or more, and then those that they do."""
-    while True:
-        borders = np.zeros(area.shape, np.int8)
-        for here, there in _NEIGHBOURS:
-            borders[here] += area[there]
-        if not (closing := gaps & ~area & (borders >= 2)).any():
-            return area
-        area = area | closing
 
 
 def name_heights(canvas: Canvas, visible: Visible) -> None:

@@ -6,48 +6,60 @@ from collections.abc import Iterator, Mapping
 from PIL import Image
 
 from bot.rules.grid.ground import Terrain
+from bot.rules.grid.square import Square
 from bot.rules.model.creature import ENEMIES, PARTY
 from bot.views.captions import condition_name, crop_caption, tokens_by_interest
+from bot.views.out_of_view import OutOfView
 from bot.views.picture import costs, routes, theme, tiles, token_sprites, walls
 from bot.views.picture.badges import Badges, badge, letters_of
 from bot.views.picture.cache import SPRITES
-from bot.views.picture.canvas import point_size, scale_for
 from bot.views.picture.lettering import drawable, fitted, on_frame, pill
-from bot.views.picture.tiles import Reach, Sight
-from bot.views.picture.token_sprites import Look
+from bot.views.picture.range_outline import line_symbol
+from bot.views.picture.tiles import Sight
+from bot.views.picture.token_sprites import SideStyle
+from bot.views.picture.zoom import Zoom
 from bot.views.visible import TERRAIN_NAMES, Visible
 
-Wording = tuple[Image.Image | None, str]
+LegendItem = tuple[Image.Image | None, str]
 Entry = tuple[Image.Image | None, Image.Image]
 
 _MOST_ROWS = 7
 _LONGEST_NOTE = 44  # letters
 
 
-def wordings(
+def legend_items(
     visible: Visible,
+    zoom: Zoom,
     labels: Mapping[int, str],
-    looks: Mapping[str, Look],
+    styles: Mapping[str, SideStyle],
     badges: Mapping[int, Badges],
-) -> Iterator[Wording]:
+    distant: OutOfView | None,
+) -> Iterator[LegendItem]:
     """Each symbol with its words, the most needed first."""
-    size = round(13 * point_size(visible.crop))
+    size = round(13 * zoom.point)
     yield from _marks(visible, size)
-    yield from _creatures(visible, looks, size)
+    yield from _creatures(visible, styles, size)
+    if zoom.is_close:
+        yield from _health(visible, size)
     pinned = {condition_name(held): held for each in badges.values() for held in each.conditions}
     for name, condition in pinned.items():
         yield badge(letters_of(condition), size * 2 // 3), drawable(name) or "?"
-    yield from _ground(visible, size)
+    yield from _ground(visible, zoom, size)
     if caption := crop_caption(visible):
         yield None, caption
-    if any(each.untold for each in badges.values()):
+    if distant:
+        origin = distant.origin
+        yield None, f"distances from {origin if isinstance(origin, Square) else labels[origin.id]}"
+    if any(each.in_legend for each in badges.values()):
         for token in tokens_by_interest(visible):
-            notes = drawable(", ".join(badges[token.id].untold)) or ""
+            notes = drawable(", ".join(badges[token.id].in_legend)) or ""
             for line in textwrap.wrap(notes, _LONGEST_NOTE):
-                yield pill(labels[token.id], size * 2 // 3, looks[token.side].colour), line
+                yield pill(labels[token.id], size * 2 // 3, styles[token.side].colour), line
 
 
-def in_rows(entries: Iterator[Wording], point: float, width: int) -> list[list[tuple[int, Entry]]]:
+def in_rows(
+    entries: Iterator[LegendItem], point: float, width: int
+) -> list[list[tuple[int, Entry]]]:
     """Rows of entries, each a symbol and its words, with its offset from the left."""
     rows: list[list[tuple[int, Entry]]] = []
     x, size = width, round(9.5 * point)
@@ -69,14 +81,16 @@ def in_rows(entries: Iterator[Wording], point: float, width: int) -> list[list[t
 
 def _marks(visible: Visible, size: int) -> Iterator[tuple[Image.Image, str]]:
     view = visible.view
-    if view.range is not None:
-        mover = visible.known.tokens.get(view.range.token)
+    if (reach := visible.range) is not None:
+        mover = visible.known.tokens.get(reach.token)
         corner = " (its top-left square)" if mover and mover.size.width > 1 else ""
-        yield _swatch(Reach.NOW << tiles.REACH, size), f"in range{corner}"
-        if view.range.with_dash.any():
-            yield _swatch(Reach.DASH << tiles.REACH, size), "with a Dash"
-        if view.range.provokes.any():
-            yield _swatch((Reach.NOW | Reach.PROVOKES) << tiles.REACH, size), "provokes"
+        yield line_symbol(theme.IN_RANGE, False, size), f"in range{corner}"
+        if reach.with_dash.any():
+            yield line_symbol(theme.WITH_DASH, True, size), "with a Dash"
+        if reach.provokes.any():
+            yield line_symbol(theme.DANGER, True, size), "provokes"
+    if any(area.caught for area in visible.areas):
+        yield token_sprites.target(size), "in the area"
     if any(route.attacks for route in view.routes):
         yield routes.attack_sprite(size), "opportunity attack"
     if any(route.falls_short for route in view.routes):
@@ -84,30 +98,33 @@ def _marks(visible: Visible, size: int) -> Iterator[tuple[Image.Image, str]]:
 
 
 def _creatures(
-    visible: Visible, looks: Mapping[str, Look], size: int
+    visible: Visible, styles: Mapping[str, SideStyle], size: int
 ) -> Iterator[tuple[Image.Image, str]]:
     shown = [token for token, _ in visible.tokens]
     sides = dict.fromkeys(token.side for token in shown)
     if sides.keys() - {PARTY, ENEMIES}:
         for side in sides:
-            yield token_sprites.body(looks[side], size), (drawable(side) or "faction")[:16]
+            yield token_sprites.body(styles[side], size), (drawable(side) or "faction")[:16]
     if any(token.id in visible.known.up for token in shown):
         yield token_sprites.halo(size), "to act"
-    healths = {token.health for token in shown if not token.has("dead")}
-    for health in (word for word in theme.HEALTH if word in healths):
-        yield token_sprites.health_bar(health, size * 3 // 2, size // 2), health.capitalize()
     if any(map(visible.is_secret, shown)):
-        yield token_sprites.veiled(looks[ENEMIES], size), "unseen by players"
+        yield token_sprites.hidden_body(styles[ENEMIES], size), "unseen by players"
 
 
-def _ground(visible: Visible, size: int) -> Iterator[tuple[Image.Image, str]]:
+def _health(visible: Visible, size: int) -> Iterator[tuple[Image.Image, str]]:
+    shown = {token.health for token, _ in visible.tokens if not token.has("dead")}
+    for health in (word for word in theme.HEALTH if word in shown):
+        yield token_sprites.health_bar(health, size * 3 // 2, size // 2), health.capitalize()
+
+
+def _ground(visible: Visible, zoom: Zoom, size: int) -> Iterator[tuple[Image.Image, str]]:
     known = visible.known
     for kind in visible.terrain:
         if kind is not Terrain.WALL:
             yield _swatch(kind.value, size), TERRAIN_NAMES[kind]
     if len(visible.windows):
         yield walls.window_symbol(size), "window"
-    is_marked = scale_for(visible.crop) >= walls.LEAST_MARKED
+    is_marked = zoom.scale >= walls.LEAST_MARKED
     if is_marked and any(door.locked and not door.open for door in visible.doors):
         yield walls.padlock(size), "locked"
     if any(door.secret for door in visible.doors):

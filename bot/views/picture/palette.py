@@ -71,19 +71,22 @@ def _washed(base: Colours, washes: list[Paint]) -> Colours:
 @cache
 def _palette() -> Image.Image:
     inks = [theme.INK, theme.ROUTE, theme.PUSH, theme.TELEPORT, theme.DANGER, theme.GOLD]
-    inks += [theme.PARTY, theme.ENEMIES, theme.NEUTRAL, theme.DEAD, *theme.FACTIONS, *theme.ZONES]
+    inks += [theme.PARTY, theme.ENEMIES, theme.NEUTRAL, theme.DEAD, *theme.FACTIONS, theme.GUIDE]
     inks += [theme.WOOD, theme.SECRET, theme.LEDGE, theme.IN_RANGE, theme.WITH_DASH]
     grounds = [theme.FLOOR, *(colour for pair in theme.TERRAIN.values() for colour in pair)]
     plain = [theme.WHITE, theme.FRAME, theme.FRAME_TEXT, theme.FRAME_FAINT, theme.GLASS]
     plain += [theme.ROCK, theme.ROCK_GRAIN, theme.FOG, theme.FOG_GRID]
-    marks: list[Paint] = [(*colour, theme.ZONE_STRENGTH) for colour in theme.ZONES]
+    plain += [colour for style in theme.ZONE_STYLES for colour in (style.ink, style.symbol)]
+    plain += [colour for _, colour in theme.HEALTH.values()]
+    marks: list[Paint] = [style.wash for style in theme.ZONE_STYLES]
     marks += [theme.REMEMBERED, theme.FOG_HINT]
     shades = [tiles.shade(base + n + 1) for base in (0, tiles.SUNKEN) for n in range(tiles.SHADES)]
-    washes = [*marks, *shades, theme.IN_RANGE_WASH, theme.WITH_DASH_WASH]
+    washes = [*marks, *shades]
     floors = _washed(_washed(np.array([theme.FLOOR], np.float32), washes), [theme.GRID])
     # What is climbed is nearly always raised.
     climbs = _washed(np.array(theme.TERRAIN[Terrain.CLIMB][:1], np.float32), shades[: tiles.SHADES])
-    exact = np.vstack([np.array(inks + grounds + plain, np.float32), floors, climbs[1:]])
+    distinct = list(dict.fromkeys(inks + grounds + plain))
+    exact = np.vstack([np.array(distinct, np.float32), floors, climbs[1:]])
 
     edges: list[Paint] = [(*ink, 51 * n) for ink, n in product(inks, range(1, 5))]
     mixes = np.vstack(

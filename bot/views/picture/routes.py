@@ -16,7 +16,7 @@ from bot.views.picture.cache import SPRITES
 from bot.views.picture.canvas import Canvas, between
 from bot.views.picture.sketch import Point, Sketch, star
 from bot.views.picture.theme import Colour
-from bot.views.picture.token_sprites import Look
+from bot.views.picture.token_sprites import SideStyle
 from bot.views.visible import Visible
 
 _COLOURS = {
@@ -82,12 +82,12 @@ def _in_lanes(canvas: Canvas, points: list[Point]) -> list[Point]:
     return laid
 
 
-def draw_lines(canvas: Canvas, tracks: Sequence[Track], looks: Mapping[str, Look]) -> None:
+def draw_lines(canvas: Canvas, tracks: Sequence[Track], styles: Mapping[str, SideStyle]) -> None:
     """What goes beneath the tokens."""
     for route, _, points, widths, mover in tracks:
-        look = looks[mover.side] if mover else Look("circle", _COLOURS[route.kind])
+        style = styles[mover.side] if mover else SideStyle("circle", _COLOURS[route.kind])
         other = -1 if route.planned else 0
-        canvas.stamp(token_sprites.ghost(look, canvas.token_size(widths[other])), points[other])
+        canvas.stamp(token_sprites.ghost(style, canvas.token_size(widths[other])), points[other])
         width_at = dict(zip(route.path, widths, strict=True))
         for place in dict.fromkeys(route.attacks):
             width = width_at.get(place, route.width)

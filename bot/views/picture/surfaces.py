@@ -23,8 +23,8 @@ from bot.views.picture.tiles import Codes
 Box = tuple[int, int, int, int]
 Pixel = tuple[int, int]
 
-_MOST_BYTES = 950_000
-_QUALITIES = (88, 70, 50, 30, 10)
+_BEST_QUALITY, _LEAST_QUALITY = 70, 8
+_GROWTH = 0.58  # a JPEG's size grows about as this power of its quality
 
 
 class Indexed:
@@ -79,8 +79,9 @@ class Indexed:
 class FullColour:
     extension = "jpg"
 
-    def __init__(self, size: Pixel, over_art: bool) -> None:
+    def __init__(self, size: Pixel, over_art: bool, most_bytes: int) -> None:
         self.size = size
+        self._most_bytes = most_bytes
         self.image = Image.new("RGB", size)
         self._over_art = over_art
 
@@ -106,12 +107,15 @@ class FullColour:
         self.image.paste(colour, corner, mask)
 
     def encode(self) -> bytes:
-        for quality in _QUALITIES:
+        """Return a JPEG that is small enough. One that is too large says how far to come down."""
+        quality = _BEST_QUALITY
+        while True:
             file = BytesIO()
-            self.image.save(file, "JPEG", quality=quality)
-            if file.tell() <= _MOST_BYTES:
-                break
-        return file.getvalue()
+            self.image.save(file, "JPEG", quality=quality, optimize=quality < _BEST_QUALITY)
+            if file.tell() <= self._most_bytes or quality == _LEAST_QUALITY:
+                return file.getvalue()
+            share = (self._most_bytes / file.tell()) ** (1 / _GROWTH)
+            quality = max(_LEAST_QUALITY, min(quality - 2, int(quality * share)))
 
     def _sheet(self, codes: Codes, scale: int) -> Image.Image:
         sheet = _gather(

@@ -1,6 +1,9 @@
 """Every colour in the picture."""
 
+from typing import NamedTuple
+
 from bot.rules.grid.ground import Terrain
+from bot.rules.model.look import Look
 
 Colour = tuple[int, int, int]
 Wash = tuple[int, int, int, int]
@@ -14,6 +17,7 @@ FLOOR = (244, 238, 224)
 GRID = (70, 56, 36, 52)
 ART_GRID = (0, 0, 0, 110)
 ART_GRID_LIGHT = (255, 255, 255, 70)
+GUIDE = (128, 118, 104)
 ROCK = (66, 63, 70)
 ROCK_GRAIN = (80, 77, 84)
 FOG = (112, 121, 140)
@@ -45,15 +49,48 @@ HEALTH: dict[str, tuple[int, Colour]] = {
 
 IN_RANGE = (24, 140, 84)
 WITH_DASH = (170, 110, 0)
-IN_RANGE_WASH = (60, 200, 120, 92)
-WITH_DASH_WASH = (255, 204, 50, 84)
 
 PARTY = (34, 100, 200)
 ENEMIES = (190, 42, 48)
 NEUTRAL = (104, 104, 92)
 FACTIONS = ((30, 124, 68), (134, 62, 168), (182, 92, 10), (14, 120, 138), (182, 48, 124))
-ZONES = ((142, 68, 200), (216, 88, 24), (10, 134, 168), (200, 48, 128), (64, 76, 168))
-ZONE_STRENGTH = 54
+
+
+class ZoneStyle(NamedTuple):
+    look: Look
+    ink: Colour  # of its outline and its name
+    wash: Wash
+    symbol: Colour
+
+
+def _style(look: Look, ink: Colour, wash: Wash, symbol: Colour | None = None) -> ZoneStyle:
+    return ZoneStyle(look, ink, wash, symbol or ink)
+
+
+PLAIN_ZONES = ((142, 68, 200), (10, 134, 168), (216, 88, 24), (200, 48, 128), (64, 76, 168))
+ZONE_STYLES = (
+    *(_style("plain", ink, (*ink, 60)) for ink in PLAIN_ZONES),
+    _style("fire", (200, 66, 10), (255, 150, 40, 130), (232, 96, 20)),
+    _style("ice", (24, 122, 178), (160, 220, 255, 160), (70, 160, 214)),
+    _style("lightning", (44, 80, 200), (255, 240, 90, 140), (84, 120, 226)),
+    _style("thunder", (76, 84, 150), (160, 170, 230, 120)),
+    _style("acid", (96, 124, 0), (206, 240, 60, 130), (128, 164, 10)),
+    _style("poison", (40, 120, 60), (130, 200, 110, 140)),
+    _style("radiant", WITH_DASH, (255, 236, 140, 150), (226, 160, 20)),
+    _style("necrotic", (76, 56, 92), (130, 110, 150, 130)),
+    _style("psychic", (186, 44, 140), (250, 160, 220, 110)),
+    _style("force", TELEPORT, (190, 160, 255, 120)),
+    _style("web", (92, 92, 102), (130, 130, 142, 130), WHITE),
+    _style("darkness", (44, 30, 74), (24, 16, 44, 200), (132, 116, 176)),
+    _style("fog", (92, 106, 122), (214, 222, 230, 200), (146, 158, 174)),
+    _style("plants", (36, 108, 40), (120, 186, 80, 120), (70, 142, 56)),
+    _style("wind", (14, 120, 138), (180, 236, 230, 130)),
+    _style("water", (28, 92, 180), (90, 160, 236, 140), WHITE),
+    _style("stone", (84, 76, 70), (150, 142, 134, 220)),
+    _style("grease", (112, 88, 20), (190, 164, 70, 130), (140, 114, 40)),
+    _style("swarm", (104, 68, 30), (200, 170, 110, 120)),
+    _style("blades", (70, 84, 104), (176, 192, 210, 140)),
+)
 
 # The tint of each kind, and the colour of its pattern. Later tints lie over earlier ones.
 TERRAIN: dict[Terrain, tuple[Colour, Colour]] = {

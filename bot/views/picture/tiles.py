@@ -11,23 +11,21 @@ from bot.views.picture import theme
 from bot.views.picture.cache import TILES
 from bot.views.picture.patterns import pattern
 from bot.views.picture.sketch import CLEAR, Paint, Sketch
+from bot.views.picture.zone_symbols import zone_symbol
 
 Codes = NDArray[np.int64]
 
 # Where each field starts in a code. The terrain's own bits come first.
-SHADE, ROCK_SIDES, LEDGE_SIDES, STEP_SIDES, ZONE, REACH, SIGHT = range(16, 44, 4)
+SHADE, ROCK_SIDES, LEDGE_SIDES, STEP_SIDES = range(16, 32, 4)
+# The two zones are places in theme.ZONE_STYLES, counted from 1.
+TOP_ZONE, LOWER_ZONE, SIGHT = 32, 38, 44
+_ZONE_FIELD = 63
 SHADES = 4  # above the ground; as many again, from 8 up, are below it
 SUNKEN = 8
 _FIELD = 15
 _PATTERN_SCALE = 16
 # Turns a tile's north side into its north, east, south and west, which are bits 0 to 3.
 _TURNS = (0, -90, 180, 90)
-
-
-class Reach(IntEnum):
-    NOW = 1
-    DASH = 2
-    PROVOKES = 4
 
 
 class Sight(IntEnum):
@@ -49,14 +47,13 @@ def tile(code: int, scale: int, over_art: bool) -> bytes:
     if sight == Sight.UNEXPLORED:
         image = Image.new("RGBA", (scale, scale), theme.FOG)
         _rule(image, theme.FOG_GRID)
-        _mark_reach(image, code)
         return image.tobytes()
     image = Image.new("RGBA", (scale, scale), CLEAR if over_art else theme.FLOOR)
     if code & Terrain.WALL.value:
         _rock(image, over_art)
     else:
         _terrain(image, code, over_art)
-        _tint(image, code, over_art)
+        _zones(image, code)
         if not over_art:  # which has its own lines
             _rule(image, theme.GRID)
         _sides(image, code)
@@ -65,7 +62,6 @@ def tile(code: int, scale: int, over_art: bool) -> bytes:
     elif sight == Sight.HINTED:
         _wash(image, theme.FOG_HINT)
         image.alpha_composite(_fog_dots(scale))
-    _mark_reach(image, code)
     return image.tobytes()
 
 
@@ -102,18 +98,32 @@ def _terrain(image: Image.Image, code: int, over_art: bool) -> None:
         image.alpha_composite(pattern(kind, image.width))
 
 
-def _tint(image: Image.Image, code: int, over_art: bool) -> None:
-    """Range tints only bare floor: over anything else the mix would be some third colour."""
-    reach = code >> REACH & _FIELD
-    if zone := code >> ZONE & _FIELD:
-        _wash(image, (*theme.ZONES[zone - 1], theme.ZONE_STRENGTH))
-    elif reach and not (over_art or code % (1 << ROCK_SIDES) or code >> SIGHT):
-        _wash(image, theme.IN_RANGE_WASH if reach & Reach.NOW else theme.WITH_DASH_WASH)
+def _zones(image: Image.Image, code: int) -> None:
+    """Paint a square's zone. Two that overlap each take half of it, cut along the diagonal."""
+    top, lower = code >> TOP_ZONE & _ZONE_FIELD, code >> LOWER_ZONE & _ZONE_FIELD
+    if lower:
+        other = image.copy()
+        _zone(other, lower, middle=0.72, size=0.36)
+        if lower == top:  # a second coat tells two of a kind from one
+            _wash(other, (*theme.ZONE_STYLES[top - 1].ink, 60))
+        _zone(image, top, middle=0.28, size=0.36)
+        image.paste(other, mask=_lower_half(image.width))
+    elif top:
+        _zone(image, top, middle=0.5, size=1 if theme.ZONE_STYLES[top - 1].look == "web" else 0.5)
 
 
-def _mark_reach(image: Image.Image, code: int) -> None:
-    if reach := code >> REACH & _FIELD:
-        image.alpha_composite(_reach_marks(reach, image.width))
+def _zone(image: Image.Image, number: int, middle: float, size: float) -> None:
+    style = theme.ZONE_STYLES[number - 1]
+    _wash(image, style.wash)
+    if image.width >= _PATTERN_SCALE:
+        image.alpha_composite(zone_symbol(style.look, style.symbol, image.width, middle, size))
+
+
+@TILES.keeps
+def _lower_half(scale: int) -> Image.Image:
+    sketch = Sketch(scale)
+    sketch.polygon([(1, 0), (1, 1), (0, 1)], theme.WHITE)
+    return sketch.finish().getchannel("A")
 
 
 def _sides(image: Image.Image, code: int) -> None:
@@ -138,23 +148,6 @@ def _side(field: int, turn: int, scale: int) -> Image.Image:
     else:
         sketch.box((0, 0, 1, 0.04), 0, theme.LEDGE)
     return sketch.finish().rotate(turn)
-
-
-@TILES.keeps
-def _reach_marks(reach: int, scale: int) -> Image.Image:
-    """A dot, or a plus with a Dash. Edged in white, they show on any ground."""
-    sketch, edge = Sketch(scale), (*theme.WHITE, 215)
-    if reach & Reach.PROVOKES:
-        sketch.polygon([(0.58, 0.04), (0.96, 0.04), (0.96, 0.42)], edge)
-        sketch.polygon([(0.65, 0.06), (0.94, 0.06), (0.94, 0.35)], theme.DANGER)
-    if reach & Reach.NOW:
-        sketch.disc(0.5, 0.5, 0.16, edge)
-        sketch.disc(0.5, 0.5, 0.125, theme.IN_RANGE)
-    else:
-        for width, paint in ((0.125, edge), (0.07, theme.WITH_DASH)):
-            sketch.line([(0.37, 0.5), (0.63, 0.5)], width, paint)
-            sketch.line([(0.5, 0.37), (0.5, 0.63)], width, paint)
-    return sketch.finish()
 
 
 @TILES.keeps

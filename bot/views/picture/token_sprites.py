@@ -1,6 +1,7 @@
 """What tokens look like. A side has a shape of its own as well as a colour."""
 
 import math
+from itertools import product
 from typing import NamedTuple
 
 from PIL import Image
@@ -38,22 +39,22 @@ _OUTLINES: dict[str, list[Point]] = {
 _FACTION_SHAPES = ("hexagon", "shield", "house", "keystone")
 
 
-class Look(NamedTuple):
+class SideStyle(NamedTuple):
     shape: str
     colour: Colour
 
 
-def side_looks(known: Known) -> dict[str, Look]:
-    looks = {
-        PARTY: Look("circle", theme.PARTY),
-        ENEMIES: Look("spiked", theme.ENEMIES),
-        NEUTRAL: Look("square", theme.NEUTRAL),
+def side_styles(known: Known) -> dict[str, SideStyle]:
+    styles = {
+        PARTY: SideStyle("circle", theme.PARTY),
+        ENEMIES: SideStyle("spiked", theme.ENEMIES),
+        NEUTRAL: SideStyle("square", theme.NEUTRAL),
     }
-    factions = dict.fromkeys(t.side for t in known.tokens.values() if t.side not in looks)
+    factions = dict.fromkeys(t.side for t in known.tokens.values() if t.side not in styles)
     for index, side in enumerate(factions):
         shape = _FACTION_SHAPES[index % len(_FACTION_SHAPES)]
-        looks[side] = Look(shape, theme.FACTIONS[index % len(theme.FACTIONS)])
-    return looks
+        styles[side] = SideStyle(shape, theme.FACTIONS[index % len(theme.FACTIONS)])
+    return styles
 
 
 def _outline(shape: str, size: int, inset: float) -> list[Point]:
@@ -67,11 +68,11 @@ def _rim(size: int) -> float:
 
 
 @SPRITES.keeps
-def body(look: Look, size: int) -> Image.Image:
+def body(style: SideStyle, size: int) -> Image.Image:
     sketch, rim = Sketch(size), _rim(size)
-    sketch.polygon(_outline(look.shape, size, rim * 0.4), (*theme.INK, 150))
-    sketch.polygon(_outline(look.shape, size, rim * 0.9), theme.WHITE)
-    sketch.polygon(_outline(look.shape, size, rim * 1.8), look.colour)
+    sketch.polygon(_outline(style.shape, size, rim * 0.4), (*theme.INK, 150))
+    sketch.polygon(_outline(style.shape, size, rim * 0.9), theme.WHITE)
+    sketch.polygon(_outline(style.shape, size, rim * 1.8), style.colour)
     return sketch.finish()
 
 
@@ -86,24 +87,24 @@ def corpse(shape: str, size: int) -> Image.Image:
 
 
 @SPRITES.keeps
-def ghost(look: Look, size: int) -> Image.Image:
+def ghost(style: SideStyle, size: int) -> Image.Image:
     """Where a token was, or would be."""
     sketch, rim = Sketch(size), _rim(size)
-    sketch.polygon(_outline(look.shape, size, rim * 1.4), (*theme.WHITE, 170))
-    sketch.polygon(_outline(look.shape, size, rim * 2), look.colour)
-    sketch.polygon(_outline(look.shape, size, rim * 3), (*theme.WHITE, 120))
+    sketch.polygon(_outline(style.shape, size, rim * 1.4), (*theme.WHITE, 170))
+    sketch.polygon(_outline(style.shape, size, rim * 2), style.colour)
+    sketch.polygon(_outline(style.shape, size, rim * 3), (*theme.WHITE, 120))
     return sketch.finish()
 
 
 @SPRITES.keeps
-def veiled(look: Look, size: int) -> Image.Image:
+def hidden_body(style: SideStyle, size: int) -> Image.Image:
     """A token that only a DM can see: pale, with a broken rim."""
     sketch, rim = Sketch(size), _rim(size)
-    sketch.polygon(_outline(look.shape, size, rim), look.colour)
+    sketch.polygon(_outline(style.shape, size, rim), style.colour)
     spokes = star(12, 0.8, 0.8)
     for index in range(0, len(spokes), 2):
         sketch.line([(0.5, 0.5), spokes[index]], 0.075, CLEAR)
-    sketch.polygon(_outline(look.shape, size, rim * 2.8), (*theme.WHITE, 215))
+    sketch.polygon(_outline(style.shape, size, rim * 2.8), (*theme.WHITE, 215))
     return sketch.finish()
 
 
@@ -113,6 +114,19 @@ def halo(size: int) -> Image.Image:
     sketch, rim = Sketch(size), _rim(size) / size
     sketch.box((0, 0, 1, 1), 0.24, theme.WITH_DASH)
     sketch.box((rim * 0.7, rim * 0.7, 1 - rim * 0.7, 1 - rim * 0.7), 0.22, theme.GOLD)
+    return sketch.finish()
+
+
+@SPRITES.keeps
+def target(size: int) -> Image.Image:
+    """Four corner brackets, which mark a token that an area catches."""
+    sketch = Sketch(size)
+    line = min(0.1, max(0.04, 5 / size))
+    edge = line * 0.9
+    for width, colour in ((line * 1.8, theme.WHITE), (line, theme.INK)):
+        for x, y in product((0, 1), repeat=2):
+            corner = [(0.28, edge), (edge, edge), (edge, 0.28)]
+            sketch.line([(abs(x - a), abs(y - b)) for a, b in corner], width, colour)
     return sketch.finish()
 
 

@@ -9,7 +9,7 @@ from bot.views.picture.badges import Badges, badge
 from bot.views.picture.canvas import Canvas, between
 from bot.views.picture.lettering import fitted, pill
 from bot.views.picture.seating import Seat
-from bot.views.picture.token_sprites import Look
+from bot.views.picture.token_sprites import SideStyle
 from bot.views.visible import Visible
 
 _LEAST_LETTERED = 20  # pixels across a token
@@ -25,13 +25,13 @@ class TokenLayer:
         visible: Visible,
         seats: Sequence[Seat],
         labels: Mapping[int, str],
-        looks: Mapping[str, Look],
+        styles: Mapping[str, SideStyle],
         portraits: Mapping[str, bytes],
     ) -> None:
         self._canvas = canvas
         self._visible = visible
         self._labels = labels
-        self._looks = looks
+        self._styles = styles
         self._portraits = portraits
         self._seats = seats
 
@@ -44,6 +44,11 @@ class TokenLayer:
         for seat in self._seats:
             self._draw_body(seat)
         self._draw_grapples()
+        caught = {token.id for area in self._visible.areas for token in area.caught}
+        for seat in self._seats:
+            if seat.token.id in caught:
+                size = self._size(seat) + 2 * canvas.points(2)
+                canvas.stamp(token_sprites.target(size), canvas.at(seat.x, seat.y))
 
     def draw_badges(self, badges: Mapping[int, Badges]) -> None:
         for seat in self._seats:
@@ -52,27 +57,27 @@ class TokenLayer:
             self._draw_badges(seat, badges[seat.token.id])
 
     def _draw_health(self, seat: Seat) -> None:
-        if seat.token.health is None or seat.token.has("dead"):
+        if seat.token.health is None or seat.token.has("dead") or not self._canvas.is_close:
             return
         canvas, size = self._canvas, self._size(seat)
         height = canvas.squares(0.17, least=canvas.points(3.4))
         bar = token_sprites.health_bar(seat.token.health, max(size * 5 // 6, 2 * height), height)
         x, y = canvas.at(seat.x, seat.y)
-        canvas.tag(bar, [(x, y + size / 2 - height / 4)], needed=True)
+        canvas.tag(bar, [(x, y + size / 2)], needed=True)
 
     def _size(self, seat: Seat) -> int:
         return self._canvas.token_size(seat.width)
 
     def _draw_body(self, seat: Seat) -> None:
         canvas, token, size = self._canvas, seat.token, self._size(seat)
-        centre, look = canvas.at(seat.x, seat.y), self._looks[token.side]
+        centre, style = canvas.at(seat.x, seat.y), self._styles[token.side]
         portrait, ink = self._portraits.get(token.art or ""), theme.WHITE
         if self._visible.is_secret(token):
-            sprite, ink, portrait = token_sprites.veiled(look, size), look.colour, None
+            sprite, ink, portrait = token_sprites.hidden_body(style, size), style.colour, None
         elif token.has("dead"):
-            sprite, ink, portrait = token_sprites.corpse(look.shape, size), theme.INK, None
+            sprite, ink, portrait = token_sprites.corpse(style.shape, size), theme.INK, None
         else:
-            sprite = token_sprites.body(look, size)
+            sprite = token_sprites.body(style, size)
         canvas.stamp(sprite, centre)
         if portrait:
             canvas.stamp(token_sprites.face(portrait, size), centre)
@@ -84,7 +89,7 @@ class TokenLayer:
         label = self._labels[token.id]
         if seat.label_at or portrait:
             place = seat.label_at or (seat.x, seat.y + seat.width / 2 - min(seat.width, 1) * 0.19)
-            plate = pill(label, canvas.squares(0.3 if seat.width <= 1 else 0.38), look.colour)
+            plate = pill(label, canvas.squares(0.3 if seat.width <= 1 else 0.38), style.colour)
             canvas.tag(plate, [canvas.at(*place)], needed=True)
         else:
             # The smaller the token is on a phone, the more of it the label takes.
@@ -123,16 +128,24 @@ class TokenLayer:
             canvas.tag(sprite, (canvas.at(*place) for place in places), needed=True)
         if badges.conditions:
             sprite = badge(badges.text, size)
-            x, bottom = canvas.at(seat.x, seat.y - half + 0.24)
+            x, bottom = canvas.at(seat.x, seat.y - half + 0.2)
             x += max(0, self._size(seat) - sprite.width) / 2
             canvas.tag(sprite, [(x, bottom - sprite.height / 2)], needed=True)
+
+    def keep_clear(self) -> None:
+        """Keep later tags off the whole of each token, and not only off its label."""
+        for seat in self._seats:
+            (x, y), half = self._canvas.at(seat.x, seat.y), self._size(seat) * 0.45
+            self._canvas.reserve(
+                (round(x - half), round(y - half), round(x + half), round(y + half))
+            )
 
     def call_out(self) -> None:
         """From afar the labels are too small to read, so those that have room go beside."""
         canvas, seats = self._canvas, {seat.token.id: seat for seat in self._seats}
         for token in tokens_by_interest(self._visible)[:_MOST_CALLOUTS]:
             seat, label = seats[token.id], self._labels[token.id]
-            size, colour = self._size(seat), self._looks[token.side].colour
+            size, colour = self._size(seat), self._styles[token.side].colour
             if size >= canvas.points(_POINTS_A_LETTER * max(2, len(label))) or token.has("dead"):
                 continue
             # Hollow and on a stalk, or it would be taken for a token on the next square.

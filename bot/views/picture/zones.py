@@ -1,76 +1,93 @@
-"""Zones: a colour each, an outline, and a name on the part that shows its colour."""
+"""Zones and the areas of a cast: the style, the outline and the name of each."""
 
 from itertools import cycle, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from bot.rules.grid.ground import Mask
 from bot.views.areas import ShownArea
 from bot.views.crop import runs
 from bot.views.picture import theme
 from bot.views.picture.canvas import Canvas
 from bot.views.picture.lettering import drawable, pill
+from bot.views.picture.theme import Colour
 from bot.views.visible import Visible
 
 _LONGEST_NAME = 20
 _PLACES_TRIED = 12
+_SMALL = 6  # squares; a name would hide much of a zone this small
 _MOST_NESTED = 2  # outlines side by side; any more lie over each other
+_STYLE_OF_LOOK = {style.look: index for index, style in enumerate(theme.ZONE_STYLES)}
 
 
-class Tinted(NamedTuple):
-    zone: ShownArea
-    area: Mask
-    tint: int  # its place in theme.ZONES
-    name: str
+class StyledArea(NamedTuple):
+    area: ShownArea
+    style: int  # its place in theme.ZONE_STYLES
+    is_filled: bool = True
+
+    @property
+    def colour(self) -> Colour:
+        return theme.ZONE_STYLES[self.style].ink
 
 
 def drawn_name(area: ShownArea) -> str:
-    """Its name, or `Zone 2` if the font cannot write that."""
+    """Return its name, or `Zone 2` if the font cannot write that."""
     return drawable(area.name) or f"Zone {area.number}"
 
 
-def tinted(visible: Visible) -> list[Tinted]:
-    """The larger first, to lie beneath. Each keeps its colour from crop to crop, if it can."""
+def styled_areas(visible: Visible) -> list[StyledArea]:
+    """Give each area a style, and sort them for drawing: the larger first, to lie beneath.
+
+    Plain areas, and aims to choose from, take colours in turn. Each keeps its colour from crop to
+    crop, unless it overlaps another of that colour. Aims overlap so much that only the first, which
+    is the best, is filled in.
+    """
     if not visible.areas:
         return []
-    count = len(theme.ZONES)
+    count, is_a_choice = len(theme.PLAIN_ZONES), len(visible.view.areas) > 1
     painted = np.zeros((count, *visible.shown.shape), bool)
-    zones = []
-    for zone in visible.areas:
-        area, first = zone.squares, (zone.number - 1) % count
-        tints = islice(cycle(range(count)), first, first + count)
-        tint = next((tint for tint in tints if not (painted[tint] & area).any()), first)
-        painted[tint] |= area
-        zones.append(Tinted(zone, area, tint, drawn_name(zone)))
-    return sorted(zones, key=lambda zone: -np.count_nonzero(zone.area))
+    styled: list[StyledArea] = []
+    for area in visible.areas:
+        if area.look == "plain" or (area.planned and is_a_choice):
+            first = (area.number - 1) % count
+            styles = islice(cycle(range(count)), first, first + count)
+            style = next((n for n in styles if not (painted[n] & area.squares).any()), first)
+            painted[style] |= area.squares
+        else:
+            style = _STYLE_OF_LOOK[area.look]
+        is_alternative = area.planned and any(each.area.planned for each in styled)
+        styled.append(StyledArea(area, style, not is_alternative))
+    return sorted(styled, key=lambda each: -np.count_nonzero(each.area.squares))
 
 
-def draw_outlines(canvas: Canvas, zones: list[Tinted]) -> None:
-    """Each inside its own squares and the outlines beneath it, so that a shared edge shows both."""
-    width = canvas.points(1.4)
+def draw_outlines(canvas: Canvas, areas: list[StyledArea]) -> None:
+    """Draw each outline inside those beneath it, so that a shared edge shows both."""
+    width = canvas.points(2 if any(each.area.planned for each in areas) else 1.4)
     depths = np.zeros((canvas.crop.rows, canvas.crop.columns), np.int8)
-    for zone, area, tint, _ in zones:
-        depth = min(int(depths[area].max()), _MOST_NESTED) if canvas.is_close else 0
-        depths[area] = depth + 1
-        inset = width * (depth + 0.5)
-        canvas.outline(area, width, theme.ZONES[tint], dashed=zone.hidden, inset=inset)
+    for each in areas:
+        squares, is_dashed = each.area.squares, each.area.hidden
+        depth = min(int(depths[squares].max()), _MOST_NESTED) if canvas.is_close else 0
+        depths[squares] = depth + 1
+        inset = (width + 1) * (depth + 0.5)
+        canvas.outline(squares, width + 2, theme.WHITE, inset=inset)
+        canvas.outline(squares, width, each.colour, dashed=is_dashed, inset=inset)
 
 
-def draw_names(canvas: Canvas, zones: list[Tinted]) -> None:
-    covered = np.zeros((canvas.crop.rows, canvas.crop.columns), bool)
-    for zone, area, tint, name in reversed(zones):
+def draw_names(canvas: Canvas, areas: list[StyledArea]) -> None:
+    """Write each name on a part of its area that no other covers, or else just outside it."""
+    layers = sum(each.area.squares.astype(np.int16) for each in areas)
+    for each in reversed(areas):
+        squares, name = each.area.squares, drawn_name(each.area)
         words = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1].rstrip() + "…"
-        words += " (hidden)" if zone.hidden else ""
-        sprite, spans = pill(words, canvas.points(9), theme.ZONES[tint]), runs(area)
-        own = sorted(runs(area & ~covered), key=lambda span: span[1] - span[2])[:_PLACES_TRIED]
-        inside = [((a + b) / 2, row + 0.5) for row, a, b in own + spans[:_PLACES_TRIED]]
+        words += " (hidden)" if each.area.hidden else ""
+        sprite, spans = pill(words, canvas.points(9), each.colour), runs(squares)
+        own = sorted(runs(squares & (layers == 1)), key=lambda span: span[1] - span[2])
+        tried = own[:_PLACES_TRIED] + spans[:_PLACES_TRIED]
+        inside = [((a + b) / 2, row + 0.5) for row, a, b in tried]
         clear = sprite.height / 2 / canvas.scale
         outside = [
             ((a + b) / 2, row + dy)
             for (row, a, b), dy in ((spans[0], -clear), (spans[-1], 1 + clear))
         ]
-        # A name would hide a zone of a square or two.
-        places = outside + inside if np.count_nonzero(area) <= 2 else inside + outside
-        canvas.tag(sprite, (canvas.in_crop(*place) for place in places))
-        covered |= area
+        places = outside + inside if np.count_nonzero(squares) <= _SMALL else inside + outside
+        canvas.tag(sprite, (canvas.in_crop(*at) for at in places), needed=each.area.planned)
