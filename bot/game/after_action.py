@@ -11,6 +11,7 @@ from bot.game.effects.sightings import (
     tell_of_sightings,
     update_fog,
 )
+from bot.game.effects.size_changes import update_sizes
 from bot.game.errors import RefusedError
 from bot.game.play import Play
 from bot.game.state.encounter import Token
@@ -31,6 +32,7 @@ def apply_consequences(play: Play, d20: Callable[[], int]) -> None:
         return
     _check_viewers(play)
     introduce(play)
+    update_sizes(play)
     _end_grapples_and_fall(play)
     _make_room(play)
     update_fog(play)
@@ -41,6 +43,7 @@ def apply_consequences(play: Play, d20: Callable[[], int]) -> None:
     before = play.state
     keep_order(play, d20)
     if play.state is not before:  # a skipped turn can end a spell
+        update_sizes(play)
         _end_grapples_and_fall(play)
         update_fog(play)
 

@@ -10,7 +10,7 @@ from operator import or_
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from bot.game import limits
 from bot.game.effects.markers import marker_key
@@ -21,12 +21,14 @@ from bot.game.state.encounter import (
     Artwork,
     Attack,
     Encounter,
+    Form,
     Memory,
     PastTurn,
     Ruling,
     Token,
     Trail,
 )
+from bot.game.tokens.forms import form_of
 from bot.maps.document import damaged
 from bot.maps.imported import check_walls
 from bot.rules.grid.ground import Door, Ground, Terrain
@@ -194,8 +196,17 @@ def _token(token: Token, encounter: Encounter) -> Token:
         conditions=_conditions(token.conditions, token, encounter),
         mount=mount and mount.id,
         light=_light(token.light),
+        own_form=_own_form(token, encounter),
         trail=token.trail if _leads_to(token.trail, token, encounter) else None,
     )
+
+
+def _own_form(token: Token, encounter: Encounter) -> Form | None:
+    """Check the form that a token returns to by the same rules as the token itself."""
+    if token.own_form is None:
+        return None
+    reverted = replace(token, **asdict(token.own_form), own_form=None, natural_size=None)
+    return form_of(_token(reverted, encounter))
 
 
 def _unknown(token: Token, kind: str, name: str, known: Iterable[str]) -> RefusedError:

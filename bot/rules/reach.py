@@ -122,17 +122,27 @@ class Threats:
     A set of reaches is held as a bit mask, in which bit i stands for `reaches[i]`.
     """
 
-    def __init__(self, scene: Scene, mover: Creature, *, disengaged: bool) -> None:
+    def __init__(
+        self, scene: Scene, mover: Creature, *, disengaged: bool, provokes: bool = True
+    ) -> None:
         self._scene, self._mover = scene, mover
         self.flyby = scene.effect(mover).flyby
-        safe = disengaged or scene.effect(mover).never_provokes
+        safe = not provokes or scene.effect(mover).never_provokes
         moving_together = scene.moves_with(mover)
         self.reaches = [
             Reach(scene, enemy, scene.bodies[enemy.id], feet)
             for enemy in (() if safe else scene.creatures.values())
             if enemy.id not in moving_together and could_attack(scene, enemy, mover)
+            if not disengaged or scene.effect(enemy).ignores_disengage
             for feet in enemy.reaches
         ]
+        # The reaches that entering provokes too, as with Polearm Master.
+        self.on_entry = sum(
+            1 << index
+            for index, reach in enumerate(() if disengaged else self.reaches)
+            if scene.effect(reach.creature).strikes_on_entry
+            and reach.feet == max(reach.creature.reaches)
+        )
         self._near: dict[tuple[int, int], list[int]] = {}
         self._at: dict[Position, int] = {}
         self._seen: dict[tuple[int, Position], bool] = {}
@@ -160,12 +170,15 @@ class Threats:
         return self._near[column, row]
 
     def provoked(self, start: Position, end: Position, *, flying: bool) -> Sequence[Creature]:
-        """Return the enemies who see the mover leave their reach on this step."""
+        """Return the enemies who see the mover provoke them on this step."""
         if not self.reaches or (flying and self.flyby):
             return ()
         touching = self._touching(start)
         left = touching and touching & ~self._touching(end)
-        return self._owners(left, start) if left else ()
+        entered = self._entered(start, end)
+        if not (left or entered):
+            return ()
+        return [*self._owners(left, start), *self._owners(entered, end)]
 
     def around(self, at: Position, *, flying: bool) -> Sequence[Creature]:
         """Return the enemies whom the mover would provoke by going far from a place."""
@@ -179,6 +192,27 @@ class Threats:
             if reaches >> index & 1 and self._sees(index, at)
         }
         return list(attackers.values())
+
+    def _entered(self, start: Position, end: Position) -> int:
+        """Return the bit mask of the reaches that this step provokes by entering."""
+        return self.on_entry and self.on_entry & self._touching(end) & ~self._touching(start)
+
+    def is_entering(self, attacker: Creature, start: Position, end: Position) -> bool:
+        """Return whether this step provokes that attacker by entering its reach, not leaving."""
+        entered = self._entered(start, end)
+        return any(
+            entered >> index & 1 and reach.creature.id == attacker.id
+            for index, reach in enumerate(self.reaches)
+        )
+
+    def provoked_by_leaving_for(self, space: Body) -> list[Creature]:
+        """Return the enemies provoked as the mover goes straight from where it is to that space.
+
+        Mounting and dismounting do this, and change the size of the space that it fills.
+        """
+        at = self._mover.position
+        touching = sum(1 << i for i, reach in enumerate(self.reaches) if reach.touches(space))
+        return self._owners(self._touching(at) & ~touching, at)
 
     def _sees(self, index: int, at: Position) -> bool:
         """Whether the owner of that reach sees the mover at a place that the reach touches."""

@@ -49,7 +49,8 @@ def event_lines(event: Event, *, brief: bool = False) -> list[str]:
         case Moved():
             return [_headline(event), *(() if brief else item_lines(event.items))]
         case Provoked():
-            text = f"{event.attacker}, as {event.mover} leaves {event.leaving.square}."
+            verb = "enters" if event.entering else "leaves"
+            text = f"{event.attacker}, as {event.mover} {verb} {event.leaving.square}."
             if event.or_rider:
                 text += " It may strike the mount or the rider."
             called = f" {users(event.pings)}" if event.pings and not brief else ""

@@ -7,6 +7,7 @@ from bot.game.move.plan import Plan, Problem
 from bot.game.phrases import listed
 from bot.game.visibility.known import Known
 from bot.rules.grid.square import Square, format_feet
+from bot.rules.model.creature import Creature
 from bot.views.events import item_lines, priced
 from bot.views.map_view import MapView, RouteMark
 from bot.views.markdown import bold, escape
@@ -24,12 +25,18 @@ def plan_lines(plan: Plan) -> list[str]:
     """Word a plan's cost breakdown, opportunity attacks and hazards."""
     name = plan.token.name
     attacks = [
-        f"Would provoke an opportunity attack: {attacker.name}, as {name} leaves "
-        f"{plan.steps[step].start.square}."
+        f"Would provoke an opportunity attack: {attacker.name}, as {name} "
+        f"{_provoking_step(plan, step, attacker)}."
         for step, attacker in plan.attacks
     ]
     triggered_hazards = [hazard_line(triggered, name) for triggered in plan.triggered_hazards]
     return [*item_lines(plan.items), *map(escape, attacks + triggered_hazards)]
+
+
+def _provoking_step(plan: Plan, index: int, attacker: Creature) -> str:
+    start, end = plan.path[index : index + 2]
+    entering = plan.movement.threats.is_entering(attacker, start, end)
+    return f"enters {end.square}" if entering else f"leaves {start.square}"
 
 
 def headline(plan: Plan) -> str:

@@ -10,6 +10,7 @@ from bot.game.dm.settings import setting_text
 from bot.game.state.encounter import Settings
 from bot.rules.model.modifiers import Effect
 from bot.rules.srd.conditions import CONDITIONS, PASSING, TRAITS, in_edition
+from bot.rules.srd.magic_items import MAGIC_ITEMS
 from bot.rules.srd.spells import spells_of
 from bot.views.rulebook.as_played import as_played
 from bot.views.rulebook.contents import all_topics, find_topic, nearest, suggestions
@@ -76,7 +77,13 @@ def test_every_button_names_a_topic_and_one_row_holds_them():
 
 @pytest.mark.parametrize("edition", ["2024", "2014"])
 @pytest.mark.parametrize(
-    ("index", "table"), [("conditions", CONDITIONS), ("effects", PASSING), ("traits", TRAITS)]
+    ("index", "table"),
+    [
+        ("conditions", CONDITIONS),
+        ("effects", PASSING),
+        ("traits", TRAITS),
+        ("magic items", MAGIC_ITEMS),
+    ],
 )
 def test_every_row_of_the_tables_is_listed_and_explained(index, table, edition):
     titles = find_topic(index).rules[0].text.removesuffix(".").split(", ")
@@ -86,18 +93,24 @@ def test_every_row_of_the_tables_is_listed_and_explained(index, table, edition):
 
 
 def test_a_new_row_needs_no_other_entry():
-    (topic,) = effect_topics({"wind-walk": Effect("Drifts.")}, {"2024": "Spells"}, "/use {}")
+    (topic,) = effect_topics({"cloud-walk": Effect("Drifts.")}, {"2024": "Spells"}, "/use {}")
 
     assert as_played(topic, Settings()).splitlines() == [
-        "**Wind Walk** (2024 rules)",
+        "**Cloud Walk** (2024 rules)",
         "- Drifts.",
-        "Type: `/use wind-walk`",
+        "Type: `/use cloud-walk`",
         "-# SRD 5.2.1: Spells",
     ]
 
 
 def test_nothing_is_written_about_a_row_that_is_gone():
-    assert entries("rows").keys() <= {*CONDITIONS, *PASSING, *TRAITS, *spells_of("2024")}
+    assert entries("rows").keys() <= {
+        *CONDITIONS,
+        *PASSING,
+        *TRAITS,
+        *MAGIC_ITEMS,
+        *spells_of("2024"),
+    }
 
 
 def test_a_spell_is_described_from_its_zone_in_that_edition():

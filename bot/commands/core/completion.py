@@ -14,6 +14,7 @@ from bot.rules.grid.square import COMPASS
 from bot.rules.model.creature import ENEMIES, NEUTRAL, PARTY
 from bot.rules.srd.bestiary import monster_names
 from bot.rules.srd.conditions import AS_TRAIT, CONDITIONS, MARKERS, PASSING
+from bot.rules.srd.magic_items import MAGIC_ITEMS
 from bot.rules.srd.spells import area_spells_of
 
 _MOST = 25
@@ -113,7 +114,7 @@ async def names_to_place(ctx: Context, typed: str) -> list[str]:
 
 
 async def monsters(ctx: Context, typed: str) -> list[str]:
-    return best(monster_names(), typed)
+    return best([*monster_names(), "none"], typed)
 
 
 async def traits(ctx: Context, typed: str) -> list[str]:
@@ -129,6 +130,6 @@ def one_of(choices: Iterable[str]) -> Completer:
     return complete
 
 
-conditions = one_of([*CONDITIONS, *MARKERS, *PASSING])
+conditions = one_of([*CONDITIONS, *MARKERS, *PASSING, *MAGIC_ITEMS])
 directions = one_of(COMPASS)
 spells = one_of(spell.name for spell in area_spells_of("2024").values())

@@ -154,7 +154,7 @@ async def edit(
         owner: Who plays it
         traits: All its lasting features, such as halfling-nimbleness, flyby; or none
         strength: The score, for jumps
-        monster: An SRD monster whose facts it takes
+        monster: An SRD monster whose form it takes, as by Wild Shape; none to change back
         hidden: DM: keep it from the table, or show it
         dexterity: The score, for initiative and for features that jump by it
     """

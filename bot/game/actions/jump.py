@@ -197,6 +197,7 @@ def _make_jump(play: Play, token: Token, movement: Movement, planned: Jump) -> N
     )
     drag(play, scene, mover, dragged)
     for index, attacker in movement.threats.along((*step, False) for step in pairwise(path)):
-        provoke(play, play.token(token), trail, index, attacker)
+        entering = movement.threats.is_entering(attacker, path[index], path[index + 1])
+        provoke(play, play.token(token), trail, index, attacker, entering=entering)
     cross_hazards(play, scene, mover, path, [True] * (len(steps) - 1) + [False])
     note_secrets_met(play, mover, path[-2:])

@@ -3,13 +3,14 @@
 from bot.game.actions.out_of_reach import out_of_reach_error
 from bot.game.effects.free_space import NoRoomError, check_room, is_mapped
 from bot.game.effects.hazards import note_secrets_met, tell_all_hazards
+from bot.game.effects.opportunity_attacks import provoke
 from bot.game.effects.relocate import relocate
 from bot.game.errors import RefusedError
 from bot.game.move.spending import charge, check_can_pay, is_exploring, left_text
 from bot.game.parsing.squares import find_square
 from bot.game.phrases import listed
 from bot.game.play import Play
-from bot.game.state.encounter import Token
+from bot.game.state.encounter import Token, Trail, TrailPoint
 from bot.game.turns.order import check_turn
 from bot.rules.grid.distance import Body
 from bot.rules.grid.square import SQUARE_FEET, Feet, Position, Square, format_feet
@@ -18,7 +19,7 @@ from bot.rules.movement.fear import fears_approached
 from bot.rules.movement.free_space import nearest_free
 from bot.rules.movement.hazards import Hazards
 from bot.rules.movement.speed import half_speed
-from bot.rules.reach import Reach
+from bot.rules.reach import Reach, Threats
 from bot.rules.scene import Scene
 
 
@@ -52,6 +53,7 @@ def mount(play: Play, rider: Token, steed: Token) -> None:
         steed,
         shows_map=True,
     )
+    _provoke(play, scene, rider, scene.body(steed), feet)
     # A rider's feet are off the ground, so only zones that fill the air count.
     step = [(rider.position, steed.position, True)]
     tell_all_hazards(play, rider, lambda scene: Hazards(scene, rider).along(step))
@@ -66,6 +68,7 @@ def dismount(play: Play, rider: Token, to: str) -> None:
     check_turn(play, rider)
     square = find_square(play.view, to)
     steed, start = play.token(rider.mount), rider.position
+    mounted_scene, mounted_rider, feet = play.scene_for(rider), rider, 0.0
     if not rider.has("prone"):
         feet = _pay_half_speed(play, rider, "dismount")
         text = f"dismounts to {square} for {format_feet(feet)}, half the Speed."
@@ -84,8 +87,29 @@ def dismount(play: Play, rider: Token, to: str) -> None:
     aloft = end != ground
     relocate(play, rider, end, flying=aloft and can_stay_flying(scene, rider), loose=aloft)
     play.tell(f"{rider.name} {text} {left_text(play, rider)}", rider, shows_map=True)
+    if not rider.has("prone"):
+        _provoke(play, mounted_scene, mounted_rider, scene.body(rider, end), feet)
     tell_all_hazards(play, rider, lambda scene: Hazards(scene, rider).along([(start, end, False)]))
     note_secrets_met(play, rider, [end])
+
+
+def _provoke(play: Play, scene: Scene, rider: Token, space: Body, feet: Feet) -> None:
+    """Record the attacks provoked by mounting or dismounting into that space.
+
+    `scene` and `rider` are as they were just before.
+    """
+    disengaged = rider.turn.disengaged or scene.carrier(rider).turn.disengaged
+    threats = Threats(scene, rider, disengaged=disengaged, provokes=not rider.hidden)
+    if attackers := threats.provoked_by_leaving_for(space):
+        trail = Trail(
+            id=play.new_id(),
+            turn_number=rider.turn_number,
+            charged=not is_exploring(play),
+            footfalls=(TrailPoint(rider.position, 0), TrailPoint(play.token(rider).position, feet)),
+        )
+        mover = play.update_token(rider, trail=trail)
+        for attacker in attackers:
+            provoke(play, mover, trail, 0, attacker)
 
 
 def _check_fear(scene: Scene, rider: Token, before: Body, after: Body) -> None:

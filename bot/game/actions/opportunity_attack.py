@@ -4,13 +4,16 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from bot.game.effects.conditions import apply_condition
 from bot.game.errors import RefusedError
 from bot.game.move.rewind import rewind_to
 from bot.game.move.spending import carrier, spend_reaction
 from bot.game.parsing.tokens import still_there
+from bot.game.permissions.roles import require_dm
 from bot.game.permissions.tokens import check_runs, may_run
 from bot.game.play import Play
 from bot.game.state.encounter import Attack
+from bot.rules.model.creature import Condition
 from bot.rules.reach import has_reaction
 
 AttackAnswer = Literal["taken", "passed", "stopped"]
@@ -19,6 +22,9 @@ AttackAnswer = Literal["taken", "passed", "stopped"]
 def answer_attack(play: Play, key: int, answer: AttackAnswer) -> None:
     attack = _meant_attack(play, key)
     attacker = check_runs(play, still_there(play.view, attack.attacker))
+    halts = play.views.everything.effect(attacker).halts_on_a_hit
+    if answer == "stopped" and not halts:  # a Sentinel's hit needs no ruling
+        require_dm(play, "stop a move at an opportunity attack")
     if attack.answer and (attack.answer, answer) != ("taken", "stopped"):
         done = {"taken": "was taken", "passed": "was passed up", "stopped": "was answered"}
         raise RefusedError(f"That opportunity attack {done[attack.answer]} already.")
@@ -32,13 +38,19 @@ def answer_attack(play: Play, key: int, answer: AttackAnswer) -> None:
             spend_reaction(play, attacker, "attack", on_an_attack=True)
         play.tell(f"{attacker.name} takes the opportunity attack, with the reaction.", attacker)
     if answer == "stopped":
-        mover = carrier(play, play.token(attack.mover))
+        mover = play.token(attack.mover)
+        if not (mover.trail and mover.trail.id == attack.trail):
+            mover = carrier(play, mover)
         trail = mover.trail
         if not trail or trail.id != attack.trail or trail.footfalls[-1].at != mover.position:
             raise RefusedError(
                 f"{mover.name} has moved since. To put it back even so: /fix token:{mover.label} "
                 f"at:{attack.leaving}, with the feet that it has left."
             )
+        if mover.mount is not None:  # it was stopped as it mounted
+            play.update_token(mover, mount=None)
+        if halts and trail.charged and trail.turn_number == mover.turn_number:
+            apply_condition(play, mover, Condition("halted", attacker.id, rounds=1))
         rewind_to(play, mover, trail, attack.step)
 
 

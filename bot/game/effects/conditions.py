@@ -31,6 +31,8 @@ _MOST_LINES = 4
 _VERBS = {"is": "are", "has": "have"}
 _SYNONYMS = {
     "exhausted": "Exhaustion",
+    "enlarged": "Enlarge",
+    "reduced": "Reduce",
     "hasted": "Haste",
     "paralysed": "Paralyzed",
     "paralyse": "Paralyzed",

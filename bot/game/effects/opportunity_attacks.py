@@ -9,8 +9,15 @@ from bot.rules.grid.square import Position
 from bot.rules.model.creature import Creature
 
 
-def provoke(play: Play, mover: Token, trail: Trail, step: int, attacker: Creature) -> None:
-    """Record an opportunity attack: with buttons if the players see it, else as a DM's note."""
+def provoke(
+    play: Play, mover: Token, trail: Trail, step: int, attacker: Creature, *, entering: bool = False
+) -> None:
+    """Record an opportunity attack: with buttons if the players see it, else as a DM's note.
+
+    The attack comes just before that step of the trail, or just after it if the mover is
+    `entering` the attacker's reach.
+    """
+    step += entering
     attacker, leaving = play.token(attacker), trail.footfalls[step].at
     if not play.table_sees(attacker, Passing(mover.id, [leaving])):
         tell_dm_of_attack(play, mover, attacker, leaving)
@@ -37,8 +44,15 @@ def provoke(play: Play, mover: Token, trail: Trail, step: int, attacker: Creatur
             leaving=leaving,
             or_rider=mounted and play.views.everything.edition_rules.attacks_choose_mount_or_rider,
             pings=tuple(user for user in answerers if user != play.actor.id),
+            entering=entering,
         )
     )
+    scene = play.views.everything
+    if scene.effect(mover).evades_its_targets:
+        text = f"{mover.name} is Mobile: if it attacked {attacker.name} in melee this turn, Pass."
+        play.tell(text, mover, attacker)
+    if scene.effect(attacker).halts_on_a_hit:
+        play.tell(f"{attacker.name} is a Sentinel: on a hit, press Stop here.", attacker, mover)
 
 
 def tell_dm_of_attack(play: Play, mover: Token, attacker: Creature, leaving: Position) -> None:

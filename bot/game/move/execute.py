@@ -132,7 +132,8 @@ class _Walker:
             self._tell(made)
         drag(play, scene, mover, dragged)
         for step, attacker in (*self.attacks.values(), *chances):
-            provoke(play, play.token(plan.token), trail, step, attacker)
+            entering = movement.threats.is_entering(attacker, path[step], path[step + 1])
+            provoke(play, play.token(plan.token), trail, step, attacker, entering=entering)
         cross_hazards(play, scene, mover, path, flying, own_turn=movement.own_turn)
         if self.halt:
             self._tell_halt(path[-1])

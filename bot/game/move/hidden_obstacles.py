@@ -84,6 +84,6 @@ def hidden_attacks(
     truth, mover = play.views.everything, movement.mover
     if len(truth.creatures) == len(movement.scene.creatures):
         return []
-    threats = Threats(truth, mover, disengaged=mover.turn.disengaged)
+    threats = Threats(truth, mover, disengaged=mover.turn.disengaged, provokes=movement.provokes)
     attacks = threats.along((step.start, step.end, step.flying) for step in steps)
     return [(step, each) for step, each in attacks if each.id not in movement.scene.creatures]

@@ -65,7 +65,9 @@ def _known_ground(play: Play, token: Token) -> Mask | None:
 
 def _charged(play: Play, planner: Planner, token: Token) -> Movement:
     movement = movement_for(play, planner.scene(play), token, Order(to=""))
-    return movement if movement.allowance is None else Movement(movement.scene, movement.mover)
+    if movement.allowance is None:
+        return movement
+    return Movement(movement.scene, movement.mover, provokes=movement.provokes)
 
 
 def _either(one: Range, other: Range) -> Range:

@@ -168,9 +168,7 @@ def prepare(play: Play, token: Token, order: Order) -> tuple[Item, ...]:
     if order.disengage and order.allowance is None and not mover.turn.disengaged:
         take_disengage(play, mover)
     items, scene = [], play.scene_for(mover)
-    if scene.effect(mover).freedom_of_movement and (
-        mover.has("grappled") or mover.has("restrained")
-    ):
+    if scene.effect(mover).slips_free and (mover.has("grappled") or mover.has("restrained")):
         mover = drop_conditions(play, mover, "grappled", "restrained")
         items.append(Item(_ESCAPE_FEET, "", ("slips free, by Freedom of Movement",)))
     if order.mode == "crawl" and not mover.has("prone"):
@@ -204,14 +202,16 @@ def movement_for(
     mover = carrier(play, token)
     if riders := scene.riders_of(mover):
         mover = replace(mover, side=riders[0].side)
-    # Nobody strikes at what is hidden from them.
-    if order.disengage or mover.hidden:
+    # Nobody strikes at a hidden creature. A granted move that is free of opportunity attacks is
+    # not the Disengage action, so not even a Sentinel strikes at that.
+    provokes = not (mover.hidden or (order.disengage and order.allowance is not None))
+    if order.disengage:
         mover = replace(mover, turn=replace(mover.turn, disengaged=True))
     allowance: Feet | None = math.inf if is_exploring(play) else None
     if order.allowance is not None:
         allowance = order.allowance - sum(item.feet for item in first)
     own_turn = order.allowance is None or is_own_turn(play, mover)
-    return Movement(scene, mover, allowance, own_turn=own_turn)
+    return Movement(scene, mover, allowance, own_turn=own_turn, provokes=provokes)
 
 
 def route_options_for(movement: Movement, order: Order) -> RouteOptions:

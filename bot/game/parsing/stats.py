@@ -43,10 +43,15 @@ class Stats:
     dexterity: int | None = None
     monster: str | None = None
 
+    @property
+    def is_no_monster(self) -> bool:
+        """Whether `monster:none` was typed."""
+        return key_of(self.monster or "") == "none"
+
     def fields(self, edition: Edition, sides: Collection[str] = ()) -> TokenChanges:
         """The monster's facts, overridden by whatever else was typed."""
         fields: TokenChanges = {}
-        if self.monster is not None:
+        if self.monster is not None and not self.is_no_monster:
             fields |= facts_of(read_monster(self.monster, edition))
         if self.size is not None:
             fields["size"] = Size(self.size)

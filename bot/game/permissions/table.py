@@ -73,7 +73,7 @@ PERMISSIONS: dict[str, Permission] = {
     "undo": _ANYONE,
     "undo-change": _ANYONE,
     # Moving
-    "answer-attack": _member({("answer", "stopped"): "stop a move at an opportunity attack"}),
+    "answer-attack": _MEMBER,  # `Stop here` takes a DM, unless the attacker is a Sentinel
     "ask-the-dm": _MEMBER,
     "dash": _MEMBER,
     "disengage": _MEMBER,

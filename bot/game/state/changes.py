@@ -6,7 +6,7 @@ against that type.
 
 from typing import TypedDict
 
-from bot.game.state.encounter import Fog, Header, Health, Memory, Settings, Trail, Turns
+from bot.game.state.encounter import Fog, Form, Header, Health, Memory, Settings, Trail, Turns
 from bot.rules.grid.ground import Ground
 from bot.rules.grid.square import Direction, Feet, Square
 from bot.rules.model.creature import Condition, Senses, Speeds, TurnState
@@ -59,6 +59,8 @@ class TokenChanges(TypedDict, total=False):
     turn_number: int
     reactions_renewed: int
     trail: Trail | None
+    natural_size: Size | None
+    own_form: Form | None
     health: Health | None
 
 

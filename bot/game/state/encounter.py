@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from bot.rules.grid.ground import Door, Ground
 from bot.rules.grid.square import Feet, Position, Square
-from bot.rules.model.creature import Condition, Creature, TurnState
+from bot.rules.model.creature import Condition, Creature, Senses, Speeds, TurnState
 from bot.rules.model.mark import Mark
+from bot.rules.model.size import Size
 from bot.rules.model.zone import Zone
 from bot.rules.options import Options
 
@@ -75,6 +76,21 @@ class Trail(Struct, frozen=True, kw_only=True):
     footfalls: tuple[TrailPoint, ...]
 
 
+class Form(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The statistics that a monster's form replaces. The defaults are those of a plain token."""
+
+    size: Size = Size.MEDIUM
+    speeds: Speeds = Speeds()
+    reaches: tuple[int, ...] = (5,)
+    strength: int = 10
+    dexterity: int = 10
+    initiative_modifier: int = 0
+    senses: Senses = Senses()
+    traits: tuple[str, ...] = ()
+    immunities: tuple[str, ...] = ()
+    monster: str = ""
+
+
 class Token(Creature, frozen=True, kw_only=True, omit_defaults=True):
     """A creature at the table. Ids rise in the order of placing, and are never shown."""
 
@@ -93,6 +109,8 @@ class Token(Creature, frozen=True, kw_only=True, omit_defaults=True):
     reactions_renewed: int = 0  # a count, so that a late `Take it` spends no newer reaction
     trail: Trail | None = None
     health: Health | None = None  # Avrae's word for its hit points, which changes no rule
+    natural_size: Size | None = None  # while an effect, or a lack of room, makes `size` differ
+    own_form: Form | None = None  # while it is in a monster's form
 
 
 class EndedTurn(Struct, frozen=True):

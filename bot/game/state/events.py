@@ -67,6 +67,7 @@ class Provoked(_Event, frozen=True, tag="provoked"):
     leaving: Position
     or_rider: bool = False  # it may strike the mount or its rider
     pings: tuple[int, ...] = ()
+    entering: bool = False  # `leaving` is then the square entered, inside the attacker's reach
 
 
 class Said(_Event, frozen=True, tag="said"):

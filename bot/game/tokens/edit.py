@@ -6,9 +6,11 @@ from msgspec.structs import replace
 
 from bot.game.battlemap.zones import end_zone
 from bot.game.describe import stat_line, titled
+from bot.game.effects.conditions import end_conditions
 from bot.game.effects.free_space import check_room
 from bot.game.effects.labels import introduce, relabel
 from bot.game.effects.relocate import relocate
+from bot.game.effects.size_changes import intended_size
 from bot.game.errors import RefusedError
 from bot.game.parsing.names import check_name
 from bot.game.parsing.stats import Stats
@@ -18,6 +20,7 @@ from bot.game.play import Play
 from bot.game.state.changes import TokenChanges
 from bot.game.state.dangling_references import without_dangling_references
 from bot.game.state.encounter import Token
+from bot.game.tokens.forms import leaving_a_form, taking_a_form
 from bot.game.tokens.place import namesakes_of
 from bot.game.visibility.audience import AsBefore
 from bot.rules.grid.square import Position
@@ -32,16 +35,32 @@ def edit_tokens(play: Play, tokens: list[Token], stats: Stats, changes: TokenCha
     changes = changes | stats.fields(play.encounter.settings.rules, play.view.sides)
     if "name" in changes:
         changes["name"] = _new_name(play, tokens, changes["name"])
-    edited = [token for token in tokens if replace(token, **changes) != token]
+    each = {token.id: _changes_for(token, stats, changes) for token in tokens}
+    edited = [token for token in tokens if replace(token, **each[token.id]) != token]
     if not edited:
         names = listed(token.name for token in tokens)
         raise RefusedError(f"That changes nothing about {names}. Give what is to be new.")
     # Change every token before announcing any, so that sight is worked out once.
     for token in edited:
-        _edit(play, play.token(token), changes)
+        _edit(play, play.token(token), each[token.id])
     introduce(play)
     for token in edited:
-        _tell_edited(play, token, changes.keys())
+        _tell_edited(play, token, each[token.id].keys())
+        now = play.token(token)
+        if immune := [held for held in now.conditions if held.name in now.immunities]:
+            end_conditions(play, now, immune, ", being immune")
+
+
+def _changes_for(token: Token, stats: Stats, given: TokenChanges) -> TokenChanges:
+    """Add to the changes that were given what taking or leaving a monster's form means for it."""
+    changes: TokenChanges = {}
+    if stats.is_no_monster:
+        changes = leaving_a_form(token)
+    elif "monster" in given:
+        changes = taking_a_form(token, given["monster"])
+    if "size" in given:
+        changes["natural_size"] = None
+    return changes | given
 
 
 def _new_name(play: Play, tokens: list[Token], text: str) -> str:
@@ -75,6 +94,7 @@ def _tell_edited(play: Play, was: Token, fields: Container[str]) -> None:
     if "art" in fields:
         text += ", with new artwork"
     shows_map = "art" in fields or "size" in fields
+    now = replace(now, size=intended_size(now, play.encounter.settings.rules))
     play.tell(f"{text}: {stat_line(now)}.", now, AsBefore(was.id), shows_map=shows_map)
 
 

@@ -129,7 +129,7 @@ def _new_token(play: Play, placing: Placing) -> Token:
 def _lasting_facts(saved: Token) -> TokenChanges:
     """Return the statistics that a saved character brings to a new encounter."""
     return TokenChanges(
-        size=saved.size,
+        size=saved.natural_size or saved.size,
         speeds=saved.speeds,
         reaches=saved.reaches,
         strength=saved.strength,
@@ -139,6 +139,7 @@ def _lasting_facts(saved: Token) -> TokenChanges:
         traits=saved.traits,
         immunities=saved.immunities,
         monster=saved.monster,
+        own_form=saved.own_form,
         art=saved.art,
     )
 

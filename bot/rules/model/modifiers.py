@@ -81,10 +81,26 @@ class Effect:
     until_own_turn: bool = False  # it ends as the creature's next turn starts
     until_source_turn: bool = False  # it ends as the next turn of its source starts
     walks_on_water: bool = False  # on the surface only
+    swim_speed: int = 0
+    only_flies: bool = False  # it loses every other speed
+    size_change: int = 0  # sizes larger, or smaller if negative
+    slips_free: bool = False  # 5 ft of movement ends Grappled and Restrained
+    dash_ignores_difficult: bool = False
+    adds_strength_to_long_jumps: bool = False
+    evades_its_targets: bool = False  # no opportunity attack from one it attacked this turn
+    ignores_disengage: bool = False
+    halts_on_a_hit: bool = False  # with an opportunity attack
+    strikes_on_entry: bool = False  # entering its reach provokes
+
+
+# A row is one effect for both editions, or a pair: the 2024 effect and the 2014 effect.
+Row = Effect | tuple[Effect, Effect]
+# From several sources of one of these, only the best counts.
+_BEST_ONLY = ("fly_speed", "swim_speed", "standing_leap", "running_leap", "devils_sight")
 
 
 def combined(effects: Iterable[Effect]) -> Effect:
-    """Merge effects into one: a flag is set if any effect sets it, and numbers and lists add up."""
+    """Merge effects into one: a flag is set if any effect sets it, and bonuses and lists add up."""
     rows = list(effects)
     if any(row.freedom_of_movement for row in rows):
         rows = [row for row in rows if not (row.magical and (row.halvings or row.speed_bonus < 0))]
@@ -92,5 +108,8 @@ def combined(effects: Iterable[Effect]) -> Effect:
     for field in fields(Effect)[1:]:
         each = [getattr(row, field.name) for row in rows]
         default: Any = field.default
-        values[field.name] = any(each) if default is False else sum(each, default)
+        if default is False or field.name in _BEST_ONLY:
+            values[field.name] = max(each, default=default)
+        else:
+            values[field.name] = sum(each, default)
     return Effect(**values)

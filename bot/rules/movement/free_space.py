@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from bot.rules.grid.board import Board
 from bot.rules.grid.ground import Mask
+from bot.rules.grid.masks import footprint
 from bot.rules.grid.square import DIRECTIONS, Square
 from bot.rules.model.creature import Creature
+from bot.rules.model.size import Size
 from bot.rules.movement.square_flags import GROUND, SquareFlag, SquareFlags, level_of
 from bot.rules.scene import Scene
 
@@ -23,6 +27,19 @@ def room_for(scene: Scene, creature: Creature, *, free: bool, z: int | None = No
     fits = square_flags.fit.widths >= (1 if scene.effect(creature).fluid else creature.size.width)
     room: Mask = fits & (layer & (barred | SquareFlag.BELOW) == 0)
     return room
+
+
+def room_to_grow(scene: Scene, creature: Creature, size: Size) -> Square | None:
+    """Return the top-left square of a free space of that size around the creature's own, if any.
+
+    It keeps its top-left square if it can, and otherwise spreads north and west.
+    """
+    grown, (x, y) = replace(creature, size=size), creature.at
+    z = creature.elevation if scene.height_of(creature) > 0 else None
+    room = room_for(scene, grown, free=True, z=z)
+    shifts = sorted(footprint(size.width - scene.width_of(creature) + 1), key=sum)
+    squares = (Square(x - dx, y - dy) for dx, dy in shifts if dx <= x and dy <= y)
+    return next((square for square in squares if room[square.y, square.x]), None)
 
 
 def rings(board: Board, start: Square) -> Iterator[list[Square]]:

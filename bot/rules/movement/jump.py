@@ -94,6 +94,7 @@ def jump_distance(scene: Scene, creature: Creature, *, running: bool) -> JumpDis
     long, high = score, max(0, 3 + score // 2 - 5)
     if running:
         bonus = max(0, creature.dexterity // 2 - 5) * effect.adds_dexterity_to_jumps
+        long += max(0, creature.strength // 2 - 5) * effect.adds_strength_to_long_jumps
         long, high = max(long + bonus, effect.running_leap), high + bonus
     else:
         long, high = long // 2, high // 2

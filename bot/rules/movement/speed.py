@@ -28,7 +28,10 @@ def own_speeds(scene: Scene, creature: Creature) -> dict[Mode, int]:
     """Return each speed that the creature has, before any bonus or penalty."""
     effect, listed = scene.effect(creature), creature.speeds
     speeds = {mode: getattr(listed, mode.value) for mode in Mode}
+    if effect.only_flies:
+        return {Mode.FLY: effect.fly_speed}
     speeds[Mode.FLY] = max(listed.fly, effect.fly_speed)
+    speeds[Mode.SWIM] = max(listed.swim, effect.swim_speed)
     for mode in effect.gains_speed:
         speeds[mode] = max(speeds[mode], listed.walk)
     return {mode: feet for mode, feet in speeds.items() if feet}

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from bot.rules.grid.distance import DIAGONAL_FEET, Body
 from bot.rules.grid.square import DIRECTIONS, SQUARE_FEET, TOLERANCE, Feet, Position, Square
 from bot.rules.model.creature import Creature, Mode
@@ -86,14 +88,20 @@ class Movement:
 
     `allowance` is the movement granted for this move alone, in place of the turn's. It is
     `math.inf` when nothing is charged. `own_turn` is false for a move made during another
-    creature's turn.
+    creature's turn, and `provokes` for one that nobody can make an opportunity attack on.
     """
 
     def __init__(
-        self, scene: Scene, mover: Creature, allowance: Feet | None = None, *, own_turn: bool = True
+        self,
+        scene: Scene,
+        mover: Creature,
+        allowance: Feet | None = None,
+        *,
+        own_turn: bool = True,
+        provokes: bool = True,
     ) -> None:
         self.scene, self.mover, self.allowance = scene, mover, allowance
-        self.own_turn = own_turn
+        self.own_turn, self.provokes = own_turn, provokes
         effect, edition_rules = scene.effect(mover), scene.edition_rules
         # A creature with no speed at all still gets a priced route, for a DM to allow.
         self.modes = tuple(own_speeds(scene, mover)) or (Mode.WALK,)
@@ -101,7 +109,8 @@ class Movement:
             crawling=mover.has("prone"),
             dragging=not edition_rules.dragging_halves_speed and bool(burdens(scene, mover)),
             squeezing_is_difficult=edition_rules.squeezing_is_difficult,
-            ignores_difficult=effect.ignores_difficult,
+            ignores_difficult=effect.ignores_difficult
+            or (effect.dash_ignores_difficult and mover.turn.dashes > 0),
             unhindered=effect.unhindered,
             cannot_cross_water=effect.cannot_cross_water,
             incorporeal=effect.incorporeal,
@@ -114,9 +123,17 @@ class Movement:
         self.spent: Feet = mover.turn.spent if allowance is None else 0
         self.odd_diagonal = self.alternates and allowance is None and mover.turn.odd_diagonal
         self.feared = sources_of_fear(scene, mover)
-        self.threats = Threats(scene, mover, disengaged=mover.turn.disengaged)
+        self.threats = Threats(scene, mover, disengaged=mover.turn.disengaged, provokes=provokes)
         self._square_flags: dict[bool, SquareFlags] = {}
         self._prices: dict[tuple[Gait, int, Feet, int], list[Price]] = {}
+
+    def after_a_dash(self) -> "Movement":
+        """Return this movement as it would be once the mover had taken one more Dash."""
+        turn = replace(self.mover.turn, dashes=self.mover.turn.dashes + 1)
+        mover = replace(self.mover, turn=turn)
+        return Movement(
+            self.scene, mover, self.allowance, own_turn=self.own_turn, provokes=self.provokes
+        )
 
     @cached_property
     def hazards(self) -> Hazards:

@@ -41,6 +41,16 @@ def range_of(
     `off_ground` is the gait in which it flies, burrows or dives, if it does. It may then land and
     continue on foot. With `within`, no route leaves those squares.
     """
+    effect = movement.scene.effect(movement.mover)
+    if may_dash and effect.dash_ignores_difficult and not movement.pace.ignores_difficult:
+        # The Dash changes what steps cost, so it needs a search of its own.
+        plain, dashed = (
+            range_of(each, off_ground, budget, may_dash=False, within=within)
+            for each in (movement, movement.after_a_dash())
+        )
+        return Range(
+            plain.now, dashed.now & ~plain.now, np.where(plain.now, plain.provokes, dashed.provokes)
+        )
     dashes, (x, y, _) = movement.mover.turn.dashes, movement.mover.position
     usual, dashing = movement.limits(dashes), movement.limits(dashes + may_dash)
     gaits = [gait for gait in (off_ground, ON_FOOT) if gait]

@@ -56,28 +56,34 @@ class ThreatMap:
     def __init__(self, graph: Graph, budget: Budget) -> None:
         self._graph, self._budget, threats = graph, budget, graph.movement.threats
         self._words: list[tuple[Cells, Cells]] = []  # touched, and touched while seen
-        flies_by = threats.flyby and graph.gait in (FLYING, SKIMMING)
-        for reach in () if flies_by else threats.reaches:
-            if found := touched(graph, reach):
-                self._add(reach, *found)
+        # By a word's index, the bits of seen reaches that entering provokes too.
+        self._on_entry: dict[int, Cells] = {}
+        # The places that a provoking step may start from.
         self.threatened: Mask = np.zeros(graph.places, bool)
+        flies_by = threats.flyby and graph.gait in (FLYING, SKIMMING)
+        for index, reach in enumerate(() if flies_by else threats.reaches):
+            if found := touched(graph, reach):
+                self._add(reach, *found, on_entry=bool(threats.on_entry >> index & 1))
         for _, seen in self._words:
             self.threatened |= seen.reshape(-1) != 0
 
-    def _add(self, reach: Reach, part: Part, inside: Mask) -> None:
+    def _add(self, reach: Reach, part: Part, inside: Mask, *, on_entry: bool) -> None:
         """Record a reach under a bit that no other reach uses in that part of the graph."""
         self._budget.spend(_UNITS_PER_REACH + inside.size / 100)
-        for held, seen in self._words:  # noqa: B007
+        for word, (held, seen) in enumerate(self._words):  # noqa: B007
             used = int(np.bitwise_or.reduce(held[part], axis=None))
             if used != _FULL_WORD:
                 break
         else:
             held, seen = np.zeros((2, *self._graph.shape), np.uint32)
             self._words.append((held, seen))
-            used = 0
+            word, used = len(self._words) - 1, 0
         bit = np.uint32(~used & (used + 1))
         held[part] |= inside * bit
         seen[part] |= self._seen(reach, part, inside) * bit
+        if on_entry:
+            self._on_entry.setdefault(word, np.zeros_like(seen))[part] |= seen[part] & bit
+            self.threatened.reshape(self._graph.shape)[part] = True
 
     def _seen(self, reach: Reach, part: Part, inside: Mask) -> Mask:
         """Return the places within the reach where its creature can see the mover."""
@@ -100,4 +106,6 @@ class ThreatMap:
         left = np.zeros(len(which), np.uint32)
         for held, seen in self._words:
             left |= seen.take(starts) & ~held.take(ends)
+        for word, on_entry in self._on_entry.items():
+            left |= on_entry.take(ends) & ~self._words[word][0].take(starts)
         return np.asarray(which[left != 0])

@@ -1,15 +1,17 @@
-"""The tables of every condition, temporary effect and trait. To add one, add a row."""
+"""The tables of every condition, temporary effect and trait. To add one, add a row.
+
+More rows come from `features.py` and `magic_items.py`.
+"""
 
 from dataclasses import replace
 from functools import lru_cache
 
 from bot.rules.model.creature import Creature, Mode
-from bot.rules.model.modifiers import Effect, combined
+from bot.rules.model.modifiers import Effect, Row, combined
 from bot.rules.model.zone import Hazard, Zone
 from bot.rules.options import Edition
-
-# A row is one effect for both editions, or a pair: the 2024 effect and the 2014 effect.
-Row = Effect | tuple[Effect, Effect]
+from bot.rules.srd import features
+from bot.rules.srd.magic_items import MAGIC_ITEMS
 
 _CANNOT_MOVE_OR_ACT = Effect("Incapacitated, and Speed 0.", incapacitated=True, immobile=True)
 _EMPTY = Effect()
@@ -42,32 +44,21 @@ CONDITIONS: dict[str, Row] = {
     ),
 }
 
-_FREEDOM = Effect(
-    "Ignores Difficult Terrain; magic cannot cut its Speed; 5 ft escapes a grapple",
-    ignores_difficult=True,
-    freedom_of_movement=True,
-)
-_BONUS_DASH = Effect("May Dash as a Bonus Action: each /dash adds its Speed.")
 _BONUS_DASH_OR_DISENGAGE = Effect("May /dash or /disengage as a Bonus Action.")
-_HALF_SPEED_SHIFT = Effect("Moves half its Speed unprovoked: /move with allowance and disengage.")
-_LEAP = Effect("Once a turn, jumps up to 30 ft for 10 ft of movement.", leaps=True)
 
 PASSING: dict[str, Row] = {
-    "expeditious-retreat": _BONUS_DASH,
+    "expeditious-retreat": features.BONUS_DASH,
     "fly": (
         Effect("Fly Speed 60 ft, and can hover.", fly_speed=60, stays_aloft=True),
         Effect("Fly Speed 60 ft; the magic holds it up.", fly_speed=60, stays_aloft=True),
     ),
-    "freedom-of-movement": (
-        replace(_FREEDOM, summary=f"{_FREEDOM.summary}; a Swim Speed.", gains_speed=(Mode.SWIM,)),
-        replace(_FREEDOM, summary=f"{_FREEDOM.summary}; swims freely.", unhindered=(Mode.SWIM,)),
-    ),
+    "freedom-of-movement": features.FREEDOM_OF_MOVEMENT,
     "haste": Effect(
         "Speed is doubled. When it ends, the creature is Lethargic.",
         doublings=1,
         leaves_behind=("lethargic",),
     ),
-    "jump": (_LEAP, Effect("Jumps three times as far.", jump_factors=(3,))),
+    "jump": features.JUMP_SPELL,
     "lethargic": (
         replace(
             _CANNOT_MOVE_OR_ACT, summary="After Haste: Incapacitated, with Speed 0, for a turn."
@@ -82,11 +73,7 @@ PASSING: dict[str, Row] = {
     ),
     "slow": Effect("Speed is halved; no reactions.", halvings=1, no_reactions=True, magical=True),
     "slow-mastery": Effect("Speed −10 ft.", speed_bonus=-10, until_source_turn=True),
-    "spider-climb": Effect(
-        "A Climb Speed equal to its Speed, on ceilings too.",
-        gains_speed=(Mode.CLIMB,),
-        walks_on_ceilings=True,
-    ),
+    "spider-climb": features.CLIMBS_CEILINGS,
     "step-of-the-wind": Effect("Jumps twice as far this turn.", jump_factors=(2,), lasts=1),
     "surprised": (
         _NO_EFFECT,
@@ -94,6 +81,7 @@ PASSING: dict[str, Row] = {
             "Cannot move, act or react.", immobile=True, no_actions=True, no_reactions=True, lasts=1
         ),
     ),
+    **features.TEMPORARY_FEATURES,
 }
 
 _FLUID = Effect("Fits any gap at no extra cost.", fluid=True)
@@ -133,7 +121,7 @@ TRAITS: dict[str, Row] = {
             auras=(_ABERRANT_GROUND_2014,),
         ),
     ),
-    "adrenaline-rush": _BONUS_DASH,
+    "adrenaline-rush": features.BONUS_DASH,
     "aggressive": Effect("Moves its Speed toward an enemy: /move with allowance."),
     "agile": Effect("Provokes no opportunity attacks.", never_provokes=True),
     "air-form": (_FREE_FORM, _FORM),
@@ -158,7 +146,7 @@ TRAITS: dict[str, Row] = {
     ),
     "jumper": Effect("Jumps by Dexterity.", jumps_by_dexterity=True),
     "lands-stride": Effect("Ignores nonmagical Difficult Terrain.", ignores_mundane_difficult=True),
-    "leap": _LEAP,
+    "leap": features.LEAP,
     "mist-form": replace(
         _FORM, summary=f"{_FORM.summary} Cannot cross water.", cannot_cross_water=True
     ),
@@ -200,7 +188,7 @@ TRAITS: dict[str, Row] = {
     "swarm": Effect(
         "Shares any creature's space, and fits a Tiny opening.", swarm=True, fits_tiny_gaps=True
     ),
-    "tactical-shift": _HALF_SPEED_SHIFT,
+    "tactical-shift": features.HALF_SPEED_SHIFT,
     "tree-stride": (
         Effect("Steps between trees as a Bonus Action: /teleport."),
         Effect("Steps between trees: /teleport costs it 10 ft.", teleport_cost=10),
@@ -223,7 +211,8 @@ TRAITS: dict[str, Row] = {
     },
     "water-form": _FORM,
     "web-walker": Effect("Webs do not hinder it.", ignores=("web",)),
-    "withdraw": _HALF_SPEED_SHIFT,
+    "withdraw": features.HALF_SPEED_SHIFT,
+    **features.LASTING_FEATURES,
 }
 
 # Reminders that need no confirmation. A user may add any other word as a marker too.
@@ -232,10 +221,15 @@ MARKERS: dict[str, Row] = dict.fromkeys(
 )
 # A trait can be added as a condition, and a temporary effect as a trait. A name that is in both
 # tables, such as `spider-climb`, means the kind that it was added as.
-AS_CONDITION = MARKERS | TRAITS | PASSING | CONDITIONS
-AS_TRAIT = PASSING | TRAITS
+AS_CONDITION = MARKERS | MAGIC_ITEMS | TRAITS | PASSING | CONDITIONS
+AS_TRAIT = MAGIC_ITEMS | PASSING | TRAITS
 
-_TITLES = {"lands-stride": "Land’s Stride", "second-story-work": "Second-Story Work"}
+_TITLES = {
+    "frosts-chill": "Frost’s Chill",
+    "natures-veil": "Nature’s Veil",
+    "lands-stride": "Land’s Stride",
+    "second-story-work": "Second-Story Work",
+}
 
 DEADLY_EXHAUSTION = 6
 _EXHAUSTION: dict[Edition, list[Effect]] = {
@@ -252,8 +246,12 @@ def key_of(text: str) -> str:
 
 def title_of(key: str) -> str:
     """Return a key as players read it: `ray-of-frost` becomes `Ray of Frost`."""
-    words = (word if word in ("of", "the") else word.title() for word in key.split("-"))
-    return _TITLES.get(key) or " ".join(words)
+    words = (
+        word if word in ("a", "and", "of", "the", "with") else word.title()
+        for word in key.split("-")
+    )
+    title = " ".join(words)
+    return _TITLES.get(key) or title[:1].upper() + title[1:]
 
 
 def in_edition(row: Row, edition: Edition) -> Effect:

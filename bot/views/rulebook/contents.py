@@ -8,6 +8,7 @@ from functools import cache
 
 from bot.rules.options import Edition
 from bot.rules.srd.conditions import CONDITIONS, PASSING, TRAITS
+from bot.rules.srd.magic_items import MAGIC_ITEMS
 from bot.views.rulebook.prose import entries
 from bot.views.rulebook.rows import SPELL_SECTIONS, effect_topics, spell_topics
 from bot.views.rulebook.topic import BOOK_TITLES, Chapter, Line, Topic
@@ -21,6 +22,7 @@ _WRITTEN = {
 }
 _CONDITION_SECTIONS: dict[Edition, str] = {"2024": "Rules Glossary", "2014": "Conditions"}
 _TRAIT_SECTIONS: dict[Edition, str] = dict.fromkeys(BOOK_TITLES, "Monster stat blocks")
+_ITEM_SECTIONS: dict[Edition, str] = dict.fromkeys(BOOK_TITLES, "Magic Items")
 _FILLER = {"a", "an", "the", "of", "and", "rule", "rules", "for", "condition", "trait", "setting"}
 _LONGEST_TYPED = 100
 _SHORTEST_START = 4
@@ -39,6 +41,7 @@ def chapters() -> tuple[Chapter, ...]:
         "Effects": ("spell", effect_topics(PASSING, SPELL_SECTIONS, adding)),
         "Spells": ("spell", spell_topics()),
         "Traits": ("trait", effect_topics(TRAITS, _TRAIT_SECTIONS, editing)),
+        "Magic items": ("item", effect_topics(MAGIC_ITEMS, _ITEM_SECTIONS, adding)),
     }
     taken = {_key(name) for c in written for t in c.topics for name in (t.title, *t.also)}
     tabled = []

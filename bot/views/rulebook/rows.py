@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from bot.game.describe_zone import hazard_rule
+from bot.rules.model.modifiers import Row
 from bot.rules.model.zone import Zone, ZoneEffect
 from bot.rules.options import Edition
-from bot.rules.srd.conditions import Row, in_edition, title_of
+from bot.rules.srd.conditions import in_edition, title_of
 from bot.rules.srd.spells import Spell, spells_of
 from bot.views.rulebook.prose import Entry, entries
 from bot.views.rulebook.topic import BOOK_TITLES, Line, Topic
