@@ -56,7 +56,9 @@ class Play:
         self.version = version
         self.events: list[Event] = []
         self.revealed = False  # the table has learnt something that an undo cannot take back
-        self.turns_to_end: tuple[int, ...] = ()  # tokens; see `turns/ending.py`
+        # The tokens whose turns end with this action, and the exceptions. See `turns/ending.py`.
+        self.turns_to_end: tuple[int, ...] = ()
+        self.turns_to_keep: tuple[int, ...] = ()
         self._views = self.views_before = Views(state) if state else None
         self._last_id = 0
 
@@ -124,6 +126,18 @@ class Play:
         """A mount and its riders, from any one of them. Or else just that token."""
         mount = token.id if token.mount is None else token.mount
         return [each for each in self.encounter.tokens.values() if mount in (each.id, each.mount)]
+
+    def turn_group(self, token: Creature) -> list[Token]:
+        """The tokens whose turns begin and end with this one's: mounts, riders and familiars."""
+        party = self.riding_party(token)
+        if all(each.alongside is None for each in self.encounter.tokens.values()):
+            return party
+        leaders = self.views.players.leaders
+        heads = dict.fromkeys(leaders.get(each.id, each.id) for each in party)
+        members = [*heads, *(key for key, leader in leaders.items() if leader in heads)]
+        return list(
+            {t.id: t for key in members for t in self.riding_party(self.token(key))}.values()
+        )
 
     def update(self, **changes: Unpack[EncounterChanges]) -> None:
         self.state = replace(self.encounter, **changes)

@@ -195,6 +195,7 @@ def _token(token: Token, encounter: Encounter) -> Token:
         immunities=tuple(name for name in token.immunities if name in AS_CONDITION),
         conditions=_conditions(token.conditions, token, encounter),
         mount=mount and mount.id,
+        alongside=token.alongside if token.alongside in encounter.tokens else None,
         light=_light(token.light),
         own_form=_own_form(token, encounter),
         trail=token.trail if _leads_to(token.trail, token, encounter) else None,

@@ -94,7 +94,7 @@ def status_line(table: Known) -> str:
         return f"Round {table.round}. Turns are free."
     if not table.up:
         return f"Round {table.round}. Nobody is up."
-    return turn_line(table.round, [token.name for token in table.tokens_up], awaited(table))
+    return turn_line(table.round, [token.name for token in table.tokens_acting], awaited(table))
 
 
 def order_lines(table: Known) -> list[str]:
@@ -111,6 +111,8 @@ def order_lines(table: Known) -> list[str]:
         scored = token.initiative is not None and table.mode != "sides"
         first = f"{token.initiative:g}" if scored else token.side
         name = bold(token.name) if token.id in table.up else escape(token.name)
+        if sharing := [table.tokens[k].name for k, to in table.leaders.items() if to == token.id]:
+            name += escape(f", with {listed(sharing)}")
         lines.append(" · ".join(filter(None, [escape(first), name, state])))
     return lines
 

@@ -5,7 +5,7 @@ from bot.commands.core.context import Context
 from bot.commands.core.paging import paged
 from bot.commands.core.registry import UserId, command, group, press
 from bot.game.errors import RefusedError
-from bot.game.parsing.default_token import own_tokens
+from bot.game.parsing.default_token import own_token, own_tokens, usual_token
 from bot.game.parsing.dice import initiative_score
 from bot.game.parsing.tokens import those_still_there
 from bot.game.permissions.tokens import check_runs, mine_among
@@ -13,6 +13,7 @@ from bot.game.play import Play
 from bot.game.state.encounter import TurnMode
 from bot.game.turns import order
 from bot.game.turns.absences import come_back, leave
+from bot.game.turns.alongside import share_turn
 from bot.game.turns.order import end_turns, is_its_turn, previous_turn, set_initiative, start_turns
 from bot.views.reply import Reply
 from bot.views.tokens import order_lines, status_line, unseen_lines
@@ -92,23 +93,41 @@ async def order_page(ctx: Context, page: int | None = None) -> Reply:
     return await ctx.read(answer)
 
 
-@command("initiative", complete=_SEVERAL)
-async def initiative(ctx: Context, value: str | None = None, token: str | None = None) -> Reply:
+@command("initiative", complete=_SEVERAL | {"alongside": completion.own_tokens})
+async def initiative(
+    ctx: Context, value: str | None = None, token: str | None = None, alongside: str | None = None
+) -> Reply:
     """Set or roll initiative, before the order starts or after.
 
     Args:
         value: A number, or dice such as 1d20+3. Left out: rolled with the token's modifier
         token: Whose, if not your only token's; or several: GO1,GO2 or GO* or a side
+        alongside: Share this token's turn instead, as a familiar, summon or mount does
     """
+    if alongside is not None:
+        if value is not None:
+            raise RefusedError("A token that shares a turn needs no value. Leave one of them out.")
+        return await ctx.act(lambda play: _share_turn(play, token, alongside))
 
     def action(play: Play) -> None:
         tokens = own_tokens(play, token)
+        # Rolling for a whole group leaves its familiars with their leaders.
+        keys = {each.id for each in tokens}
         scores = {
-            each.id: initiative_score(value, each.initiative_modifier, ctx.dice) for each in tokens
+            each.id: initiative_score(value, each.initiative_modifier, ctx.dice)
+            for each in tokens
+            if each.alongside not in keys
         }
         set_initiative(play, scores)
 
     return await ctx.act(action)
+
+
+def _share_turn(play: Play, token: str | None, alongside: str) -> None:
+    """The caller must run the leader too, since ending either token's turn ends both."""
+    leader = own_token(play, alongside)
+    others = [each for each in play.view.tokens.values() if each.id != leader.id]
+    share_turn(play, own_tokens(play, token) if token else [usual_token(play, others)], leader)
 
 
 @command("away")

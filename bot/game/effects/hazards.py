@@ -59,7 +59,7 @@ def is_own_turn(play: Play, token: Creature, *, forced: bool = False) -> bool:
     turns = play.encounter.turns
     if turns.mode not in ORDERED or not play.is_seen(token):
         return not forced
-    return any(each.id in turns.up for each in play.riding_party(token))
+    return any(each.id in turns.up for each in play.turn_group(token))
 
 
 def tell_all_hazards(

@@ -55,6 +55,7 @@ class TokenChanges(TypedDict, total=False):
     art: str | None
     initiative: float | None
     tie_rank: int
+    alongside: int | None
     acted_in: int
     turn_number: int
     reactions_renewed: int

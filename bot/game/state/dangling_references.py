@@ -41,6 +41,8 @@ def _untied(token: Token, here: Container[int]) -> Token:
 
     if is_gone(token.mount):
         token = replace(token, mount=None)
+    if is_gone(token.alongside):
+        token = replace(token, alongside=None)
     if token.trail and any(is_gone(key) for key, _ in token.trail.footfalls[0].dragged):
         token = replace(token, trail=None)
     conditions = tuple(

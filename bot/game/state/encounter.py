@@ -111,6 +111,7 @@ class Token(Creature, frozen=True, kw_only=True, omit_defaults=True):
     health: Health | None = None  # Avrae's word for its hit points, which changes no rule
     natural_size: Size | None = None  # while an effect, or a lack of room, makes `size` differ
     own_form: Form | None = None  # while it is in a monster's form
+    alongside: int | None = None  # the token whose turn it shares, as a familiar does
 
 
 class EndedTurn(Struct, frozen=True):

@@ -89,7 +89,7 @@ def _begin_next_turn(play: Play, ready: list[Token]) -> None:
         play.tell(f"The order: {listed((token.name for token in ready), most=30)}.", *ready)
     announce(play, turns.up, () if is_first else _playing_on(play))
     for token in up:
-        for each in play.riding_party(token):
+        for each in play.turn_group(token):
             begin_turn(play, each)
 
 
@@ -133,7 +133,7 @@ def _roll_for_newcomers(play: Play, d20: Callable[[], int]) -> None:
     rolled = [
         play.update_token(token, initiative=d20() + token.initiative_modifier)
         for token in play.views.players.tokens.values()
-        if token.initiative is None
+        if token.initiative is None and token.id not in play.views.players.leaders
     ]
     if rolled:
         scores = listed((f"{token.initiative:g} for {token.name}" for token in rolled), most=30)
@@ -171,7 +171,7 @@ def _next_up(play: Play) -> list[Token]:
             return up
         if not token.has("dead"):
             play.tell(f"{token.name} is away, and is skipped.", token)
-        for each in play.riding_party(token):
+        for each in play.turn_group(token):
             pass_over(play, each)
             play.update_token(each, acted_in=table.round)
     return []

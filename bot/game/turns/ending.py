@@ -22,7 +22,7 @@ def end_turn_afterwards(play: Play, token: Token) -> None:
 
 def keep_turn(play: Play, token: Token, why: str) -> None:
     """Let a turn go on and say why, though its end was asked for."""
-    play.turns_to_end = tuple(key for key in play.turns_to_end if key != token.id)
+    play.turns_to_keep += tuple(each.id for each in play.turn_group(token))
     text = f"{token.name}'s turn has not ended, because {why}."
     if is_ours(play.encounter, token):
         play.tell(text, token)
@@ -33,16 +33,18 @@ def keep_turn(play: Play, token: Token, why: str) -> None:
 def end_requested_turns(play: Play) -> bool:
     """End the turns that this action asked to end, and say whether there were any."""
     tokens = [play.token(key) for key in dict.fromkeys(play.turns_to_end)]
-    play.turns_to_end = ()
-    surprised = [token for token in tokens if _has_found_an_enemy(play, token)]
-    for token in surprised:
-        keep_turn(play, token, "an enemy has come into view")
-    if ending := [token for token in tokens if token not in surprised]:
+    for token in tokens:
+        if token.id not in play.turns_to_keep and has_found_an_enemy(play, token):
+            keep_turn(play, token, "an enemy has come into view")
+    ending = [token for token in tokens if token.id not in play.turns_to_keep]
+    play.turns_to_end = play.turns_to_keep = ()
+    if ending:
         finish_turns(play, ending)
     return bool(ending)
 
 
-def _has_found_an_enemy(play: Play, token: Token) -> bool:
+def has_found_an_enemy(play: Play, token: Token) -> bool:
+    """Say whether the token is in the party, and this action has shown it a new enemy."""
     if play.views_before is None or not is_ours(play.encounter, token):
         return False
     seen_before = play.views_before.seen_on_true_map.creatures

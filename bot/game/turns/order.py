@@ -65,6 +65,7 @@ def in_order(table: Known) -> list[Token]:
     """Return the tokens in turn order. A ridden mount shares its rider's place."""
     ridden = {token.mount for token in table.tokens.values() if not token.has("dead")}
     tokens = [token for token in table.tokens.values() if token.id not in ridden]
+    tokens = [token for token in tokens if token.id not in table.leaders]
     if table.mode != "sides":
         return by_initiative(tokens)
     sides = side_order(tokens)
@@ -76,7 +77,9 @@ def is_skipped(table: Known, token: Token) -> bool:
 
 
 def awaited(table: Known) -> tuple[int, ...]:
-    return tuple(dict.fromkeys(user for token in table.tokens_up for user in table.runners(token)))
+    return tuple(
+        dict.fromkeys(user for token in table.tokens_acting for user in table.runners(token))
+    )
 
 
 def is_its_turn(play: Play, token: Token, *, in_a_row: bool = False) -> bool:
@@ -95,7 +98,7 @@ def is_its_turn(play: Play, token: Token, *, in_a_row: bool = False) -> bool:
                 if table.runners(other) != playing:
                     break
                 up.add(other.id)
-    return any(each.id in up for each in play.riding_party(token))
+    return any(each.id in up for each in play.turn_group(token))
 
 
 def check_turn(play: Play, token: Token, advice: str = "", *, in_a_row: bool = False) -> None:
@@ -129,7 +132,7 @@ def end_turns(play: Play, tokens: Sequence[Token], *, in_a_row: bool = False) ->
 def begin_early(play: Play, tokens: Sequence[Token]) -> None:
     """Begin, without announcing them, the later turns of several played in one command."""
     early = (token for token in tokens if not is_its_turn(play, token))
-    for token in {t.id: t for each in early for t in play.riding_party(each)}.values():
+    for token in {t.id: t for each in early for t in play.turn_group(each)}.values():
         begin_turn(play, token)
 
 
@@ -150,7 +153,7 @@ def next_turn(play: Play) -> None:
 
 
 def finish_turns(play: Play, tokens: Sequence[Token], *, quietly: bool = False) -> None:
-    ending = list({t.id: t for token in tokens for t in play.riding_party(token)}.values())
+    ending = list({t.id: t for token in tokens for t in play.turn_group(token)}.values())
     turns, seen = play.encounter.turns, [token for token in ending if play.is_seen(token)]
     if quietly or (turns.mode in ORDERED and (seen or any(t.id in turns.up for t in ending))):
         _record_past_turn(play, ending, seen)
@@ -275,11 +278,12 @@ def next_round(play: Play) -> None:
 
 def announce(play: Play, up: Sequence[int], just_played: tuple[int, ...]) -> None:
     waited_for = awaited(play.views.players)
+    sharing = [key for key, leader in play.views.players.leaders.items() if leader in up]
     play.emit(
         TurnBegan(
             tokens=tuple(up),
             round=play.encounter.turns.round,
-            names=tuple(play.token(key).name for key in up),
+            names=tuple(play.token(key).name for key in dict.fromkeys([*up, *sharing])),
             awaited=waited_for,
             pings=tuple(user for user in waited_for if user not in just_played),
         )
@@ -289,7 +293,8 @@ def announce(play: Play, up: Sequence[int], just_played: tuple[int, ...]) -> Non
 def set_initiative(play: Play, scores: Mapping[int, tuple[float, str]]) -> None:
     """Set and announce initiative. `scores` maps a token's id to its score and its roll."""
     scored = [
-        play.update_token(key, initiative=score, tie_rank=0) for key, (score, _) in scores.items()
+        play.update_token(key, initiative=score, tie_rank=0, alongside=None)
+        for key, (score, _) in scores.items()
     ]
     for tokens in play.by_audience(scored):
         said = (f"{t.initiative:g}{scores[t.id][1]} for {t.name}" for t in tokens)

@@ -57,6 +57,28 @@ class Known:
     def tokens_up(self) -> list[Token]:
         return [self.tokens[key] for key in self.up]
 
+    @cached_property
+    def leaders(self) -> dict[int, int]:
+        """For each token that now shares another's turn, the id of that other.
+
+        A link lapses while either one is dead, unseen or ridden. A ridden mount goes on its
+        rider's turn instead.
+        """
+        living = {key: token for key, token in self.tokens.items() if not token.has("dead")}
+        ridden = {token.mount for token in living.values()}
+        return {
+            key: token.alongside
+            for key, token in living.items()
+            if token.alongside in living and living[token.alongside].alongside is None
+            if ridden.isdisjoint((key, token.alongside))
+        }
+
+    @property
+    def tokens_acting(self) -> list[Token]:
+        """The tokens that are up, followed by those that share their turn."""
+        sharing = (self.tokens[key] for key, leader in self.leaders.items() if leader in self.up)
+        return [*self.tokens_up, *(token for token in sharing if token.id not in self.up)]
+
     def keeper(self, token: Token) -> int | None:
         """Its owner, or the last to whom it was lent: a borrower who leaves may lend it on."""
         user = token.owner

@@ -235,6 +235,8 @@ def _token_as_seen(token: Token, known: Container[int]) -> Token:
     """The token without its last route, and without any mention of an id that is not `known`."""
     if token.trail:
         token = replace(token, trail=None)
+    if token.alongside is not None and token.alongside not in known:
+        token = replace(token, alongside=None)
     if token.turn.hazards_met:
         met = tuple(key for key in token.turn.hazards_met if key in known)
         token = replace(token, turn=replace(token.turn, hazards_met=met))
