@@ -9,7 +9,7 @@ from bot.commands.core.context import Context
 from bot.commands.core.registry import command
 from bot.commands.core.report import messages
 from bot.game.parsing.default_token import handover_hint
-from bot.game.permissions.tokens import is_own, mine_among
+from bot.game.permissions.tokens import hidden_notice, is_own, mine_among
 from bot.game.phrases import listed, with_verb
 from bot.game.play import Play
 from bot.game.state.encounter import ORDERED, Token
@@ -115,6 +115,8 @@ def _for_a_player(play: Play) -> Advice:
     living = [token for token in tokens if not token.has("dead")]
     if play.actor.id in view.absences:
         return "You are away.", [("/back", "takes your tokens back"), _MAP, ("/log", "catches up")]
+    if not living and (notice := hidden_notice(play)):
+        return notice, [_MAP, ("/log", "catches up")]
     if not living:
         nobody = f"You have no token here yet.{handover_hint(view)}"
         state = f"{tokens[0].name} is dead." if tokens else nobody

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import asdict
+
 from bot.game.phrases import counted, listed
 from bot.game.state.encounter import ORDERED, Token
 from bot.game.visibility.known import Known
-from bot.rules.grid.square import format_feet
-from bot.rules.model.creature import Condition, Creature, Mode, Speeds
+from bot.rules.grid.square import COMPASS, format_feet
+from bot.rules.model.creature import SENSE_NAMES, Condition, Creature, Mode, Senses, Speeds
+from bot.rules.model.light import Light
 from bot.rules.movement.speed import burdens, feet_left, main_mode, speeds_here, stopped_by
 from bot.rules.scene import Scene
 from bot.rules.srd.conditions import AS_TRAIT, condition_effect, in_edition, title_of
@@ -31,14 +34,32 @@ def _trait_line(trait: str) -> str:
     return title_of(trait) + (f" (Speed {bonus:+} ft)" if bonus else "")
 
 
-def stat_line(token: Token) -> str:
+def light_line(light: Light) -> str:
+    """Describe a light, as in `Torch (20 ft bright, 20 ft more dim)`."""
+    parts = [f"{format_feet(light.bright)} bright"] if light.bright else []
+    if light.dim:
+        parts.append(f"{format_feet(light.dim)} {'more ' if light.bright else ''}dim")
+    parts += [f"pointing {name}" for name, way in COMPASS.items() if way == light.direction]
+    return f"{light.name or 'light'} ({', '.join(parts)})"
+
+
+def sense_lines(senses: Senses) -> list[str]:
+    """Describe each special sense, as in `Darkvision 60 ft`."""
+    ranges = asdict(senses).items()
+    return [f"{SENSE_NAMES[sense]} {format_feet(feet)}" for sense, feet in ranges if feet]
+
+
+def stat_line(token: Token, *, with_senses: bool = False) -> str:
     parts = [token.size.title(), f"Speed {_speed_line(token.speeds)}", _reach_line(token)]
     parts += [f"side {token.side}", *map(_trait_line, token.traits)]
+    parts += sense_lines(token.senses) if with_senses else []
+    parts += [light_line(token.light)] if token.light else []
     return ", ".join(parts)
 
 
-def sourced_stat_line(token: Token) -> str:
-    return f"SRD {token.monster}: {stat_line(token)}" if token.monster else stat_line(token)
+def sourced_stat_line(token: Token, *, with_senses: bool = False) -> str:
+    stats = stat_line(token, with_senses=with_senses)
+    return f"SRD {token.monster}: {stats}" if token.monster else stats
 
 
 def left_line(scene: Scene, token: Creature, mode: Mode | None = None) -> str:

@@ -127,7 +127,7 @@ def sees_mover(
     if scene.obscuring and scene.bears_on_sight(mover):
         # Its own cloud, or a light that darkness may stop, has to be worked out at each place.
         there = (scene.with_moved(mover, at) for at in places)
-        answers = [[sees(each, viewer, mover) for viewer in viewers] for each in there]
+        answers = [[sees(each, v, each.creatures[mover.id]) for v in viewers] for each in there]
         return np.array(answers, bool).reshape(shape[::-1]).T
     targets = Targets(scene, ((mover, scene.body(mover, at)) for at in places))
     lit = scene.options.light == "dark" and scene.is_lit_by_own_light(mover)

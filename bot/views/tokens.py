@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import asdict
-
 from bot.game.battlemap.zones import zone_line
 from bot.game.describe import (
     altitude,
     condition_line,
     left_line,
+    sense_lines,
     sourced_stat_line,
     speed_now,
     titled,
@@ -43,6 +42,7 @@ def token_line(view: Known, token: Token) -> str:
         token.side,
         title_of(token.health or ""),
         _conditions(view, token),
+        (token.light.name or "light") if token.light else "",
     ]
     if token.owner is not None:
         parts.append(users([token.owner]))
@@ -66,9 +66,7 @@ def info_lines(view: Known, token: Token) -> list[str]:
 
 def _facts(token: Token) -> Iterator[str]:
     yield f"Strength {token.strength}"
-    for sense, feet in asdict(token.senses).items():
-        if feet:
-            yield f"{sense.title()} {feet} ft"
+    yield from sense_lines(token.senses)
     if token.initiative is not None:
         yield f"initiative {token.initiative:g}"
     if token.immunities:

@@ -14,7 +14,9 @@ from bot.rules.grid.square import COMPASS
 from bot.rules.model.creature import ENEMIES, NEUTRAL, PARTY
 from bot.rules.srd.bestiary import monster_names
 from bot.rules.srd.conditions import AS_TRAIT, CONDITIONS, MARKERS, PASSING
+from bot.rules.srd.lights import light_sources
 from bot.rules.srd.magic_items import MAGIC_ITEMS
+from bot.rules.srd.species import SPECIES
 from bot.rules.srd.spells import area_spells_of
 
 _MOST = 25
@@ -121,6 +123,11 @@ async def traits(ctx: Context, typed: str) -> list[str]:
     return _after_commas(sorted(AS_TRAIT), typed)
 
 
+async def senses(ctx: Context, typed: str) -> list[str]:
+    usual = ["darkvision 60", "darkvision 120", "blindsight 10", "truesight 60", "tremorsense 60"]
+    return _after_commas([*usual, "devil's sight 120", "none"], typed)
+
+
 def one_of(choices: Iterable[str]) -> Completer:
     fixed = list(choices)
 
@@ -132,4 +139,6 @@ def one_of(choices: Iterable[str]) -> Completer:
 
 conditions = one_of([*CONDITIONS, *MARKERS, *PASSING, *MAGIC_ITEMS])
 directions = one_of(COMPASS)
+lights = one_of(["Torch", "none", *light_sources("2024")])
+species = one_of(sorted(SPECIES["2024"]))
 spells = one_of(spell.name for spell in area_spells_of("2024").values())

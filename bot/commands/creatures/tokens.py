@@ -11,6 +11,7 @@ from bot.game.dm import seats
 from bot.game.parsing.default_token import any_tokens, own_tokens
 from bot.game.parsing.stats import Stats
 from bot.game.parsing.tokens import find_tokens, those_still_there
+from bot.game.permissions.tokens import hidden_notice
 from bot.game.play import Play
 from bot.game.state.changes import TokenChanges
 from bot.game.state.encounter import Token
@@ -22,7 +23,14 @@ from bot.views.reply import Button, Reply
 from bot.views.tokens import info_lines, list_lines, token_line
 
 SizeName = Literal["tiny", "small", "medium", "large", "huge", "gargantuan"]
-_STATS = {"side": completion.sides, "traits": completion.traits, "monster": completion.monsters}
+_STATS = {
+    "side": completion.sides,
+    "traits": completion.traits,
+    "monster": completion.monsters,
+    "light": completion.lights,
+    "senses": completion.senses,
+    "species": completion.species,
+}
 _SEVERAL = {"token": completion.several_tokens}
 
 group("token", "Change, remove or look up tokens")
@@ -45,6 +53,9 @@ async def place(
     hidden: bool = False,
     force: bool = False,
     dexterity: int | None = None,
+    light: str | None = None,
+    senses: str | None = None,
+    species: str | None = None,
 ) -> Reply:
     """Put a token on the map. An SRD monster or a saved character is known by its name.
 
@@ -63,6 +74,9 @@ async def place(
         hidden: DM: keep it from the table until /reveal
         force: DM: put it there even if the space is taken
         dexterity: The score, for initiative and for features that jump by it
+        light: What it carries: torch, lantern, any SRD source, feet of bright light, or none
+        senses: Such as darkvision 60, blindsight 10; or none
+        species: Such as dwarf or wood elf, for its size, speed, senses and traits
     """
     stats = Stats(
         size=size,
@@ -73,6 +87,9 @@ async def place(
         strength=strength,
         dexterity=dexterity,
         monster=monster,
+        light=light,
+        senses=senses,
+        species=species,
     )
     saved = None if monster else await ctx.service.character(ctx.user, name.strip())
     wanted = Placing(
@@ -140,6 +157,9 @@ async def edit(
     monster: str | None = None,
     hidden: bool | None = None,
     dexterity: int | None = None,
+    light: str | None = None,
+    senses: str | None = None,
+    species: str | None = None,
 ) -> Reply:
     """Change a token. An owner may change their own.
 
@@ -157,6 +177,9 @@ async def edit(
         monster: An SRD monster whose form it takes, as by Wild Shape; none to change back
         hidden: DM: keep it from the table, or show it
         dexterity: The score, for initiative and for features that jump by it
+        light: What it carries: torch, lantern, any SRD source, feet of bright light, or none
+        senses: Such as darkvision 60, blindsight 10; or none
+        species: Such as dwarf or wood elf, for its size, speed, senses and traits
     """
     stats = Stats(
         size=size,
@@ -167,6 +190,9 @@ async def edit(
         strength=strength,
         dexterity=dexterity,
         monster=monster,
+        light=light,
+        senses=senses,
+        species=species,
     )
     changes, pictures = TokenChanges(), {}
     if rename is not None:
@@ -230,6 +256,8 @@ async def list_page(ctx: Context, token: str | None, page: int | None = None) ->
         view = play.view
         if token is None:
             lines = list_lines(view)
+            if notice := hidden_notice(play):
+                lines = [notice, *lines] if view.tokens else [notice]
         else:
             lines = [token_line(view, each) for each in find_tokens(view, token)]
         return paged(lines, "token-list-page", page, token=token)

@@ -42,5 +42,6 @@ def _fingerprint(table: Known, text: str) -> str:
     zones = [msgspec.structs.replace(zone, rounds=None) for zone in table.zones]
     masks = [mask.tobytes() for mask in (table.explored, table.in_sight) if mask is not None]
     board = (table.settings.style, table.artwork, table.ground, table.doors)
-    shown = (text, *board, tokens, zones, masks)
+    light = (table.marks, table.scene.lighting.levels.tobytes())
+    shown = (text, *board, tokens, zones, masks, light)
     return hashlib.sha256(msgspec.msgpack.encode(shown)).hexdigest()[:32]

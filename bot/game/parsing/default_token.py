@@ -3,8 +3,14 @@
 from collections.abc import Collection, Sequence
 
 from bot.game.errors import RefusedError
-from bot.game.parsing.tokens import find_token, find_tokens
-from bot.game.permissions.tokens import check_runs, may_run, mine_among
+from bot.game.parsing.tokens import find_token, find_tokens, matching
+from bot.game.permissions.tokens import (
+    check_runs,
+    hidden_from_its_player,
+    hidden_notice,
+    may_run,
+    mine_among,
+)
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Token
@@ -37,7 +43,8 @@ def usual_token(play: Play, among: Collection[Token] | None = None, option: str 
         raise RefusedError("That is your own token. Name another one.")
     if not mine:
         raise RefusedError(
-            "You have no token on this map. Put one down, as in /place name:Hero at:C3."
+            hidden_notice(play)
+            or "You have no token on this map. Put one down, as in /place name:Hero at:C3."
             + handover_hint(view)
         )
     ridden = {token.mount for token in mine}
@@ -48,11 +55,20 @@ def usual_token(play: Play, among: Collection[Token] | None = None, option: str 
     return mine[0]
 
 
+def _check_not_hidden(play: Play, text: str | None) -> None:
+    """Refuse a name that means only the caller's own hidden token, and say why."""
+    hidden = hidden_from_its_player(play)
+    if text and matching(hidden, text) and not matching(play.view.tokens.values(), text):
+        raise RefusedError(hidden_notice(play))
+
+
 def any_token(play: Play, text: str | None) -> Token:
+    _check_not_hidden(play, text)
     return usual_token(play) if text is None else find_token(play.view, text)
 
 
 def any_tokens(play: Play, text: str | None) -> list[Token]:
+    _check_not_hidden(play, text)
     return [usual_token(play)] if text is None else find_tokens(play.view, text)
 
 

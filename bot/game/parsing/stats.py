@@ -5,19 +5,23 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import cast
 
+from msgspec.structs import replace
+
 from bot.game import limits
 from bot.game.errors import RefusedError, reading_part, within
 from bot.game.matching import match_key, singulars
 from bot.game.parsing.choices import choose
+from bot.game.parsing.light_and_senses import read_light, read_senses, read_species
 from bot.game.parsing.sides import read_side
 from bot.game.phrases import quoted
 from bot.game.state.changes import TokenChanges
 from bot.rules.grid.square import SQUARE_FEET
-from bot.rules.model.creature import Mode, Speeds
+from bot.rules.model.creature import Creature, Mode, Senses, Speeds
 from bot.rules.model.size import Size
 from bot.rules.options import Edition
 from bot.rules.srd.bestiary import Monster, find_monster, monster_names
 from bot.rules.srd.conditions import AS_TRAIT, key_of, title_of
+from bot.rules.srd.species import SPECIES_TRAITS, Species
 
 _MOST_SCORE = 30
 _MOST_REACHES = 4
@@ -42,6 +46,13 @@ class Stats:
     strength: int | None = None
     dexterity: int | None = None
     monster: str | None = None
+    light: str | None = None
+    senses: str | None = None
+    species: str | None = None
+
+    @property
+    def gives_senses(self) -> bool:
+        return self.senses is not None or self.species is not None
 
     @property
     def is_no_monster(self) -> bool:
@@ -49,10 +60,18 @@ class Stats:
         return key_of(self.monster or "") == "none"
 
     def fields(self, edition: Edition, sides: Collection[str] = ()) -> TokenChanges:
-        """The monster's facts, overridden by whatever else was typed."""
+        """The monster's facts and the species', overridden by whatever else was typed."""
         fields: TokenChanges = {}
         if self.monster is not None and not self.is_no_monster:
             fields |= facts_of(read_monster(self.monster, edition))
+        species = None if self.species is None else read_species(self.species, edition)
+        if species:
+            fields |= _facts_of_species(species)
+        if self.senses is not None:
+            inborn = fields["senses"] if species else Senses()
+            fields["senses"] = replace(inborn, **read_senses(self.senses))
+        if self.light is not None:
+            fields["light"] = read_light(self.light, edition)
         if self.size is not None:
             fields["size"] = Size(self.size)
         if self.speed is not None:
@@ -62,13 +81,40 @@ class Stats:
         if self.side is not None:
             fields["side"] = read_side(self.side, sides)
         if self.traits is not None:
-            fields["traits"] = read_traits(self.traits)
+            traits = (*(species.traits if species else ()), *read_traits(self.traits))
+            fields["traits"] = tuple(dict.fromkeys(traits))
         if self.strength is not None:
             fields["strength"] = within(self.strength, 1, _MOST_SCORE, "Strength")
         if self.dexterity is not None:
             fields["dexterity"] = within(self.dexterity, 1, _MOST_SCORE, "Dexterity")
             fields["initiative_modifier"] = self.dexterity // 2 - 5
         return fields
+
+    def keeping(self, token: Creature, fields: TokenChanges) -> TokenChanges:
+        """Returns the fields to write to a token, so that it keeps what they do not replace.
+
+        A new species leaves its other speeds and traits, and a monster's nature its conditions.
+        """
+        fields = fields.copy()
+        if self.species is not None and self.monster is None:
+            if self.speed is None:
+                fields["speeds"] = replace(token.speeds, walk=fields["speeds"].walk)
+            if self.traits is None:
+                learnt = (trait for trait in token.traits if trait not in SPECIES_TRAITS)
+                fields["traits"] = (*fields["traits"], *learnt)
+        if "conditions" in fields:
+            new = (held for held in fields["conditions"] if not token.has(held.name))
+            fields["conditions"] = (*token.conditions, *new)
+        return fields
+
+
+def _facts_of_species(species: Species) -> TokenChanges:
+    return TokenChanges(
+        size=species.size,
+        speeds=Speeds(walk=species.speed),
+        senses=Senses(darkvision=species.darkvision),
+        traits=species.traits,
+    )
 
 
 def read_monster(text: str, edition: Edition) -> Monster:

@@ -152,6 +152,8 @@ PERMISSIONS: dict[str, Permission] = {
     "fog hide": _dm("change the fog"),
     "fog reveal": _dm("change the fog"),
     "interrupt": _dm("interrupt a move"),
+    "mark add": _dm("put a mark on the map"),
+    "mark remove": _dm("remove a mark"),
     "reveal": _dm("reveal something"),
     "rulings": _dm("see the waiting requests"),
     "rulings-page": _dm("see the waiting requests"),

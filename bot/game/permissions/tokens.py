@@ -25,11 +25,31 @@ def mine_among(play: Play, tokens: Collection[Token]) -> list[Token]:
     return [t for t in tokens if is_own(play, t)] or [t for t in tokens if may_run(play, t)]
 
 
+def hidden_from_its_player(play: Play) -> list[Token]:
+    """The actor's own tokens that a DM has hidden. They may know that much, and no more."""
+    tokens = () if play.is_dm else play.encounter.tokens.values()
+    return [token for token in tokens if token.hidden and token.owner == play.actor.id]
+
+
+def hidden_notice(play: Play) -> str:
+    """What to tell a player whose token a DM has hidden. It is empty for anyone else."""
+    if not hidden_from_its_player(play):
+        return ""
+    return (
+        "A DM has hidden your token, so only a DM can move it until they /reveal it. To sneak "
+        "and still play it, use the condition hiding."
+    )
+
+
 def check_runs(play: Play, token: Token) -> Token:
     if not may_run(play, token):
         whose = "the DM's" if token.owner is None else f"<@{token.owner}>'s"
         mine = [other.name for other in play.view.tokens.values() if is_own(play, other)]
-        advice = f"You run {listed(mine)}." if mine else "Put your own down with /place."
+        advice = (
+            f"You run {listed(mine)}."
+            if mine
+            else hidden_notice(play) or "Put your own down with /place."
+        )
         raise RefusedError(f"{token.name} is {whose} token. {advice}")
     return token
 

@@ -24,6 +24,7 @@ from bot.game.tokens.forms import leaving_a_form, taking_a_form
 from bot.game.tokens.place import namesakes_of
 from bot.game.visibility.audience import AsBefore
 from bot.rules.grid.square import Position
+from bot.rules.srd.bestiary import find_monster
 
 
 def edit_tokens(play: Play, tokens: list[Token], stats: Stats, changes: TokenChanges) -> None:
@@ -60,7 +61,10 @@ def _changes_for(token: Token, stats: Stats, given: TokenChanges) -> TokenChange
         changes = taking_a_form(token, given["monster"])
     if "size" in given:
         changes["natural_size"] = None
-    return changes | given
+    old_form = find_monster(token.monster, "2024") if changes and token.light else None
+    if old_form and old_form.facts.get("light") == token.light:
+        changes["light"] = None
+    return changes | stats.keeping(token, given)
 
 
 def _new_name(play: Play, tokens: list[Token], text: str) -> str:
@@ -93,9 +97,14 @@ def _tell_edited(play: Play, was: Token, fields: Container[str]) -> None:
         text += ", hidden from its player too, and out of the order" if now.owner else ", hidden"
     if "art" in fields:
         text += ", with new artwork"
-    shows_map = "art" in fields or "size" in fields
+    is_dark = play.encounter.settings.light != "bright"
+    sees_anew = "light" in fields or "senses" in fields
+    shows_map = "art" in fields or "size" in fields or (is_dark and sees_anew)
     now = replace(now, size=intended_size(now, play.encounter.settings.rules))
-    play.tell(f"{text}: {stat_line(now)}.", now, AsBefore(was.id), shows_map=shows_map)
+    stats = stat_line(now, with_senses=is_dark or was.senses != now.senses)
+    if was.light and not now.light:
+        stats += ", no light"
+    play.tell(f"{text}: {stats}.", now, AsBefore(was.id), shows_map=shows_map)
 
 
 def set_hidden(play: Play, token: Token, hidden: bool) -> None:

@@ -159,7 +159,10 @@ def _tell_placed(play: Play, tokens: list[Token], placing: Placing) -> None:
     first = tokens[0]
     verb = "Ruling: the DM places" if placing.force else "Placed:"
     owner = "" if first.owner is None else f", played by <@{first.owner}>"
-    stats = f"As saved: {stat_line(first)}" if placing.character else sourced_stat_line(first)
+    with_senses = placing.stats.gives_senses or play.encounter.settings.light == "dark"
+    stats = sourced_stat_line(first, with_senses=with_senses)
+    if placing.character:
+        stats = f"As saved: {stat_line(first, with_senses=with_senses)}"
     for some in play.by_audience(tokens):
         places = listed((f"{titled(token)} at {token.at}" for token in some), most=20)
         unseen = ""

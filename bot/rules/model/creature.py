@@ -38,6 +38,15 @@ class Senses(Struct, frozen=True, kw_only=True, omit_defaults=True):
     devils_sight: int = 0  # sees in magical darkness too
 
 
+SENSE_NAMES = {
+    "darkvision": "Darkvision",
+    "blindsight": "Blindsight",
+    "tremorsense": "Tremorsense",
+    "truesight": "Truesight",
+    "devils_sight": "Devil’s Sight",
+}
+
+
 class Condition(Struct, frozen=True, omit_defaults=True):
     """A condition or a temporary effect on a creature.
 

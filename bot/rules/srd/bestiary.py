@@ -7,9 +7,14 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
-from bot.rules.model.creature import Senses, Speeds
+from msgspec.structs import replace
+
+from bot.rules.model.creature import Condition, Senses, Speeds
 from bot.rules.model.size import Size
 from bot.rules.options import Edition
+from bot.rules.srd.lights import light_sources
+
+_ALWAYS_INVISIBLE = ("Invisible Stalker",)
 
 
 @dataclass(frozen=True)
@@ -39,10 +44,15 @@ def _monster(row: dict[str, str], edition: Edition) -> Monster:
         # Only the modifier is recorded, so this is the higher of the two scores that give it.
         "dexterity": min(30, 11 + 2 * int(row["initiative"])),
         "initiative_modifier": int(row["initiative"]),
-        "senses": Senses(**numbers("darkvision", "blindsight", "tremorsense", "truesight")),
+        "senses": Senses(**numbers(*Senses.__struct_fields__)),
         "traits": words("traits"),
         "immunities": words("condition_immunities"),
     }
+    source = light_sources(edition).get(row["name"])
+    if source and source.kind == "monster":
+        facts["light"] = replace(source.light, name="Glow")
+    if row["name"] in _ALWAYS_INVISIBLE:
+        facts["conditions"] = (Condition("invisible"),)
     return Monster(row["name"], edition, facts)
 
 

@@ -28,6 +28,9 @@ CONDITIONS: dict[str, Row] = {
     ),
     "frightened": Effect("No step may bring it closer to its source, seen or not."),
     "grappled": Effect("Speed 0, so it cannot stand.", immobile=True),
+    "hiding": Effect(
+        "Unseen, and so provokes nothing, except by Blindsight or Truesight.", invisible=True
+    ),
     "incapacitated": Effect("Can move, but not Dash, Disengage or react.", incapacitated=True),
     "invisible": Effect("Provokes only those with Blindsight or Truesight.", invisible=True),
     "paralyzed": _CANNOT_MOVE_OR_ACT,
@@ -129,6 +132,7 @@ TRAITS: dict[str, Row] = {
     "compression": _FLUID,
     "cunning-action": _BONUS_DASH_OR_DISENGAGE,
     "deathless-agility": _BONUS_DASH_OR_DISENGAGE,
+    "devils-sight": Effect("Sees in any darkness, even magical, to 120 ft.", devils_sight=120),
     "earth-glide": Effect("Burrows through wall squares.", burrows_rock=True),
     "fast-movement": Effect("Speed +10 ft.", speed_bonus=10),
     "fire-form": (replace(_FREE_FORM, on_entering=_BURNS), replace(_FORM, on_entering=_BURNS)),
@@ -227,6 +231,7 @@ AS_TRAIT = MAGIC_ITEMS | PASSING | TRAITS
 _TITLES = {
     "frosts-chill": "Frost’s Chill",
     "natures-veil": "Nature’s Veil",
+    "devils-sight": "Devil’s Sight",
     "lands-stride": "Land’s Stride",
     "second-story-work": "Second-Story Work",
 }
