@@ -28,10 +28,9 @@ def picture_crop(view: MapView) -> Crop:
         if _longest(whole) <= LEGIBLE or not (known.tokens or needed or known.explored is not None):
             return whole
         core = _fight(known, needed)
+        core = _extend(core, [core.grown(MARGIN)], LEGIBLE, LEGIBLE)
     else:
-        core = _close_up(known, needed, optional)
-    if _longest(core) not in (LEGIBLE - 1, LEGIBLE):  # legibility is worth more than a margin
-        core = core.grown(MARGIN)
+        core = _close_up(known, needed, optional).grown(MARGIN)
     columns = max(core.columns, LEAST_COLUMNS, core.rows * 2 // 3)
     rows = max(core.rows, LEAST_ROWS, columns // 3)
     if whole.rows <= min(rows + 4, columns):  # the last few rows cost no legibility

@@ -69,14 +69,12 @@ def out_of_view(visible: Visible) -> OutOfView | None:
 
 
 def _origin(visible: Visible) -> Token | Square:
-    """Return what distances are measured from: the token that the picture is about, if any."""
+    """Return what distances are measured from: the token that matters most, or the middle."""
     view, crop = visible.view, visible.crop
     tokens = tokens_by_interest(visible)
     up = [token for token in tokens if token.id in visible.known.up]
-    if view.overview and up:
-        return up[0]
-    if tokens and (view.routes or view.range or not view.focus or tokens[0].at in view.focus):
-        return tokens[0]
+    if tokens:
+        return up[0] if view.overview and up else tokens[0]
     return Square((crop.left + crop.right) // 2, (crop.top + crop.bottom) // 2)
 
 

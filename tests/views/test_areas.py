@@ -98,9 +98,9 @@ def test_the_unexplored_part_of_an_area_or_range_shows_in_neither_the_picture_no
     assert views("C3:F9") == views("C3:Z30")
 
 
-@pytest.mark.parametrize("square", ["B2", "E2", "B4"])
+@pytest.mark.parametrize("square", ["B2", "E2", "C5"])
 def test_a_range_leaves_the_ground_inside_it_as_it_is(square):
     table = known(ground(6, 6, {"B2": Terrain.WATER}), ARIA)
-    reach = RangeMark(1, mask(6, 6, "A1:C5"), mask(6, 6, "D1:F5"), mask(6, 6, "B4:C5"))
+    reach = RangeMark(1, mask(6, 6, "A1:C5"), mask(6, 6, "D1:F5"), mask(6, 6, "B3:D5"))
 
     assert (inside_of(square, table, range=reach) == inside_of(square, table)).all()

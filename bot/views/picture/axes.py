@@ -18,6 +18,7 @@ from bot.views.picture.zoom import Zoom
 _TEXT, _LEAST_TEXT = 10, 7.2
 _LINE = 16
 _GUIDE_PITCH, _NAME_PITCH = 16, 55
+_TINY_SQUARE = 8
 _STRIDES = (5, 10, 20, 50, 100)
 _JPEG_BLOCK = 8
 
@@ -104,8 +105,8 @@ def draw_guides(canvas: Canvas) -> None:
 
 
 def name_squares(canvas: Canvas) -> None:
-    """On a map seen from afar, box the square after some crossings of the guides, and name it."""
-    if canvas.is_close:
+    """Where squares are tiny, box the square after some crossings of the guides, and name it."""
+    if canvas.scale >= _TINY_SQUARE * canvas.point:
         return
     crop, stride = canvas.crop, _stride(canvas, _NAME_PITCH)
     for y in range(crop.top // stride * stride + stride, crop.bottom - 1, stride):

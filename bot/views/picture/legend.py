@@ -45,11 +45,14 @@ def legend_items(
     for name, condition in pinned.items():
         yield badge(letters_of(condition), size * 2 // 3), drawable(name) or "?"
     yield from _ground(visible, zoom, size)
-    if caption := crop_caption(visible):
-        yield None, caption
     if distant:
-        origin = distant.origin
-        yield None, f"distances from {origin if isinstance(origin, Square) else labels[origin.id]}"
+        origin, ground = distant.origin, visible.known.ground
+        start = origin if isinstance(origin, Square) else labels[origin.id]
+        is_complete = len(distant.tokens) == visible.tokens_elsewhere
+        part = f"Part of {ground.width}×{ground.height}" if is_complete else crop_caption(visible)
+        yield None, f"{part}; distances from {start}"
+    elif caption := crop_caption(visible):
+        yield None, caption
     if any(each.in_legend for each in badges.values()):
         for token in tokens_by_interest(visible):
             notes = drawable(", ".join(badges[token.id].in_legend)) or ""
@@ -88,7 +91,7 @@ def _marks(visible: Visible, size: int) -> Iterator[tuple[Image.Image, str]]:
         if reach.with_dash.any():
             yield line_symbol(theme.WITH_DASH, True, size), "with a Dash"
         if reach.provokes.any():
-            yield line_symbol(theme.DANGER, True, size), "provokes"
+            yield routes.attack_sprite(size), "provokes, past the red line"
     if any(area.caught for area in visible.areas):
         yield token_sprites.target(size), "in the area"
     if any(route.attacks for route in view.routes):

@@ -3,13 +3,17 @@
 import numpy as np
 from PIL import Image
 
-from bot.rules.grid.ground import Mask
+from bot.rules.grid.ground import Cells, Mask
+from bot.rules.grid.masks import window
 from bot.views.picture import theme
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.canvas import Canvas
+from bot.views.picture.routes import attack_sprite
 from bot.views.picture.sketch import Sketch
 from bot.views.picture.theme import Colour
 from bot.views.visible import Visible
+
+_APART = 2  # squares left clear between warnings
 
 
 def draw_range(canvas: Canvas, visible: Visible) -> None:
@@ -27,26 +31,37 @@ def draw_range(canvas: Canvas, visible: Visible) -> None:
         squares[place.within(crop).moved(-crop.left, -crop.top).slices] = True
     now = _with_gaps_filled(reach.now, taken | own)
     far = _with_gaps_filled(reach.now | reach.with_dash, taken | own)
-    risky = _with_gaps_filled(reach.provokes, taken, least_sides=3)
-    for area, colour, is_dashed, inset in (
-        (risky, theme.DANGER, True, width * 1.4),
-        (far, theme.WITH_DASH, True, 0),
-        (now, theme.IN_RANGE, False, 0),
-    ):
-        line = canvas.points(1.2) if inset else width
-        casing = line + 2 * canvas.points(0.6)
-        canvas.outline(area, casing, theme.WHITE, inset=inset, open_to=fog)
-        canvas.outline(area, line, colour, is_dashed, inset, open_to=fog)
+    safe = far & ~reach.provokes
+    edge, thin = canvas.points(0.6), canvas.points(1.2)
+    for area, colour, is_dashed in ((far, theme.WITH_DASH, True), (now, theme.IN_RANGE, False)):
+        canvas.outline(area, width + 2 * edge, theme.WHITE, open_to=fog)
+        canvas.outline(area, width, colour, is_dashed, open_to=fog)
+    canvas.outline(reach.provokes, thin + 2 * edge, theme.WHITE, inset=width, open_to=~safe)
+    canvas.outline(reach.provokes, thin, theme.DANGER, inset=width, open_to=~safe)
+    _mark_provoking_side(canvas, reach.provokes & (_sides_on(safe | own) > 0))
 
 
-def _with_gaps_filled(area: Mask, gaps: Mask, least_sides: int = 2) -> Mask:
-    """Grow the area into each gap that it borders on enough sides, until there is none left."""
-    while True:
-        padded = np.pad(area, 1).astype(np.int8)
-        sides = padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]
-        if not (filled := gaps & ~area & (sides >= least_sides)).any():
-            return area
+def _mark_provoking_side(canvas: Canvas, border: Mask) -> None:
+    """Put a warning on a few of the squares just past the red line, to say which side provokes."""
+    sprite, marked = attack_sprite(canvas.points(11)), np.zeros_like(border)
+    for y, x in np.argwhere(border).tolist():
+        if not marked[window(x - _APART, y - _APART, x + _APART + 1, y + _APART + 1)].any():
+            marked[y, x] = True
+            canvas.stamp(sprite, canvas.in_crop(x + 0.5, y + 0.5))
+
+
+def _sides_on(area: Mask) -> Cells:
+    """Return how many of each square's four sides touch the area."""
+    padded = np.pad(area, 1).astype(np.int8)
+    sides: Cells = padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]
+    return sides
+
+
+def _with_gaps_filled(area: Mask, gaps: Mask) -> Mask:
+    """Grow the area into each gap that it borders on two sides, until there is none left."""
+    while (filled := gaps & ~area & (_sides_on(area) >= 2)).any():
         area = area | filled
+    return area
 
 
 @SPRITES.keeps

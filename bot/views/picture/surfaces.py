@@ -6,7 +6,6 @@ costs as much again, so `Indexed` draws in the palette from the start. Anyone's 
 """
 
 from collections.abc import Callable
-from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -15,16 +14,13 @@ from PIL import Image
 
 from bot.rules.grid.ground import Mask
 from bot.views.crop import runs
-from bot.views.picture import palette, png, tiles
+from bot.views.picture import jpeg, palette, png, tiles
 from bot.views.picture.cache import TILES
 from bot.views.picture.theme import Colour
 from bot.views.picture.tiles import Codes
 
 Box = tuple[int, int, int, int]
 Pixel = tuple[int, int]
-
-_BEST_QUALITY, _LEAST_QUALITY = 70, 8
-_GROWTH = 0.58  # a JPEG's size grows about as this power of its quality
 
 
 class Indexed:
@@ -107,15 +103,7 @@ class FullColour:
         self.image.paste(colour, corner, mask)
 
     def encode(self) -> bytes:
-        """Return a JPEG that is small enough. One that is too large says how far to come down."""
-        quality = _BEST_QUALITY
-        while True:
-            file = BytesIO()
-            self.image.save(file, "JPEG", quality=quality, optimize=quality < _BEST_QUALITY)
-            if file.tell() <= self._most_bytes or quality == _LEAST_QUALITY:
-                return file.getvalue()
-            share = (self._most_bytes / file.tell()) ** (1 / _GROWTH)
-            quality = max(_LEAST_QUALITY, min(quality - 2, int(quality * share)))
+        return jpeg.encode(self.image, self._most_bytes)
 
     def _sheet(self, codes: Codes, scale: int) -> Image.Image:
         sheet = _gather(

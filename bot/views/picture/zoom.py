@@ -19,7 +19,7 @@ _SCALES = (
     (220, 8),
 )
 # Artwork makes a far larger file, so it is drawn at about two pixels a point, and no more.
-_ART_SCALES = ((12, 56), (15, 48), (19, 40), (26, 32), (36, 24), (80, 16), *_SCALES[-2:])
+_ART_SCALES = ((12, 56), (15, 48), (19, 40), (27, 32), (36, 24), (80, 16), *_SCALES[-2:])
 _LEAST_SCALE = 5
 _LEAST_POINT = 1.75
 _PHONE_MAP_WIDTH = 356  # points, between the row numbers
