@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from bot.maps.grid_dots import find_dots
 from bot.maps.line_spacing import Lines, Pen, Profile, Rows, find_combs, ridges, sampled, widened
 
 _BANDS = 16
@@ -54,6 +55,21 @@ _Evidence = Callable[[_LineSamples, int, int], float]
 
 def find_lines(picture: Image.Image) -> tuple[list[Lines], bool]:
     """Return the possible grids, best first, and whether the first is sure."""
+    guesses, sure = _find_solid_lines(picture)
+    dots = None if sure else find_dots(picture)
+    if dots is None:
+        return guesses, sure
+    others = [lines for lines in guesses if not _coincide(lines, dots)]
+    return [dots, *others], not guesses or len(others) < len(guesses)
+
+
+def _coincide(one: Lines, other: Lines) -> bool:
+    shifts = ((one.left - other.left) / one.spacing, (one.top - other.top) / one.spacing)
+    in_step = all(abs(shift - round(shift)) < 0.15 for shift in shifts)
+    return in_step and abs(one.spacing / other.spacing - 1) < 0.03
+
+
+def _find_solid_lines(picture: Image.Image) -> tuple[list[Lines], bool]:
     samples = sampled(picture)
     combs = find_combs(samples)
     meshes = [_mesh(samples, comb.lines, comb.pen) for comb in combs]

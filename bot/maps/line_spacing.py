@@ -63,9 +63,7 @@ def find_combs(samples: tuple[Rows, Rows]) -> list[Comb]:
     combs: list[Comb] = []
     for pen in (Pen(reach, sign) for reach in (2, 5) for sign in (1, -1)):
         across, down = (_profile(rows, pen) for rows in samples)
-        # A line echoes at `reach` to either side, which a finer comb would take for lines.
-        spacings = [spacing for spacing in _spacings(across, down) if spacing > 4 * pen.reach]
-        combs += [_fit(across, down, spacing, pen) for spacing in spacings]
+        combs += fit_combs(across, down, pen)
     kept: list[Comb] = []
     for comb in sorted(combs, reverse=True):
         if comb.score < max(_POSSIBLE, _WEAKER_LINES * kept[0].score if kept else 0):
@@ -73,6 +71,13 @@ def find_combs(samples: tuple[Rows, Rows]) -> list[Comb]:
         if all(abs(comb.lines.spacing / other.lines.spacing - 1) > 0.05 for other in kept):
             kept.append(comb)
     return sorted(kept, key=lambda comb: comb.lines.spacing)
+
+
+def fit_combs(across: Profile, down: Profile, pen: Pen) -> list[Comb]:
+    """Fit a comb to both profiles at each spacing that they may repeat at."""
+    # A line echoes at `reach` to either side, which a finer comb would take for lines.
+    spacings = [spacing for spacing in _spacings(across, down) if spacing > 4 * pen.reach]
+    return [_fit(across, down, spacing, pen) for spacing in spacings]
 
 
 def ridges(rows: Rows, pen: Pen) -> Rows:
@@ -122,7 +127,7 @@ def _fit(across: Profile, down: Profile, rough: int, pen: Pen) -> Comb:
         index = int((sums[0].max(axis=1) + sums[1].max(axis=1)).argmax())
         spacing, spread = float(spacings[index]), step
     left, top = (int(means[index].argmax()) for means in sums)
-    strengths = _under_teeth(across, spacing, left), _under_teeth(down, spacing, top)
+    strengths = under_teeth(across, spacing, left), under_teeth(down, spacing, top)
     return Comb(min(map(_sureness, strengths)), Lines(spacing, left + 0.5, top + 0.5), pen)
 
 
@@ -136,7 +141,7 @@ def _comb_means(profile: Profile, spacings: NDArray[np.float64]) -> Profile:
     return np.asarray(windows[places].mean(axis=1))
 
 
-def _under_teeth(profile: Profile, spacing: float, first: int) -> Profile:
+def under_teeth(profile: Profile, spacing: float, first: int) -> Profile:
     """Return the strength of the line under each tooth, except at the picture's very edge."""
     places = np.arange(first, len(profile) - 6, spacing).round().astype(int)
     wide = widened(profile)

@@ -101,6 +101,36 @@ def test_every_fifth_line_in_bold_is_graph_paper():
     assert size_of(read(saved(ruled(ruled(painting(1200, 800), 40), 200)))) == (30, 20)
 
 
+def dotted(image, square, gap, left=0, top=0, size=2, box=None):
+    """With a dot every `gap` pixels along the lines of a grid, inside `box` if one is given."""
+    pixels = np.array(image)
+    ys, xs = np.indices(pixels.shape[:2])
+    xs, ys = xs - left + size // 2, ys - top + size // 2
+    dots = (xs % square < size) & (ys % gap < size) | (ys % square < size) & (xs % gap < size)
+    if box:
+        dots &= (box[0] <= xs) & (xs < box[2]) & (box[1] <= ys) & (ys < box[3])
+    pixels[dots] //= 2
+    return Image.fromarray(pixels)
+
+
+@pytest.mark.parametrize(("square", "gap", "size"), [(50, 4, (18, 14)), (70, 6, (13, 10))])
+def test_dotted_lines_give_the_grid(square, gap, size):
+    picture = dotted(painting(square * size[0], square * size[1]), square, gap)
+    assert size_of(read(saved(picture, "PNG"))) == size
+
+
+def test_dots_at_the_corners_give_the_grid_and_its_offset():
+    imported = read(saved(dotted(painting(900, 700), 60, 60, left=20, top=35, size=4)))
+    artwork = imported.encounter.header.artwork
+    assert (artwork.square_width, artwork.left, artwork.top) == pytest.approx((60, 20, 35), abs=1.5)
+
+
+def test_dots_in_one_room_are_a_grid_on_plain_paper_but_not_on_a_painted_floor():
+    paper = Image.new("RGB", (1080, 840), "white")
+    assert size_of(read(saved(dotted(paper, 60, 60, size=4, box=HALL), "PNG"))) == (18, 14)
+    assert read(saved(dotted(painting(1080, 840), 60, 60, size=4, box=HALL), "PNG")).question
+
+
 def test_lines_in_one_room_alone_are_only_a_guess():
     question = read(saved(ruled(painting(1080, 840), 30, HALL, ink=40))).question
     assert question.guesses[0] == "36x28"
@@ -175,3 +205,9 @@ def test_embedded_artwork_needs_no_padding(extra):
 def test_a_large_picture_is_cut_by_a_whole_step_if_that_leaves_it_sharp(given, taken):
     scale = scale_for(Grid(50, 50, given, given), (50 * given, 50 * given), certain=True)
     assert given * scale == pytest.approx(taken)
+
+
+def test_dots_where_floor_tiles_meet_do_not_decide_the_grid():
+    tiles = ruled(Image.new("RGB", (1080, 840), "wheat"), 30, HALL, ink=60)
+    tiles = ruled(dotted(tiles, 30, 30, size=4, box=HALL), 60, HALL, ink=60)
+    assert read(saved(tiles, "PNG")).question
