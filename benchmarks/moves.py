@@ -127,6 +127,34 @@ async def fog(discord: Loopback) -> None:
     summarise("60-ft /move, fog, 2,000 walls, six viewers", times, 150)
 
 
+async def suggestions(discord: Loopback) -> None:
+    """Time the priced suggestions for `to`, at each keystroke, among walls and twelve enemies."""
+    rng, walls = random.Random(1), []
+    for _ in range(2000):
+        x, y = rng.uniform(1, 99), rng.uniform(1, 99)
+        walls.append(files.line(x, y, x + rng.uniform(-1, 1), y + rng.uniform(-1, 1)))
+    document = files.as_bytes(files.uvtt(100, 100, line_of_sight=walls, portals=[]))
+    for fog_setting in ("off", "on"):
+        table, times = Table(discord), dict[str, list[float]]()
+        upload = Upload("map.uvtt", document)
+        started = await table.run(DM, "encounter start", map=upload, fog=fog_setting)
+        await discord.click(DM, started.original, "Show the table")
+        await table.change(DM, "place", name="Aria", owner=User(ANN), at="T20")
+        for at in ("W18", "Q24", "Y25", "N15"):
+            await table.run(DM, "place", name="Orc", count=3, at=at)
+        for x in range(16, 26):
+            await table.run(DM, "fix", token="Aria", at=str(Square(x, 20)))
+            squares = [Square(x + rng.randint(-8, 8), 20 + rng.randint(-8, 8)) for _ in range(5)]
+            typing = {"a square": map(str, squares), "nothing or a name": ("", "o", "or", "orc")}
+            for kind, texts in typing.items():
+                for text in texts:
+                    exchange = await discord.type(ANN, table.channel, "move", "to", text)
+                    assert any(" · " in each for each in exchange.suggestions), text
+                    times.setdefault(kind, []).append(exchange.first_response * 1000)
+        for kind, each in times.items():
+            summarise(f"Suggestions, fog {fog_setting}, {kind}", each, 50)
+
+
 async def limits(discord: Loopback) -> None:
     """Time moves with every limit reached at once, and short walls everywhere but one lane."""
     rng, lane, walls = random.Random(1), 120, []
@@ -198,7 +226,7 @@ def summarise(name: str, times: list[float], target: float) -> None:
     report("    p95", statistics.quantiles(times, n=20, method="inclusive")[-1], "ms")
 
 
-PARTS = {part.__name__: part for part in (small, large, fog, limits, zones, journal)}
+PARTS = {part.__name__: part for part in (small, large, fog, suggestions, limits, zones, journal)}
 
 
 async def main(parts: Iterable[str]) -> None:

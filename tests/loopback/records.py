@@ -61,6 +61,7 @@ class Exchange:
     token: str = field(default_factory=secrets.token_hex, repr=False)
     payload: dict = field(default_factory=dict, repr=False)
     original: Post | None = None
+    suggestions: list = field(default_factory=list)
     deferred: bool = False
     started: float = field(default_factory=time.perf_counter)
     first_response: float | None = None  # in seconds

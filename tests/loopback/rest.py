@@ -122,6 +122,7 @@ class Rest:
             exchange.original = self._create(exchange.channel, exchange, {"flags": flags}, {})
         elif body["type"] == UPDATE:
             exchange.original = self._write(exchange.source, data, files)
+        exchange.suggestions = [choice["name"] for choice in data.get("choices", ())]
         exchange.first_response = exchange.age
         exchange.deferred = body["type"] == DEFER
         if not exchange.deferred:

@@ -140,6 +140,12 @@ class Loopback:
         resolved = {"users": users, "attachments": files}
         return self._interact(Exchange(user, channel), 2, data | {"resolved": resolved})
 
+    def type(self, user, channel, command, option, typed):
+        """Ask for the suggestions for an option of a top-level command."""
+        options = [{"name": option, "type": 3, "value": typed, "focused": True}]
+        data = {"id": "1", "type": 1, "name": command, "options": options}
+        return self._interact(Exchange(user, channel), 4, data)
+
     def click(self, user, post, label):
         data = {"component_type": 2, "custom_id": post.button(label)["custom_id"]}
         return self._interact(Exchange(user, post.channel, post), 3, data)
