@@ -83,7 +83,9 @@ def _suggestions(
     for index, (creature, feet) in enumerate(creatures):
         name = _name(play, creature)
         if index < _MOST_PRICED:
-            found.append(_priced(planner, replace(order, to=name)))
+            # The search for a safer route is the slowest part, and /move itself will offer it.
+            there = replace(order, to=name, route=order.route or "cheapest")
+            found.append(_priced(planner, there))
         else:
             found.append(Suggestion(name, f"{name}{_SEPARATOR}{format_feet(feet)} away"))
     return found
