@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from bot.game.phrases import counted, listed
 from bot.game.state.encounter import ORDERED, Token
 from bot.game.visibility.known import Known
-from bot.rules.grid.square import COMPASS, format_feet
+from bot.rules.grid.square import COMPASS, Square, format_feet
 from bot.rules.model.creature import SENSE_NAMES, Condition, Creature, Mode, Senses, Speeds
 from bot.rules.model.light import Light
 from bot.rules.movement.speed import burdens, feet_left, main_mode, speeds_here, stopped_by
@@ -115,6 +115,18 @@ def condition_line(view: Known, held: Condition) -> str:
 def with_riders(mount: Creature, riders: Sequence[Creature]) -> str:
     """Name a mount with its riders, as in `Aria on Warhorse`."""
     return f"{listed(rider.name for rider in riders)} on {mount.name}" if riders else mount.name
+
+
+def taken_by(square: Square, width: int, others: Sequence[Creature]) -> str:
+    """Say which square is really taken, when a creature that wide cannot stand at `square`."""
+
+    def shared(other: Creature) -> Square:
+        return Square(max(square.x, other.at.x), max(square.y, other.at.y))
+
+    if all(shared(other) == square for other in others):
+        return f"{square} is taken by {listed(other.name for other in others)}."
+    taken = listed(f"{shared(other)} is taken by {other.name}" for other in others)
+    return f"From {square} it would fill {width}×{width} squares, and {taken}."
 
 
 def altitude(feet: int) -> str:

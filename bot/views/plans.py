@@ -30,7 +30,10 @@ def plan_lines(plan: Plan) -> list[str]:
         for step, attacker in plan.attacks
     ]
     triggered_hazards = [hazard_line(triggered, name) for triggered in plan.triggered_hazards]
-    return [*item_lines(plan.items), *map(escape, attacks + triggered_hazards)]
+    return [
+        *item_lines(plan.items),
+        *map(escape, [*filter(None, [plan.goal]), *attacks, *triggered_hazards]),
+    ]
 
 
 def _provoking_step(plan: Plan, index: int, attacker: Creature) -> str:

@@ -1,6 +1,7 @@
 """/place and /token."""
 
-from typing import Literal
+from dataclasses import asdict, replace
+from typing import Any, Literal
 
 from bot.commands.core import completion
 from bot.commands.core.context import Context
@@ -16,7 +17,7 @@ from bot.game.play import Play
 from bot.game.state.changes import TokenChanges
 from bot.game.state.encounter import Token
 from bot.game.state.offer import Offer
-from bot.game.tokens.edit import edit_tokens, remove_tokens, set_side
+from bot.game.tokens.edit import edit_tokens, forget_monster, remove_tokens, set_side
 from bot.game.tokens.place import Placing, place_tokens
 from bot.rules.model.creature import ENEMIES, PARTY
 from bot.views.reply import Button, Reply
@@ -106,6 +107,9 @@ async def place(
     def answer(play: Play, tokens: list[Token]) -> Reply:
         keys, other = [token.id for token in tokens], _opposite(tokens[0].side)
         row = [Button("Switch sides", Offer("switch-sides", {"tokens": keys, "side": other}))]
+        if tokens[0].monster and not (monster or saved):
+            typed = {"tokens": keys, "stats": asdict(replace(stats, side=None))}
+            row.append(Button("Not a monster", Offer("not-a-monster", typed)))
         if play.before is None or play.before.header.ended:
             if not play.is_seen(tokens[0]):
                 return ctx.report(play)
@@ -126,6 +130,13 @@ async def switch_sides(ctx: Context, tokens: list[int], side: str) -> Reply:
         set_side(play, found, _opposite(side) if found[0].side == side else side)
 
     return await ctx.act(action)
+
+
+@press("not-a-monster")
+async def not_a_monster(ctx: Context, tokens: list[int], stats: dict[str, Any]) -> Reply:
+    return await ctx.act(
+        lambda play: forget_monster(play, those_still_there(play.view, tokens), Stats(**stats))
+    )
 
 
 @press("be-a-player")

@@ -6,10 +6,11 @@ from bot.commands.core.registry import command, press
 from bot.commands.movement.replies import pressed_token
 from bot.game.dm import corrections
 from bot.game.parsing.default_token import WhichTokenError, usual_token
+from bot.game.parsing.squares import loose_square
 from bot.game.parsing.tokens import find_token
 from bot.game.play import Play
 from bot.game.state.encounter import Token
-from bot.rules.grid.square import Square, parse_square
+from bot.rules.grid.square import Square
 from bot.views.reply import Reply
 
 _TOKEN = {"token": completion.tokens}
@@ -62,7 +63,7 @@ async def interrupt(ctx: Context, at: str, token: str | None = None) -> Reply:
 
 
 def _passer_by(play: Play, at: str) -> Token:
-    square, tokens = parse_square(at), play.view.tokens.values()
+    square, tokens = loose_square(at), play.view.tokens.values()
     passed = [
         t for t in tokens if t.trail and any(f.at.square == square for f in t.trail.footfalls[:-1])
     ]

@@ -13,6 +13,7 @@ from bot.commands.encounter.start import begin
 from bot.game.describe import stat_line
 from bot.game.effects.labels import for_a_new_table
 from bot.game.errors import RefusedError, unknown
+from bot.game.parsing.choices import choose
 from bot.game.parsing.default_token import any_token
 from bot.game.parsing.names import check_name
 from bot.game.permissions.tokens import is_own
@@ -65,6 +66,8 @@ async def load(ctx: Context, name: str) -> Reply:
     Args:
         name: What you saved it under
     """
+    names = await ctx.service.saved_encounters(ctx.user)
+    name = choose("saved encounter", name, names, "Save one with /encounter save.")
     saved = await ctx.service.saved_encounter(ctx.user, name)
     shown = replace(saved, header=replace(saved.header, shown=True))
     return await begin(ctx, await asyncio.to_thread(for_a_new_table, shown), {})

@@ -14,10 +14,12 @@ from bot.commands.movement.replies import answered, preview_reply
 from bot.game.describe import titled
 from bot.game.errors import RefusedError
 from bot.game.move.nearby import nearest_creatures
-from bot.game.move.planner import AlreadyThereError, Planner, new_budget
+from bot.game.move.plan import AlreadyThereError
+from bot.game.move.planner import Planner, new_budget
 from bot.game.move.why_no_route import DeadEndError
 from bot.game.parsing.default_token import own_token
-from bot.game.parsing.routes import Unit, UnitUnknownError, read_route
+from bot.game.parsing.routes import read_route
+from bot.game.parsing.strides import Unit, UnitUnknownError
 from bot.game.parsing.tokens import exactly, still_there
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token

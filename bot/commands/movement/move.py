@@ -22,10 +22,11 @@ from bot.game.errors import RefusedError
 from bot.game.move import single
 from bot.game.move.group import lead, march, march_on, move_several
 from bot.game.move.plan import Quote
-from bot.game.move.single import PressedButton
+from bot.game.move.single import PressedButton, PreviewFirstError
 from bot.game.parsing.default_token import own_token
 from bot.game.parsing.names import check_text
-from bot.game.parsing.routes import Unit, UnitUnknownError
+from bot.game.parsing.sides import side_named
+from bot.game.parsing.strides import Unit, UnitUnknownError
 from bot.game.parsing.tokens import exactly, still_there
 from bot.game.play import Play
 from bot.game.state.encounter import MoveMode, Order
@@ -103,7 +104,10 @@ async def _answer_move(ctx: Context, request: _Request, unit: Unit | None) -> Re
     if request.preview:
         return await answered(ctx.read(partial(_preview, token=request.token, order=order)))
     action = _force_move if request.force else _make_move
-    return await answered(ctx.act(partial(action, token=request.token, order=order)))
+    try:
+        return await answered(ctx.act(partial(action, token=request.token, order=order)))
+    except PreviewFirstError:
+        return await answered(ctx.read(partial(_preview, token=request.token, order=order)))
 
 
 def _open_pad(play: Play, token: str | None, order: Order) -> Reply:
@@ -126,8 +130,8 @@ def _force_move(play: Play, token: str | None, order: Order) -> None:
 
 
 def _means_the_party(play: Play, token: str | None) -> bool:
-    named = token is not None and token.strip().casefold() == PARTY
-    return named and not exactly(play.view.tokens.values(), PARTY)
+    named = token is not None and side_named(token) == PARTY
+    return named and not exactly(play.view.tokens.values(), token or "")
 
 
 @command("moves")

@@ -3,7 +3,7 @@
 from itertools import accumulate, pairwise
 
 from bot.game import limits
-from bot.game.describe import with_riders
+from bot.game.describe import taken_by, with_riders
 from bot.game.effects.dragging import drag
 from bot.game.effects.falling import land
 from bot.game.effects.free_space import square_in_view
@@ -106,7 +106,8 @@ def _why_illegal(movement: Movement, error: IllegalJumpError, rise: int) -> str:
         ),
         JumpProblem.FRIGHTENED: f"{name} is Frightened of {others}, and cannot come closer.",
         JumpProblem.LANDING_OCCUPIED: (
-            f"{square} is taken by {others}. A jump must land on a free square."
+            f"{taken_by(square, movement.mover.size.width, error.creatures)} "
+            "A jump must land on a free square."
         ),
         JumpProblem.NO_SPEED_TO_LAND: f"{name} has no speed that lets it land on {square}.",
     }[error.problem]

@@ -1,5 +1,6 @@
 """Refusing an action whose target is too far, with the move that would close in."""
 
+from bot.game.describe import titled
 from bot.game.errors import RefusedError
 from bot.game.move.alternatives import Alternative
 from bot.game.move.single import MoveRefusedError, preview
@@ -11,7 +12,7 @@ from bot.rules.grid.square import format_feet
 def out_of_reach_error(play: Play, token: Token, target: Token, text: str) -> RefusedError:
     """Return a refusal that offers a move up to the target, if there is one."""
     try:
-        plan, _ = preview(play.fork(), token, Order(to=target.name))
+        plan, _ = preview(play.fork(), token, Order(to=titled(target)))
     except RefusedError:
         return RefusedError(f"{text} Come closer with /move.")
     risk = (

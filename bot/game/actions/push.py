@@ -7,7 +7,7 @@ from bot.game.effects.falling import land
 from bot.game.effects.hazards import cross_hazards, is_own_turn, note_secrets_met
 from bot.game.effects.relocate import relocate, tell_of_saves_to_stay_mounted, tell_of_sharing
 from bot.game.errors import RefusedError, within
-from bot.game.parsing.areas import find_direction
+from bot.game.parsing.directions import find_direction
 from bot.game.parsing.tokens import find_place
 from bot.game.permissions.tokens import is_own, may_run
 from bot.game.play import Play

@@ -5,9 +5,9 @@ from typing import Literal, Unpack
 
 from msgspec.structs import replace
 
-from bot.game.errors import RefusedError
+from bot.game.errors import Reading, RefusedError
 from bot.game.parsing.choices import AmbiguousError
-from bot.game.parsing.squares import find_square
+from bot.game.parsing.squares import find_squares
 from bot.game.parsing.tokens import find_token
 from bot.game.permissions.tokens import check_runs, may_run
 from bot.game.phrases import listed
@@ -69,7 +69,7 @@ def update_door(play: Play, door: Door, **changes: Unpack[DoorChanges]) -> None:
 
 def find_doors(view: Known, text: str) -> list[Door]:
     """Return the doors next to the square in `text`, or between the two squares in it."""
-    squares = [find_square(view, word) for word in text.replace(",", " ").split()[:2] or [text]]
+    squares = [square for item in find_squares(view, text) for square in item][:2]
     between = [d for d in view.doors if leads_between(d, *squares) or {*sides_of(d)} == {*squares}]
     if between and len(set(squares)) > 1:
         return one_leaf_each(between)
@@ -119,8 +119,9 @@ def _meant_doors(
     hands = _hands(play, undone, token)
     undone = [door for door in undone if door.id in hands] or undone
     if not _share_a_doorway(undone):
-        pairs = listed((" ".join(map(str, sides_of(door))) for door in undone), "or")
-        raise AmbiguousError(f"There is more than one door there. Give at: as {pairs}.")
+        pairs = [" ".join(map(str, sides_of(door))) for door in undone]
+        question = f"There is more than one door there. Give at: as {listed(pairs, 'or')}."
+        raise AmbiguousError(question, at, (Reading(pair, pair) for pair in pairs), "at")
     # Under fog, the party may remember a door that is gone.
     true_doors = play.encounter.doors
     doors = sorted((true_doors[d.id] for d in undone if d.id in true_doors), key=lambda d: d.secret)

@@ -8,7 +8,8 @@ import numpy as np
 from bot.game import limits
 from bot.game.battlemap.doors import doors_filling
 from bot.game.errors import RefusedError
-from bot.game.parsing.areas import DIRECTION_NAMES, Region, find_area
+from bot.game.parsing.areas import Region, find_area
+from bot.game.parsing.directions import DIRECTION_NAMES
 from bot.game.play import Play
 from bot.game.visibility.audience import OnTheMap
 from bot.rules.grid.ground import Door, Ground, Mask, Segments, Terrain

@@ -10,20 +10,21 @@ from bot.game import limits
 from bot.game.battlemap.spell_walls import laid_along, push_aside
 from bot.game.describe_zone import effect_phrases, shape_phrase, wall_ends
 from bot.game.effects.hazards import sweep, tell_hazards
-from bot.game.errors import RefusedError, unknown, within
-from bot.game.parsing.areas import DIRECTION_NAMES, find_direction
-from bot.game.parsing.choices import AmbiguousError
+from bot.game.errors import Reading, RefusedError, UnclearError, unknown, within
+from bot.game.matching import match_key, matches, near_misses
+from bot.game.parsing.choices import ambiguous
 from bot.game.parsing.default_token import usual_token
+from bot.game.parsing.directions import DIRECTION_NAMES, find_direction
 from bot.game.parsing.names import check_name, check_text
 from bot.game.parsing.places import find_places
+from bot.game.parsing.sides import side_named
 from bot.game.parsing.spells import choose_spell
-from bot.game.parsing.tokens import find_token, find_tokens
+from bot.game.parsing.tokens import find_token, find_tokens, matching
 from bot.game.phrases import listed, quoted
 from bot.game.play import Play
 from bot.game.state.changes import ZoneChanges
 from bot.game.visibility.known import Known
 from bot.rules.grid.square import SQUARE_FEET, Square
-from bot.rules.model.creature import ENEMIES, NEUTRAL, PARTY
 from bot.rules.model.zone import Shape, Zone, ZoneEffect
 from bot.rules.movement.hazards import TriggeredHazard, is_inside
 from bot.rules.shapes.walls import squares_through, wall_length
@@ -106,9 +107,25 @@ def _spell_named(play: Play, name: str, options: ZoneOptions) -> Spell | None:
     """Return the spell that is meant. With options of its own, only its exact name means one."""
     spells = area_spells_of(play.view.settings.rules)
     if options.shape or options.size is not None or options.effect or options.note:
-        return spells.get(key_of(name))
+        return _exact_spell(name, list(spells.values()), options)
     advice = "For a zone of your own, give its shape and size, and an effect or a note."
     return choose_spell(name, spells.values(), advice, "name")
+
+
+def _exact_spell(name: str, spells: Sequence[Spell], options: ZoneOptions) -> Spell | None:
+    """Return the spell with just that name. Ask about a near miss, which would lose its effect."""
+    if found := [spell for spell in spells if match_key(spell.name) == match_key(name)]:
+        return found[0]
+    near = [] if options.effect or options.note else near_misses(name, (s.name for s in spells))
+    if not near:
+        return None
+    own = Reading("A zone of my own", name, {"effect": "none"})
+    raise UnclearError(
+        f"There is no known spell called {quoted(name)}. Did you mean {listed(near, 'or')}?",
+        name,
+        [*(Reading(each, each) for each in near), own],
+        "name",
+    )
 
 
 def _own_zone(name: str, options: ZoneOptions) -> Zone:
@@ -207,25 +224,27 @@ def _fields(play: Play, zone: Zone, options: ZoneOptions, points: Sequence[Squar
 
 
 def _exemptions(view: Known, text: str) -> ZoneChanges:
-    sides = {PARTY, ENEMIES, NEUTRAL, *(token.side for token in view.tokens.values())}
-    parts = [part.strip().casefold() for part in text.split(",") if part.strip()]
-    names = [part for part in parts if part not in (*sides, *_NOBODY)]
-    tokens = [token.id for name in names for token in find_tokens(view, name)]
-    return {"exempt_sides": tuple(part for part in parts if part in sides), "exempt": tuple(tokens)}
+    parts = [part.strip() for part in text.split(",") if match_key(part) not in ("", *_NOBODY)]
+    everyone = view.tokens.values()
+    sides = {part: side for part in parts if (side := side_named(part, view.sides))}
+    sides = {p: s for p, s in sides.items() if p.casefold() == s or not matching(everyone, p)}
+    tokens = [token.id for name in parts if name not in sides for token in find_tokens(view, name)]
+    return {"exempt_sides": tuple(dict.fromkeys(sides.values())), "exempt": tuple(tokens)}
 
 
 def matching_zones(zones: Sequence[Zone], text: str) -> list[Zone]:
-    key = key_of(text)
-    exact = [zone for zone in zones if key_of(zone.name) == key]
+    """Return the zones that `text` names, in full or abbreviated."""
+    names = matches(text, (zone.name for zone in zones))
+    found = [zone for zone in zones if zone.name in names]
     # Only a hidden zone can share a name with another, and the one in the open goes first.
-    exact.sort(key=lambda zone: zone.hidden)
-    return exact[:1] or [zone for zone in zones if key and key_of(zone.name).startswith(key)]
+    is_exact = all(match_key(name) == match_key(text) for name in names)
+    return sorted(found, key=lambda zone: zone.hidden)[:1] if is_exact else found
 
 
 def find_zone(view: Known, text: str) -> Zone:
     found, names = matching_zones(view.zones, text), [zone.name for zone in view.zones]
     if len(found) > 1:
-        raise AmbiguousError(f"{quoted(text)} could be {listed((z.name for z in found), 'or')}.")
+        raise ambiguous(text, (Reading(zone.name, zone.name) for zone in found))
     if not found:
         advice = (
             f"On the map: {listed(names)}." if names else "There are none: /zone add makes one."

@@ -8,8 +8,11 @@ from bot.game.battlemap.doors import door_name, update_door
 from bot.game.battlemap.zones import matching_zones, show_zone
 from bot.game.describe import titled
 from bot.game.effects.labels import introduce
-from bot.game.errors import RefusedError
+from bot.game.errors import Reading, RefusedError, UnclearError
+from bot.game.matching import near_misses
 from bot.game.parsing.areas import find_area
+from bot.game.parsing.sides import side_named
+from bot.game.parsing.squares import loose_square
 from bot.game.parsing.tokens import find_tokens, matching
 from bot.game.phrases import listed, quoted
 from bot.game.play import Play
@@ -19,7 +22,7 @@ from bot.game.visibility import fog
 from bot.game.visibility.audience import OnTheMap
 from bot.rules.grid.doors import doors_by, sides_of
 from bot.rules.grid.ground import Door
-from bot.rules.grid.square import Square, parse_square
+from bot.rules.grid.square import Square
 
 
 def reveal_hidden(play: Play, what: str) -> None:
@@ -32,11 +35,11 @@ def reveal_hidden(play: Play, what: str) -> None:
 
 def _reveal_one(play: Play, text: str) -> None:
     """Reveal what `text` names. A square means a door first, and a name means a token first."""
-    view, square = play.view, parse_square(text)
+    view, square = play.view, loose_square(text)
     tokens = [token for token in view.tokens.values() if token.hidden]
     zones = [zone for zone in view.zones if zone.hidden]
     doors = [door for door in view.doors if door.secret]
-    is_group = text.endswith("*") or text.casefold() in {token.side for token in tokens}
+    is_group = text.endswith("*") or side_named(text, view.sides) in {t.side for t in tokens}
     if square and view.ground.holds(square) and (beside := doors_by(doors, square)):
         for door in beside:
             _reveal_door(play, door)
@@ -56,7 +59,9 @@ def _reveal_one(play: Play, text: str) -> None:
     else:
         left = [*map(titled, tokens), *(zone.name for zone in zones), *map(door_name, doors)]
         advice = f"Hidden now: {listed(left)}." if left else "Nothing is hidden."
-        raise RefusedError(f"Nothing hidden answers to {quoted(text)}. {advice}")
+        near = near_misses(text, [t.name for t in tokens] + [z.name for z in zones], by_word=True)
+        message = f"Nothing hidden answers to {quoted(text)}. {advice}"
+        raise UnclearError(message, text, (Reading(name, name) for name in near))
 
 
 def _reveal_door(play: Play, door: Door) -> None:

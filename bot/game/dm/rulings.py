@@ -82,7 +82,8 @@ def allow(play: Play, key: int, *, anyway: bool = False) -> None:
     # A late answer must not end a later turn than the one that the player meant.
     ends = ruling.order.end and ruling.turn == token.turn_number and is_its_turn(play, token)
     try:
-        plan = planner.plan(replace(ruling.order, end=ends))
+        plan = planner.plan(planner.as_stored(ruling.order, ruling.path[-1]))
+        plan = plan.ordered(replace(plan.order, end=ends))
     except RefusedError as error:
         raise RefusedError(f"That can no longer be allowed. {error} {advice}") from None
     if plan.path != ruling.path:

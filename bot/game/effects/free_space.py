@@ -3,6 +3,7 @@
 import numpy as np
 from msgspec.structs import replace
 
+from bot.game.describe import taken_by
 from bot.game.errors import RefusedError
 from bot.game.parsing.squares import find_square
 from bot.game.phrases import listed
@@ -77,7 +78,7 @@ def _why_no_room(scene: Scene, token: Token, square: Square, *, free: bool, heig
     if _fits(scene, token, square):
         at = Position(*square, scene.floor_under(token, square) + height)
         others = in_the_way(scene, token, at) if free else []
-        return f"{square} is taken by {listed(other.name for other in others)}." if others else ""
+        return taken_by(square, width, others) if others else ""
     if scene.board.solid[square.y, square.x]:
         return f"{square} is a wall or a closed door."
     if width == 1:

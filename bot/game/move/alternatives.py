@@ -10,6 +10,7 @@ from bot.game.describe import altitude
 from bot.game.move.plan import Plan
 from bot.game.move.planner import Planner
 from bot.game.move.spending import carrier
+from bot.game.parsing.routes import leg_text
 from bot.game.state.encounter import Order
 from bot.rules.grid.square import COMPASS, SQUARE_FEET, TOLERANCE
 from bot.rules.model.creature import Mode
@@ -125,7 +126,7 @@ def _stops(planner: Planner, plan: Plan) -> Iterator[Alternative]:
         yield Alternative(f"Stop at {_end_of(short)}", short)
     z = None if end.z == plan.movement.floor(end) else end.z
     taken = (plan.mover.at, short and short.path[-1].square)
-    earlier = [part.text for part in plan.parts[:-1]]
+    earlier = [leg_text(part.leg, planner.view) for part in plan.parts[:-1]]
     for square in nearest_free(scene, plan.mover, end.square, plan.mover.at, z)[: _MOST_STOPS + 1]:
         if square not in taken:
             order = replace(plan.order, to=" ".join([*earlier, str(square)]))

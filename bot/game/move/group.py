@@ -1,123 +1,159 @@
 """Several tokens in one command: a list of orders, or the party in marching order."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from msgspec.structs import replace
 
 from bot.game import limits
-from bot.game.errors import RefusedError
-from bot.game.move.planner import AlreadyThereError, Planner, new_budget
-from bot.game.move.single import PressedButton, carry_out, check_plan, move, plan_or_refuse, stay
+from bot.game.errors import Reading, RefusedError, UnclearError, reading_part
+from bot.game.move.plan import AlreadyThereError, Plan
+from bot.game.move.planner import Planner, new_budget
+from bot.game.move.single import (
+    PressedButton,
+    PreviewFirstError,
+    carry_out,
+    check_plan,
+    move,
+    plan_or_refuse,
+    stay,
+)
 from bot.game.move.spending import carrier, is_exploring
-from bot.game.parsing.routes import Unit, UnitUnknownError, read_route
-from bot.game.parsing.tokens import exactly, find_token, the_one
+from bot.game.parsing.orders import order_spans, read_order
+from bot.game.parsing.route_vocabulary import OPTION_WORDS
+from bot.game.parsing.routes import leg_text, parse_route
+from bot.game.parsing.strides import Unit, UnitUnknownError
 from bot.game.permissions.tokens import check_runs, may_run
-from bot.game.phrases import quoted
+from bot.game.phrases import listed, quoted
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token
 from bot.game.state.events import Moved
 from bot.game.turns.order import begin_early, check_turn
-from bot.rules.grid.square import Square, parse_square
+from bot.rules.grid.square import SQUARE_FEET, Square, format_feet
 from bot.rules.model.creature import PARTY, Creature
-from bot.rules.movement.free_space import room_for
+from bot.rules.movement.free_space import nearest_free, room_for
 from bot.rules.movement.speed import speeds_here
 from bot.rules.pathfinding.budget import Budget
 from bot.rules.pathfinding.router import Stride
 
-_EXAMPLE = "Part the orders with semicolons, each a token and then its route: GO1 D4; GO2 Aria."
-
 
 def move_several(play: Play, text: str, unit: Unit | None, *, end: bool) -> None:
-    """All or none, since a refusal stores nothing."""
-    orders = [order.strip() for order in re.split(r"[;\n]", text) if order.strip()]
-    if not 1 <= len(orders) <= limits.ORDERS:
-        raise RefusedError(f"Give from 1 to {limits.ORDERS} orders. {_EXAMPLE}")
-    budget, parts = new_budget(play), []
-    for typed in orders:
-        with _naming(typed):
-            token, route = _split(play, typed)
-            if any(_is_an_order(play, piece) for piece in route.split(",")[1:]):
-                raise RefusedError(_EXAMPLE)
+    """Carries out the orders of /moves. It is all or none, since a refusal stores nothing."""
+    budget, orders = new_budget(play), []
+    for start, stop in order_spans(text):
+        with _naming(text[start:stop]), reading_part(text, start, stop):
+            token, offset = read_order(play.view, text[start:stop])
             check_turn(play, check_runs(play, token), in_a_row=True)
-        parts.append((typed, token, Order(to=route, unit=unit, route="cheapest", end=end)))
-    tokens = list({token.id: token for _, token, _ in parts}.values())
+        orders.append((token, start, start + offset, stop))
     if end:
-        begin_early(play, tokens)
-    for typed, token, order in parts:
-        with _naming(typed):
+        begin_early(play, list({token.id: token for token, *_ in orders}.values()))
+    chosen: list[tuple[Plan, int, int]] = []
+    for token, start, route, stop in orders:
+        order = Order(to=text[route:stop], unit=unit, route="cheapest", end=end)
+        with _naming(text[start:stop]), reading_part(text, route, stop):
             try:
-                _go(play, play.token(token), order, budget, len(parts))
+                if (plan := _go(play, play.token(token), order, budget, len(orders))).goal:
+                    chosen.append((plan, route, stop))
             except AlreadyThereError:
                 stay(play, token, order)
+    if chosen:
+        raise _confirm_first(text, chosen)
+
+
+def _confirm_first(text: str, chosen: list[tuple[Plan, int, int]]) -> UnclearError:
+    """Returns the preview of the squares chosen for goals. Confirm repeats it with the squares."""
+    confirmed, lines = text, list[str]()
+    for plan, start, stop in reversed(chosen):
+        verbs = [word for word in ("dash", "disengage") if getattr(plan.order, word)]
+        verbs += [plan.order.mode] if plan.order.mode in OPTION_WORDS else []
+        square = plan.path[-1].square
+        confirmed = " ".join([confirmed[:start], *verbs, f"{square}{confirmed[stop:]}"])
+        attackers = listed(attacker.name for _, attacker in plan.attacks)
+        risk = f" It provokes {attackers}." if attackers else ""
+        way = f"{plan.path[0].square} → {square} for {format_feet(plan.feet)}"
+        lines.insert(0, f"{plan.token.name} would move {way}. {plan.goal}{risk}")
+    message = "\n".join([*lines, "Nobody has moved yet."])
+    return UnclearError(message, text, [Reading("Confirm", confirmed)])
 
 
 @contextmanager
 def _naming(order: str) -> Iterator[None]:
+    """Makes a refusal say which order it is about."""
     try:
         yield
     except UnitUnknownError:
         raise
     except RefusedError as error:
-        raise RefusedError(f"Nobody has moved. In {quoted(order)}: {error}") from None
+        message = f"Nobody has moved. In {quoted(order)}: {error}"
+        if isinstance(error, UnclearError):
+            raise UnclearError(message, error.typed, error.readings) from None
+        raise RefusedError(message) from None
 
 
-def _split(play: Play, typed: str) -> tuple[Token, str]:
-    """The token is the longest run of first words that names one."""
-    words = re.sub(r":\s|\s(?:to|->|>|→)\s", " ", typed, count=1).split()
-    if len(words) < 2:
-        raise RefusedError(_EXAMPLE)
-    for count in range(min(len(words) - 1, limits.NAME), 0, -1):
-        name = " ".join(words[:count])
-        if found := exactly(play.view.tokens.values(), name):
-            return the_one(found, name), " ".join(words[count:])
-    return find_token(play.view, words[0]), " ".join(words[1:])
-
-
-def _is_an_order(play: Play, text: str) -> bool:
-    """After a comma, `GO2 E1` would pass for two more waypoints, and send the wrong token."""
-    words = text.split()
-    square = parse_square(words[0]) if words else None
-    if square and play.view.ground.holds(square):
-        return False
-    names = (" ".join(words[:count]) for count in range(1, min(len(words), limits.NAME)))
-    return any(exactly(play.view.tokens.values(), name) for name in names)
-
-
-def _go(play: Play, token: Token, order: Order, budget: Budget, walkers: int = 1) -> None:
+def _go(play: Play, token: Token, order: Order, budget: Budget, walkers: int = 1) -> Plan:
     planner = Planner(play, token, budget)
     plan = plan_or_refuse(planner, order)
     check_plan(planner, plan)
     carry_out(play, plan, walkers=walkers)
+    return plan
 
 
 def lead(play: Play, order: Order) -> tuple[Token, Order, list[Token]]:
-    """Who leads a march, by what order, and who follows. The nearest to the goal leads."""
+    """Returns who leads a march, by what order, and who follows. The nearest to its end leads.
+
+    When the party is sent to one of its members, that member and those beside it stay put.
+    """
     walkers, scene = _marchers(play), play.views.players_scene
-    goal = _goal(walkers[0].at, [part.leg for part in read_route(play.view, order.to, order.unit)])
+    route = parse_route(play.view, order.to, order.unit)
+    legs = [part.leg for part in route.parts] or list(route.goal.targets if route.goal else ())
+    if host := _host(play, order):
+        walkers = [token for token in walkers if scene.range_between(token, host) > SQUARE_FEET]
+        if not walkers:
+            raise AlreadyThereError(f"The party is with {host.name} already.")
+        order = replace(order, to=" ".join(leg_text(leg, play.view) for leg in [*legs[:-1], host]))
     able = [token for token in walkers if any(speeds_here(scene, token).values())]
-    leader = _nearest_first(able or walkers, goal)[0]
+    leader = _nearest_first(able or walkers, _end_of(walkers[0].at, legs))[0]
     followers = _nearest_first([token for token in able if token is not leader], leader.at)
     return leader, replace(order, route=order.route or "safest", with_party=True), followers
 
 
+def _host(play: Play, order: Order) -> Token | None:
+    """Returns the member of the party that a march ends at, by name or by square."""
+    try:
+        parts = parse_route(play.view, order.to, order.unit).parts
+    except UnclearError:  # the route of an old button, which has several readings by now
+        return None
+    end = parts[-1].leg if parts else None
+    if isinstance(end, Creature):
+        end = carrier(play, play.token(end.id)).at
+    if not isinstance(end, Square):
+        return None
+    for member in _marchers(play):
+        if all(0 <= end[axis] - member.at[axis] < member.size.width for axis in (0, 1)):
+            return member
+    return None
+
+
 def march(play: Play, order: Order) -> None:
+    """Moves the whole party, in marching order."""
     leader, order, _ = lead(play, order)
-    budget = new_budget(play)
+    if parse_route(play.view, order.to, order.unit).goal:
+        raise PreviewFirstError
+    budget, host = new_budget(play), _host(play, order)
     _go(play, leader, order, budget)
-    follow(play, leader, budget)
+    follow(play, leader, budget, host)
 
 
 def march_on(play: Play, leader: Token, order: Order, pressed: PressedButton) -> None:
-    """By a button on the leader's preview or refusal, such as `Open the door`."""
+    """Moves the party by a button on the leader's preview or refusal, such as `Open the door`."""
     _marchers(play)
+    host = _host(play, order)
     move(play, leader, order, pressed)
-    follow(play, leader, new_budget(play))
+    follow(play, leader, new_budget(play), host)
 
 
 def _marchers(play: Play) -> list[Token]:
-    """The party, but for those who are carried or dragged along."""
+    """Returns the members of the party who walk: not those who are carried or dragged along."""
     if not is_exploring(play):
         raise RefusedError(
             "The party moves as one only while exploring: /turns start mode:explore. Until then, "
@@ -136,8 +172,11 @@ def _nearest_first(tokens: list[Token], square: Square) -> list[Token]:
     return sorted(tokens, key=lambda t: (t.at.x - square.x) ** 2 + (t.at.y - square.y) ** 2)
 
 
-def follow(play: Play, leader: Token, budget: Budget) -> None:
-    """The rest fall in along the way that the leader took. `leader` is as it was before that."""
+def follow(play: Play, leader: Token, budget: Budget, host: Token | None = None) -> None:
+    """Moves the rest of the party into line behind the leader, or else around the `host`.
+
+    `leader` is the token as it was before it moved.
+    """
     trail = play.token(leader).trail
     earlier = play.before.tokens.get(leader.id) if play.before else None
     if trail is None or (earlier and trail == earlier.trail):
@@ -145,8 +184,12 @@ def follow(play: Play, leader: Token, budget: Budget) -> None:
     followers = _nearest_first([t for t in _marchers(play) if t.id != leader.id], leader.at)
     line = [*(each.at.square for each in reversed(trail.footfalls)), *(t.at for t in followers)]
     for follower in followers:
-        room = room_for(play.known_scene(follower), play.token(follower), free=True)
-        square = next(s for s in line if room[s.y, s.x] or s == follower.at)
+        scene = play.known_scene(follower)
+        if host and scene.range_between(follower, host) <= SQUARE_FEET:
+            continue
+        room = room_for(scene, play.token(follower), free=True)
+        around = nearest_free(scene, play.token(follower), host.at, follower.at) if host else []
+        square = next(s for s in (*around, *line) if room[s.y, s.x] or s == follower.at)
         if square == follower.at:
             continue
         trial, order = play.fork(), Order(to=str(square), route="safest")
@@ -163,8 +206,8 @@ def follow(play: Play, leader: Token, budget: Budget) -> None:
             play.tell_from_view(str(error), follower)
 
 
-def _goal(start: Square, legs: list[Square | Stride | Creature]) -> Square:
-    """Where the route ends. Bare directions count far, so that the one most that way leads."""
+def _end_of(start: Square, legs: list[Square | Stride | Creature]) -> Square:
+    """Returns where a route ends. Bare directions count far, so the token most that way leads."""
     goal, scale = start, limits.MAP_SIDE
     for leg in legs:
         if isinstance(leg, Stride):

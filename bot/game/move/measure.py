@@ -11,14 +11,12 @@ from bot.game.move.spending import carrier
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token
 from bot.rules.cover import Cover, cover
-from bot.rules.grid.board import is_buried
 from bot.rules.grid.distance import Body, range_between
 from bot.rules.grid.ground import Mask
 from bot.rules.grid.square import Feet, Square
-from bot.rules.model.creature import Mode
-from bot.rules.movement.steps import BURROWING, DIVING, FLYING, Gait, Movement
+from bot.rules.movement.steps import Movement
 from bot.rules.pathfinding.budget import SearchTooLongError
-from bot.rules.pathfinding.reachable import Range, range_of
+from bot.rules.pathfinding.reachable import Range, gait_off_the_ground, range_of
 from bot.rules.reach import Reach
 from bot.rules.sight import Hindrance, why_unseen
 
@@ -43,7 +41,7 @@ def survey(play: Play, token: Token) -> Survey:
         range_of, budget=budget, may_dash=may_dash, within=_known_ground(play, token)
     )
     try:
-        squares = reachable(movement, _off_the_ground(movement))
+        squares = reachable(movement, gait_off_the_ground(movement))
         if first and is_prone:
             crawling = reachable(_charged(play, planner, token), None)
             squares = _either(squares, crawling)
@@ -76,13 +74,6 @@ def _either(one: Range, other: Range) -> Range:
     safe_later = one.with_dash & ~one.provokes | other.with_dash & ~other.provokes
     with_dash = (one.with_dash | other.with_dash) & ~now
     return Range(now, with_dash, now & ~safe_now | with_dash & ~safe_later)
-
-
-def _off_the_ground(movement: Movement) -> Gait | None:
-    scene, mover = movement.scene, movement.mover
-    if scene.height_of(mover) < 0:
-        return BURROWING if is_buried(scene.board, scene.body(mover)) else DIVING
-    return FLYING if Mode.FLY in movement.modes else None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from msgspec import Struct
 
+from bot.game.errors import RefusedError
 from bot.game.move.cost_breakdown import cost_breakdown
 from bot.game.parsing.routes import RoutePart
 from bot.game.play import Play
@@ -21,6 +22,10 @@ from bot.rules.movement.hazards import TriggeredHazard
 from bot.rules.movement.occupancy import in_the_way
 from bot.rules.movement.speed import speeds_here
 from bot.rules.movement.steps import Movement, Obstacle, Step
+
+
+class AlreadyThereError(RefusedError):
+    """The token is at its goal already, so the route has no steps."""
 
 
 class Problem(Enum):
@@ -64,6 +69,7 @@ class Plan:
     steps: Sequence[Step]
     shut_doors: Sequence[Door] = ()  # closed doors that the route may open
     safer: "Plan | None" = None
+    goal: str = ""  # what it achieves, if the bot chose the place
 
     @property
     def mover(self) -> Creature:

@@ -3,25 +3,29 @@
 import dataclasses
 import math
 from collections.abc import Sequence
+from itertools import islice
 
+import msgspec
 from msgspec.structs import replace
 
 from bot.game import limits
 from bot.game.effects.conditions import drop_conditions
 from bot.game.effects.hazards import forget_earlier_hazards, is_own_turn
-from bot.game.errors import RefusedError, within
+from bot.game.errors import RefusedError, UnclearError, within
 from bot.game.move.basic_actions import dash_first, drop_prone, take_disengage, take_new_turn
-from bot.game.move.plan import Plan
+from bot.game.move.goals import plan_goal
+from bot.game.move.plan import AlreadyThereError, Plan
 from bot.game.move.spending import carrier, charge, check_can_direct, is_exploring
 from bot.game.move.why_no_route import DeadEndError, dead_end, first_fault
-from bot.game.parsing.routes import RoutePart, read_route
+from bot.game.parsing.routes import Route, RoutePart, parse_route
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token
 from bot.game.state.events import Item
 from bot.game.visibility import fog
+from bot.game.visibility.known import Known
 from bot.rules.grid.board import board_of
 from bot.rules.grid.ground import Door
-from bot.rules.grid.square import SQUARE_FEET, Feet
+from bot.rules.grid.square import SQUARE_FEET, Feet, Position
 from bot.rules.model.creature import Creature, Mode
 from bot.rules.movement.speed import can_stand, half_speed, own_speeds
 from bot.rules.movement.square_flags import SquareFlag
@@ -31,10 +35,7 @@ from bot.rules.pathfinding.router import NoRouteError, RouteOptions, Router
 from bot.rules.scene import Scene
 
 _ESCAPE_FEET = 5
-
-
-class AlreadyThereError(RefusedError):
-    """The token is at its goal already, so the route has no steps."""
+_MOST_READINGS = 12
 
 
 def new_budget(play: Play) -> Budget:
@@ -58,8 +59,8 @@ class Planner:
         A plan that breaks a rule is returned with its `problem`. If `target` is given, the route
         goes to that token and `order.to` is not read.
         """
-        view = self.play.views.players if self.for_a_player else self.play.view
-        parts = [RoutePart(target, order.to)] if target else read_route(view, order.to, order.unit)
+        route = Route([RoutePart(target, order.to)]) if target else self.read(order)
+        parts, order = list(route.parts), _with_verbs(order, route)
         trial = self.play.fork()
         first = prepare(trial, self.token, order)
         scene = self.scene(trial)
@@ -69,6 +70,8 @@ class Planner:
         movement = movement_for(trial, scene, self.token, order, first)
         router = Router(movement, route_options_for(movement, order), self.budget)
         try:
+            if route.goal:
+                return plan_goal(route.goal, order, self.view, movement, self.budget, self.plan)
             steps = router.cheapest([part.leg for part in parts]).steps
         except NoRouteError as error:
             shut = [door for door in self._doors(trial) if door not in doors]
@@ -91,6 +94,31 @@ class Planner:
         ):
             return plan
         return _with_safer(plan, router)
+
+    @property
+    def view(self) -> Known:
+        """The encounter in which names are looked up."""
+        return self.play.views.players if self.for_a_player else self.play.view
+
+    def read(self, order: Order) -> Route:
+        """Read the order's route, as it applies to this token."""
+        return parse_route(self.view, order.to, order.unit, self.view.tokens.get(self.token.id))
+
+    def as_stored(self, order: Order, end: Position) -> Order:
+        """Return a stored order, reworded if its route has several readings by now.
+
+        Nobody can be asked what it meant, so the reading that still ends at `end` is taken.
+        """
+        waiting = [order]
+        for each in islice(waiting, _MOST_READINGS):
+            try:
+                self.read(each)
+            except UnclearError as error:
+                waiting += [replace(order, to=r.text) for r in error.readings if not r.options]
+                continue
+            if each is order or ((plan := self.attempt(each)) and plan.path[-1] == end):
+                return each
+        return order
 
     def attempt(self, order: Order) -> Plan | None:
         """Return the plan, or None if there is no route at all."""
@@ -133,6 +161,13 @@ class Planner:
         keys = {door.id for door in opened}
         doors = [door for door in self._doors(play) if door.id not in keys]
         return dataclasses.replace(scene, board=board_of(scene.board.ground, doors), measured={})
+
+
+def _with_verbs(order: Order, route: Route) -> Order:
+    """Return the order with the options that its words ask for, as in `dash to D4`."""
+    if not route.options:
+        return order
+    return msgspec.convert(route.options | msgspec.to_builtins(order), Order)
 
 
 def _with_safer(plan: Plan, router: Router) -> Plan:

@@ -1,18 +1,20 @@
 """One token's move, from its order to a refusal, a question or the move itself."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from bot.game.describe import users, way_to_move_again
-from bot.game.errors import RefusedError
+from bot.game.errors import Reading, RefusedError, UnclearError
 from bot.game.move.alternatives import Alternative, alternatives, by_air, if_it_works
 from bot.game.move.execute import walk
-from bot.game.move.plan import Plan, Problem, Quote
-from bot.game.move.planner import AlreadyThereError, Planner, new_budget
+from bot.game.move.plan import AlreadyThereError, Plan, Problem, Quote
+from bot.game.move.planner import Planner, new_budget
 from bot.game.move.spending import ALLOWED_WITH_A_WARNING, spend_reaction
 from bot.game.move.why_illegal import closed_doors, objection
 from bot.game.move.why_no_route import DeadEndError
+from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token
 from bot.game.state.events import Said
@@ -37,6 +39,13 @@ class RouteQuestionError(RefusedError):
         self.plan, self.alternatives = plan, offered
 
 
+class PreviewFirstError(RefusedError):
+    """The bot would choose the square, so the move must be shown before it is made."""
+
+    def __init__(self) -> None:
+        super().__init__("I would choose the square for that move, so look first: preview:true.")
+
+
 @dataclass(frozen=True)
 class PressedButton:
     """What a pressed button promised, and whether it is a DM's `Move anyway`."""
@@ -48,6 +57,8 @@ class PressedButton:
 def move(play: Play, token: Token, order: Order, pressed: PressedButton | None = None) -> None:
     """Plan a move and make it, or raise its refusal or question."""
     planner = Planner(play, token, new_budget(play))
+    if not pressed and planner.read(order).goal:
+        raise PreviewFirstError
     try:
         plan = fresh_plan(planner, order, pressed.quote if pressed else None)
     except AlreadyThereError:
@@ -85,6 +96,7 @@ def fresh_plan(planner: Planner, order: Order, promised: Quote | None) -> Plan:
     """Plan the move as things stand, and refuse it if it is not what a button promised."""
     if promised:
         check_place_and_turn(planner.token, promised.at, promised.turn)
+        order = planner.as_stored(order, promised.end)
     check_may_move(planner.play, planner.token, order)
     plan = plan_or_refuse(planner, order)
     if promised and plan.quote != promised:
@@ -128,6 +140,10 @@ def plan_or_refuse(planner: Planner, order: Order, target: Token | None = None) 
         play, text = planner.play, str(error)
         if play.is_dm and any(door.secret for door in play.view.doors):
             text += " A secret door blocks visible tokens until you /reveal it."
+        level: Sequence[Reading] = [] if target else planner.read(order).level_readings
+        if level := [r for r in level if planner.attempt(replace(order, to=r.text))]:
+            meant = listed((r.label.removeprefix("Go ") for r in level), "or")
+            raise UnclearError(f"{text} Did you mean {meant}?", order.to, level, "to") from None
         raise MoveRefusedError(text, None, by_air(planner, order)) from None
 
 

@@ -1,7 +1,7 @@
 """Explains in words which rule a planned move breaks."""
 
 from bot.game.battlemap.doors import door_name
-from bot.game.describe import slowed_by, speed_now
+from bot.game.describe import slowed_by, speed_now, taken_by
 from bot.game.move.plan import Plan, Problem
 from bot.game.phrases import listed, with_verb
 from bot.rules.grid.square import format_feet
@@ -78,8 +78,7 @@ def _occupied(plan: Plan) -> str:
     rule = "Nobody may willingly end a move in another creature's space."
     if is_tiny(plan.mover) and all(map(is_tiny, plan.crowd)) and len(plan.crowd) > 1:
         rule = "Four Tiny creatures fill a square."
-    names = listed(other.name for other in plan.crowd)
-    return f"{plan.path[-1].square} is taken by {names}. {rule}"
+    return f"{taken_by(plan.path[-1].square, plan.mover.size.width, plan.crowd)} {rule}"
 
 
 def _too_far(plan: Plan) -> str:

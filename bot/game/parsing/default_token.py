@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from bot.game.errors import RefusedError
-from bot.game.parsing.tokens import find_token, find_tokens, matching
+from bot.game.matching import match_key
+from bot.game.parsing.tokens import exactly, find_token, find_tokens, matching
 from bot.game.permissions.tokens import (
     check_runs,
     hidden_from_its_player,
@@ -62,14 +63,23 @@ def _check_not_hidden(play: Play, text: str | None) -> None:
         raise RefusedError(hidden_notice(play))
 
 
+def _means_me(play: Play, text: str) -> bool:
+    is_me = match_key(text) in ("me", "myself", "self", "mine", "mytoken", "mycharacter")
+    return is_me and not exactly(play.view.tokens.values(), text)
+
+
 def any_token(play: Play, text: str | None) -> Token:
+    if text is None or _means_me(play, text):
+        return usual_token(play)
     _check_not_hidden(play, text)
-    return usual_token(play) if text is None else find_token(play.view, text)
+    return find_token(play.view, text)
 
 
 def any_tokens(play: Play, text: str | None) -> list[Token]:
+    if text is None or _means_me(play, text):
+        return [usual_token(play)]
     _check_not_hidden(play, text)
-    return [usual_token(play)] if text is None else find_tokens(play.view, text)
+    return find_tokens(play.view, text)
 
 
 def own_token(play: Play, text: str | None) -> Token:

@@ -1,113 +1,216 @@
-"""Reading a route as it was typed: squares, directions and tokens, in any mix."""
+"""Reads a typed route into the legs to take, or into a goal for the bot to work out."""
 
-import re
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from bot.game import limits
-from bot.game.errors import RefusedError
-from bot.game.parsing.areas import DIRECTION_WORDS
-from bot.game.parsing.tokens import exactly, find_place, find_token, matching, the_one
-from bot.game.phrases import counted, quoted
+from bot.game.describe import titled
+from bot.game.errors import Reading, RefusedError, UnclearError, reading_part
+from bot.game.parsing.directions import step_name
+from bot.game.parsing.route_grammar import Clause, TypedRoute
+from bot.game.parsing.route_vocabulary import GOAL_KINDS, OPTION_WORDS, Kind
+from bot.game.parsing.route_words import SYNTAX, Word
+from bot.game.parsing.squares import find_square
+from bot.game.parsing.strides import StrideReader, Unit
+from bot.game.parsing.tokens import exactly, the_one, token_reading
+from bot.game.phrases import quoted
+from bot.game.state.encounter import Token
 from bot.game.visibility.known import Known
-from bot.rules.grid.square import SQUARE_FEET, parse_square
-from bot.rules.pathfinding.budget import MOST_STEPS
+from bot.rules.grid.square import SQUARE_FEET, Square, parse_square
 from bot.rules.pathfinding.router import Leg, Stride
-
-Unit = Literal["feet", "squares"]
-
-SYNTAX = "Give a square (G7), waypoints (C3 G7), directions (3e 2ne, 15ft n) or a token's name."
-_WAYS: dict[str, tuple[int, int, int]] = {
-    **{word: (*way, 0) for word, way in DIRECTION_WORDS.items()},
-    **dict.fromkeys(("up", "u"), (0, 0, 1)),
-    **dict.fromkeys(("down", "d"), (0, 0, -1)),
-}
-_WAY = "|".join(sorted(_WAYS, key=len, reverse=True))
-_UNIT = r"ft\.?|feet|foot|['’]|squares?|sq\.?"
-_STRIDE = re.compile(rf"([0-9]+)\s*({_UNIT})?\s*({_WAY})(?![a-z])", re.IGNORECASE)
-_GAP = re.compile(r"(?:[\s,→>]|->)*")
-_WORD = re.compile(r"(?:(?!->)[^\s,→>])+")
-_COMPOUND = re.compile(r"(?<![a-z])(north|south)[\s-]?(east|west)", re.IGNORECASE)
-_LONGEST_NAME = 8  # words
 
 
 class RoutePart(NamedTuple):
+    """One leg of a route, and the text that it was read from."""
+
     leg: Leg
     text: str
 
 
-class UnitUnknownError(RefusedError):
-    """A bare multiple of five: feet in one popular bot, squares in another."""
+@dataclass(frozen=True)
+class Goal:
+    """A place to be, which the bot has to work out. No `targets` means the enemies in sight."""
 
-    def __init__(self, number: int, way: str) -> None:
-        squares = counted(number // SQUARE_FEET, "square")
-        super().__init__(
-            f"Is “{number}{way}” {number} feet ({squares}) or "
-            f"{number} squares? I will remember. “{number}ft {way}” and “{number}sq {way}” "
-            "always work."
-        )
+    kind: Kind  # one of GOAL_KINDS
+    targets: tuple[Token | Square, ...]
+    feet: int | None = None
+
+
+@dataclass(frozen=True)
+class Route:
+    """A route as it was read: either `parts` or a `goal`."""
+
+    parts: Sequence[RoutePart] = ()
+    goal: Goal | None = None
+    options: dict[str, object] = field(default_factory=dict)  # from verbs, such as "dash to D4"
+    level_readings: Sequence[Reading] = ()  # what `up` or `down` may mean, if not vertical
+
+
+def parse_route(view: Known, text: str, unit: Unit | None, mover: Token | None = None) -> Route:
+    """Reads a route or a goal, or raises a refusal or a question. `unit` is that of a bare `5n`."""
+    if len(text) > limits.ROUTE_TEXT:
+        raise RefusedError(f"A route may have {limits.ROUTE_TEXT} characters. Move in parts.")
+    square = parse_square(text)
+    if square and view.ground.holds(square) and str(square) == text.upper():
+        return Route([RoutePart(square, text)])
+    return _Reader(view, text, unit, mover).read()
 
 
 def read_route(view: Known, text: str, unit: Unit | None) -> list[RoutePart]:
-    if len(text) > limits.ROUTE_TEXT:
-        raise RefusedError(f"A route may have {limits.ROUTE_TEXT} characters. Move in parts.")
-    rest = _COMPOUND.sub(r"\1\2", text)
-    parts, unsure = [], None
-    while rest := _GAP.sub("", rest, count=1):
-        stride = _STRIDE.match(rest)
-        if stride and not exactly(view.tokens.values(), rest):
-            number = int(stride[1])
-            if not (stride[2] or unit) and number and number % SQUARE_FEET == 0:
-                unsure = unsure or UnitUnknownError(number, stride[3].lower())
-            part = RoutePart(_stride(stride, unit or "feet"), stride[0])
-        else:
-            part = _named(view, rest)
-        parts.append(part)
-        rest = rest[len(part.text) :]
-        if len(parts) > limits.ROUTE_PARTS:
+    """Returns the legs of a route that is spelled out. A goal is refused."""
+    route = parse_route(view, text, unit)
+    if route.goal:
+        raise RefusedError(f"A goal such as {quoted(text)} will not do here. {SYNTAX}")
+    return list(route.parts)
+
+
+def leg_text(leg: Leg, view: Known) -> str:
+    """Returns text that is read back as this leg, whatever comes before or after it."""
+    if isinstance(leg, Stride):
+        return f"{leg.squares}sq {step_name((leg.dx, leg.dy, leg.dz))}"
+    return str(leg) if isinstance(leg, Square) else titled(view.tokens[leg.id])
+
+
+class _Reader:
+    """Turns one typed route into a `Route`."""
+
+    def __init__(self, view: Known, text: str, unit: Unit | None, mover: Token | None) -> None:
+        self.view, self.text, self.mover = view, text, mover
+        self.line = TypedRoute(view, text)
+        self.words, self.strides = self.line.words, StrideReader(self.line, unit)
+
+    def read(self) -> Route:
+        self._check_who_moves()
+        clauses = self.line.clauses()
+        options = dict(OPTION_WORDS[w.phrase] for w in self.words if w.kind is Kind.OPTION)
+        if len(clauses) > limits.ROUTE_PARTS:
             raise RefusedError(f"A route may have {limits.ROUTE_PARTS} parts. Move in stages.")
-    if not parts:
-        raise RefusedError(f"That route is empty. {SYNTAX}")
-    if unsure:
-        raise unsure
-    return parts
+        if goal := self._goal(clauses):
+            route = Route(goal=goal, options=options)
+        else:
+            parts = [part for i in range(len(clauses)) if (part := self._part(clauses, i))]
+            if not parts:
+                raise RefusedError(f"That does not say where to go. {SYNTAX}")
+            route = Route(parts, None, options, self.strides.level_readings())
+        if self.strides.unsure:
+            raise self.strides.unsure
+        return route
 
+    def _check_who_moves(self) -> None:
+        """Asks about `Bram to D4`, in which Bram is more likely the mover than a waypoint."""
+        words = [word for word in self.words if word.kind not in (Kind.FILLER, Kind.OPTION)]
+        is_commanded = bool(words) and words[0].phrase.startswith("mov")
+        name, *rest = words[is_commanded:] or [Word(Kind.FILLER, 0, 0)]
+        if name.kind is not Kind.NAME or not rest or all(w.kind is Kind.THEN for w in rest):
+            return
+        if self.mover and name.tokens == (self.mover,):
+            self.words.remove(name)
+            return
+        # "Go to Bram" and "approach Bram" make him a place, whatever follows.
+        if any(
+            word.phrase not in ("", "the", "move", "please")
+            for word in self.words[: self.words.index(name)]
+        ):
+            return
+        is_sentence = rest[0].kind in (Kind.TO, Kind.NEAR, *GOAL_KINDS) or rest[0].phrase == "moves"
+        if self.mover and (is_sentence or (is_commanded and rest[0].kind is not Kind.THEN)):
+            token, route = self._token(name), self.text[name.end :].strip()
+            readings = [
+                Reading(f"Move {token.name}", route, {"token": titled(token)}),
+                Reading(f"Go by way of {token.name}", f"via {titled(token)}, {route}"),
+            ]
+            question = f"Does {token.name} move, or does {self.mover.name} go by way of them?"
+            raise UnclearError(question, self.text, readings)
 
-def _stride(found: re.Match[str], usual: Unit) -> Stride:
-    number, unit = int(found[1]), (found[2] or "").lower()
-    in_feet = not unit.startswith("s") if unit else usual == "feet" and number % SQUARE_FEET == 0
-    if in_feet and number % SQUARE_FEET:
-        raise RefusedError(f"{quoted(found[0])} is not a whole number of squares, of 5 ft each.")
-    squares = number // SQUARE_FEET if in_feet else number
-    if not 1 <= squares <= MOST_STEPS:
-        raise RefusedError(f"{quoted(found[0])}: a route has from 1 to {MOST_STEPS:,} steps.")
-    return Stride(*_WAYS[found[3].lower()], squares)
+    def _token(self, word: Word) -> Token:
+        """Returns the one token that a name means, or asks. Others come before the mover."""
+        tokens = [token for token in word.tokens if token != self.mover] or list(word.tokens)
+        before = self.line.before(word)
+        if self.mover and before and before.kind is Kind.NEAREST:
+            alive = [token for token in tokens if not token.has("dead")] or tokens
+            feet = [self.view.scene.range_between(self.mover, token) for token in alive]
+            tokens = [token for token, far in zip(alive, feet, strict=True) if far == min(feet)]
+        with reading_part(self.text, word.start, word.end):
+            return the_one(tokens, self.line.typed(word))
 
+    def _place(self, word: Word) -> Token | Square:
+        return word.square if word.kind is Kind.SQUARE else self._token(word)
 
-def _named(view: Known, rest: str) -> RoutePart:
-    """The square, direction or token that `rest` begins with. A name may have several words."""
-    ends = [word.end() for word in _WORD.finditer(rest)][:_LONGEST_NAME]
-    word, tokens = rest[: ends[0]], view.tokens.values()
-    square = parse_square(word)
-    if square and view.ground.holds(square):
-        return RoutePart(square, word)
-    for end in reversed(ends):
-        name = rest[:end]
-        found = exactly(tokens, name)
-        if found or (name != word and (found := matching(tokens, name))):
-            return RoutePart(the_one(found, name), name)
-    if word.casefold() in _WAYS:
-        return RoutePart(Stride(*_WAYS[word.casefold()], 1), word)
-    if square:
-        return RoutePart(find_place(view, word), word)
-    if matching(tokens, word):
-        return RoutePart(find_token(view, word), word)
-    if re.fullmatch(r"[0-9]+[a-z]{1,2}", word, re.IGNORECASE):
-        swapped = re.sub(r"([0-9]+)(.*)", r"\2\1", word)
-        if (meant := parse_square(swapped)) and view.ground.holds(meant):
-            raise RefusedError(f"I cannot read {quoted(word)}. Did you mean {meant}? {SYNTAX}")
-    if word[0].isalpha():
-        try:
-            find_token(view, word)
-        except RefusedError as error:
-            raise RefusedError(f"{error} {SYNTAX}") from None
-    raise RefusedError(f"I cannot read {quoted(word)} in that route. {SYNTAX}")
+    def _goal(self, clauses: Sequence[Clause]) -> Goal | None:
+        clause = clauses[0]
+        places = [word for word in clause.words if word.kind in (Kind.SQUARE, Kind.NAME)]
+        if clause.rule == "beside" and len(clauses) == 1:
+            # A token as a leg means "within reach of it", which is not beside it for a long reach.
+            long_reach = self.mover and max(self.mover.reaches, default=0) > SQUARE_FEET
+            if long_reach or places[0].kind is Kind.SQUARE:
+                return Goal(Kind.WITHIN, (self._place(places[0]),), SQUARE_FEET)
+        if clause.rule != "goal":
+            return None
+        keyword, amount = clause.word(*GOAL_KINDS), clause.word(Kind.AMOUNT)
+        kind, feet = keyword.kind if keyword else Kind.WITHIN, None
+        if amount:
+            is_range = kind is Kind.WITHIN and not amount.unit and amount.number % SQUARE_FEET == 0
+            amount = replace(amount, unit="feet") if is_range else amount
+            feet = self.strides.squares(amount, kind.value) * SQUARE_FEET
+        elif kind is Kind.WITHIN:
+            if not any(word.phrase in ("reach", "melee") for word in self.words):
+                raise RefusedError("Say how near, as in within 30 ft of Ogre.")
+            feet = max((SQUARE_FEET, *(self.mover.reaches if self.mover else ())))
+        takes_several, targets = kind in (Kind.AWAY, Kind.COVER), list[Token | Square]()
+        for word in places:
+            is_picked = any(each.kind is Kind.NEAREST for each in self.words)
+            several = takes_several and word.is_group and not is_picked
+            targets += (
+                [t for t in word.tokens if t != self.mover] if several else [self._place(word)]
+            )
+        if len(targets) > 1 and not takes_several:
+            raise RefusedError(f"Name just one to go {kind.value}.")
+        return Goal(kind, tuple(targets), feet)
+
+    def _part(self, clauses: Sequence[Clause], index: int) -> RoutePart | None:
+        rule, words = clauses[index]
+        last = words[-1]
+        if rule == "origin":
+            if index or (self.mover and self.mover.at != last.square):
+                where = f"{self.mover.name} is at {self.mover.at}. " if self.mover else ""
+                raise RefusedError(f"{where}A route starts there, so just say where to go.")
+            return None
+        leg: Leg
+        if rule == "stride":
+            leg = self.strides.stride(clauses, index)
+        elif rule == "offset":
+            leg = self._offset(clauses[index])
+        elif rule == "beside" and last.kind is Kind.SQUARE:
+            raise RefusedError(
+                f"Give the very square to go through, not one next to {last.square}."
+            )
+        else:
+            leg = self._place(last)
+            typed = self.line.typed(last)
+            is_guess = isinstance(leg, Token) and len(typed) < 3 and not exactly([leg], typed)
+            if isinstance(leg, Token) and is_guess and len(clauses) > 1:
+                message = f"I cannot read {quoted(typed)} in that route. Did you mean {leg.name}?"
+                self.line.ask([last], [token_reading(leg)], message)
+        return RoutePart(leg, self.line.typed(*words))
+
+    def _offset(self, clause: Clause) -> Square:
+        """Returns the square for `north of the ogre` or `2 left of D4`."""
+        amount, way = clause.amount, clause.direction
+        assert way
+        if way.step[2]:
+            raise RefusedError(f"Say north or south of it. For a height, use height. {SYNTAX}")
+        gap = self.strides.squares(amount, step_name(way.step)) if amount else 1
+        place, own = self._place(clause.words[-1]), self.mover.size.width if self.mover else 1
+        corner, width = (place, 1) if isinstance(place, Square) else (place.at, place.size.width)
+        start = self.mover.at if self.mover else corner
+
+        def along(axis: int) -> int:
+            if way.step[axis]:
+                return corner[axis] + (width - 1 + gap if way.step[axis] > 0 else 1 - own - gap)
+            return min(max(start[axis], corner[axis]), corner[axis] + width - 1)
+
+        square = Square(along(0), along(1))
+        if min(square) < 0:
+            raise RefusedError(f"{quoted(self.line.typed(*clause.words))} is off the map.")
+        return find_square(self.view, str(square))

@@ -9,7 +9,7 @@ from bot.game.phrases import listed, quoted
 from bot.rules.model.creature import ENEMIES, NEUTRAL, PARTY
 
 _WORDS = {
-    PARTY: "party, ally, allied, player, player character, pc, friend, friendly, hero, good, "
+    PARTY: "party, ally, allied, player, player character, pc, pcs, friend, friendly, hero, good, "
     "good guy, adventurer, us, ours, our side, my side, our team, my team, party member, companion",
     ENEMIES: "enemies, enemy, monster, hostile, foe, bad, bad guy, baddie, baddy, villain, evil, "
     "opponent, mob, them",

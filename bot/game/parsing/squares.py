@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from bot.game.errors import Reading, RefusedError, UnclearError
+from bot.game.errors import Reading, RefusedError, UnclearError, reading_part
 from bot.game.phrases import quoted
 from bot.game.visibility.known import Known
 from bot.rules.grid.square import Square, parse_square
@@ -12,6 +12,11 @@ from bot.rules.grid.square import Square, parse_square
 _FILLER = r"\b(?:square|cell|tile|space|column|col|row|the|at|on|to)\b(?![\W_]*[0-9]+\W*$)"
 _SQUARE = re.compile(r"([a-z]{1,3})[\W_]*([0-9]{1,4})")
 _ROW_FIRST = re.compile(r"([0-9]{1,4})[\W_]*([a-z]{1,2})")
+_IN_A_LIST = re.compile(
+    r"(?i)(?P<through>[:\-–—…>→]|\.\.|\b(?:to|through|thru)\b)"
+    r"|(?P<filler>\b(?:from|and|between|squares?|the|at)\b)"
+    r"|[a-z]{1,2}(?:\s*[-–.,]\s*|\s+)[0-9]+\b|[0-9]+[ -][a-z]\b(?![ -]?[0-9]+\b(?![ -][a-z]\b))|\w+"
+)
 
 
 def loose_square(text: str) -> Square | None:
@@ -40,6 +45,25 @@ def find_square(view: Known, text: str) -> Square:
             f"{cause} Did you mean {meant}?", text, [Reading(str(meant), str(meant))]
         )
     raise RefusedError(cause)
+
+
+def find_squares(view: Known, text: str) -> list[list[Square]]:
+    """Returns the items of a list such as `C3, D4:F6`: each one square, or two corners."""
+    items: list[list[Square]] = []
+    joins = False
+    for found in _IN_A_LIST.finditer(text):
+        if found["through"]:
+            joins = bool(items)
+        elif not found["filler"]:
+            with reading_part(text, *found.span()):
+                square = find_square(view, found[0])
+            if joins and len(items[-1]) > 1:
+                raise RefusedError(f"{quoted(text)} has too many corners. Give two, as in C3:F6.")
+            items[-1:] = [[*items[-1], square]] if joins else [*items[-1:], [square]]
+            joins = False
+    if joins and not text.rstrip().endswith(("..", "…")):
+        raise RefusedError(f"{quoted(text)} lacks its second corner. Give two, as in C3:F6.")
+    return items or [[find_square(view, text)]]
 
 
 def lookalike_square(view: Known, text: str) -> Square | None:

@@ -105,6 +105,7 @@ PERMISSIONS: dict[str, Permission] = {
         {("hidden", True): "place a hidden token", ("force", True): "force a placing"}
     ),
     "switch-sides": _MEMBER,
+    "not-a-monster": _MEMBER,
     "token edit": _member({("hidden", True): "hide a token", ("hidden", False): "reveal a token"}),
     "token remove": _MEMBER,
     "zone add": _member({("hidden", True): "hide a zone"}),

@@ -11,9 +11,10 @@ from bot.game.effects.free_space import check_nothing_unseen, check_room, spread
 from bot.game.effects.hazards import note_secrets_met
 from bot.game.effects.labels import introduce
 from bot.game.errors import RefusedError, within
+from bot.game.matching import match_key, singulars
 from bot.game.parsing.names import check_name
 from bot.game.parsing.squares import find_square, loose_square
-from bot.game.parsing.stats import Stats, facts_of
+from bot.game.parsing.stats import Stats, facts_of, monster_called
 from bot.game.permissions.roles import require_dm
 from bot.game.phrases import listed
 from bot.game.play import Play
@@ -22,7 +23,7 @@ from bot.game.state.encounter import Token
 from bot.rules.grid.square import Square
 from bot.rules.model.creature import ENEMIES, PARTY
 from bot.rules.scene import Scene
-from bot.rules.srd.bestiary import find_monster
+from bot.rules.srd.bestiary import Monster
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,13 +104,14 @@ def _new_token(play: Play, placing: Placing) -> Token:
     fields = placing.stats.fields(view.settings.rules, view.sides)
     if placing.character:
         name = placing.character.name
-        fields = _lasting_facts(placing.character) | fields
-    elif placing.stats.monster is None:
-        monster = find_monster(re.sub(r"\s*\d+$", "", name), view.settings.rules)
-        fields = facts_of(monster) | fields if monster else fields
+        fields = lasting_facts(placing.character) | fields
     owner = placing.owner
     if owner is None and not play.is_dm:
         owner = play.actor.id
+    if monster := _monster_by_name(play, placing, owner):
+        fields = facts_of(monster) | fields
+        if (placing.count or 1) > 1 and match_key(monster.name) in map(match_key, singulars(name)):
+            name = monster.name
     if owner != play.actor.id and owner is not None:
         require_dm(play, "give a token to someone else")
     owned = any(token.owner is not None for token in play.views.players.tokens.values())
@@ -126,7 +128,21 @@ def _new_token(play: Play, placing: Placing) -> Token:
     )
 
 
-def _lasting_facts(saved: Token) -> TokenChanges:
+def _monster_by_name(play: Play, placing: Placing, owner: int | None) -> Monster | None:
+    """Return the SRD monster whose facts a new token takes because of its name alone.
+
+    A player's first token, given a speed or a size, is their character, even if called Raven.
+    """
+    stats = placing.stats
+    if placing.character or stats.monster is not None:
+        return None
+    is_first = owner is not None and all(t.owner != owner for t in play.view.tokens.values())
+    if is_first and not placing.count and (stats.speed is not None or stats.size is not None):
+        return None
+    return monster_called(placing.name, play.view.settings.rules)
+
+
+def lasting_facts(saved: Token) -> TokenChanges:
     """Return the statistics that a saved character brings to a new encounter."""
     return TokenChanges(
         size=saved.natural_size or saved.size,

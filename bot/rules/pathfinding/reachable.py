@@ -4,12 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bot.rules.grid.board import is_buried
 from bot.rules.grid.ground import Cells, Mask
 from bot.rules.grid.masks import window
 from bot.rules.grid.square import SQUARE_FEET, TOLERANCE
 from bot.rules.model.creature import Mode
 from bot.rules.movement.square_flags import SquareFlag, level_of
-from bot.rules.movement.steps import FLYING, ON_FOOT, Gait, Limits, Movement, Step
+from bot.rules.movement.steps import (
+    BURROWING,
+    DIVING,
+    FLYING,
+    ON_FOOT,
+    Gait,
+    Limits,
+    Movement,
+    Step,
+)
 from bot.rules.pathfinding.altitude_bounds import levels_worth_trying, needlessly_high
 from bot.rules.pathfinding.budget import Budget, SearchTooLongError
 from bot.rules.pathfinding.dijkstra import Dijkstra
@@ -26,6 +36,7 @@ class Range:
     now: Mask
     with_dash: Mask  # only those that need it
     provokes: Mask  # those that cannot be reached without provoking, on the same movement
+    costs: Cells | None = None  # for comparing squares; FAR where even a Dash falls short
 
 
 def range_of(
@@ -77,7 +88,17 @@ def range_of(
     masks[0][box], masks[1][box] = now, (far < FAR) & ~now
     masks[2][box] = np.where(now, safe_near > limit, (far < FAR) & (safe_far == FAR))
     masks[:, y, x] = False
-    return Range(*masks)
+    costs = np.full(shape, FAR)
+    costs[box] = far
+    return Range(masks[0], masks[1], masks[2], costs)
+
+
+def gait_off_the_ground(movement: Movement) -> Gait | None:
+    """Return the gait in which the mover burrows, dives or can fly, for `range_of`."""
+    scene, mover = movement.scene, movement.mover
+    if scene.height_of(mover) < 0:
+        return BURROWING if is_buried(scene.board, scene.body(mover)) else DIVING
+    return FLYING if Mode.FLY in movement.modes else None
 
 
 def _flying_is_fastest(movement: Movement) -> bool:

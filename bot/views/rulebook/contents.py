@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
+from bot.game.matching import words_of
 from bot.rules.options import Edition
 from bot.rules.srd.conditions import CONDITIONS, PASSING, TRAITS
 from bot.rules.srd.magic_items import MAGIC_ITEMS
@@ -24,7 +25,6 @@ _CONDITION_SECTIONS: dict[Edition, str] = {"2024": "Rules Glossary", "2014": "Co
 _TRAIT_SECTIONS: dict[Edition, str] = dict.fromkeys(BOOK_TITLES, "Monster stat blocks")
 _ITEM_SECTIONS: dict[Edition, str] = dict.fromkeys(BOOK_TITLES, "Magic Items")
 _FILLER = {"a", "an", "the", "of", "and", "rule", "rules", "for", "condition", "trait", "setting"}
-_LONGEST_TYPED = 100
 _SHORTEST_START = 4
 _MOST_NEAR = 4
 
@@ -71,7 +71,7 @@ def all_topics() -> tuple[Topic, ...]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub("['’]", "", text[:_LONGEST_TYPED].casefold()))
+    return list(words_of(text))
 
 
 def _key(text: str) -> str:
@@ -134,7 +134,7 @@ def nearest(text: str) -> list[Topic]:
     runs = (" ".join(words[start:end]) for start, end in spans)
     named = [known[each] for each in map(_key, runs) if each in known]
     found = [*alike(0.82), *named, *(_starting_with(key) if key else ())]
-    return _distinct(found or alike(0.6))[:_MOST_NEAR]
+    return _distinct(found or alike(0.75))[:_MOST_NEAR]
 
 
 def _distinct(topics: Iterable[Topic]) -> list[Topic]:

@@ -1,0 +1,95 @@
+"""Splits the text of /moves into orders, each a token and its route."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.game import limits
+from bot.game.errors import Reading, RefusedError, UnclearError, reading_part
+from bot.game.parsing.route_vocabulary import UNIT, Kind
+from bot.game.parsing.route_words import Word, leading_name, split_route
+from bot.game.parsing.tokens import exactly, find_token, the_one
+from bot.game.phrases import listed
+from bot.game.state.encounter import Token
+from bot.game.visibility.known import Known
+
+EXAMPLE = "Separate the orders with semicolons, each a token and then its route: GO1 D4; GO2 Aria."
+_ENDS_A_LEG = (Kind.SQUARE, Kind.NAME, Kind.STRIDE, Kind.DIRECTION, Kind.AMOUNT)
+
+
+class TypedOrder(NamedTuple):
+    """A token, and where its route stands in the text of its order."""
+
+    token: Token
+    start: int
+
+
+def order_spans(text: str) -> list[tuple[int, int]]:
+    """Returns where each order starts and ends."""
+    spans = [found.span() for found in re.finditer(r"[^;\s](?:[^;\n]*[^;\s])?", text)]
+    spans = [(start, end) for start, end in spans if re.search(r"\w", text[start:end])]
+    if not 1 <= len(spans) <= limits.ORDERS:
+        raise RefusedError(f"Give from 1 to {limits.ORDERS} orders. {EXAMPLE}")
+    return spans
+
+
+def read_order(view: Known, text: str) -> TypedOrder:
+    """Reads the token that one order starts with. Asks if another order seems to follow."""
+    if len(text) > limits.ROUTE_TEXT:
+        raise RefusedError(f"A route may have {limits.ROUTE_TEXT} characters. Move in parts.")
+    ends = [word.end() for word in re.finditer(r"(?:(?!->)[^\s:>→])+", text)][: limits.NAME]
+    if len(ends) < 2:
+        raise RefusedError(EXAMPLE)
+    names = [
+        Word(Kind.NAME, 0, end, tokens=tuple(found))
+        for end in ends[:-1]
+        if not _is_before_a_unit(text, end)
+        if (found := exactly(view.tokens.values(), text[:end]))
+    ]
+    names += filter(None, [leading_name(view, text)])
+    name = max(names, key=lambda word: word.end, default=Word(Kind.NAME, 0, ends[0]))
+    typed = text[name.start : name.end]
+    with reading_part(text, name.start, name.end):
+        token = the_one(name.tokens, typed) if name.tokens else find_token(view, typed)
+    if not re.search(r"\w|[←-⇿⬅-⬇➡]", text[name.end :]):
+        raise RefusedError(EXAMPLE)
+    with reading_part(text, name.end, len(text)):
+        _check_is_one_route(view, token, text[name.end :])
+    return TypedOrder(token, name.end)
+
+
+def _is_before_a_unit(text: str, end: int) -> bool:
+    unit = UNIT.match(text, end)
+    return bool(unit and text[end - 1].isdigit() and not text[unit.end() :][:1].isalnum())
+
+
+def _check_is_one_route(view: Known, mover: Token, route: str) -> None:
+    """Asks about `K5 GO2 K6`, in which GO2 would otherwise be taken for a waypoint."""
+    starts = list(_further_orders(mover, split_route(view, route)))
+    if not starts:
+        return
+    separate = joined = route
+    for word in reversed(starts):
+        before = re.sub(r"(?i)(?:[\s,.&]|\b(?:and|then|move)\b)*$", "", separate[: word.start])
+        separate = f"{before}; {separate[word.start :]}"
+        joined = f"{joined[: word.start]}to {joined[word.start :]}"
+    names = listed(route[word.start : word.end] for word in starts)
+    readings = [Reading("Separate orders", separate), Reading("One route", joined)]
+    raise UnclearError(
+        f"Is a semicolon missing before {names}? {EXAMPLE}",
+        route,
+        readings[separate.startswith(";") :],
+    )
+
+
+def _further_orders(mover: Token, words: list[Word]) -> Iterator[Word]:
+    """Yields each name that has a route after it, and no word before it that makes it a place."""
+    words = [w for w in words if w.kind not in (Kind.FILLER, Kind.THEN) and w.phrase != "move"]
+    started = -1
+    for index, word in enumerate(words[:-1]):
+        if word.kind is not Kind.NAME or words[index + 1].phrase.startswith("end"):
+            continue
+        follows_a_leg = index > started + 1 and words[index - 1].kind in _ENDS_A_LEG
+        if follows_a_leg or (index == 0 and all(t.side == mover.side for t in word.tokens)):
+            started = index
+            yield word

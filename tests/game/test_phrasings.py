@@ -1,0 +1,106 @@
+"""Awkward phrasings are acted on, asked about or helpfully refused, and never misread."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from bot.commands.core import dispatch
+from bot.commands.core.context import Context
+from bot.game.play import Play
+from bot.terminal.parse import find_command, read_arguments
+from tests.game.table import USERS, Answer
+
+# The names collide with words: Tom's label is TO, Ned's is NE, and Theo starts with "the".
+SETUP = """
+/encounter start width:16 height:16
+/place name:Aria at:H8 owner:ann
+/place name:Tom at:H11 owner:bob
+/place name:Ned at:E13 owner:bob
+/place name:Theo at:K13 owner:bob
+/place name:Éowyn at:N12 owner:bob
+/place name:Will at:B12 owner:bob
+/place name:West at:N3 side:neutral
+/place name:勇者 at:C14 side:neutral
+/place name:Goblin at:L8 count:2
+/place name:Dire Wolf at:B6
+/place name:Assassin at:P1 hidden:true
+/zone add name:Fog Cloud at:P16 size:5
+"""
+LINES = Path(__file__).with_name("phrasings.txt").read_text("utf-8").splitlines()
+ROWS = [line.rsplit(" => ", 1) for line in LINES if " => " in line and not line.startswith("# ")]
+
+
+class Scratch:
+    """Stands in for the service, so that each phrasing starts from one encounter in memory."""
+
+    def __init__(self, table, state):
+        self.table, self.state = table, state
+
+    async def look(self, channel):
+        return self.state
+
+    async def act(self, call, action, pictures):
+        play = Play(self.state, call.actor, version=1000)
+        reply = action(play)
+        self.state = play.state
+        return reply
+
+    async def keep(self, *arguments):
+        return None
+
+    unit = character = set_unit = keep
+
+    def run(self, who, name, arguments):
+        context = Context(self, self.table.call(who))
+        answer = Answer(self.table.run(dispatch.run(context, name, arguments)))
+        assert dispatch.FAULT not in answer
+        return answer
+
+    @property
+    def aria(self):
+        return next(str(token.at) for token in self.state.tokens.values() if token.name == "Aria")
+
+
+@pytest.fixture(scope="module")
+def start(new_table):
+    table = new_table()
+    table.does("dm", *SETUP.strip().splitlines())
+    return table, table.state
+
+
+def command_of(typed):
+    who, line = ("dm", typed[3:]) if typed.startswith("dm /") else ("ann", typed)
+    if not line.startswith("/"):
+        return who, "move", {"to": line}
+    command, text = find_command(line)
+    return who, command.qualified_name, read_arguments(command, text, USERS.get)
+
+
+@pytest.mark.parametrize(("typed", "expected"), ROWS, ids=[typed for typed, _ in ROWS])
+def test_a_phrasing_is_read_as_it_was_meant(start, typed, expected):
+    scratch, before = Scratch(*start), start[1]
+    who, name, arguments = command_of(typed)
+    outcome, _, detail = expected.partition(" ")
+
+    answer = scratch.run(who, name, arguments)
+
+    offers = {b.label: b.offer for m in answer.messages for row in m.rows for b in row}
+    assert who == "dm" or "Assassin" not in answer.text + str(answer.buttons)
+    if re.fullmatch(r"[A-Z][0-9]+", outcome):
+        assert scratch.aria == outcome, answer
+        return
+    assert (scratch.state != before) == (outcome == "does"), answer
+    assert outcome == "does" or not answer.public, answer
+    if outcome == "previews":
+        scratch.run(who, offers["Confirm"].command, offers["Confirm"].arguments)
+        assert scratch.aria == detail, answer
+    elif outcome == "asks":
+        assert answer.buttons == detail.split(" | "), answer
+        for offer in offers.values() if detail != "Feet | Squares" else ():
+            again = Scratch(*start).run(who, offer.command, offer.arguments)
+            assert not set(again.buttons) & set(answer.buttons), again
+            assert "cannot read" not in again
+    else:
+        assert detail in answer, answer
+        assert outcome != "no" or not answer.buttons, answer
