@@ -45,7 +45,7 @@ def test_a_route_can_be_written_in_several_ways(table, route, end):
 @pytest.mark.parametrize(
     ("route", "cause"),
     [
-        ("4C!", "I cannot read “4C!”"),
+        ("4C!", "I cannot read “4C”"),
         ("1B", "Did you mean B1?"),
         ("Z9", "Z9 is off the map, which runs from A1 to C1"),
         ("7ft e", "not a whole number of squares"),

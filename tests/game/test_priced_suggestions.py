@@ -35,7 +35,7 @@ def field(table):
         ("A1", {}, "A1 · 10 ft · occupied"),
         ("A3", {}, "A3 · no way there"),
         ("B1", {}, "B1 · there already"),
-        ("C1 ?", {}, "C1 ?"),
+        ("C1 zzz", {}, "C1 zzz"),
     ],
 )
 def test_what_is_typed_comes_first_with_its_price(field, typed, filled, label):
