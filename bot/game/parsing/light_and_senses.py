@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from bot.game import limits
 from bot.game.errors import RefusedError, reading_part, within
 from bot.game.matching import match_key, words_of
-from bot.game.parsing.areas import find_direction
 from bot.game.parsing.choices import choose
+from bot.game.parsing.directions import find_direction
 from bot.game.phrases import quoted
 from bot.rules.model.creature import SENSE_NAMES, Senses
 from bot.rules.model.light import Light
