@@ -6,20 +6,22 @@ from bot.game.battlemap.doors import place_of
 from bot.rules.grid.doors import sides_of
 from bot.views import captions
 from bot.views.captions import whereabouts
-from bot.views.out_of_view import out_of_view, out_of_view_caption
+from bot.views.out_of_view import OutOfView, out_of_view_caption
 from bot.views.visible import TERRAIN_NAMES, Visible, door_state
 
 LIMIT = 1024
 _MOST_ROUTES = 4
 
 
-def describe(visible: Visible, labels: Mapping[int, str]) -> str:
+def describe(visible: Visible, labels: Mapping[int, str], distant: OutOfView | None = None) -> str:
     """Return the alt text of a picture. `labels` are the tokens' labels as they were drawn."""
-    sentences = [text[0].upper() + text[1:] + "." for text in _sentences(visible, labels)]
+    sentences = [text[0].upper() + text[1:] + "." for text in _sentences(visible, labels, distant)]
     return captions.as_many_as_fit(sentences, " ", LIMIT)
 
 
-def _sentences(visible: Visible, labels: Mapping[int, str]) -> Iterator[str]:
+def _sentences(
+    visible: Visible, labels: Mapping[int, str], distant: OutOfView | None
+) -> Iterator[str]:
     view, ground = visible.view, visible.known.ground
     part = "" if visible.is_whole else f", showing {visible.crop}"
     yield f"battle map, {ground.width} by {ground.height} squares{part}"
@@ -34,8 +36,10 @@ def _sentences(visible: Visible, labels: Mapping[int, str]) -> Iterator[str]:
     for token in captions.tokens_by_interest(visible):
         notes = ", ".join([labels[token.id], token.side, *captions.token_notes(visible, token)])
         yield f"{token.name} ({notes}) at {token.at}"
-    if distant := out_of_view(visible):
+    if distant:
         yield out_of_view_caption(distant)
+    if visible.tokens_elsewhere > len(distant.tokens if distant else ()):
+        yield f"tokens out of view in all: {visible.tokens_elsewhere}"
     zones = [area for area in visible.areas if not (area.caught or area.planned)]
     yield from (captions.area_caption(area, visible.crop) for area in zones)
     for kind in visible.terrain:

@@ -1,8 +1,8 @@
 """The living tokens that a crop leaves out, with the direction and distance of each."""
 
-import heapq
 import math
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from bot.game.state.encounter import Token
@@ -11,7 +11,7 @@ from bot.rules.grid.square import Feet, Square, format_feet
 from bot.views.captions import tokens_by_interest
 from bot.views.visible import Visible
 
-_MOST_LISTED = 8
+_MOST_LISTED, _MOST_BESIDE_A_ROUTE = 8, 3
 _COMPASS = (
     "east",
     "south-east",
@@ -50,16 +50,19 @@ def out_of_view(visible: Visible) -> OutOfView | None:
     else:
         eye = known.scene.body(origin)
     shown = {token.id for token, _ in visible.tokens}
+    others = [t for t in known.tokens.values() if t.id not in shown and not t.has("dead")]
+    others.sort(key=lambda token: (token.at.x - eye.x) ** 2 + (token.at.y - eye.y) ** 2)
     route_ends = {route.path[-1].square for route in view.routes if route.path}
-
-    def priority(token: Token) -> tuple[bool, bool, int]:
-        is_acting = token.id in known.up[:1] or token.at in route_ends
-        is_enemy = isinstance(origin, Token) and token.is_enemy(origin)
-        return not is_acting, not is_enemy, max(abs(token.at.x - eye.x), abs(token.at.y - eye.y))
-
-    others = (t for t in known.tokens.values() if t.id not in shown and not t.has("dead"))
+    acting = (t for t in others if t.at in route_ends or t.id in known.up[:1])
+    enemies = filter(origin.is_enemy, others) if isinstance(origin, Token) else ()
+    most = _MOST_BESIDE_A_ROUTE if view.routes and not view.overview else _MOST_LISTED
+    listed: dict[int, Token] = {}
+    for token in chain(acting, enemies, others):
+        listed[token.id] = token
+        if len(listed) == most:
+            break
     distant = []
-    for token in heapq.nsmallest(_MOST_LISTED, others, key=priority):
+    for token in listed.values():
         body = known.scene.body(token)
         shift = (body.width - eye.width) / 2
         angle = math.atan2(body.y - eye.y + shift, body.x - eye.x + shift)

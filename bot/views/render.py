@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bot.game.state.encounter import Token
 from bot.game.visibility.drawn_labels import labels_as_drawn
 from bot.views.alt_text import describe
 from bot.views.captions import condition_name
 from bot.views.framing import picture_crop
 from bot.views.map_view import MapView
+from bot.views.out_of_view import out_of_view
 from bot.views.picture import compose
 from bot.views.picture.lettering import drawable
 from bot.views.picture.stored import MissingPictureError
@@ -34,12 +36,17 @@ def draw_picture(view: MapView, pictures: Mapping[str, bytes]) -> Picture:
     """
     visible = Visible(view, picture_crop(view))
     labels = labels_as_drawn(view.known.tokens.values())
-    data, extension = compose.draw(visible, labels, pictures)
-    return Picture(data, f"map.{extension}", describe(visible, labels), _key(visible, labels))
+    distant = out_of_view(visible)
+    data, extension = compose.draw(visible, labels, distant, pictures)
+    tokens = [token for token, _ in visible.tokens]
+    tokens += [each.token for each in distant.tokens] if distant else []
+    alt, key = describe(visible, labels, distant), _small_print(visible, tokens, labels)
+    return Picture(data, f"map.{extension}", alt, key)
 
 
-def _key(visible: Visible, labels: Mapping[int, str]) -> str:
-    drawn = [(labels[t.id], t.name) for t, _ in visible.tokens if not labels[t.id][0].isalpha()]
+def _small_print(visible: Visible, tokens: list[Token], labels: Mapping[int, str]) -> str:
+    """Say which token, zone or marker each stands for that is drawn as a number or a `?`."""
+    drawn = [(labels[t.id], t.name) for t in tokens if not labels[t.id][0].isalpha()]
     drawn += [(drawn_name(area), area.name) for area in visible.areas if not drawable(area.name)]
     drawn += [
         (f"? on {labels[token.id]}", condition_name(held))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bot.views.crop import whole_map
-from bot.views.out_of_view import out_of_view
+from bot.views.out_of_view import OutOfView
 from bot.views.picture import arrows, axes, costs, ground, legend, routes, stored, walls, zones
 from bot.views.picture.badges import badges_of
 from bot.views.picture.canvas import Canvas
@@ -22,12 +22,15 @@ _MOST_BYTES, _MOST_BYTES_TO_ZOOM = 59_000, 950_000
 
 
 def draw(
-    visible: Visible, labels: Mapping[int, str], pictures: Mapping[str, bytes]
+    visible: Visible,
+    labels: Mapping[int, str],
+    distant: OutOfView | None,
+    pictures: Mapping[str, bytes],
 ) -> tuple[bytes, str]:
     """Return the picture's file, and its extension."""
     chunks, portraits = _artwork(visible, pictures), _portraits(visible, pictures)
     view, zoom = visible.view, zoom_for(visible, has_art=bool(chunks or portraits))
-    styles, distant = side_styles(visible.known), out_of_view(visible)
+    styles = side_styles(visible.known)
     seats, areas = seat_tokens(visible.tokens, visible.crop), zones.styled_areas(visible)
     badges = {seat.token.id: badges_of(visible, seat, zoom.is_close) for seat in seats}
     key = legend.legend_items(visible, zoom, labels, styles, badges, distant)

@@ -48,9 +48,9 @@ def legend_items(
     if distant:
         origin, ground = distant.origin, visible.known.ground
         start = origin if isinstance(origin, Square) else labels[origin.id]
-        is_complete = len(distant.tokens) == visible.tokens_elsewhere
-        part = f"Part of {ground.width}×{ground.height}" if is_complete else crop_caption(visible)
-        yield None, f"{part}; distances from {start}"
+        yield None, f"Part of {ground.width}×{ground.height}; distances from {start}"
+        if more := visible.tokens_elsewhere - len(distant.tokens):
+            yield None, f"{more} more out of view"
     elif caption := crop_caption(visible):
         yield None, caption
     if any(each.in_legend for each in badges.values()):
