@@ -59,7 +59,8 @@ def stat_line(token: Token, *, with_senses: bool = False) -> str:
 
 def sourced_stat_line(token: Token, *, with_senses: bool = False) -> str:
     stats = stat_line(token, with_senses=with_senses)
-    return f"SRD {token.monster}: {stats}" if token.monster else stats
+    source = "SRD" if token.own_actions is None else "Homebrew"
+    return f"{source} {token.monster}: {stats}" if token.monster else stats
 
 
 def left_line(scene: Scene, token: Creature, mode: Mode | None = None) -> str:

@@ -33,6 +33,7 @@ from bot.maps.document import damaged
 from bot.maps.imported import check_walls
 from bot.rules.grid.ground import Door, Ground, Terrain
 from bot.rules.grid.square import DIRECTIONS, Position
+from bot.rules.model.area_action import AreaAction
 from bot.rules.model.creature import Condition, TurnState
 from bot.rules.model.light import Light
 from bot.rules.model.mark import Mark
@@ -172,6 +173,7 @@ def _token(token: Token, encounter: Encounter) -> Token:
         ("count of reactions", [token.reactions_spent], 0, 1000),
         ("last round", [token.acted_in], 0, _MOST_ROUNDS),
         ("owner", [token.owner or 1], 1, _LARGEST),
+        ("number of actions", [len(token.own_actions or ())], 0, limits.OWN_ACTIONS),
         ("number of reaches", [len(token.reaches)], 0, 25),
         ("number of traits", [len(token.traits), len(token.immunities)], 0, 200),
     ):
@@ -198,8 +200,18 @@ def _token(token: Token, encounter: Encounter) -> Token:
         alongside=token.alongside if token.alongside in encounter.tokens else None,
         light=_light(token.light),
         own_form=_own_form(token, encounter),
+        own_actions=token.own_actions and tuple(map(_own_action, token.own_actions)),
         trail=token.trail if _leads_to(token.trail, token, encounter) else None,
     )
+
+
+def _own_action(action: AreaAction) -> AreaAction:
+    name = check_name(action.name)
+    for feet in (action.size, action.breadth, action.tall or 1):
+        _within(f"the size of {name}", feet, 1, limits.FEET)
+    for number in (action.range, action.push, action.dc or 0):
+        _within(f"the range, push or DC of {name}", number, 0, limits.FEET)
+    return replace(action, name=name)
 
 
 def _own_form(token: Token, encounter: Encounter) -> Form | None:

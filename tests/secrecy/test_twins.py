@@ -49,6 +49,8 @@ def other_calls(twins):
             {"cure": to_builtins(Retry("Dash", aria, jump, aria, at, turn))},
         )
         yield who, "start-scene", {"digest": "expired", "index": 0, "rules": None, "fog": None}
+        yield who, "Read stat block", {"text": "Ghoul\nLarge Undead, Evil\nSpeed 20 ft."}
+        yield who, "stat-block-pasted", {"text": "Lurker\nTiny Ooze, Evil\nSpeed 5 ft."}
         yield who, "whole-map", {}
         yield who, "log-page", {"token": None}
         yield who, "rulings-page", {}

@@ -92,10 +92,16 @@ def _slash_command(name: str) -> SlashCommand:
 
 def _message_command(name: str) -> app_commands.ContextMenu:
     async def callback(interaction: discord.Interaction, message: discord.Message) -> None:
-        text = message.content or "\n".join(e.description or "" for e in message.embeds)
+        text = "\n".join(filter(None, [message.content, *map(embed_text, message.embeds)]))
         await cast(Host, interaction.client).answer(interaction, name, {"text": text})
 
     return app_commands.ContextMenu(name=name, callback=callback)
+
+
+def embed_text(embed: discord.Embed) -> str:
+    """All the text of an embed, in reading order."""
+    fields = (part for field in embed.fields for part in (field.name, field.value))
+    return "\n".join(filter(None, [embed.title, embed.description, *fields]))
 
 
 def _discord_signature(function: Handler) -> inspect.Signature:

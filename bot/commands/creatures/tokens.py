@@ -8,6 +8,7 @@ from bot.commands.core.context import Context
 from bot.commands.core.paging import paged
 from bot.commands.core.registry import Upload, UserId, command, group, press
 from bot.commands.core.uploads import token_art
+from bot.commands.creatures.stat_blocks import is_stat_block, saved_creature
 from bot.game.dm import seats
 from bot.game.parsing.default_token import any_tokens, own_tokens
 from bot.game.parsing.stats import Stats
@@ -92,7 +93,10 @@ async def place(
         senses=senses,
         species=species,
     )
-    saved = None if monster else await ctx.service.character(ctx.user, name.strip())
+    saved = await saved_creature(ctx, monster or name)
+    if saved and is_stat_block(saved):
+        stats = replace(stats, monster=saved.name, stat_block=saved)
+        name = name if monster or name.strip()[-1:].isdigit() else saved.name
     wanted = Placing(
         name=name,
         at=at,
@@ -101,7 +105,7 @@ async def place(
         count=count,
         hidden=hidden,
         force=force,
-        character=saved,
+        character=saved if stats.monster is None else None,
     )
 
     def answer(play: Play, tokens: list[Token]) -> Reply:
@@ -205,6 +209,8 @@ async def edit(
         senses=senses,
         species=species,
     )
+    if monster and (saved := await saved_creature(ctx, monster)) and is_stat_block(saved):
+        stats = replace(stats, stat_block=saved)
     changes, pictures = TokenChanges(), {}
     if rename is not None:
         changes["name"] = rename

@@ -15,6 +15,7 @@ from bot.game.parsing.light_and_senses import read_light, read_senses, read_spec
 from bot.game.parsing.sides import read_side
 from bot.game.phrases import quoted
 from bot.game.state.changes import TokenChanges
+from bot.game.state.encounter import Form, Token
 from bot.rules.grid.square import SQUARE_FEET
 from bot.rules.model.creature import Creature, Mode, Senses, Speeds
 from bot.rules.model.size import Size
@@ -49,6 +50,7 @@ class Stats:
     light: str | None = None
     senses: str | None = None
     species: str | None = None
+    stat_block: Token | None = None  # from the user's library, if `monster` names one there
 
     @property
     def gives_senses(self) -> bool:
@@ -62,7 +64,9 @@ class Stats:
     def fields(self, edition: Edition, sides: Collection[str] = ()) -> TokenChanges:
         """The monster's facts and the species', overridden by whatever else was typed."""
         fields: TokenChanges = {}
-        if self.monster is not None and not self.is_no_monster:
+        if self.stat_block:
+            fields |= _facts_of_stat_block(self.stat_block)
+        elif self.monster is not None and not self.is_no_monster:
             fields |= facts_of(read_monster(self.monster, edition))
         species = None if self.species is None else read_species(self.species, edition)
         if species:
@@ -108,6 +112,12 @@ class Stats:
         return fields
 
 
+def _facts_of_stat_block(saved: Token) -> TokenChanges:
+    facts = {field: getattr(saved, field) for field in Form.__struct_fields__}
+    nature = {"light": saved.light, "conditions": saved.conditions, "art": saved.art}
+    return cast(TokenChanges, facts | {field: value for field, value in nature.items() if value})
+
+
 def _facts_of_species(species: Species) -> TokenChanges:
     return TokenChanges(
         size=species.size,
@@ -136,7 +146,7 @@ def monster_called(name: str, edition: Edition) -> Monster | None:
 
 
 def facts_of(monster: Monster) -> TokenChanges:
-    return cast(TokenChanges, monster.facts | {"monster": monster.name})
+    return cast(TokenChanges, monster.facts | {"monster": monster.name, "own_actions": None})
 
 
 def read_speeds(text: str) -> Speeds:

@@ -63,7 +63,10 @@ PERMISSIONS: dict[str, Permission] = {
     "whole-map": _ANYONE,
     # One's own saved things
     "character forget": _ANYONE,
+    "character import": _ANYONE,
     "character save": _ANYONE,
+    "Read stat block": _ANYONE,
+    "stat-block-pasted": _ANYONE,
     "choose-unit": _ANYONE,
     "encounter forget": _ANYONE,
     # These depend on the channel's history, and have their rules in `history.py`.

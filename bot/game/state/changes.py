@@ -9,6 +9,7 @@ from typing import TypedDict
 from bot.game.state.encounter import Fog, Form, Header, Health, Memory, Settings, Trail, Turns
 from bot.rules.grid.ground import Ground
 from bot.rules.grid.square import Direction, Feet, Square
+from bot.rules.model.area_action import AreaAction
 from bot.rules.model.creature import Condition, Senses, Speeds, TurnState
 from bot.rules.model.light import Light
 from bot.rules.model.size import Size
@@ -52,6 +53,7 @@ class TokenChanges(TypedDict, total=False):
     numbered: bool
     provisional: bool
     monster: str
+    own_actions: tuple[AreaAction, ...] | None
     art: str | None
     initiative: float | None
     tie_rank: int

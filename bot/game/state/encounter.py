@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from bot.rules.grid.ground import Door, Ground
 from bot.rules.grid.square import Feet, Position, Square
+from bot.rules.model.area_action import AreaAction
 from bot.rules.model.creature import Condition, Creature, Senses, Speeds, TurnState
 from bot.rules.model.mark import Mark
 from bot.rules.model.size import Size
@@ -89,6 +90,7 @@ class Form(Struct, frozen=True, kw_only=True, omit_defaults=True):
     traits: tuple[str, ...] = ()
     immunities: tuple[str, ...] = ()
     monster: str = ""
+    own_actions: tuple[AreaAction, ...] | None = None  # None unless a user gave its stat block
 
 
 class Token(Creature, frozen=True, kw_only=True, omit_defaults=True):
@@ -101,6 +103,7 @@ class Token(Creature, frozen=True, kw_only=True, omit_defaults=True):
     numbered: bool = False  # one of a group, whose number it takes when it is introduced
     provisional: bool = False  # introduced only to the DMs of an import that is not shown yet
     monster: str = ""
+    own_actions: tuple[AreaAction, ...] | None = None  # None unless a user gave its stat block
     art: str | None = None  # the digest of a stored picture
     initiative: float | None = None
     tie_rank: int = 0  # the lower goes first among equal scores, and then whoever was placed first

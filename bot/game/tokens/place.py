@@ -155,6 +155,7 @@ def lasting_facts(saved: Token) -> TokenChanges:
         traits=saved.traits,
         immunities=saved.immunities,
         monster=saved.monster,
+        own_actions=saved.own_actions,
         own_form=saved.own_form,
         art=saved.art,
     )
