@@ -31,7 +31,9 @@ _LOOKS: dict[str, Look] = {"cold": "ice", **{look: look for look in get_args(Loo
 def area_action(feature: Feature) -> AreaAction | None:
     """Return the feature's area, if it has one that forces a save or deals damage."""
     text = feature.text.lower()
-    found = [(match, shape) for shape, pattern in _SHAPES.items() if (match := re.search(pattern, text))]
+    found = [
+        (match, shape) for shape, pattern in _SHAPES.items() if (match := re.search(pattern, text))
+    ]
     save, damage = _SAVE.search(text), re.search(r"\) (\w+) damage", text)
     if not found or not (save or damage) or "melee" in text[:30]:
         return None
