@@ -78,8 +78,8 @@ AS_JSON = {
             "name": "Sleet Breath {@recharge 5}",
             "entries": [
                 (
-                    "{@actSave dex} {@dc 14}, each creature in a 30-foot {@variantrule Cone [Area of "
-                    "Effect]|XPHB|Cone}. {@actSaveFail} 21 ({@damage 6d6}) Cold damage."
+                    "{@actSave dex} {@dc 14}, each creature in a 30-foot {@variantrule "
+                    "Cone [Area of Effect]|XPHB|Cone}. {@actSaveFail} 21 ({@damage 6d6}) Cold damage."
                 )
             ],
         },

@@ -11,7 +11,7 @@ Ability = Literal["Strength", "Dexterity", "Constitution", "Intelligence", "Wisd
 
 
 class AreaAction(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Lengths are in feet. With a `range` it is aimed at a point; without, it starts at its user."""
+    """Lengths are in feet. It starts at its user, or with a `range` is aimed at a point."""
 
     name: str
     shape: Shape
