@@ -125,9 +125,9 @@ class Fivefoot(discord.AutoShardedClient):
         if interaction.guild_id:  # commands and autocompletes come here too
             self.limiter.start(self._presence.heard_from(interaction.guild_id))
         if interaction.type is discord.InteractionType.component:
-            control = components.pressed(interaction)
+            message, places = components.pressed(interaction)
             self._handler.handle(
-                interaction, lambda call: dispatch.run_offer(self.service, call, *control)
+                interaction, lambda call: dispatch.run_offer(self.service, call, message, *places)
             )
         elif interaction.type is discord.InteractionType.modal_submit:
             await self.answer(interaction, *components.submitted(interaction))

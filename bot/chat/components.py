@@ -88,12 +88,12 @@ def submitted(interaction: discord.Interaction) -> tuple[str, dict[str, Any]]:
     return command, {argument: data["components"][0]["component"]["value"]}
 
 
-def pressed(interaction: discord.Interaction) -> tuple[str, int]:
-    """Returns the id of the pressed message, and the index of its offer, or -1 if it has none."""
+def pressed(interaction: discord.Interaction) -> tuple[str, list[int]]:
+    """Returns the id of the pressed message, and the index of each chosen offer (-1 for none)."""
     data = cast(dict[str, Any], interaction.data)
     message_id, _, place = data["custom_id"].rpartition(":")
-    place = next(iter(data.get("values", ())), place)
-    return message_id, int(place) if place.isdecimal() else -1
+    places = data.get("values") or [place]
+    return message_id, [int(each) if each.isdecimal() else -1 for each in places]
 
 
 def has_controls_of(posted: discord.Message, message: Message) -> bool:
@@ -140,6 +140,7 @@ def _view(message: Message) -> ui.View | None:
                 custom_id=f"{message.id}:menu",
                 placeholder=menu.prompt[:_CHOICE_LIMIT],
                 options=options,
+                max_values=len(options) if menu.several else 1,
                 row=len(rows),
             )
         )

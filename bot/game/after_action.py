@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from bot.game import limits
+from bot.game.concentration import end_broken_concentration
 from bot.game.effects.conditions import end_conditions
 from bot.game.effects.falling import land
 from bot.game.effects.labels import introduce
@@ -32,6 +33,7 @@ def apply_consequences(play: Play, d20: Callable[[], int]) -> None:
         return
     _check_viewers(play)
     introduce(play)
+    end_broken_concentration(play)
     update_sizes(play)
     _end_grapples_and_fall(play)
     _make_room(play)

@@ -20,6 +20,7 @@ from bot.game.phrases import quoted
 from bot.game.state.encounter import (
     Artwork,
     Attack,
+    CastOrder,
     Encounter,
     Form,
     Memory,
@@ -39,7 +40,7 @@ from bot.rules.model.light import Light
 from bot.rules.model.mark import Mark
 from bot.rules.model.size import Size
 from bot.rules.model.zone import Zone
-from bot.rules.srd.conditions import AS_CONDITION, AS_TRAIT, DEADLY_EXHAUSTION
+from bot.rules.srd.conditions import AS_CONDITION, AS_TRAIT, DEADLY_EXHAUSTION, PASSING
 
 KIND = "export"
 _LARGEST = 1 << 62  # room for a Discord id, and for the next id after any
@@ -251,7 +252,9 @@ def _conditions(
         _within(f"the rounds of {condition.name}", condition.rounds, 0, _MOST_ROUNDS)
     return tuple(
         condition
-        if condition.source in encounter.tokens and condition.source != token.id
+        # Only a spell can come from the token that it is on.
+        if condition.source in encounter.tokens
+        and (condition.source != token.id or condition.name in PASSING)
         else replace(condition, source=None)
         for condition in held
     )
@@ -355,15 +358,16 @@ def _past_turn(turn: PastTurn, encounter: Encounter) -> PastTurn:
 
 
 def _is_pending(ruling: Ruling, encounter: Encounter) -> bool:
-    order = ruling.order
-    numbers = (order.height or 0, order.allowance or 0, order.stop_after or 0)
+    order, cast = ruling.order, ruling.cast or CastOrder(spell="")
+    numbers = (order.height or 0, order.allowance or 0, order.stop_after or 0, cast.height or 0)
+    texts = (order.say, ruling.summary, cast.spell, cast.say)
     return (
         ruling.token in encounter.tokens
         and len(ruling.path) > 0
         and all(_is_place(place, encounter.ground) for place in ruling.path)
         and all(abs(number) <= _HIGHEST for number in numbers)
         and len(order.to) <= limits.ROUTE_TEXT
-        and all("<@" not in text and "\n" not in text for text in (order.say, ruling.summary))
+        and all("<@" not in text and "\n" not in text for text in texts)
     )
 
 

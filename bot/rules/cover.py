@@ -29,7 +29,7 @@ class Cover(IntEnum):
     TOTAL = 3
 
 
-_COVER_BY_LINES = np.array([Cover.NONE, Cover.HALF, Cover.HALF, Cover.THREE_QUARTERS, Cover.TOTAL])
+COVER_BY_LINES = np.array([Cover.NONE, Cover.HALF, Cover.HALF, Cover.THREE_QUARTERS, Cover.TOTAL])
 
 
 def cover(scene: Scene, viewer: Creature, target: Body) -> Cover:
@@ -47,7 +47,7 @@ def cover(scene: Scene, viewer: Creature, target: Body) -> Cover:
     lines = np.empty((*shape, 4))
     lines[..., :2], lines[..., 2:] = eyes[:, None, None], corners_of(squares, walls)
     flat = lines.reshape(-1, 4)
-    by_walls = _COVER_BY_LINES[cut(flat, walls).reshape(shape).sum(axis=2)]
+    by_walls = COVER_BY_LINES[cut(flat, walls).reshape(shape).sum(axis=2)]
     path = _middle_line(eye, target)
 
     def stands_in_the_way(body: Body) -> bool:

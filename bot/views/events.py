@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.game.describe import altitude, users
 from bot.game.phrases import listed, with_verb
 from bot.game.state.events import (
+    Cast,
     Displaced,
     Event,
     Item,
@@ -18,6 +19,7 @@ from bot.game.state.events import (
     Waiting,
 )
 from bot.rules.grid.square import Feet, format_feet
+from bot.views.casts import cast_lines
 from bot.views.map_view import RouteKind, RouteMark
 from bot.views.markdown import bold, escape
 
@@ -44,6 +46,8 @@ def event_lines(event: Event, *, brief: bool = False) -> list[str]:
     match event:
         case Note():
             return [escape(event.text)]
+        case Cast():
+            return cast_lines(event)
         case Said():
             return [f"> {bold(event.name)}: {escape(event.text)}"]
         case Moved():

@@ -30,6 +30,7 @@ class Choice:
 class Menu:
     prompt: str
     choices: Sequence[Choice]  # 25 at most
+    several: bool = False  # more than one may be chosen: see `Offer.joined`
 
 
 @dataclass(frozen=True)

@@ -42,9 +42,11 @@ async def run(ctx: Context, name: str, arguments: dict[str, Any]) -> Reply:
     return reply
 
 
-async def run_offer(service: Service, call: Call, message_id: str, index: int) -> Reply:
+async def run_offer(service: Service, call: Call, message_id: str, index: int, *more: int) -> Reply:
     try:
         offer = await service.offer(call.channel, message_id, index)
+        for other in more:  # the further choices of a menu that takes several
+            offer = offer.joined(await service.offer(call.channel, message_id, other))
         if offer.user not in (None, call.actor.id):
             raise RefusedError(f"That button is for <@{offer.user}> to press.")
     except Exception as error:

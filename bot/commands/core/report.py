@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot.commands.core.cast_controls import failed_save_menu
 from bot.commands.core.turn_controls import destination_menu, end_turn_button, turn_buttons
 from bot.game.play import Play
 from bot.game.state.encounter import Token
-from bot.game.state.events import Displaced, Event, Moved, Provoked, TurnBegan
+from bot.game.state.events import Cast, Displaced, Event, Moved, Provoked, TurnBegan
 from bot.game.state.offer import Offer
 from bot.game.turns.order import is_its_turn
 from bot.game.visibility.known import Known
+from bot.views.casts import area_marks, closing_lines, target_files
 from bot.views.events import event_lines, pinged_by, route_marks, shows_map
 from bot.views.map_view import MapView
 from bot.views.markdown import escape, pages
-from bot.views.reply import Button, Menu, Message, Reply
+from bot.views.reply import Button, File, Menu, Message, Reply
 
 Rows = Sequence[Sequence[Button]]
 ROWS = BUTTONS_IN_A_ROW = 5
@@ -40,6 +42,7 @@ def messages(
     view: MapView | None = None,
     pings: Sequence[int] = (),
     menu: Menu | None = None,
+    files: Sequence[File] = (),
 ) -> list[Message]:
     """Lay out as many messages as the text and buttons need. The map goes with the last text.
 
@@ -57,7 +60,15 @@ def messages(
     more = [rows[start : start + ROWS] for start in range(ROWS, len(rows), ROWS)]
     return [
         *(Message(text, private, called(text)) for text in earlier),
-        Message(last, private, called(last), view, rows[:ROWS], menu if len(rows) < ROWS else None),
+        Message(
+            last,
+            private,
+            called(last),
+            view,
+            rows[:ROWS],
+            menu if len(rows) < ROWS else None,
+            files,
+        ),
         *(Message("More to answer:", private, rows=each) for each in more),
     ]
 
@@ -86,7 +97,14 @@ def report(play: Play, change: int, rows: Rows = (), *, whole_map: bool = False)
             buttons = [*rows, *buttons]
         has_new_turn = any(isinstance(event, TurnBegan) for event in events)
         menu = destination_menu(play.views.players) if has_new_turn and play.is_open else None
-        told += messages(lines, private=secret, rows=buttons, view=view, pings=pings, menu=menu)
+        files: list[File] = []
+        for cast in (event for event in events if isinstance(event, Cast)):
+            lines += closing_lines(cast)
+            files += target_files(cast)
+            menu = failed_save_menu(cast) or menu
+        told += messages(
+            lines, private=secret, rows=buttons, view=view, pings=pings, menu=menu, files=files
+        )
     if told:
         return Reply(told)
     return private("Done, out of the party's sight." if play.events else "Nothing has changed.")
@@ -98,19 +116,28 @@ def _map_of(known: Known, events: Sequence[Event], whole: bool) -> MapView:
     focus += [square for event in events for square in event.squares]
     overview = any(isinstance(event, TurnBegan) for event in events)
     routes = route_marks(events)
-    return MapView(known, known.settings.style, focus, routes, whole=whole, overview=overview)
+    return MapView(
+        known,
+        known.settings.style,
+        focus,
+        routes,
+        whole=whole,
+        overview=overview,
+        areas=area_marks(known, events),
+    )
 
 
 def _buttons(play: Play, events: Sequence[Event], change: int) -> list[list[Button]]:
     moves = [event for event in events if isinstance(event, Moved)]
     turns = [event for event in events if isinstance(event, TurnBegan)]
     attacks = [event for event in events if isinstance(event, Provoked)]
+    casts = [event for event in events if isinstance(event, Cast)]
     main = []
     if turns:
         main += turn_buttons([play.token(key) for key in turns[-1].tokens])
-    elif play.encounter.turns.mode != "explore" and (movers := _still_in_turn(play, moves)):
+    elif play.encounter.turns.mode != "explore" and (movers := _still_in_turn(play, events)):
         main.append(end_turn_button(movers))
-    if moves:
+    if moves or casts:
         main.append(Button("Undo", Offer("undo-change", {"change": change})))
     rows = [main]
     for attack in attacks[:_MOST_ATTACKS_WITH_BUTTONS]:
@@ -122,10 +149,13 @@ def _buttons(play: Play, events: Sequence[Event], change: int) -> list[list[Butt
     return rows
 
 
-def _still_in_turn(play: Play, moves: Sequence[Moved]) -> list[Token]:
-    """List the tokens that moved by their own choice and have not ended their turn."""
+def _still_in_turn(play: Play, events: Sequence[Event]) -> list[Token]:
+    """List the tokens that cast or moved by their own choice and have not ended their turn."""
     earlier = play.before.tokens if play.before else {}
-    movers = [play.token(m.tokens[0]) for m in moves if m.how.is_voluntary]
+    acts = (
+        e for e in events if isinstance(e, Cast) or (isinstance(e, Moved) and e.how.is_voluntary)
+    )
+    movers = map(play.token, dict.fromkeys(event.tokens[0] for event in acts))
     return [
         token
         for token in movers

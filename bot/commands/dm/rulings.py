@@ -10,12 +10,15 @@ from bot.commands.core.paging import one_page, page_buttons
 from bot.commands.core.registry import command, press
 from bot.commands.core.report import private
 from bot.commands.movement.replies import answered, pressed_token
+from bot.commands.spells.replies import cast_map
+from bot.game.casting.plan import CastPlan, CastQuote
 from bot.game.describe import users
-from bot.game.dm import rulings
-from bot.game.dm.rulings import NewObstacleError, ask
+from bot.game.dm import cast_rulings, rulings
+from bot.game.dm.requests import NewObstacleError
+from bot.game.dm.rulings import ask
 from bot.game.move.plan import Plan, Quote
 from bot.game.play import Play
-from bot.game.state.encounter import Order, Ruling, Token
+from bot.game.state.encounter import CastOrder, Order, Ruling, Token
 from bot.game.state.offer import Offer
 from bot.views.markdown import escape, pages
 from bot.views.plans import plan_lines, plan_map
@@ -49,12 +52,27 @@ async def ask_the_dm(ctx: Context, token: int, order: object, terms: object) -> 
     return await answered(ctx.act(action, answer))
 
 
+@press("ask-to-cast")
+async def ask_to_cast(ctx: Context, token: int, order: object, terms: object) -> Reply:
+    def action(play: Play) -> tuple[Ruling, CastPlan]:
+        asked, promised = msgspec.convert(order, CastOrder), msgspec.convert(terms, CastQuote)
+        return cast_rulings.ask_to_cast(play, pressed_token(play, token), asked, promised)
+
+    def answer(play: Play, result: tuple[Ruling, CastPlan]) -> Reply:
+        ruling, plan = result
+        request = ctx.report(play, [_verdicts(ruling)]).messages[0]
+        return Reply([dataclasses.replace(request, map=cast_map([plan]))])
+
+    return await ctx.act(action, answer)
+
+
 @press("allow")
 async def allow(ctx: Context, ruling: int, anyway: bool = False) -> Reply:
     try:
         return await ctx.act(lambda play: rulings.allow(play, ruling, anyway=anyway))
     except NewObstacleError as change:
-        again = Button("Move anyway", Offer("allow", {"ruling": ruling, "anyway": True}), "danger")
+        label = "Cast anyway" if change.is_cast else "Move anyway"
+        again = Button(label, Offer("allow", {"ruling": ruling, "anyway": True}), "danger")
         return private(str(change), [[again, Button("Deny", Offer("deny", {"ruling": ruling}))]])
 
 

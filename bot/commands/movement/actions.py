@@ -10,12 +10,12 @@ from bot.commands.core.registry import command, press
 from bot.commands.core.report import private
 from bot.commands.movement.replies import answered, pressed_token
 from bot.game.actions.grapple import end_grapple, start_grapple
-from bot.game.actions.push import push_token
+from bot.game.actions.push import push_tokens
 from bot.game.actions.retry import Action, Retry, RetryableError, attempt, take_retry
 from bot.game.move import basic_actions
 from bot.game.move.basic_actions import mark_reaction
 from bot.game.parsing.default_token import own_token, usual_token
-from bot.game.parsing.tokens import find_token
+from bot.game.parsing.tokens import find_token, find_tokens
 from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.game.state.offer import Offer
@@ -104,8 +104,8 @@ async def teleport(ctx: Context, to: str, token: str | None = None) -> Reply:
 
 @command(
     "push",
-    complete=dict.fromkeys(("token", "away", "toward"), completion.tokens)
-    | {"direction": completion.directions},
+    complete=dict.fromkeys(("away", "toward"), completion.tokens)
+    | {"token": completion.several_tokens, "direction": completion.directions},
 )
 async def push(
     ctx: Context,
@@ -115,18 +115,18 @@ async def push(
     toward: str | None = None,
     direction: str | None = None,
 ) -> Reply:
-    """Push or pull a token in a straight line.
+    """Push or pull tokens in a straight line.
 
     Args:
-        token: Who is moved
+        token: Who is moved. Several go farthest first: GO1, GO2
         distance: How many feet
         away: The token or square that it is pushed from
         toward: The token or square that it is pulled to
         direction: Or a compass direction: n, ne, e, se, s, sw, w, nw
     """
     return await ctx.act(
-        lambda play: push_token(
-            play, find_token(play.view, token), distance, away, toward, direction
+        lambda play: push_tokens(
+            play, find_tokens(play.view, token), distance, away, toward, direction
         )
     )
 

@@ -1,5 +1,8 @@
 """Pushes and pulls."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from bot.game import limits
@@ -13,30 +16,76 @@ from bot.game.permissions.tokens import is_own, may_run
 from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.game.state.events import Moved, MoveKind
-from bot.rules.grid.distance import Body, level_range
+from bot.rules.grid.distance import Body, level_range, range_between
 from bot.rules.grid.square import SQUARE_FEET, Direction, Square, format_feet
 from bot.rules.movement.falling import can_stay_flying, drop, hovers
 from bot.rules.movement.push import heading, shove
+
+_MOST_REFUSALS = 5
+
+
+class Push(NamedTuple):
+    """One token's part in a push. The token with the highest `lead` goes first."""
+
+    token: Token
+    way: Direction
+    lead: float
+    puller: Body | None = None
 
 
 def push_token(
     play: Play, token: Token, feet: int, away: str | None, toward: str | None, direction: str | None
 ) -> None:
+    push_tokens(play, [token], feet, away, toward, direction)
+
+
+def push_tokens(
+    play: Play,
+    tokens: Sequence[Token],
+    feet: int,
+    away: str | None,
+    toward: str | None,
+    direction: str | None,
+) -> None:
+    """Push or pull each token, in the one way that is given."""
     within(feet, SQUARE_FEET, limits.FEET, "A push", " ft")
-    mover = replace(play.token(token), mount=None)  # a rider is pushed off its mount
+    push_in_order(play, [_aim(play, token, away, toward, direction) for token in tokens], feet)
+
+
+def push_in_order(play: Play, pushes: Sequence[Push], feet: int) -> None:
+    """Move the tokens in front first, so that none is stopped by one that is about to go.
+
+    A token that cannot move is reported. If none can, the push is refused.
+    """
+    if len(pushes) > limits.TOKENS_AT_ONCE:
+        raise RefusedError(f"A push takes {limits.TOKENS_AT_ONCE} tokens at most. Name fewer.")
+    stuck = []
+    # A rider goes before its mount, or it would be carried along and then pushed as well.
+    for push in sorted(pushes, key=lambda each: (-each.lead, each.token.mount is None)):
+        refusal = _push_one(play, play.token(push.token), push.way, feet, push.puller)
+        if refusal:
+            stuck.append((refusal, push.token))
+    if len(stuck) == len(pushes):
+        raise RefusedError(" ".join(refusal for refusal, _ in stuck[:_MOST_REFUSALS]))
+    for _, token in stuck:
+        play.tell(f"{token.name} cannot be moved that way.", token)
+
+
+def _push_one(play: Play, token: Token, way: Direction, feet: int, puller: Body | None) -> str:
+    """Push the token, or else return why it cannot move."""
+    mover = replace(token, mount=None)  # a rider is pushed off its mount
     scene, known = play.scene_for(mover), play.known_scene(mover)
-    way, puller = _aim(play, token, away, toward, direction)
     pushed = shove(known, mover, way, feet, puller)
     if len(pushed.path) == 1:
         cause = f"{pushed.stopped_by} is in the way" if pushed.stopped_by else "it is there already"
-        raise RefusedError(f"{token.name} cannot be moved that way from {token.at}: {cause}.")
+        return f"{token.name} cannot be moved that way from {token.at}: {cause}."
     if known is not scene:
         pushed = shove(scene, mover, way, feet, puller)
     path = pushed.path
     if len(path) == 1:
         play.tell(f"{token.name} does not move: something unseen is in the way.", token)
         play.revealed = True
-        return
+        return ""
     falls = pushed.over_an_edge and not hovers(scene, mover)
     aloft = scene.height_of(mover) > 0
     flying = mover.flying or (pushed.over_an_edge and not falls)
@@ -67,12 +116,13 @@ def push_token(
         land(play, moved, drop(scene, moved))
     tell_of_sharing(play, mover)
     note_secrets_met(play, mover, path)
+    return ""
 
 
 def _aim(
     play: Play, token: Token, away: str | None, toward: str | None, direction: str | None
-) -> tuple[Direction, Body | None]:
-    """Return the direction of the push, and for a pull the body that it pulls toward."""
+) -> Push:
+    """Return which way the token goes, or refuse a push that the actor may not make."""
     view, given = play.view, [each for each in (away, toward, direction) if each is not None]
     mine = [t for t in view.tokens.values() if is_own(play, t) and t.id != token.id]
     if len(given) > 1 or not (given or (len(mine) == 1 and not play.is_dm)):
@@ -87,10 +137,12 @@ def _aim(
             "A DM can push any way."
         )
     if source is None:
-        return find_direction(direction or ""), None
+        east, south = find_direction(direction or "")
+        return Push(token, (east, south), east * token.at.x + south * token.at.y)
     body = Body(*source, 0, tall=0) if isinstance(source, Square) else view.scene.body(source)
     target = view.scene.body(token)
     way = heading(target, body) if toward is not None else heading(body, target)
     if way is None:
         raise RefusedError(f"{token.name} is on that very spot, so say which way with direction.")
-    return way, body if toward is not None else None
+    feet = range_between(body, target, view.settings.diagonals)
+    return Push(token, way, feet) if toward is None else Push(token, way, -feet, body)

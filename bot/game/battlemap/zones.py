@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bot.game import limits
 from bot.game.battlemap.spell_walls import laid_along, push_aside
 from bot.game.describe_zone import effect_phrases, shape_phrase, wall_ends
+from bot.game.effects.conditions import drop_conditions
 from bot.game.effects.hazards import sweep, tell_hazards
 from bot.game.errors import Reading, RefusedError, UnclearError, unknown, within
 from bot.game.matching import match_key, matches, near_misses
@@ -28,7 +29,7 @@ from bot.rules.grid.square import SQUARE_FEET, Square
 from bot.rules.model.zone import Shape, Zone, ZoneEffect
 from bot.rules.movement.hazards import TriggeredHazard, is_inside
 from bot.rules.shapes.walls import squares_through, wall_length
-from bot.rules.srd.conditions import key_of
+from bot.rules.srd.conditions import CONCENTRATING, key_of
 from bot.rules.srd.spells import Spell, area_spells_of
 
 _NOBODY = ("none", "nobody")
@@ -267,3 +268,5 @@ def move_zone(play: Play, name: str, options: ZoneOptions) -> None:
 def end_zone(play: Play, zone: Zone) -> None:
     play.tell(f"{zone.name} ends.", zone)
     play.delete(zone)
+    if zone.concentration and (caster := play.encounter.tokens.get(zone.caster or 0)):
+        drop_conditions(play, caster, CONCENTRATING)

@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
-from bot.game import limits
 from bot.game.describe import users
+from bot.game.dm.cast_rulings import allow_cast
+from bot.game.dm.requests import NewObstacleError, submit
 from bot.game.errors import RefusedError
 from bot.game.move.group import follow
 from bot.game.move.plan import Plan, Quote
@@ -17,10 +18,6 @@ from bot.game.turns.order import is_its_turn
 from bot.rules.grid.square import format_feet
 
 
-class NewObstacleError(RefusedError):
-    """A requested move now breaks more rules than the DM was asked to overrule."""
-
-
 def ask(play: Play, token: Token, order: Order, quote: Quote) -> tuple[Ruling, Plan]:
     encounter = play.encounter
     planner = Planner(play.fork(), token, new_budget(play), for_a_player=True)
@@ -29,10 +26,6 @@ def ask(play: Play, token: Token, order: Order, quote: Quote) -> tuple[Ruling, P
         raise RefusedError("That move is legal now, so the DM need not allow it. Use /move again.")
     if any(r.token == token.id and r.path == plan.path for r in encounter.rulings.values()):
         raise RefusedError("The DM has been asked about that move already, and has yet to answer.")
-    if len(encounter.rulings) >= limits.RULINGS:
-        raise RefusedError(
-            f"{limits.RULINGS} requests are waiting, the limit. The DM must answer some."
-        )
     way = f"{plan.path[0].square} → {plan.path[-1].square}"
     price = "" if plan.too_far and plan.steps[0].affordable else f" for {format_feet(plan.feet)}"
     summary = f"{token.name}, {way}{price}. {objection(plan)}"
@@ -48,10 +41,7 @@ def ask(play: Play, token: Token, order: Order, quote: Quote) -> tuple[Ruling, P
         obstacles=plan.obstacles,
         turn=token.turn_number,
     )
-    play.save(ruling)
-    dms = encounter.header.dms
-    whom = users(dms) or "the DM (there is none at the moment)"
-    play.tell(f"{users([ruling.asker])} asks {whom} to allow a move: {summary}", token, pings=dms)
+    submit(play, ruling, "a move")
     return ruling, plan
 
 
@@ -69,6 +59,9 @@ def _take_up(play: Play, key: int) -> Ruling:
 def allow(play: Play, key: int, *, anyway: bool = False) -> None:
     """Make a requested move at its full cost, on the map as it is now."""
     ruling = _take_up(play, key)
+    if ruling.cast:
+        allow_cast(play, ruling, ruling.cast, anyway=anyway)
+        return
     token, advice = play.token(ruling.token), "Deny it, or use /fix."
     if carrier(play, token).position != ruling.path[0]:
         raise RefusedError(
@@ -105,4 +98,6 @@ def deny(play: Play, key: int) -> None:
     token = play.token(ruling.token)
     asker, goal = users([ruling.asker]), ruling.path[-1].square
     text = f"{asker}, the move of {token.name} to {goal} is denied."
+    if ruling.cast:
+        text = f"{asker}, {token.name}'s {ruling.cast.spell} is denied."
     play.tell(f"Ruling by {users([play.actor.id])}: {text}", token, pings=[ruling.asker])

@@ -100,6 +100,11 @@ PERMISSIONS: dict[str, Permission] = {
     "take-route": _member({("overrules", True): "let a move through"}),
     "tap-pad": _MEMBER,
     "teleport": _MEMBER,
+    # Casting
+    "ask-to-cast": _MEMBER,
+    "cast": _member({("force", True): "force a cast"}),
+    "failed-save": _MEMBER,
+    "take-aim": _member({("force", True): "force a cast"}),
     # Tokens and zones
     "add-marker": Permission(Role.PLAYER, "put a marker on a token"),
     "condition add": Permission(Role.PLAYER, "put a condition on a token"),

@@ -178,8 +178,17 @@ class Order(Struct, frozen=True, kw_only=True, omit_defaults=True):
     end: bool = False  # end the turn after the move
 
 
+class CastOrder(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A cast as it was asked for."""
+
+    spell: str
+    at: str = ""  # a square or a token, or several for a wall
+    height: int | None = None  # the elevation of its origin, if that is in the air
+    say: str = ""
+
+
 class Ruling(Struct, frozen=True, kw_only=True):
-    """A refused move that waits for a DM."""
+    """A refused move or cast that waits for a DM."""
 
     id: int
     token: int
@@ -189,6 +198,7 @@ class Ruling(Struct, frozen=True, kw_only=True):
     summary: str
     obstacles: tuple[str, ...] = ()  # what the DM was shown to be in the way
     turn: int | None = None  # the token's turn_number when it was asked for
+    cast: CastOrder | None = None  # for a cast, `order` is empty and `path` is the caster's place
 
 
 class Attack(Struct, frozen=True, kw_only=True):

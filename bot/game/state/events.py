@@ -4,7 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from bot.rules.grid.square import Feet, Position, Square
+from bot.rules.grid.square import Direction, Feet, Position, Square
+from bot.rules.model.look import Look
 
 
 class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -102,4 +103,42 @@ class Waiting(_Event, frozen=True, tag="waiting"):
     pings: tuple[int, ...] = ()
 
 
-Event = Note | Moved | Provoked | Said | Displaced | TurnBegan | TurnEnded | Waiting
+class CastTarget(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A creature that a cast caught."""
+
+    token: int
+    name: str
+    avrae_name: str
+    at: Position
+    is_ally: bool = False
+    cover: int = 0  # a `Cover`, against the save
+    nearness: int = 0  # its rank by range from the caster, the nearest first
+
+
+class FailedSave(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What the bot can do to those who fail a cast's save: push them, or give a condition."""
+
+    feet: int = 0
+    direction: Direction | None = None  # of the push, if not away from the caster
+    condition: str = ""
+
+
+# Squares as runs along rows: the row, the first column, and the column after the last.
+AreaRows = tuple[tuple[int, int, int], ...]
+
+
+class Cast(_Event, frozen=True, tag="cast"):
+    """A spell was cast, or a monster's action used. `tokens` starts with the caster."""
+
+    caster: str
+    spell: str
+    is_spell: bool = True
+    where: str = ""  # follows the spell's name
+    details: tuple[str, ...] = ()  # lines about its save and what lasts
+    targets: tuple[CastTarget, ...] = ()
+    area: AreaRows | None = None  # None for a spell without an area
+    look: Look = "plain"
+    failed_save: FailedSave | None = None
+
+
+Event = Note | Cast | Moved | Provoked | Said | Displaced | TurnBegan | TurnEnded | Waiting

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 
 class Offer(Struct, frozen=True, omit_defaults=True):
@@ -17,3 +17,12 @@ class Offer(Struct, frozen=True, omit_defaults=True):
     user: int | None = None
     single_use: bool = False
     encounter: int = 0  # the Header.id that it was made for, if any
+
+    def joined(self, other: "Offer") -> "Offer":
+        """Return one offer for two choices of a menu, which differ only in their list arguments."""
+        lists = {
+            name: [*value, *other.arguments[name]]
+            for name, value in self.arguments.items()
+            if isinstance(value, list) and value != other.arguments.get(name, value)
+        }
+        return structs.replace(self, arguments=self.arguments | lists)

@@ -11,7 +11,7 @@ from bot.game.play import Play
 from bot.game.state.encounter import ORDERED, Token
 from bot.rules.grid.masks import squares_under
 from bot.rules.model.creature import Condition, TurnState
-from bot.rules.model.zone import Trigger
+from bot.rules.model.zone import Trigger, Zone
 from bot.rules.movement.hazards import triggered_when
 from bot.rules.movement.occupancy import knocked_prone_by
 
@@ -94,8 +94,13 @@ def count_zones_down(play: Play, bearer: Token | None) -> None:
     """Take a round off the zones that follow `bearer`, or with None off those that are fixed."""
     followed = bearer.id if bearer else None
     for zone in play.encounter.zones.values():
-        if zone.rounds is not None and zone.follows == followed:
+        if zone.rounds is not None and _timekeeper(play, zone) == followed:
             if zone.rounds > 1:
                 play.save(replace(zone, rounds=zone.rounds - 1))
             else:
                 end_zone(play, zone)
+
+
+def _timekeeper(play: Play, zone: Zone) -> int | None:
+    """Return the token whose turns count a zone's rounds: the one it follows, or its caster."""
+    return zone.follows or (zone.caster if zone.caster in play.encounter.tokens else None)

@@ -249,4 +249,6 @@ def _token_as_seen(token: Token, known: Container[int]) -> Token:
 def _zone_as_seen(zone: Zone, seen: Container[int]) -> Zone:
     """The zone without any mention of a token that is not `seen`."""
     exempt = tuple(key for key in zone.exempt if key in seen)
+    if zone.caster is not None and zone.caster not in seen:
+        zone = replace(zone, caster=None)
     return zone if exempt == zone.exempt else replace(zone, exempt=exempt)

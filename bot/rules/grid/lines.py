@@ -72,9 +72,9 @@ def clear_lines(board: Board, viewer: Body, squares: Numbers, *, windows: bool) 
     reached = np.zeros(len(points), bool)
     for eye in viewpoints(board, viewer, windows=windows):
         left = np.flatnonzero(~reached)
-        left = left[~_stopped(eye, points[left], near)]
+        left = left[~stopped_lines(eye, points[left], near)]
         if near is not walls:
-            left = left[~_stopped(eye, points[left], walls)]
+            left = left[~stopped_lines(eye, points[left], walls)]
         reached[left] = True
     corners, centres = reached.reshape(-1, 5)[:, :4], reached[4::5]
     clear: Mask = corners.any(axis=1) & centres
@@ -92,7 +92,7 @@ def _walls_on(board: Board, squares: Numbers, windows: bool) -> Segments:
     return np.vstack([board.walls_within(*box, windows=windows) for box in boxes])
 
 
-def _stopped(eye: Numbers, points: Numbers, walls: Segments) -> Mask:
+def stopped_lines(eye: Numbers, points: Numbers, walls: Segments) -> Mask:
     """For each point, whether a wall lies between it and the eye."""
     lines = np.empty((len(points), 4))
     lines[:, :2], lines[:, 2:] = eye, points

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from bot.rules.grid.board import Board
 from bot.rules.grid.distance import level_range
-from bot.rules.grid.square import SQUARE_FEET, Feet, Square
+from bot.rules.grid.square import DIRECTIONS, SQUARE_FEET, Feet, Square
 from bot.rules.model.zone import Zone
 from bot.rules.options import Diagonals
 from bot.rules.shapes.solid import Solid
@@ -38,6 +39,22 @@ def wall_length(points: Sequence[Square], diagonals: Diagonals) -> Feet:
     legs = (level_range(abs(b.x - a.x), abs(b.y - a.y), diagonals) for a, b in pairwise(points))
     is_ring = len(points) > 2 and points[0] == points[-1]
     return float(sum(legs) + (0 if is_ring else SQUARE_FEET))
+
+
+def unbroken_stretch(board: Board, squares: Sequence[Square], index: int) -> list[Square]:
+    """Return the run of a wall's squares around that one, as far as the map's own walls allow."""
+    steps = board.passage(1).steps
+
+    def is_joined(start: Square, end: Square) -> bool:
+        bit = DIRECTIONS.index((end.x - start.x, end.y - start.y))
+        return bool(steps.item(start.y, start.x) >> bit & 1)
+
+    first = last = index
+    while first > 0 and is_joined(squares[first], squares[first - 1]):
+        first -= 1
+    while last + 1 < len(squares) and is_joined(squares[last], squares[last + 1]):
+        last += 1
+    return list(squares[first : last + 1])
 
 
 def along_squares(zone: Zone, east: Any, south: Any) -> Solid:

@@ -219,9 +219,10 @@ TRAITS: dict[str, Row] = {
     **features.LASTING_FEATURES,
 }
 
+CONCENTRATING = "concentrating"
 # Reminders that need no confirmation. A user may add any other word as a marker too.
 MARKERS: dict[str, Row] = dict.fromkeys(
-    ("bloodied", "concentrating", "dodging", "raging"), _NO_EFFECT
+    ("bloodied", CONCENTRATING, "dodging", "raging"), _NO_EFFECT
 )
 # A trait can be added as a condition, and a temporary effect as a trait. A name that is in both
 # tables, such as `spider-climb`, means the kind that it was added as.

@@ -1,0 +1,48 @@
+"""What happens to those who failed a cast's save: a push, or a condition."""
+
+from collections.abc import Mapping
+
+from bot.game.actions.push import Push, push_in_order
+from bot.game.casting.execute import give_condition
+from bot.game.casting.known_spells import find_spell
+from bot.game.errors import RefusedError
+from bot.game.parsing.tokens import still_there
+from bot.game.permissions.tokens import check_runs, may_run
+from bot.game.play import Play
+from bot.game.state.encounter import Token
+from bot.game.state.events import FailedSave
+from bot.rules.grid.square import Position
+from bot.rules.movement.push import heading
+from bot.rules.srd.conditions import CONCENTRATING
+
+
+def apply_failed_saves(
+    play: Play, caster: Token, spell: str, result: FailedSave, places: Mapping[int, Position]
+) -> None:
+    """Apply it to the tokens that were caught at those places. Their own players may do so too."""
+    tokens = [still_there(play.view, key) for key in places]
+    if not all(may_run(play, token) for token in tokens):
+        check_runs(play, caster)
+    if result.condition:
+        _give_condition(play, caster, spell, tokens)
+        return
+    scene, pushes = play.view.scene, []
+    for token in tokens:
+        if token.position != places[token.id]:
+            raise RefusedError(
+                f"{token.name} has moved since, to {token.at}, so nobody was pushed. Choose "
+                "without it, or use /push."
+            )
+        way = result.direction or heading(scene.body(caster), scene.body(token))
+        if way is None:
+            raise RefusedError(f"{token.name} shares {caster.name}'s space. Use /push direction:.")
+        pushes.append(Push(token, way, scene.range_between(caster, token)))
+    push_in_order(play, pushes, result.feet)
+
+
+def _give_condition(play: Play, caster: Token, name: str, tokens: list[Token]) -> None:
+    spell = find_spell([caster], play.view.settings.rules, name)
+    if spell.concentration and not caster.has(CONCENTRATING):
+        raise RefusedError(f"{spell.name} has ended: {caster.name} is no longer concentrating.")
+    for token in tokens:
+        give_condition(play, caster, spell, token)

@@ -1,0 +1,58 @@
+"""What a token can cast: its edition's spells, and a monster's own actions."""
+
+from collections.abc import Iterable, Mapping
+
+from bot.game.errors import RefusedError
+from bot.game.parsing.default_token import own_token, usual_token
+from bot.game.parsing.spells import choose_spell
+from bot.game.permissions.tokens import mine_among
+from bot.game.phrases import listed
+from bot.game.play import Play
+from bot.game.state.encounter import Token
+from bot.rules.options import Edition
+from bot.rules.srd.conditions import key_of
+from bot.rules.srd.monster_actions import monster_actions
+from bot.rules.srd.spells import Spell, spells_of
+
+_OWN_AREA = "For an area of your own, use /zone add with a name, a shape and a size."
+
+
+def actions_of(token: Token, edition: Edition) -> Mapping[str, Spell]:
+    """Return the breath weapons, auras and other areas in a token's stat block."""
+    return monster_actions(edition).get(token.monster, {})
+
+
+def castable_by(tokens: Iterable[Token], edition: Edition) -> dict[str, Spell]:
+    """Return these tokens' own actions, and then the spells, by `key_of` their names."""
+    own = {key: each for token in tokens for key, each in actions_of(token, edition).items()}
+    return own | {key: each for key, each in spells_of(edition).items() if key not in own}
+
+
+def find_spell(tokens: Iterable[Token], edition: Edition, text: str) -> Spell:
+    """Return the spell, or the action of one of these tokens, that `text` names."""
+    known, key = castable_by(tokens, edition), key_of(text)
+    if key in known:
+        return known[key]
+    other: Edition = "2014" if edition == "2024" else "2024"
+    if spell := spells_of(other).get(key):
+        raise RefusedError(
+            f"{spell.name} has an area only in the {other} rules, and this encounter uses those "
+            f"of {edition}. {_OWN_AREA}"
+        )
+    if owners := {name: has[key] for name, has in monster_actions(edition).items() if key in has}:
+        raise RefusedError(
+            f"{next(iter(owners.values())).name} needs a token with the stat block of "
+            f"{listed(owners, 'or', 4)}. /token edit monster: gives a token one. {_OWN_AREA}"
+        )
+    return choose_spell(text, known.values(), _OWN_AREA, "spell")
+
+
+def find_caster(play: Play, spell: str, token: str | None) -> Token:
+    """Return the token that was named, or else the caller's usual one of those that can cast it."""
+    if token is not None:
+        return own_token(play, token)
+    edition, mine = play.view.settings.rules, mine_among(play, play.view.tokens.values())
+    key = key_of(find_spell(mine, edition, spell).name)
+    if key in spells_of(edition):
+        return usual_token(play)
+    return usual_token(play, [each for each in mine if key in actions_of(each, edition)])

@@ -1,0 +1,79 @@
+"""A cast as it would go, before anything has changed."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from msgspec import Struct
+
+from bot.game.state.encounter import CastOrder, Token
+from bot.game.visibility.known import Known
+from bot.rules.grid.square import Position, Square
+from bot.rules.model.creature import Creature
+from bot.rules.model.zone import Zone
+from bot.rules.srd.spells import Spell
+
+
+class CastProblem(StrEnum):
+    """A rule that a cast breaks, which a DM can overrule. Rulings store these values."""
+
+    OUT_OF_TURN = "turn"
+    OUT_OF_RANGE = "range"
+    NO_CLEAR_PATH = "path"
+    UNSEEN = "sight"
+    TOO_LONG = "length"
+
+
+class CastQuote(Struct, frozen=True):
+    """What a button promised: where the caster stood, in which turn, and who would be caught."""
+
+    at: Position
+    turn: int
+    caught: tuple[int, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Aiming:
+    """Where a spell goes. `zones` are its areas, whether or not they last."""
+
+    at: str = ""  # names the same squares or token again, with no other reading
+    height: int | None = None  # of an origin that is not on the ground
+    zones: tuple[Zone, ...] = ()
+    target: Token | None = None  # the creature that was named
+    square: Square | None = None  # the first square that it goes to
+    problem: CastProblem | None = None
+    objection: str = ""  # the problem, as a sentence
+    remark: str = ""  # what the caster may not have expected
+
+
+@dataclass(frozen=True, kw_only=True)
+class CastPlan:
+    """`view` is the players' whenever they see the caster, even for a DM's cast."""
+
+    order: CastOrder
+    spell: Spell
+    caster: Token
+    view: Known
+    aiming: Aiming
+    caught: tuple[Token, ...]
+    problems: dict[CastProblem, str]  # each with the sentence that explains it
+
+    @property
+    def allies_at_risk(self) -> list[Token]:
+        """Those on the caster's side, the caster included, whom a harmful area catches."""
+        if self.spell.purpose != "harm":
+            return []
+        return [each for each in self.caught if is_on_side(self.caster, each)]
+
+    @property
+    def objection(self) -> str:
+        return " ".join(self.problems.values())
+
+    @property
+    def quote(self) -> CastQuote:
+        caught = tuple(token.id for token in self.caught)
+        return CastQuote(self.caster.position, self.caster.turn_number, caught)
+
+
+def is_on_side(caster: Creature, other: Creature) -> bool:
+    """Return whether the other is the caster's ally, or the caster itself."""
+    return other.id == caster.id or caster.is_ally(other)

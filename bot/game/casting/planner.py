@@ -1,0 +1,84 @@
+"""Planning a cast: where it goes, whom it catches, and which rules it would break."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.game.casting.aiming import Aimer, Place, needs_an_aim
+from bot.game.casting.known_spells import find_spell
+from bot.game.casting.plan import CastPlan, CastProblem
+from bot.game.errors import RefusedError
+from bot.game.move.spending import check_able
+from bot.game.parsing.places import find_places
+from bot.game.play import Play
+from bot.game.state.encounter import CastOrder, Token
+from bot.game.turns.order import check_turn
+from bot.rules.targeting.caught import caught_by
+
+
+class CastPlanner:
+    """Plans one order, and other aims of the same spell. It changes nothing.
+
+    If the table sees the caster, a plan holds only what the table sees, even when a DM casts.
+    """
+
+    def __init__(self, play: Play, caster: Token, order: CastOrder) -> None:
+        self.play, self.caster = play, caster
+        self.view = play.views.players if play.is_seen(caster) else play.view
+        self.spell = find_spell([caster], self.view.settings.rules, order.spell)
+        self.order = replace(order, spell=self.spell.name)
+        self.aimer = Aimer(self.view.scene, play.known_scene(caster), caster, self.spell)
+
+    @property
+    def lacks_an_aim(self) -> bool:
+        return needs_an_aim(self.spell) and not self.order.at.strip()
+
+    def check_caster(self) -> None:
+        """Refuse a caster that cannot act."""
+        if self.spell.timing != "always":
+            verb = "use" if self.spell.level is None else "cast"
+            check_able(self.play, self.caster, f"{verb} {self.spell.name}")
+
+    def plan(self) -> CastPlan:
+        """Plan the order as it was given. An aim that makes no sense is refused."""
+        if self.lacks_an_aim:
+            example = "E1 E8" if self.spell.origin == "wall" else "C3"
+            what = "its ends" if self.spell.origin == "wall" else "a square or a token"
+            what = {"teleport": "a square", "creature": "a token"}.get(self.spell.origin, what)
+            raise RefusedError(
+                f"Say where {self.spell.name} goes: give {what}, as in at:{example}."
+            )
+        at = self.order.at.strip()
+        return self.plan_at(find_places(self.play.view, at) if at else [], self.order.height)
+
+    def plan_at(self, places: Sequence[Place], height: int | None = None) -> CastPlan:
+        """Plan the spell at those places. The plan's order names them exactly."""
+        aiming = self.aimer.aim(places, height)
+        ids = {each.id for zone in aiming.zones for each in caught_by(self.view.scene, zone)}
+        problems = self._turn_problems()
+        if aiming.problem:
+            problems[aiming.problem] = aiming.objection
+        return CastPlan(
+            order=replace(self.order, at=aiming.at, height=aiming.height),
+            spell=self.spell,
+            caster=self.caster,
+            view=self.view,
+            aiming=aiming,
+            caught=tuple(token for key, token in self.view.tokens.items() if key in ids),
+            problems=problems,
+        )
+
+    def _turn_problems(self) -> dict[CastProblem, str]:
+        try:
+            if self.spell.timing == "own turn":
+                check_turn(self.play, self.caster)
+        except RefusedError as refusal:
+            return {CastProblem.OUT_OF_TURN: str(refusal)}
+        return {}
+
+
+def plan_cast(play: Play, caster: Token, order: CastOrder) -> CastPlan:
+    """Return what the order would do now. A rule that it breaks is among the plan's `problems`."""
+    planner = CastPlanner(play, caster, order)
+    planner.check_caster()
+    return planner.plan()
