@@ -34,6 +34,7 @@ TEXTS = {
     "rename": ("Pip", "Lurker"),
     "say": ("Onward",),
     "side": ("neutral",),
+    "spell": ("Shatter", "Web", "Thunderwave", "Wall of Stone", "Misty Step", "Haste"),
     "speed": ("40",),
     "to": (*SQUARES, "Orc", *SECRET_TOKENS, "2n", "5e"),
     "topic": ("fog",),
@@ -50,6 +51,7 @@ ANY_TEXT = (*TOKENS, "B1", "H4")
 NUMBERS = {"count": (3, 30), "level": (1,), "rounds": (1,), "size": (5, 30)}
 # Options that a command needs beyond those that it requires.
 NEEDED = {
+    "cast": ("at",),
     "move": ("to",),
     "push": ("direction",),
     "zone add": ("at",),

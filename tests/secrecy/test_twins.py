@@ -36,6 +36,9 @@ def other_calls(twins):
         yield "clock", name, {"key": waiting_key(state) or ""}
     yield "ann", "move", {"to": "A5 D1 A5 D2", "token": "Aria"}
     yield "ann", "move", {"to": "5e", "token": "Aria"}
+    push = {"caster": aria, "spell": "Thunderwave", "result": {"feet": 10}}
+    yield "ann", "failed-save", push | {"caught": [[orc, list(state.tokens[orc].position)]]}
+    yield "ann", "cast", {"spell": "Grease", "at": "H4", "token": "Aria"}
     yield "ann", "condition add", {"condition": "dazed", "token": "Aria"}
     for who in ("ann", "dm"):
         yield who, "Sync from Avrae", {"text": AVRAE_SUMMARY}
