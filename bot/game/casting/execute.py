@@ -40,10 +40,10 @@ def make_cast(play: Play, plan: CastPlan) -> None:
 
 
 def give_condition(play: Play, caster: Token, spell: Spell, target: Token) -> None:
-    """Put the spell's condition on a target. One that needs concentration names its caster."""
-    rounds = spell.rounds or condition_effect(spell.condition, 0, play.view.settings.rules).lasts
-    source = caster.id if spell.concentration else None
-    apply_condition(play, target, Condition(spell.condition, source, rounds=rounds or None))
+    """Put the spell's condition on a target, with the caster as source if that decides its end."""
+    effect = condition_effect(spell.condition, 0, play.view.settings.rules)
+    source = caster.id if spell.concentration or effect.until_source_turn else None
+    apply_condition(play, target, Condition(spell.condition, source, rounds=effect.lasts or None))
 
 
 def _leave_zone(play: Play, plan: CastPlan) -> None:
