@@ -28,7 +28,7 @@ class ShownArea(NamedTuple):
 
 
 def look_of(zone: Zone) -> Look:
-    """The zone's own look. One that has none is drawn by its tags and what it does."""
+    """Return the zone's look. A zone stored without one gets it from its tags and effects."""
     if zone.look != "plain":
         return zone.look
     looks = [_LOOK_BY_TAG[tag] for tag in zone.tags if tag in _LOOK_BY_TAG]

@@ -27,7 +27,7 @@ def height_note(feet: float) -> str:
 
 
 def token_notes(visible: Visible, token: Token) -> list[str]:
-    """All that the picture shows of a token besides its label, side and square."""
+    """Return all that the picture shows of a token besides its label, side and square."""
     known = visible.known
     notes = [] if token.size == "medium" else [token.size.capitalize()]
     if height := known.scene.height_of(token):
@@ -48,6 +48,7 @@ def token_notes(visible: Visible, token: Token) -> list[str]:
 
 
 def route_caption(route: RouteMark, title: str) -> str:
+    """Return words such as `Route B6 to H6, 35 ft, provokes at F5`."""
     words = [title or ("planned" if route.planned else "")]
     words.append("route" if route.kind == "walk" else route.kind)
     caption = f"{' '.join(words).strip().capitalize()} {route.path[0].square}"
@@ -67,7 +68,7 @@ def route_captions(view: MapView) -> list[str]:
 
 
 def whereabouts(area: Mask, crop: Crop) -> str:
-    """Where the squares of a mask of the crop are."""
+    """Say where the squares of a mask of the crop are: by name if few, or else by count."""
     count, span = int(np.count_nonzero(area)), (bounds(area) or crop).moved(crop.left, crop.top)
     if count == span.columns * span.rows:
         return f"at {span}"
@@ -78,7 +79,7 @@ def whereabouts(area: Mask, crop: Crop) -> str:
 
 
 def area_caption(area: ShownArea, crop: Crop) -> str:
-    """`Fireball on 52 squares within C3:J10, catching Ogre`"""
+    """Return words such as `Fireball on 52 squares within C3:J10, catching Ogre`."""
     caption = f"{area.title} {whereabouts(area.squares, crop)}"
     if area.caught:
         caption += f", catching {as_many_as_fit([t.name for t in area.caught], ', ', 200)}"
@@ -86,6 +87,7 @@ def area_caption(area: ShownArea, crop: Crop) -> str:
 
 
 def height_captions(visible: Visible) -> Iterator[str]:
+    """Yield a caption for each height of ground in the crop, other than 0."""
     if not visible.cells["height"].any():
         return
     heights = np.where(visible.cells["kinds"] & Terrain.WALL.value, 0, visible.cells["height"])
@@ -94,7 +96,7 @@ def height_captions(visible: Visible) -> Iterator[str]:
 
 
 def crop_caption(visible: Visible) -> str:
-    """Empty if the whole map is shown."""
+    """Say that only part of the map is shown, or return nothing if all of it is."""
     if visible.is_whole:
         return ""
     ground, count = visible.known.ground, visible.tokens_elsewhere
@@ -103,7 +105,7 @@ def crop_caption(visible: Visible) -> str:
 
 
 def tokens_by_interest(visible: Visible) -> list[Token]:
-    """Who moves or is up comes first, so that a list that is cut short keeps them."""
+    """Sort the tokens in the crop so that whoever moves or is up comes first."""
     view = visible.view
     squares = {route.path[0 if route.planned else -1].square for route in view.routes if route.path}
     squares.update(view.focus[:1])
@@ -118,7 +120,7 @@ def tokens_by_interest(visible: Visible) -> list[Token]:
 
 
 def as_many_as_fit(parts: Sequence[str], joint: str, room: int) -> str:
-    """The first parts, and a count of the rest, in at most `room` characters."""
+    """Join as many parts as fit in `room` characters, with a count of the rest."""
     if len(whole := joint.join(parts)) <= room:
         return whole
     kept: list[str] = []

@@ -33,16 +33,19 @@ class Crop(NamedTuple):
 
     @property
     def slices(self) -> tuple[slice, slice]:
+        """The rows and columns, for indexing an array of the whole map."""
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
     def holds(self, x: int, y: int) -> bool:
         return self.left <= x < self.right and self.top <= y < self.bottom
 
     def meets(self, other: "Crop") -> bool:
+        """Return whether the two rectangles share a square."""
         across = self.left < other.right and other.left < self.right
         return across and self.top < other.bottom and other.top < self.bottom
 
     def join(self, other: "Crop") -> "Crop":
+        """Return the smallest rectangle that holds both."""
         return Crop(
             min(self.left, other.left),
             min(self.top, other.top),
@@ -51,6 +54,7 @@ class Crop(NamedTuple):
         )
 
     def within(self, other: "Crop") -> "Crop":
+        """Return the part of this rectangle that lies inside the other."""
         return Crop(
             max(self.left, other.left),
             max(self.top, other.top),
@@ -74,6 +78,7 @@ def whole_map(known: Known) -> Crop:
 
 
 def footprint(known: Known, token: Token) -> Crop:
+    """Return the squares that a token stands on."""
     return Crop.at(*token.at, known.scene.width_of(token))
 
 

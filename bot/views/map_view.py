@@ -15,7 +15,7 @@ RouteKind = Literal["walk", "jump", "teleport", "push", "ruling"]
 
 
 class RouteOption(Enum):
-    """Which of two routes that a player may choose between this one is."""
+    """The safest or the cheapest route, when a player may choose between the two."""
 
     SAFEST = auto()
     CHEAPEST = auto()
@@ -39,6 +39,7 @@ class RouteMark:
     attacks: Sequence[Position] = ()  # where opportunity attacks fire
 
     def is_beyond(self, step: int) -> bool:
+        """Return whether the mover cannot pay for this step."""
         return self.affordable is not None and step > self.affordable
 
     @property
@@ -48,7 +49,7 @@ class RouteMark:
 
 @dataclass(frozen=True)
 class RangeMark:
-    """Masks of the whole map, [y, x], of the top-left squares that a token can stop on."""
+    """The top-left squares that a token can stop on, as masks of the whole map."""
 
     token: int
     now: Mask

@@ -11,7 +11,7 @@ _NUMBERED = re.compile(r"^([0-9]+)\.(?= )", re.MULTILINE)
 
 
 def escape(text: str) -> str:
-    """Shown as it is, but for `<@id>`, which names a user."""
+    """Make Discord show the text as it is, except for `<@id>`, which names a user."""
     text = _NUMBERED.sub(r"\1\\.", _MARKUP.sub(r"\\\g<0>", text))
     return _MASS_MENTION.sub("@\u200b", text)
 
@@ -21,7 +21,7 @@ def bold(text: str) -> str:
 
 
 def pages(lines: Iterable[str], limit: int = TEXT_LIMIT) -> list[str]:
-    """As few texts within the limit as hold the lines. There is always one."""
+    """Pack lines into as few messages as the limit allows, and at least one."""
     texts = [""]
     for line in lines:
         for start in range(0, max(1, len(line)), limit):

@@ -22,6 +22,8 @@ __all__ = ["MissingPictureError", "Picture", "draw_picture", "draw_text"]
 
 @dataclass(frozen=True)
 class Picture:
+    """An image file with its alt text."""
+
     data: bytes
     filename: str
     alt: str
@@ -45,7 +47,7 @@ def draw_picture(view: MapView, pictures: Mapping[str, bytes]) -> Picture:
 
 
 def _small_print(visible: Visible, tokens: list[Token], labels: Mapping[int, str]) -> str:
-    """Say which token, zone or marker each stands for that is drawn as a number or a `?`."""
+    """Say what each number or `?` in the picture stands for."""
     drawn = [(labels[t.id], t.name) for t in tokens if not labels[t.id][0].isalpha()]
     drawn += [(drawn_name(area), area.name) for area in visible.areas if not drawable(area.name)]
     drawn += [

@@ -15,7 +15,7 @@ _FAR = 4096  # longer than any map's diagonal
 
 
 def joined(segments: Segments, crop: Crop) -> Segments:
-    """Segments cut to the crop, with those that touch or overlap on one line made one."""
+    """Cut wall segments to the crop, and merge those that touch or overlap along one line."""
     x1, y1, x2, y2 = segments.T
     near = (np.maximum(x1, x2) > crop.left - 1) & (np.minimum(x1, x2) < crop.right + 1)
     near &= (np.maximum(y1, y2) > crop.top - 1) & (np.minimum(y1, y2) < crop.bottom + 1)

@@ -37,7 +37,7 @@ _ALONG = 0.01
 
 
 class TextGrid:
-    """`west` and `north` hold what lies on those edges of a square; `key` explains the symbols."""
+    """The symbol of each square, and of the walls on its `west` and `north` edges."""
 
     def __init__(self, visible: Visible) -> None:
         self.visible = visible
@@ -54,6 +54,7 @@ class TextGrid:
 
     @property
     def key(self) -> dict[str, str]:
+        """The meaning of each symbol that is in use."""
         used = {*self.symbols.flat, *self.west.values(), *self.north.values()}
         return {
             symbol: ", ".join(dict.fromkeys(meanings))
@@ -172,7 +173,7 @@ def _door_symbol(door: Door) -> str:
 
 
 def _wishes(token: Token) -> Iterator[str]:
-    """Capitals are the party's. One of a numbered group would like its number."""
+    """Yield the letters to try for a token: capitals for the party, else its number first."""
     plain = unicodedata.normalize("NFKD", token.name)
     if token.side == PARTY:
         return chain(plain.upper(), _ALPHABET)
@@ -183,7 +184,7 @@ def _wishes(token: Token) -> Iterator[str]:
 def _crossings(
     x1: float, y1: float, x2: float, y2: float, first: int, beyond: int
 ) -> Iterator[tuple[int, int]]:
-    """The nearest edge between columns, and the row, wherever a segment crosses a row's middle."""
+    """Yield (edge between columns, row) wherever a segment crosses the middle of a row."""
     if abs(y2 - y1) < _ALONG:
         return
     low, high = sorted((y1, y2))

@@ -21,7 +21,7 @@ _GAP_IN_A_WALL = re.compile(r"(?<=-) (?=-)")
 
 
 def draw_text(view: MapView) -> str:
-    """Markdown that fits the view's room. Rows are given up until the legend has its share."""
+    """Return the map as markdown within the view's room, dropping rows to fit the legend."""
     room = view.room
     for rows in _ROWS:
         grid, gaps = _grid(view, rows)
@@ -35,7 +35,7 @@ def draw_text(view: MapView) -> str:
 
 
 def _grid(view: MapView, rows: int) -> tuple[TextGrid, Container[int]]:
-    """The squares, and the columns that have a gap before them.
+    """Return the squares to show, and the columns that have a gap before them.
 
     All have, unless more of what was asked for fits when only those with a thin wall do.
     """

@@ -37,6 +37,7 @@ def _conditions(view: Known, token: Token) -> str:
 
 
 def token_line(view: Known, token: Token) -> str:
+    """Return a token's line in a list: its name, label, place, side and conditions."""
     parts = [
         _place(view, token),
         token.side,
@@ -56,6 +57,7 @@ def list_lines(view: Known) -> list[str]:
 
 
 def info_lines(view: Known, token: Token) -> list[str]:
+    """Return the lines of `/token info`."""
     lines = [
         f"{sourced_stat_line(token)}.",
         f"{', '.join(_facts(token))}.",
@@ -85,7 +87,7 @@ def _this_turn(view: Known, token: Token) -> Iterator[str]:
 
 
 def status_line(table: Known) -> str:
-    """The round, and who is awaited."""
+    """Say which round it is, and who is up."""
     if table.mode == "explore":
         return f"Round {table.round}. Exploring."
     if table.mode == "free":
@@ -96,6 +98,7 @@ def status_line(table: Known) -> str:
 
 
 def order_lines(table: Known) -> list[str]:
+    """Return a line for each token in the turn order."""
     lines = []
     for token in in_order(table):
         if token.id in table.up:
@@ -116,7 +119,7 @@ def order_lines(table: Known) -> list[str]:
 
 
 def unseen_lines(view: Known) -> list[str]:
-    """For a DM: who is outside the order, to be moved at any time."""
+    """List for a DM the unseen tokens, which are outside the order and move at any time."""
     tokens = [t for t in view.tokens.values() if t.id in view.unseen and not t.has("dead")]
     lines = [escape(f"{titled(t)} · {left_line(view.scene, t)}") for t in tokens]
     return ["Unseen, and yours to move at any time in the round:", *lines] if lines else []

@@ -33,7 +33,7 @@ _WIDEST = Size.GARGANTUAN.width
 
 
 class Visible:
-    """Masks and cells here cover the crop only, and are indexed from its top-left square."""
+    """The contents of a crop. Its masks and cells are indexed from the crop's top-left square."""
 
     def __init__(self, view: MapView, crop: Crop) -> None:
         self.view = view
@@ -85,6 +85,7 @@ class Visible:
         return len(self.known.tokens) - len(self.tokens)
 
     def is_secret(self, token: Token) -> bool:
+        """Return whether the token is one that only a DM can see."""
         return token.hidden or token.id in self.known.unseen
 
     @cached_property
@@ -140,6 +141,7 @@ class Visible:
         ]
 
     def shows(self, x: int, y: int) -> bool:
+        """Return whether a square is in the crop and has been explored."""
         return self.crop.holds(x, y) and bool(self.shown[y - self.crop.top, x - self.crop.left])
 
     def _keep(self, segments: Segments) -> Segments:
@@ -149,7 +151,7 @@ class Visible:
         return near if self.explored is None else near[self._seen(near)]
 
     def _seen(self, segments: Segments) -> Mask:
-        """Which segments have a shown square of the crop in or beside their bounding box."""
+        """Return which segments have a shown square in or beside their bounding box."""
         x1, y1, x2, y2 = segments.T
         left, right = _touched(x1 - self.crop.left, x2 - self.crop.left, self.crop.columns)
         top, bottom = _touched(y1 - self.crop.top, y2 - self.crop.top, self.crop.rows)

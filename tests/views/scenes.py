@@ -112,7 +112,9 @@ def skirmish(first_id=1):
         token(three, "Goblin 3", "F8", "GO3", ["dead"], side="enemies"),
         token(mule, "Mule", "M2", side="neutral"),
         doors=(Door(id=first_id, segment=(10, 1, 10, 2), locked=True),),
-        zones=(Zone(id=first_id, name="Web", shape="cube", size=15, at=parse_square("H1")),),
+        zones=(
+            Zone(id=first_id, name="Web", shape="cube", size=15, at=parse_square("H1"), look="web"),
+        ),
         up=(aria,),
     )
     walk = route("B6 C6 D5 E5 F5 G6 H6", running=[0, 5, 10, 20, 25, 30, 35], attacks=places("F5"))

@@ -24,6 +24,8 @@ _PER_SQUARE = 2
 
 
 class Badges(NamedTuple):
+    """What is drawn on a token, and what goes in the legend for lack of room."""
+
     height: float = 0
     conditions: Sequence[Condition] = ()
     more: int = 0  # conditions beyond those
@@ -55,6 +57,7 @@ def badges_of(visible: Visible, seat: Seat, is_close: bool) -> Badges:
 
 
 def letters_of(condition: Condition) -> str:
+    """Abbreviate a condition for its badge, as `Pr` for Prone."""
     words = (drawable(condition.name) or "?").split("-")
     if condition.marker:  # three letters, so that it is not taken for a condition
         return "".join(words)[:3].capitalize()

@@ -23,7 +23,7 @@ def _weight(value: Image.Image | bytes) -> int:
 
 
 class Shelf:
-    """Keeps the most recently used images or bytes, up to a size. Never draw on what it holds."""
+    """A thread-safe LRU cache of images or bytes, limited by size. Never draw on its images."""
 
     def __init__(self, megabytes: int) -> None:
         self._kept: LRUCache[Hashable, Any] = LRUCache(megabytes * _MB, _weight)
@@ -46,7 +46,7 @@ class Shelf:
             self._kept.clear()
 
     def keeps(self, make: Callable[_P, _T]) -> Callable[_P, _T]:
-        """Decorate a pure function, to keep its results here."""
+        """Decorate a pure function, so that its results are cached here."""
 
         @wraps(make)
         def kept(*args: _P.args, **kwargs: _P.kwargs) -> _T:

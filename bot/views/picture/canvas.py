@@ -34,20 +34,23 @@ class Canvas:
         self._tags: list[Box] = []
 
     def points(self, length: float) -> int:
+        """Convert a length on a phone's screen to pixels."""
         return max(1, round(length * self.point))
 
     def squares(self, length: float, least: int = 1) -> int:
+        """Convert a length on the map to pixels."""
         return max(least, round(length * self.scale))
 
     def token_size(self, width: float) -> int:
-        """The pixels across a token of so many squares, which is never too small to be seen."""
+        """Return a token's width in pixels, which is never too small to be seen."""
         return self.squares(width, least=self.points(5))
 
     def at(self, x: float, y: float) -> Point:
-        """The pixel at a place on the map."""
+        """Return the pixel of a place on the map."""
         return self._origin[0] + x * self.scale, self._origin[1] + y * self.scale
 
     def in_crop(self, column: float, row: float) -> Point:
+        """Return the pixel of a place that is counted from the crop's top-left corner."""
         return self.box[0] + column * self.scale, self.box[1] + row * self.scale
 
     def shows(self, pixel: Point) -> bool:
@@ -85,7 +88,7 @@ class Canvas:
         return chosen
 
     def fitted(self, sprite: Image.Image, centre: Point) -> Box:
-        """Moved onto the map; across the middle of one that is too narrow for it.
+        """Return the sprite's box, moved onto the map, or centred if the map is too narrow.
 
         It may lie a little over the frame, rather than be pushed onto the label of its token.
         """
@@ -99,14 +102,14 @@ class Canvas:
         self._tags.append(box)
 
     def bar(self, start: Point, end: Point, width: int, colour: Colour) -> None:
-        """A level or upright line with square ends."""
+        """Draw a horizontal or vertical line with square ends."""
         (x1, y1), (x2, y2) = sorted((start, end))
         left, top = round(x1) - width // 2, round(min(y1, y2)) - width // 2
         right, bottom = round(x2) - width // 2 + width, round(max(y1, y2)) - width // 2 + width
         self.surface.fill((left, top, right, bottom), colour)
 
     def stroke(self, start: Point, end: Point, width: int, colour: Colour) -> None:
-        """A smooth line with round ends, at any angle."""
+        """Draw a smooth line with round ends, at any angle."""
         pieces = math.ceil(math.dist(start, end) / _LONGEST_PIECE)
         stops = [start, *(between(start, end, piece / pieces) for piece in range(1, pieces)), end]
         # The odd bias keeps round numbers away from where rounding could go either way.
@@ -169,6 +172,7 @@ def _edges(area: Mask, outside: Mask, inset: float) -> Iterator[tuple[float, flo
 
 
 def between(start: Point, end: Point, share: float) -> Point:
+    """Return the point that lies `share` of the way from start to end."""
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
@@ -179,7 +183,7 @@ def _corner(sprite: Image.Image, centre: Point) -> tuple[int, int]:
 
 @SPRITES.keeps
 def _stroke(x: int, y: int, dx: int, dy: int, width: int) -> Image.Image:
-    """A mask in which each pixel is as dark as it is near the line."""
+    """Return an antialiased mask of a line with round ends."""
     columns, rows = (
         np.arange(0.5, max(start, start + step) / _FINE + width / 2 + 1, dtype=np.float32)
         - start / _FINE

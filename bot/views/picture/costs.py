@@ -20,7 +20,7 @@ _STEPS_KEPT_CLEAR = 8  # at the end of each route, of any total
 
 
 def cost_sprite(text: str, size: int, colour: Colour) -> Image.Image:
-    """What cannot be paid is hollow, so that it is not told by its colour alone."""
+    """Return a label of feet. An unaffordable cost is hollow, and not only red."""
     return (
         pill(text, size, theme.WHITE, colour)
         if colour == theme.DANGER
@@ -29,7 +29,7 @@ def cost_sprite(text: str, size: int, colour: Colour) -> Image.Image:
 
 
 def draw_totals(canvas: Canvas, tracks: Sequence[Track], tokens: Sequence[Point]) -> None:
-    """What goes over the tokens, whose middles are given, and before any lesser tag."""
+    """Draw each route's opportunity attacks and total, clear of the `tokens`' centres."""
     busy = list(tokens)
     for track in tracks:
         route, ending = track.route, track.points[-_STEPS_KEPT_CLEAR:]
@@ -66,6 +66,7 @@ def _draw_total(canvas: Canvas, track: Track, busy: Sequence[Point]) -> None:
     near = [at for at in busy if abs(at[0] - x) < 3 * dx and abs(at[1] - y) < 3 * abs(dy)]
 
     def hides(place: Point) -> int:
+        """Count the tokens and steps that the total would cover at this place."""
         left, top, right, bottom = canvas.fitted(total, place)
         return sum(
             left - margin < px < right + margin and top - margin < py < bottom + margin
@@ -73,7 +74,7 @@ def _draw_total(canvas: Canvas, track: Track, busy: Sequence[Point]) -> None:
         )
 
     def in_order() -> Iterator[Point]:
-        """The first that hides nothing nearly always serves, so the rest are seldom weighed."""
+        """Yield the places that hide nothing, and only then sort the rest, which is slower."""
         yield from (place for place in places if not hides(place))
         yield from sorted(places, key=hides)
 
@@ -81,6 +82,7 @@ def _draw_total(canvas: Canvas, track: Track, busy: Sequence[Point]) -> None:
 
 
 def draw_running_costs(canvas: Canvas, tracks: Sequence[Track]) -> None:
+    """Write the feet spent so far along each route."""
     size = min(canvas.points(9.5), max(canvas.squares(0.32), canvas.points(7.5)))
     written = set()
     for track in reversed(tracks) if len(tracks) <= _MOST_ITEMISED else ():
@@ -98,7 +100,7 @@ def draw_running_costs(canvas: Canvas, tracks: Sequence[Track]) -> None:
 
 
 def _steps(canvas: Canvas, track: Track) -> Iterator[int]:
-    """Those to write at: first the last that can be paid for, then as many as there is room for."""
+    """Yield the steps to label: the last affordable one first, then as many as fit."""
     route = track.route
     count = min(len(route.running), len(route.path))
     if route.affordable and route.affordable < count - 1:

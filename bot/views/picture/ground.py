@@ -69,7 +69,7 @@ def cover_unexplored(canvas: Canvas, visible: Visible, codes: Codes) -> None:
 
 
 def name_heights(canvas: Canvas, visible: Visible) -> None:
-    """Write its height once on each stretch of ground that is not at height 0."""
+    """Write the height once on each stretch of ground that is not at height 0."""
     heights = visible.cells["height"]
     if not canvas.is_close or not heights.any():
         return

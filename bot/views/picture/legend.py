@@ -35,7 +35,7 @@ def legend_items(
     badges: Mapping[int, Badges],
     distant: OutOfView | None,
 ) -> Iterator[LegendItem]:
-    """Each symbol with its words, the most needed first."""
+    """Yield each symbol with its words, the most important first."""
     size = round(13 * zoom.point)
     yield from _marks(visible, size)
     yield from _creatures(visible, styles, size)
@@ -63,7 +63,7 @@ def legend_items(
 def in_rows(
     entries: Iterator[LegendItem], point: float, width: int
 ) -> list[list[tuple[int, Entry]]]:
-    """Rows of entries, each a symbol and its words, with its offset from the left."""
+    """Lay the legend out in rows, giving each entry its offset from the left."""
     rows: list[list[tuple[int, Entry]]] = []
     x, size = width, round(9.5 * point)
     for symbol, text in entries:

@@ -22,7 +22,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
 
 @SPRITES.keeps
 def lettering(text: str, size: int) -> Image.Image:
-    """A mask as wide as the ink, whose middle is the middle of a capital letter."""
+    """Return text as a mask, as wide as its ink and centred on the height of a capital."""
     font = _font(max(size, 4))
     left, _, right, _ = font.getbbox(text, anchor="ls")
     cap, spare = round(size * _CAP_HEIGHT), round(size * 0.26)
@@ -33,7 +33,7 @@ def lettering(text: str, size: int) -> Image.Image:
 
 @SPRITES.keeps
 def fitted(text: str, size: int, width: int) -> Image.Image:
-    """Lettering no wider than `width`: first narrowed, which keeps it legible, then shrunk."""
+    """Return text no wider than `width`. It is narrowed first, and then shrunk."""
     mask = lettering(text, size)
     if mask.width <= width:
         return mask
@@ -47,7 +47,7 @@ def fitted(text: str, size: int, width: int) -> Image.Image:
 def pill(
     text: str, size: int, fill: Colour, ink: Colour = theme.WHITE, arrow: int = 0
 ) -> Image.Image:
-    """Text on a rounded plate, after an arrow that points up (1) or down (-1), if any."""
+    """Return text on a rounded plate, after an arrow up (1) or down (-1), if any."""
     words = lettering(text, size)
     height, indent = round(size * 1.36), round(size * 0.66) if arrow else 0
     width = max(height, words.width + indent + round(size * 0.62))
@@ -69,14 +69,14 @@ def _plate(height: int, width: int, fill: Colour, rim: Colour, arrow: int) -> Im
 
 
 def on_frame(mask: Image.Image, colour: Colour) -> Image.Image:
-    """Lettering ready on the frame's colour, since copying is quicker than blending."""
+    """Put text on the frame's colour in advance, since copying is quicker than blending."""
     words = Image.new("RGB", mask.size, theme.FRAME)
     words.paste(colour, (0, 0), mask)
     return words
 
 
 def drawable(text: str) -> str | None:
-    """The text, less any accents that the font lacks; None if it lacks a whole letter."""
+    """Return the text without accents that the font lacks, or None if it lacks a letter."""
     if text.isascii() and text.isprintable():
         return text
     letters = []

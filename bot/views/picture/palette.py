@@ -24,6 +24,7 @@ def colours() -> bytes:
 
 
 def nearest(image: Image.Image) -> NDArray[np.uint8]:
+    """Return the palette index of each pixel's nearest colour."""
     return np.asarray(image.convert("RGB").quantize(palette=_palette(), dither=Image.Dither.NONE))
 
 
@@ -34,7 +35,7 @@ def index_of(colour: Colour) -> int:
 
 @cache
 def blends() -> NDArray[np.uint8]:
-    """What one colour makes over another: the table's [over, opacity * 256 + under]."""
+    """Return the table of blended colours, indexed [over, opacity * 256 + under]."""
     under = Image.frombytes("RGB", (256, 256), colours() * 256)
     over = under.transpose(Image.Transpose.TRANSPOSE)
     mixes = [nearest(Image.blend(under, over, n / (_OPACITIES - 1))) for n in range(_OPACITIES)]
@@ -43,7 +44,7 @@ def blends() -> NDArray[np.uint8]:
 
 
 def blend_keys(sprite: Image.Image) -> NDArray[Any]:
-    """What `Indexed` needs of a sprite. It is kept on the sprite, and leaves the cache with it."""
+    """Return a sprite's indices into `blends`. They are cached on the sprite itself."""
     keys: NDArray[Any] | None = vars(sprite).get("blend_keys")
     if keys is None:
         keys = vars(sprite)["blend_keys"] = _keys(sprite)
@@ -51,7 +52,7 @@ def blend_keys(sprite: Image.Image) -> NDArray[Any]:
 
 
 def _keys(sprite: Image.Image) -> NDArray[Any]:
-    """Places in `blends` less the colour beneath: in one row for a mask. If opaque, its colours."""
+    """Return indices into `blends`, to add to the colour beneath; or if opaque, its colours."""
     if sprite.mode == "RGB":
         return nearest(sprite)
     alpha = np.asarray(sprite if sprite.mode == "L" else sprite.getchannel("A")).astype(np.uint16)
@@ -62,7 +63,7 @@ def _keys(sprite: Image.Image) -> NDArray[Any]:
 
 
 def _washed(base: Colours, washes: list[Paint]) -> Colours:
-    """The colours, and each of them under each wash."""
+    """Return the colours, followed by each of them under each translucent wash."""
     paints = np.array(washes, np.float32)[:, None]
     washed = base + (paints[..., :3] - base) * paints[..., 3:] / 255
     return np.vstack([base, washed.reshape(-1, 3)])
@@ -106,7 +107,7 @@ def _palette() -> Image.Image:
 
 
 def _spread(exact: Colours, mixes: Colours) -> Colours:
-    """The exact colours, then again and again the mix that is worst served, up to 256."""
+    """Fill the palette: the exact colours, then repeatedly the mix farthest from them all."""
     chosen = list(exact)
     errors = ((mixes[:, None] - exact) ** 2).sum(axis=2).min(axis=1)
     while len(chosen) < 256:

@@ -46,6 +46,7 @@ class Track(NamedTuple):
 
 
 def tracks_of(canvas: Canvas, visible: Visible) -> list[Track]:
+    """Work out the pixels that each of the view's routes runs through."""
     known, tracks = visible.known, []
     for route, option in visible.view.route_options:
         mover, widths = _mover(known, route), [route.width] * len(route.path)
@@ -83,7 +84,7 @@ def _in_lanes(canvas: Canvas, points: list[Point]) -> list[Point]:
 
 
 def draw_lines(canvas: Canvas, tracks: Sequence[Track], styles: Mapping[str, SideStyle]) -> None:
-    """What goes beneath the tokens."""
+    """Draw what lies beneath the tokens: each route's line, start and provoking squares."""
     for route, _, points, widths, mover in tracks:
         style = styles[mover.side] if mover else SideStyle("circle", _COLOURS[route.kind])
         other = -1 if route.planned else 0

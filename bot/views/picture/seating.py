@@ -14,7 +14,7 @@ _RIDER = 0.9
 
 
 class Seat(NamedTuple):
-    """The middle and the width of a token's drawing, in squares, and where its label goes."""
+    """The centre and width of a token's drawing, in squares, and where its label goes."""
 
     token: Token
     x: float
@@ -35,7 +35,7 @@ class Seat(NamedTuple):
 
 
 def seat_tokens(tokens: Sequence[tuple[Token, Crop]], crop: Crop) -> list[Seat]:
-    """In the order of drawing: the dead first, then the larger beneath the smaller."""
+    """Place the tokens, in drawing order: the dead first, then from large to small."""
     ids = {token.id for token, _ in tokens}
     groups: dict[tuple[Crop, bool], list[Token]] = defaultdict(list)
     riders: dict[Crop, list[Token]] = defaultdict(list)

@@ -48,7 +48,7 @@ class Sketch:
 
 
 def star(points: int, outer: float, inner: float) -> list[Point]:
-    """A star in the middle of a square sketch, with a point at the top."""
+    """Return the corners of a star that is centred in a square sketch and points up."""
     return [
         (
             0.5 + (inner if corner % 2 else outer) * math.sin(math.pi * corner / points),

@@ -44,7 +44,7 @@ def kept_portrait(digest: str) -> bytes | None:
 
 
 def cut_portrait(digest: str, data: bytes) -> bytes | None:
-    """A token's art as a small square picture; None if it cannot be read."""
+    """Crop a token's art to a small square and cache it. Return None if it is unreadable."""
     try:
         with _DECODING, Image.open(BytesIO(data), formats=_FORMATS) as source:
             square = ImageOps.fit(source.convert("RGBA"), (_PORTRAIT_PIXELS, _PORTRAIT_PIXELS))
@@ -58,7 +58,7 @@ def cut_portrait(digest: str, data: bytes) -> bytes | None:
 
 
 def kept_chunks(artwork: Artwork, crop: Crop, scale: int) -> dict[Chunk, bytes] | None:
-    """The artwork under a crop, if all of it is in the cache."""
+    """Return the artwork under a crop, if all of it is in the cache."""
     grid = _chunk_grid(crop, scale)
     chunks = {chunk: PACKED_ART.get((artwork, scale, chunk)) for chunk in _each(grid)}
     return chunks if all(chunks.values()) else None
@@ -67,7 +67,7 @@ def kept_chunks(artwork: Artwork, crop: Crop, scale: int) -> dict[Chunk, bytes] 
 def cut_chunks(
     artwork: Artwork, crop: Crop, scale: int, whole: Crop, data: bytes
 ) -> dict[Chunk, bytes] | None:
-    """The artwork under a crop, cut from its file; None if that cannot be read."""
+    """Cut the artwork under a crop from its file and cache it. Return None if unreadable."""
     needed = _chunk_grid(crop, scale)
     ahead = needed.grown(_CHUNKS_AHEAD).within(_chunk_grid(whole, scale))
     # A JPEG block that lay across two squares would carry a trace of one into the other.
@@ -123,7 +123,7 @@ def _each(grid: Crop) -> Iterable[Chunk]:
 def _plates(
     data: bytes, artwork: Artwork, chunks: Iterable[Chunk], scale: int
 ) -> Iterator[tuple[Chunk, Image.Image]]:
-    """The chunks at this scale, one at a time, so that little is held beside the decoded file."""
+    """Yield the chunks at this scale one at a time, to keep memory low."""
     with Image.open(BytesIO(data), formats=_FORMATS) as source:
         full_width, full_height = source.size
         # Decoding at half the size is so much quicker that it is worth a slight enlargement.
@@ -144,7 +144,7 @@ def _plates(
 def _resample(
     source: Image.Image, columns: list[Chunk], rows: list[Chunk], scale: int
 ) -> Image.Image:
-    """Each column and then each row is resized alone, so no square bleeds into one beside it."""
+    """Resize each column and then each row alone, so that no square bleeds into the next."""
     top, bottom = rows[0][0], rows[-1][1]
     narrowed = Image.new("RGB", (len(columns) * scale, bottom - top))
     for index, (first, beyond) in enumerate(columns):
@@ -159,7 +159,7 @@ def _resample(
 
 
 def _rule(plate: Image.Image, scale: int) -> None:
-    """Grid lines, dark beside light so that they show on any artwork."""
+    """Draw grid lines, dark beside light so that they show on any artwork."""
     pen = ImageDraw.Draw(plate, "RGBA")
     for shift, paint in (
         ((0, theme.ART_GRID), (scale - 1, theme.ART_GRID_LIGHT)) if scale >= 16 else ()
@@ -171,7 +171,7 @@ def _rule(plate: Image.Image, scale: int) -> None:
 
 
 def _strips(origin: float, pitch: float, size: int, squares: range) -> list[Chunk]:
-    """The pixels wholly inside each square. Those off the picture come out black."""
+    """Return the range of pixels wholly inside each square. Any off the picture are black."""
     strips = []
     for square in squares:
         start = min(max(math.ceil(origin + square * pitch - 1e-6), -size), size)

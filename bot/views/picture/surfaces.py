@@ -24,6 +24,8 @@ Pixel = tuple[int, int]
 
 
 class Indexed:
+    """A surface in the fixed 256-colour palette, which becomes a PNG."""
+
     extension = "png"
 
     def __init__(self, size: Pixel) -> None:
@@ -73,6 +75,8 @@ class Indexed:
 
 
 class FullColour:
+    """An RGB surface for artwork, which becomes a JPEG."""
+
     extension = "jpg"
 
     def __init__(self, size: Pixel, over_art: bool, most_bytes: int) -> None:
@@ -118,7 +122,7 @@ Surface = Indexed | FullColour
 
 
 def _gather(codes: Codes, scale: int, pixel: type, tile: Callable[[int], bytes]) -> NDArray[Any]:
-    """The squares' tiles as one array of pixels, copied a tile's row at a time."""
+    """Join the squares' tiles into one array of pixels."""
     distinct = sorted(set(codes.ravel().tolist()))
     strips: NDArray[Any] = np.frombuffer(b"".join(map(tile, distinct)), pixel).reshape(-1, scale)
     wanted = np.searchsorted(distinct, codes)[:, None, :] * scale + np.arange(scale)[:, None]

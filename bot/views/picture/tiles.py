@@ -42,7 +42,7 @@ def shade(level: int) -> Paint:
 
 @TILES.keeps
 def tile(code: int, scale: int, over_art: bool) -> bytes:
-    """RGBA pixels: opaque, or to be laid over artwork."""
+    """Return a square's RGBA pixels, which are opaque unless they go over artwork."""
     sight = code >> SIGHT & _FIELD
     if sight == Sight.UNEXPLORED:
         image = Image.new("RGBA", (scale, scale), theme.FOG)
@@ -135,7 +135,7 @@ def _sides(image: Image.Image, code: int) -> None:
 
 @TILES.keeps
 def _side(field: int, turn: int, scale: int) -> Image.Image:
-    """The foot of a wall, ledge or step, drawn on the lower square."""
+    """Return the foot of a wall, ledge or step, which is drawn on the lower square."""
     sketch = Sketch(scale)
     if field == ROCK_SIDES:
         sketch.box((0, 0, 1, 0.13), 0, (*theme.INK, 34))

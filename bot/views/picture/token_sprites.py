@@ -16,7 +16,7 @@ from bot.views.picture.theme import Colour
 
 
 def _rounded(power: float, radius: float) -> list[Point]:
-    """A circle at power 2, and nearer a square above it."""
+    """Return the outline of a circle at power 2, which nears a square as the power grows."""
     angles = (step * math.pi / 36 for step in range(72))
     return [
         (
@@ -45,6 +45,7 @@ class SideStyle(NamedTuple):
 
 
 def side_styles(known: Known) -> dict[str, SideStyle]:
+    """Give each side its shape and colour."""
     styles = {
         PARTY: SideStyle("circle", theme.PARTY),
         ENEMIES: SideStyle("spiked", theme.ENEMIES),
@@ -58,7 +59,7 @@ def side_styles(known: Known) -> dict[str, SideStyle]:
 
 
 def _outline(shape: str, size: int, inset: float) -> list[Point]:
-    """A shape shrunk by `inset` pixels all round."""
+    """Return a shape's outline, shrunk by `inset` pixels all round."""
     share = 1 - 2 * inset / size
     return [(0.5 + (x - 0.5) * share, 0.5 + (y - 0.5) * share) for x, y in _OUTLINES[shape]]
 
@@ -88,7 +89,7 @@ def corpse(shape: str, size: int) -> Image.Image:
 
 @SPRITES.keeps
 def ghost(style: SideStyle, size: int) -> Image.Image:
-    """Where a token was, or would be."""
+    """Return the faint outline of a token, for where it was or would be."""
     sketch, rim = Sketch(size), _rim(size)
     sketch.polygon(_outline(style.shape, size, rim * 1.4), (*theme.WHITE, 170))
     sketch.polygon(_outline(style.shape, size, rim * 2), style.colour)
@@ -98,7 +99,7 @@ def ghost(style: SideStyle, size: int) -> Image.Image:
 
 @SPRITES.keeps
 def hidden_body(style: SideStyle, size: int) -> Image.Image:
-    """A token that only a DM can see: pale, with a broken rim."""
+    """Return a token that only a DM can see: pale, with a broken rim."""
     sketch, rim = Sketch(size), _rim(size)
     sketch.polygon(_outline(style.shape, size, rim), style.colour)
     spokes = star(12, 0.8, 0.8)
@@ -110,7 +111,7 @@ def hidden_body(style: SideStyle, size: int) -> Image.Image:
 
 @SPRITES.keeps
 def halo(size: int) -> Image.Image:
-    """Behind whoever is up."""
+    """Return the gold backing of a token whose turn it is."""
     sketch, rim = Sketch(size), _rim(size) / size
     sketch.box((0, 0, 1, 1), 0.24, theme.WITH_DASH)
     sketch.box((rim * 0.7, rim * 0.7, 1 - rim * 0.7, 1 - rim * 0.7), 0.22, theme.GOLD)
@@ -119,7 +120,7 @@ def halo(size: int) -> Image.Image:
 
 @SPRITES.keeps
 def target(size: int) -> Image.Image:
-    """Four corner brackets, which mark a token that an area catches."""
+    """Return four corner brackets, which mark a token that an area catches."""
     sketch = Sketch(size)
     line = min(0.1, max(0.04, 5 / size))
     edge = line * 0.9
@@ -132,7 +133,7 @@ def target(size: int) -> Image.Image:
 
 @SPRITES.keeps
 def health_bar(health: str, width: int, height: int) -> Image.Image:
-    """A bar that empties as the health word worsens."""
+    """Return a bar that empties as the health word worsens."""
     sketch, right = Sketch(height, width), width / height
     quarters, colour = theme.HEALTH[health]
     sketch.box((0, 0, right, 1), 0.3, theme.INK)
@@ -157,5 +158,5 @@ def _face(portrait: bytes, size: int) -> Image.Image:
 
 
 def face(portrait: bytes, size: int) -> Image.Image:
-    """Token art cropped round, to lie inside a body of this size and leave its ring showing."""
+    """Crop token art to a circle that leaves the ring of a body of this size showing."""
     return _face(portrait, max(1, round(size * 0.36) * 2 - size % 2))

@@ -19,6 +19,8 @@ _AROUND = ((0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1))
 
 
 class TokenLayer:
+    """Draws the tokens in separate passes, so that other layers can go between them."""
+
     def __init__(
         self,
         canvas: Canvas,
@@ -141,7 +143,7 @@ class TokenLayer:
             )
 
     def call_out(self) -> None:
-        """From afar the labels are too small to read, so those that have room go beside."""
+        """Put labels beside the tokens that are too small to hold them, where there is room."""
         canvas, seats = self._canvas, {seat.token.id: seat for seat in self._seats}
         for token in tokens_by_interest(self._visible)[:_MOST_CALLOUTS]:
             seat, label = seats[token.id], self._labels[token.id]

@@ -102,7 +102,7 @@ def _mark(canvas: Canvas, door: Door, middle: Point) -> None:
 
 @SPRITES.keeps
 def door_sprite(size: int, colour: Colour, is_open: bool) -> Image.Image:
-    """A door that fills a square."""
+    """Return a door that fills a square."""
     sketch = Sketch(size)
     sketch.box((0.04, 0.04, 0.96, 0.96), 0.06, theme.INK)
     sketch.box((0.1, 0.1, 0.9, 0.9), 0.03, colour)
