@@ -105,6 +105,16 @@ async def large(discord: Loopback) -> None:
 
 
 async def fog(discord: Loopback) -> None:
+    times = await walk_under_fog(discord, in_the_dark=False)
+    summarise("60-ft /move, fog, 2,000 walls, six viewers", times, 150)
+
+
+async def dark(discord: Loopback) -> None:
+    times = await walk_under_fog(discord, in_the_dark=True)
+    summarise("the same in the dark, a torch and 50 lights", times, 120)
+
+
+async def walk_under_fog(discord: Loopback, *, in_the_dark: bool) -> list[float]:
     """Time moves under fog, along fresh lanes between short walls at all angles."""
     rng, lanes, walls = random.Random(1), (20, 50, 80), []
     while len(walls) < 2000:
@@ -119,12 +129,19 @@ async def fog(discord: Loopback) -> None:
     for number, (x, lane) in zip(range(5), itertools.product((30, 70), lanes), strict=False):
         scout = {"name": f"Scout {number}", "at": str(Square(x, lane + 1)), "side": "party"}
         await table.change(DM, "place", **scout)
+    if in_the_dark:
+        await table.change(DM, "encounter settings", light="dark")
+        await table.change(DM, "token edit", token="Aria", light="torch")
+        await table.change(DM, "token edit", token="Scout*", senses="darkvision 60")
+        for x, y in itertools.product(range(5, 100, 10), (10, 23, 48, 65, 82)):
+            lit = await table.run(DM, "mark add", kind="light", at=str(Square(x, y)))
+            assert "A light shines" in lit.text, lit.text
     for lane in lanes:
         await table.change(DM, "fix", token="Aria", at=str(Square(1, lane)))
         for x in range(13, 100, 12):
             times.append(await table.move(Square(x, lane)))
             assert "for **60 ft**" in table.told, table.told
-    summarise("60-ft /move, fog, 2,000 walls, six viewers", times, 150)
+    return times
 
 
 async def suggestions(discord: Loopback) -> None:
@@ -226,7 +243,9 @@ def summarise(name: str, times: list[float], target: float) -> None:
     report("    p95", statistics.quantiles(times, n=20, method="inclusive")[-1], "ms")
 
 
-PARTS = {part.__name__: part for part in (small, large, fog, suggestions, limits, zones, journal)}
+PARTS = {
+    part.__name__: part for part in (small, large, fog, dark, suggestions, limits, zones, journal)
+}
 
 
 async def main(parts: Iterable[str]) -> None:

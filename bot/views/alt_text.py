@@ -42,6 +42,7 @@ def _sentences(
         yield f"tokens out of view in all: {visible.tokens_elsewhere}"
     zones = [area for area in visible.areas if not (area.caught or area.planned)]
     yield from (captions.area_caption(area, visible.crop) for area in zones)
+    yield from captions.light_captions(visible)
     for kind in visible.terrain:
         area = visible.cells["kinds"] & kind.value != 0
         yield f"{TERRAIN_NAMES[kind]} {whereabouts(area, visible.crop)}"

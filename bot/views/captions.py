@@ -10,6 +10,7 @@ from bot.rules.grid.square import Square, format_feet
 from bot.rules.model.creature import Condition
 from bot.views.areas import ShownArea
 from bot.views.crop import Crop, bounds
+from bot.views.light import LIGHT_NAMES, fixed_lights, light_areas, light_notes
 from bot.views.map_view import MapView, RouteMark, route_title
 from bot.views.visible import Visible
 
@@ -40,6 +41,7 @@ def token_notes(visible: Visible, token: Token) -> list[str]:
         holder = known.tokens.get(condition.source) if condition.source is not None else None
         by = f" by {holder.name}" if holder and condition.name == "grappled" else ""
         notes.append(condition_name(condition) + by)
+    notes += light_notes(visible, token)
     if visible.is_secret(token):
         notes.append("unseen")
     if token.id in known.up:
@@ -84,6 +86,14 @@ def area_caption(area: ShownArea, crop: Crop) -> str:
     if area.caught:
         caption += f", catching {as_many_as_fit([t.name for t in area.caught], ', ', 200)}"
     return caption
+
+
+def light_captions(visible: Visible) -> Iterator[str]:
+    """Where the light is, and the fixed lights that shed it."""
+    for level, area in light_areas(visible).items():
+        yield f"{LIGHT_NAMES[level].capitalize()} {whereabouts(area, visible.crop)}"
+    if lights := [str(mark.at) for mark in fixed_lights(visible)]:
+        yield f"Fixed lights at {as_many_as_fit(lights, ', ', 80)}"
 
 
 def height_captions(visible: Visible) -> Iterator[str]:

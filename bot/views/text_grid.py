@@ -12,8 +12,10 @@ from bot.game.state.encounter import Token
 from bot.rules.grid.ground import Door, Mask, Segments, Terrain
 from bot.rules.grid.square import Square
 from bot.rules.model.creature import PARTY
+from bot.rules.model.light import Brightness
 from bot.views.captions import tokens_by_interest
 from bot.views.crop import Crop
+from bot.views.light import LIGHT_NAMES, light_areas
 from bot.views.map_view import RouteOption, route_title
 from bot.views.visible import TERRAIN_NAMES, Visible, door_state
 
@@ -28,6 +30,7 @@ _TERRAIN = {
     Terrain.FURNITURE: "=",
     Terrain.UNDERGROWTH: '"',
 }
+_LIGHT = {Brightness.BRIGHT: CLEAR, Brightness.DIM: "·", Brightness.DARK: "¬"}
 _ROUGH = ":"
 _ZONES = "%÷±¶£¥¢;"
 _SHARED = "&"
@@ -78,6 +81,8 @@ class TextGrid:
     def _add_ground(self) -> None:
         visible = self.visible
         kinds, heights = visible.cells["kinds"], visible.cells["height"]
+        for level, lit in light_areas(visible).items():
+            self._cover(lit, _LIGHT[level], LIGHT_NAMES[level])
         self._cover(heights > 0, "'", "higher ground")
         self._cover(heights < 0, ",", "lower ground")
         for kind in reversed(visible.terrain):

@@ -95,6 +95,7 @@ def _legend(grid: TextGrid) -> Iterator[str]:
         yield _inert(out_of_view_caption(distant))
     yield from zones[_ZONES_FIRST:]
     yield from captions.height_captions(visible)
+    yield from captions.light_captions(visible)
 
 
 def _inert(text: str) -> str:

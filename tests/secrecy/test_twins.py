@@ -90,6 +90,11 @@ def test_the_secrets_are_kept_with_every_sample_value_and_in_every_turn_mode(mak
     play_everything(make_twins(f"fog:{fog}", mode), thorough=mode == "initiative")
 
 
+@pytest.mark.slow
+def test_the_secrets_are_kept_in_the_dark(make_twins):
+    play_everything(make_twins("fog:on light:dark", "free"))
+
+
 def passing(kinds):
     """The central filter, but blind to one kind of thing that an event can name."""
 

@@ -35,8 +35,16 @@ FOGGED = (
     "/terrain rubble F3:H4 height:5",
     "/wall add G4 edge:e kind:door",
 )
+# In the dark, only the darkness hides the Lurker, and secret things shed light or block sight.
+IN_THE_DARK = (
+    "/token edit Lurker hidden:false",
+    "/place Wisp A5 side:enemies light:torch hidden:true",
+    "/zone add Darkness at:C2 hidden:true",
+    "/mark add light H2",
+    "/token edit Ghoul light:torch",
+)
 IN_THE_OPEN = (
-    "/place Aria B2 owner:ann",
+    "/place Aria B2 owner:ann light:candle",
     "/place Mule A3 owner:ann size:large",
     "/place Bram A1 owner:bob",
     "/place Orc C3",
@@ -87,6 +95,7 @@ class Twins:
         table = table_makers[0]().draw(BOARD, settings)
         bare = table.state
         table.does("dm", *HIDDEN, *(FOGGED if "fog:on" in settings else ()))
+        table.does("dm", *(IN_THE_DARK if "light:dark" in settings else ()))
         secret_ids = {*table.state.tokens, *table.state.zones}
         table.does("dm", *IN_THE_OPEN, "/initiative 20 token:Aria", f"/turns start {mode}")
         secretive = table.state
@@ -95,6 +104,7 @@ class Twins:
             secretive,
             ground=bare.ground,
             doors=bare.doors,
+            marks=bare.marks,
             tokens={key: t for key, t in secretive.tokens.items() if key not in secret_ids},
             zones={key: z for key, z in secretive.zones.items() if key not in secret_ids},
         )

@@ -8,6 +8,7 @@ from bot.views.picture import arrows, axes, costs, ground, legend, routes, store
 from bot.views.picture.badges import badges_of
 from bot.views.picture.canvas import Canvas
 from bot.views.picture.frame import Frame
+from bot.views.picture.light import draw_flames
 from bot.views.picture.range_outline import draw_range
 from bot.views.picture.seating import seat_tokens
 from bot.views.picture.stored import Chunk, MissingPictureError
@@ -82,6 +83,7 @@ def _draw_map(
     axes.draw_guides(canvas)
     draw_range(canvas, visible)
     walls.draw_doors(canvas, visible)
+    draw_flames(canvas, visible)
 
 
 def _missing(visible: Visible) -> set[str]:

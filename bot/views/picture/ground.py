@@ -6,6 +6,7 @@ from bot.rules.grid.ground import Mask, Terrain
 from bot.views.picture import theme, tiles
 from bot.views.picture.canvas import Canvas
 from bot.views.picture.lettering import pill
+from bot.views.picture.light import shade_unlit
 from bot.views.picture.tiles import Codes, Sight
 from bot.views.picture.zones import StyledArea
 from bot.views.visible import Visible
@@ -39,6 +40,7 @@ def tile_codes(visible: Visible, areas: list[StyledArea]) -> Codes:
             lower[area.squares] = top[area.squares]
             top[area.squares] = style + 1
         codes |= top << tiles.TOP_ZONE | lower << tiles.LOWER_ZONE
+    shade_unlit(codes, visible)
     codes[rock] = Terrain.WALL.value
     if known.explored is not None:
         explored = known.explored[crop.slices]

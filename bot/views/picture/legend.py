@@ -14,6 +14,7 @@ from bot.views.picture import costs, routes, theme, tiles, token_sprites, walls
 from bot.views.picture.badges import Badges, badge, letters_of
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.lettering import drawable, fitted, on_frame, pill
+from bot.views.picture.light import ambient_code, light_key
 from bot.views.picture.range_outline import line_symbol
 from bot.views.picture.tiles import Sight
 from bot.views.picture.token_sprites import SideStyle
@@ -132,13 +133,17 @@ def _ground(visible: Visible, zoom: Zoom, size: int) -> Iterator[tuple[Image.Ima
         yield walls.padlock(size), "locked"
     if any(door.secret for door in visible.doors):
         yield pill("S", size * 2 // 3, theme.SECRET), "secret door"
+    yield from light_key(visible, size)
     if known.explored is not None:
         explored = known.explored[visible.crop.slices]
         if known.in_sight is not None and (explored & ~known.in_sight[visible.crop.slices]).any():
-            yield _swatch(Sight.REMEMBERED << tiles.SIGHT, size), "out of sight"
+            yield (
+                _swatch(Sight.REMEMBERED << tiles.SIGHT | ambient_code(visible), size),
+                "out of sight",
+            )
         if not explored.all():
             sight = Sight.HINTED if known.for_dm else Sight.UNEXPLORED
-            yield _swatch(sight << tiles.SIGHT, size), "unexplored"
+            yield _swatch(sight << tiles.SIGHT | ambient_code(visible), size), "unexplored"
 
 
 @SPRITES.keeps

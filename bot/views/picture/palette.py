@@ -80,14 +80,16 @@ def _palette() -> Image.Image:
     plain += [colour for style in theme.ZONE_STYLES for colour in (style.ink, style.symbol)]
     plain += [colour for _, colour in theme.HEALTH.values()]
     marks: list[Paint] = [style.wash for style in theme.ZONE_STYLES]
-    marks += [theme.REMEMBERED, theme.FOG_HINT]
+    marks += [theme.REMEMBERED, theme.FOG_HINT, *theme.GLOOM]
     shades = [tiles.shade(base + n + 1) for base in (0, tiles.SUNKEN) for n in range(tiles.SHADES)]
     washes = [*marks, *shades]
     floors = _washed(_washed(np.array([theme.FLOOR], np.float32), washes), [theme.GRID])
     # What is climbed is nearly always raised.
     climbs = _washed(np.array(theme.TERRAIN[Terrain.CLIMB][:1], np.float32), shades[: tiles.SHADES])
+    unlit = _washed(np.array([theme.FLOOR], np.float32), list(theme.GLOOM))[1:]
+    unlit = _washed(_washed(unlit, [theme.REMEMBERED, theme.FOG_HINT])[2:], [theme.GRID])
     distinct = list(dict.fromkeys(inks + grounds + plain))
-    exact = np.vstack([np.array(distinct, np.float32), floors, climbs[1:]])
+    exact = np.vstack([np.array(distinct, np.float32), floors, climbs[1:], unlit])
 
     edges: list[Paint] = [(*ink, 51 * n) for ink, n in product(inks, range(1, 5))]
     mixes = np.vstack(

@@ -18,7 +18,8 @@ Codes = NDArray[np.int64]
 # Where each field starts in a code. The terrain's own bits come first.
 SHADE, ROCK_SIDES, LEDGE_SIDES, STEP_SIDES = range(16, 32, 4)
 # The two zones are places in theme.ZONE_STYLES, counted from 1.
-TOP_ZONE, LOWER_ZONE, SIGHT = 32, 38, 44
+TOP_ZONE, LOWER_ZONE = 32, 38
+GLOOM, SIGHT = 44, 48  # GLOOM is 1 in dim light, and 2 in darkness
 _ZONE_FIELD = 63
 SHADES = 4  # above the ground; as many again, from 8 up, are below it
 SUNKEN = 8
@@ -53,6 +54,8 @@ def tile(code: int, scale: int, over_art: bool) -> bytes:
         _rock(image, over_art)
     else:
         _terrain(image, code, over_art)
+        if gloom := code >> GLOOM & _FIELD:
+            _wash(image, (theme.GLOOM_ART if over_art else theme.GLOOM)[gloom - 1])
         _zones(image, code)
         if not over_art:  # which has its own lines
             _rule(image, theme.GRID)
