@@ -171,6 +171,7 @@ def _token(token: Token, encounter: Encounter) -> Token:
         ("sense", _numbers(token.senses), 0, 100_000),
         ("ability score", [token.strength, token.dexterity], 0, 100),
         ("initiative", [token.initiative_modifier, token.initiative or 0], -(10**6), 10**6),
+        ("drawn number", [token.drawn_number], 0, 9999),
         ("count of reactions", [token.reactions_spent], 0, 1000),
         ("last round", [token.acted_in], 0, _MOST_ROUNDS),
         ("owner", [token.owner or 1], 1, _LARGEST),

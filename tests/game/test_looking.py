@@ -73,3 +73,12 @@ def test_range_takes_no_way_through_unexplored_ground(table, speed, diagonals):
     reach = table.ann("/range").messages[0].map.range
 
     assert (reach.now | reach.with_dash).tolist() == [[False, True, True, False, False, False]]
+
+
+def test_a_drawn_number_names_the_same_token_for_everyone_as_others_come_and_go(table):
+    table.draw("a . . . . . .")
+    table.does("dm", "/place 魔王 C1", "/place 勇者 E1", "/place 竜 G1", "/token remove #1")
+    table.does("dm", "/token edit token:#2 hidden:true")
+
+    assert "竜 (#3, " in draw_picture(table.ann("/map").messages[0].map, {}).alt
+    assert all("竜" in who("/token info #3") for who in (table.ann, table.dm))

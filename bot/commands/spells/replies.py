@@ -67,7 +67,7 @@ def cast_map(plans: Sequence[CastPlan]) -> MapView:
             view,
             rows,
             plan.spell.look,
-            _place(plan) if len(plans) > 1 else plan.spell.name,
+            f"Aim at {_place(plan)}" if len(plans) > 1 else plan.spell.name,
             [token.id for token in plan.caught],
             planned=True,
         )

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from bot.game import limits
 from bot.game.play import Play
 from bot.game.state.encounter import Encounter, Token
+from bot.game.visibility.drawn_labels import number_for
 from bot.game.visibility.views import known
 
 _NUMBERED = re.compile(r"(.*?\D)\s*(\d{1,4})")
@@ -39,6 +40,7 @@ def introduce(play: Play, glimpsed: Token | None = None) -> None:
             labels.add(label.casefold())
             play.update_token(token, name=name, label=label, introduced=True, provisional=unshown)
             play.update_token(token, numbered=token.numbered and unshown)
+            met.append(play.update_token(token, drawn_number=number_for(label, met)))
         elif not token.label:
             play.update_token(token, label=next(spare))
 

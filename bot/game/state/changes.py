@@ -65,6 +65,7 @@ class TokenChanges(TypedDict, total=False):
     natural_size: Size | None
     own_form: Form | None
     health: Health | None
+    drawn_number: int
 
 
 class TurnChanges(TypedDict, total=False):

@@ -115,6 +115,7 @@ class Token(Creature, frozen=True, kw_only=True, omit_defaults=True):
     natural_size: Size | None = None  # while an effect, or a lack of room, makes `size` differ
     own_form: Form | None = None  # while it is in a monster's form
     alongside: int | None = None  # the token whose turn it shares, as a familiar does
+    drawn_number: int = 0  # it is drawn as `#1`, `#2`… if the picture's font lacks its label
 
 
 class EndedTurn(Struct, frozen=True):

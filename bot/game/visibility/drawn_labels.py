@@ -1,5 +1,6 @@
 """The label that is drawn on each token, which players can also type."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -12,17 +13,31 @@ DRAWN_LETTERS = re.compile("[ -~À-ÖØ-öø-ſƠơƯưȘ-țΆΈ-ΊΌΎ-ΡΣ-ώ�
 
 def labels_as_drawn(tokens: Iterable[Token]) -> dict[int, str]:
     """Returns each token's drawn label by its id: `#1`, `#2`… if its own cannot be drawn."""
-    tokens = sorted(tokens, key=lambda token: token.hidden)  # so that a DM has the same numbers
-    labels, taken, number = {}, {token.label for token in tokens}, 0
+    # Older tokens have no stored number. The hidden go last, so that a DM has the same numbers.
+    tokens = sorted(tokens, key=lambda token: (not token.drawn_number, token.hidden))
+    labels, taken = {}, {token.label for token in tokens}
     for token in tokens:
         label = token.label if token.label.isascii() else _in_drawn_letters(token.label)
         if label != token.label or not label:
-            while not label or label in taken:
-                number += 1
-                label = f"#{number}"
+            if not label or label in taken:
+                label = f"#{_free_number(taken, token.drawn_number or 1)}"
             taken.add(label)
         labels[token.id] = label
     return labels
+
+
+def number_for(label: str, others: Iterable[Token]) -> int:
+    """Returns the number to store for a new label that cannot be drawn, or 0 if it can be.
+
+    Once stored, it stays the same as other tokens come and go, or pass out of sight.
+    """
+    if label.isascii() or _in_drawn_letters(label):
+        return 0
+    return _free_number(set(labels_as_drawn(others).values()), 1)
+
+
+def _free_number(taken: set[str], first: int) -> int:
+    return next(number for number in itertools.count(first) if f"#{number}" not in taken)
 
 
 def _in_drawn_letters(label: str) -> str:

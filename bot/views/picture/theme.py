@@ -70,7 +70,7 @@ def _style(look: Look, ink: Colour, wash: Wash, symbol: Colour | None = None) ->
     return ZoneStyle(look, ink, wash, symbol or ink)
 
 
-PLAIN_ZONES = ((142, 68, 200), (10, 134, 168), (216, 88, 24), (200, 48, 128), (64, 76, 168))
+PLAIN_ZONES = ((142, 68, 200), (10, 134, 168), (200, 48, 128), (64, 76, 168), (216, 88, 24))
 ZONE_STYLES = (
     *(_style("plain", ink, (*ink, 60)) for ink in PLAIN_ZONES),
     _style("fire", (200, 66, 10), (255, 150, 40, 130), (232, 96, 20)),

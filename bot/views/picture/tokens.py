@@ -46,7 +46,9 @@ class TokenLayer:
         for seat in self._seats:
             self._draw_body(seat)
         self._draw_grapples()
-        caught = {token.id for area in self._visible.areas for token in area.caught}
+        # Of several aims, only the one that is filled in marks its targets.
+        aims = [area for area in self._visible.areas if area.planned]
+        caught = {token.id for area in aims[:1] or self._visible.areas for token in area.caught}
         for seat in self._seats:
             if seat.token.id in caught:
                 size = self._size(seat) + 2 * canvas.points(2)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bot.rules.grid.ground import Mask
 from bot.views.areas import ShownArea
 from bot.views.crop import runs
 from bot.views.picture import theme
@@ -15,7 +16,6 @@ from bot.views.visible import Visible
 
 _LONGEST_NAME = 20
 _PLACES_TRIED = 12
-_SMALL = 6  # squares; a name would hide much of a zone this small
 _MOST_NESTED = 2  # outlines side by side; any more lie over each other
 _STYLE_OF_LOOK = {style.look: index for index, style in enumerate(theme.ZONE_STYLES)}
 
@@ -38,24 +38,23 @@ def drawn_name(area: ShownArea) -> str:
 def styled_areas(visible: Visible) -> list[StyledArea]:
     """Give each area a style, and sort them for drawing: the larger first, to lie beneath.
 
-    Plain areas, and aims to choose from, take colours in turn. Each keeps its colour from crop to
-    crop, unless it overlaps another of that colour. Aims overlap so much that only the first, which
-    is the best, is filled in.
+    Aims to choose from overlap so much that only the first is filled in. The other aims, and plain
+    areas, take colours in turn, and keep them from crop to crop unless two would overlap.
     """
     if not visible.areas:
         return []
-    count, is_a_choice = len(theme.PLAIN_ZONES), len(visible.view.areas) > 1
+    count = len(theme.PLAIN_ZONES)
     painted = np.zeros((count, *visible.shown.shape), bool)
     styled: list[StyledArea] = []
     for area in visible.areas:
-        if area.look == "plain" or (area.planned and is_a_choice):
+        is_alternative = area.planned and any(each.area.planned for each in styled)
+        if area.look == "plain" or is_alternative:
             first = (area.number - 1) % count
             styles = islice(cycle(range(count)), first, first + count)
             style = next((n for n in styles if not (painted[n] & area.squares).any()), first)
             painted[style] |= area.squares
         else:
             style = _STYLE_OF_LOOK[area.look]
-        is_alternative = area.planned and any(each.area.planned for each in styled)
         styled.append(StyledArea(area, style, not is_alternative))
     return sorted(styled, key=lambda each: -np.count_nonzero(each.area.squares))
 
@@ -89,5 +88,13 @@ def draw_names(canvas: Canvas, areas: list[StyledArea]) -> None:
             ((a + b) / 2, row + dy)
             for (row, a, b), dy in ((spans[0], -clear), (spans[-1], 1 + clear))
         ]
-        places = outside + inside if np.count_nonzero(squares) <= _SMALL else inside + outside
+        # A name would hide much of an area that is nowhere three squares across.
+        is_roomy = bool(_eroded(squares).any())
+        places = inside + outside if is_roomy else outside + inside
         canvas.tag(sprite, (canvas.in_crop(*at) for at in places), needed=each.area.planned)
+
+
+def _eroded(squares: Mask) -> Mask:
+    """Return which squares, but for those on the crop's edge, have all eight neighbours too."""
+    across = squares[:, :-2] & squares[:, 1:-1] & squares[:, 2:]
+    return across[:-2] & across[1:-1] & across[2:]
