@@ -21,6 +21,7 @@ LISTS = tuple(
 
 def write_export(encounter: Encounter, pictures: Mapping[str, bytes]) -> bytes:
     """Return the export. To fit EXPORT_BYTES, drop past routes first, then shrink the artwork."""
+    encounter = replace(encounter, kept_maps={})
     data = _encode(encounter, pictures)
     if len(data) > limits.EXPORT_BYTES:
         encounter = _without_routes(encounter)
@@ -60,6 +61,7 @@ def _encode(encounter: Encounter, pictures: Mapping[str, bytes]) -> bytes:
         "tokens": [_token_entry(token) for token in encounter.tokens.values()],
     }
     rest = msgspec.structs.asdict(encounter)
+    del rest["kept_maps"]
     rest["ground"] = replace(ground, packed_cells=zlib.compress(ground.packed_cells))
     for name, value in rest.items():
         document.setdefault(name, list(value.values()) if name in LISTS else value)

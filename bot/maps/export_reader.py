@@ -66,7 +66,7 @@ def read_export(document: Document) -> Imported:
     if len(ids) != len(fixed.tokens):  # the bot itself gives every token an id of its own
         check_token_count(len(fixed.tokens))
     ground = _ground(fixed)
-    rest = set(Encounter.__struct_fields__) - {"ground", "tokens"}
+    rest = set(Encounter.__struct_fields__) - {"ground", "tokens", "kept_maps"}
     parts = {name: untyped(raw, KIND) for name, raw in document.items() if name in rest}
     parts = {name: part for name, part in parts.items() if part is not None}
     parts["tokens"] = _tokens(fixed.tokens, ground)
@@ -78,7 +78,7 @@ def read_export(document: Document) -> Imported:
     encounter = _converted({"header": {}, **parts, "ground": ground}, Encounter, "")
     encounter = replace(
         encounter,
-        header=replace(encounter.header, id=0, dms=(), shown=False, ended=False),
+        header=replace(encounter.header, id=0, dms=(), shown=False, ended=False, loaded_as=""),
         turns=replace(encounter.turns, round=fixed.round),
     )
     encounter, pictures, missing = _with_pictures(validated(encounter), fixed.pictures)

@@ -40,4 +40,5 @@ def weight(snapshot: Snapshot) -> int:
     steps += sum(len(turn.ended) + 1 for turn in state.turns.past)
     large = len(state.tokens) + len(state.zones) + len(state.rulings)
     small = len(state.doors) + len(state.attacks) + len(state.absences)
+    packed += tuple(kept.packed for kept in state.kept_maps.values())
     return 5000 + sum(map(len, packed + masks)) + 1400 * large + 750 * small + 200 * steps

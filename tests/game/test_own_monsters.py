@@ -39,6 +39,13 @@ def test_it_belongs_to_whoever_imported_it(drakes):
     assert drakes["Fen Drake"].size == "medium"
 
 
+def test_its_breath_can_be_cast(drakes):
+    drakes.does("dm", "/place Fen Drake D1")
+    answer = drakes.dm("/cast Sleet Breath token:Fen Drake at:Aria")
+    assert "DC 14" in answer.public
+    assert "-t Aria" in answer.public
+
+
 def test_its_areas_survive_an_export(drakes):
     drakes.does("dm", "/place Fen Drake C1")
     assert read_map(write_export(drakes.state, {})).encounter.tokens == drakes.state.tokens

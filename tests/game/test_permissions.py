@@ -38,7 +38,7 @@ def test_every_command_and_option_that_takes_a_dm_refuses_a_player(table):
         if for_dms or any(arguments.get(option) == value for option, value in row.dm_only):
             before, answer = table.state, table.command("ann", name, arguments)
             assert table.state == before, name
-            assert "Only a DM can" in answer or name == "encounter load", name
+            assert "Only a DM can" in answer, name
 
 
 def test_by_invitation_no_command_of_a_strangers_changes_anything(table):

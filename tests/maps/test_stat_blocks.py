@@ -79,7 +79,8 @@ AS_JSON = {
             "entries": [
                 (
                     "{@actSave dex} {@dc 14}, each creature in a 30-foot {@variantrule "
-                    "Cone [Area of Effect]|XPHB|Cone}. {@actSaveFail} 21 ({@damage 6d6}) Cold damage."
+                    "Cone [Area of Effect]|XPHB|Cone}. {@actSaveFail} "
+                    "21 ({@damage 6d6}) Cold damage."
                 )
             ],
         },

@@ -30,6 +30,7 @@ TEXTS = {
     "name": ("Web", "Pip", "Ghoul", "Lurker", "Snare", "Mire"),
     "note": ("Click",),
     "orders": ("Aria B1", "Aria C1; Mule A4", "Orc Lurker", "Ghoul H4", "Lurker C5"),
+    "party": ("B2",),
     "reach": ("10",),
     "reason": ("Miscounted",),
     "rename": ("Pip", "Lurker"),

@@ -11,6 +11,7 @@ from bot.commands.core.registry import command, group
 from bot.commands.core.report import private
 from bot.commands.encounter.start import begin
 from bot.game.describe import stat_line
+from bot.game.dm.next_map import Arrival
 from bot.game.effects.labels import for_a_new_table
 from bot.game.errors import RefusedError, unknown
 from bot.game.parsing.choices import choose
@@ -19,7 +20,8 @@ from bot.game.parsing.names import check_name
 from bot.game.permissions.tokens import is_own
 from bot.game.phrases import listed, quoted
 from bot.game.play import Play
-from bot.game.state.encounter import Token
+from bot.game.state.encounter import KeptMap, Token
+from bot.game.state.records import unpack_whole
 from bot.maps.export import write_export
 from bot.views.reply import File, Message, Reply
 
@@ -30,6 +32,17 @@ async def _saved_encounters(ctx: Context, typed: str) -> list[str]:
     return completion.best(await ctx.service.saved_encounters(ctx.user), typed)
 
 
+async def _maps_to_load(ctx: Context, typed: str) -> list[str]:
+    return completion.best([*await _kept_maps(ctx), *await _saved_encounters(ctx, typed)], typed)
+
+
+async def _kept_maps(ctx: Context) -> dict[str, KeptMap]:
+    """The maps that the party has left, under each of their names, if the caller is a DM."""
+    play = await ctx.look()
+    kept = list(play.encounter.kept_maps.values()) if play.running and play.is_dm else []
+    return {each.loaded_as: each for each in kept} | {each.name: each for each in kept}
+
+
 async def _characters(ctx: Context, typed: str) -> list[str]:
     return completion.best(await ctx.service.characters(ctx.user), typed)
 
@@ -37,7 +50,7 @@ async def _characters(ctx: Context, typed: str) -> list[str]:
 @command("encounter export")
 async def export(ctx: Context) -> Reply:
     """Get the whole encounter as a file that /encounter start opens (DM)."""
-    encounter = (await ctx.look()).encounter
+    encounter = replace((await ctx.look()).encounter, kept_maps={})
     pictures = await ctx.service.pictures(encounter.pictures)
     data = await asyncio.to_thread(write_export, encounter, pictures)
     stem = "-".join(re.findall(r"[a-z0-9]+", encounter.header.name.casefold())) or "encounter"
@@ -52,25 +65,33 @@ async def save(ctx: Context, name: str) -> Reply:
     Args:
         name: What to keep it under; one of the same name is replaced
     """
-    encounter = (await ctx.look()).encounter
+    encounter = replace((await ctx.look()).encounter, kept_maps={})
     name = check_name(name)
     replaced = await ctx.service.save_encounter(ctx.user, name, encounter)
     instead = ", in place of the earlier one" if replaced else ""
     return private(f"Saved as {quoted(name)}{instead}. /encounter load starts it in any channel.")
 
 
-@command("encounter load", complete={"name": _saved_encounters})
-async def load(ctx: Context, name: str) -> Reply:
+@command("encounter load", complete={"name": _maps_to_load})
+async def load(ctx: Context, name: str, party: str | None = None) -> Reply:
     """Start one of your saved encounters here, and show it to the table.
 
     Args:
-        name: What you saved it under
+        name: What you saved it under, or a map that the party has left
+        party: A square to bring the players' tokens to. The channel keeps the map that they leave
     """
-    names = await ctx.service.saved_encounters(ctx.user)
-    name = choose("saved encounter", name, names, "Save one with /encounter save.")
+    kept, names = await _kept_maps(ctx), await ctx.service.saved_encounters(ctx.user)
+    by_key = {each.casefold(): each for each in (*names, *kept)}
+    name = choose("saved encounter", name, by_key.values(), "Save one with /encounter save.")
+    if party is not None and name in kept:
+        left = await asyncio.to_thread(unpack_whole, kept[name].packed)
+        return await begin(ctx, left, {}, arrival=Arrival(at=party, kept=kept[name].id))
+    if name.casefold() not in map(str.casefold, names):
+        raise RefusedError(f"The party left {quoted(name)}. To return, give party: a square there.")
     saved = await ctx.service.saved_encounter(ctx.user, name)
-    shown = replace(saved, header=replace(saved.header, shown=True))
-    return await begin(ctx, await asyncio.to_thread(for_a_new_table, shown), {})
+    shown = replace(saved, header=replace(saved.header, shown=True, loaded_as=name))
+    arrival = None if party is None else Arrival(at=party)
+    return await begin(ctx, await asyncio.to_thread(for_a_new_table, shown), {}, arrival=arrival)
 
 
 @command("encounter forget", complete={"name": _saved_encounters})

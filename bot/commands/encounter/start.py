@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 from discord.app_commands import Range
+from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
 from bot.commands.core.context import Context
@@ -14,6 +15,7 @@ from bot.commands.core.registry import Upload, command, press
 from bot.commands.core.report import in_rows, private
 from bot.commands.core.uploads import read_address, read_text, read_upload
 from bot.game import lifecycle, limits
+from bot.game.dm.next_map import Arrival, bring_party
 from bot.game.effects.labels import close_gaps
 from bot.game.errors import RefusedError
 from bot.game.parsing.names import check_name, check_text, clean_name
@@ -35,7 +37,10 @@ _UNSHOWN = "Only DMs see this. Prepare it as you like, then press Show the table
 
 
 class _RunningError(Exception):
-    """The channel has an encounter, and replacing it has not been confirmed."""
+    """The channel has an encounter, and replacing it has not been confirmed.
+
+    Its arguments are lines to add to the question.
+    """
 
 
 @command("encounter start")
@@ -50,6 +55,7 @@ async def start(
     grid: str | None = None,
     fog: Literal["on", "off"] | None = None,
     art: Upload | None = None,
+    party: str | None = None,
 ) -> Reply:
     """Start an encounter on a blank map, or on one that you have.
 
@@ -63,9 +69,11 @@ async def start(
         grid: A picture's squares across and down (30x20), or pixels a square (140px, 140px+12+8)
         fog: Whether the players see only what their tokens see
         art: A picture to lay under a map that has none
+        party: A square to bring the players' tokens to. The channel keeps the map that they leave
     """
     name = name and (check_text(name, "name", packs.LONGEST_NAME) if map else check_name(name))
     await ctx.look()  # so that nobody uploads or types a map only to be refused
+    arrival = _arrival(party, rules, fog)
     if map and url:
         raise RefusedError("Give map or url, not both. A picture to lie under the map goes in art.")
     sides = f"{width}x{height}" if width and height else None
@@ -76,7 +84,7 @@ async def start(
         try:
             imported = await read_upload(upload, request, art if map else None)
         except packs.WhichSceneError as error:
-            return Reply([await _scene_menu(ctx, str(error), error.menu, rules, fog)])
+            return Reply([await _scene_menu(ctx, str(error), error.menu, rules, fog, party)])
     elif grid:
         raise RefusedError("grid is for a picture in map. For a blank map, give width and height.")
     else:
@@ -85,16 +93,25 @@ async def start(
     # A name that picked a scene, or repeats the file's own, may be too long to name an encounter.
     if name and (imported.other_scenes or clean_name(name) == imported.encounter.header.name):
         name = None
-    reply = await _begin_import(ctx, _as_asked(imported, name and check_name(name), rules, fog))
+    reply = await _begin_import(
+        ctx, _as_asked(imported, name and check_name(name), rules, fog), arrival
+    )
     if imported.other_scenes:
-        menu = await _scene_menu(ctx, "The file's other scenes:", imported.other_scenes, rules, fog)
+        menu = await _scene_menu(
+            ctx, "The file's other scenes:", imported.other_scenes, rules, fog, party
+        )
         return Reply([*reply.messages, menu])
     return reply
 
 
 @press("start-scene")
 async def start_scene(
-    ctx: Context, digest: str, index: int, rules: Edition | None, fog: _Fog | None
+    ctx: Context,
+    digest: str,
+    index: int,
+    rules: Edition | None,
+    fog: _Fog | None,
+    party: str | None = None,
 ) -> Reply:
     await ctx.look()
     packed = (await ctx.service.pictures([digest])).get(digest)
@@ -102,7 +119,14 @@ async def start_scene(
         raise RefusedError("That import has expired. Start it again with /encounter start.")
     scene = await asyncio.to_thread(packs.unpack_scene, packed, index)
     imported = await read_text(scene.decode(), Request(edition=rules or "2024"))
-    return await _begin_import(ctx, _as_asked(imported, None, rules, fog))
+    return await _begin_import(
+        ctx, _as_asked(imported, None, rules, fog), _arrival(party, rules, fog)
+    )
+
+
+def _arrival(party: str | None, rules: Edition | None, fog: _Fog | None) -> Arrival | None:
+    foggy = None if fog is None else fog == "on"
+    return None if party is None else Arrival(at=party, rules=rules, fog=foggy)
 
 
 def _as_asked(
@@ -119,11 +143,16 @@ def _as_asked(
 
 
 async def _scene_menu(
-    ctx: Context, text: str, scenes: packs.SceneMenu, rules: Edition | None, fog: _Fog | None
+    ctx: Context,
+    text: str,
+    scenes: packs.SceneMenu,
+    rules: Edition | None,
+    fog: _Fog | None,
+    party: str | None,
 ) -> Message:
     """Keep a pack's scenes for a while, and return a private message with a menu of them."""
     digest = await ctx.service.hold_file(ctx.call, scenes.packed)
-    arguments = {"digest": digest, "rules": rules, "fog": fog}
+    arguments = {"digest": digest, "rules": rules, "fog": fog, "party": party}
     choices = [
         Choice(name[:_LONGEST_LABEL], Offer("start-scene", arguments | {"index": index}, ctx.user))
         for index, name in enumerate(scenes.names)
@@ -148,18 +177,19 @@ async def start_pasted(ctx: Context, text: str) -> Reply:
 
 
 @press("start-held")
-async def start_held(ctx: Context, key: str, lines: list[str]) -> Reply:
+async def start_held(ctx: Context, key: str, lines: list[str], arrival: object = None) -> Reply:
     encounter = await ctx.service.held(ctx.user, key)
-    return await ctx.act(lambda play: _open(play, encounter, lines), _with_map(ctx))
+    party = convert(arrival, Arrival | None)
+    return await ctx.act(lambda play: _open(play, encounter, lines, party), _with_map(ctx))
 
 
 @press("start-on-grid")
-async def start_on_grid(ctx: Context, key: str, grid: str) -> Reply:
+async def start_on_grid(ctx: Context, key: str, grid: str, arrival: object = None) -> Reply:
     held = await ctx.service.held(ctx.user, key)
     pictures = await ctx.service.pictures(held.pictures)
     encounter, laid = await asyncio.to_thread(regridded, held, pictures, grid)
     lines = [summarise("picture", encounter), *grid_notes(laid, "as you chose it")]
-    return await begin(ctx, encounter, pictures, lines)
+    return await begin(ctx, encounter, pictures, lines, convert(arrival, Arrival | None))
 
 
 @command("encounter grid")
@@ -189,34 +219,53 @@ async def show(ctx: Context) -> Reply:
 
 
 async def begin(
-    ctx: Context, encounter: Encounter, pictures: Mapping[str, bytes], lines: Sequence[str] = ()
+    ctx: Context,
+    encounter: Encounter,
+    pictures: Mapping[str, bytes],
+    lines: Sequence[str] = (),
+    arrival: Arrival | None = None,
 ) -> Reply:
     """At once, or over a running one after `Confirm`. `lines` tell the DM what was read."""
 
     def action(play: Play) -> None:
+        if arrival:
+            # It is tried now, so that a square with no room is refused before the question.
+            raise _RunningError(*bring_party(play.fork(), encounter, arrival))
         if play.running:
             raise _RunningError
         _open(play, encounter, lines)
 
     try:
         return await ctx.act(action, _with_map(ctx), pictures)
-    except _RunningError:
+    except _RunningError as running:
+        notes = running.args
         key = await ctx.service.hold(ctx.call, encounter, pictures)
-    offer = Offer("start-held", {"key": key, "lines": list(lines)}, ctx.user, single_use=True)
-    question = (
-        f"Replace the encounter that is running here with {_described(encounter)}? "
-        "/undo brings the old one back."
+    offer = Offer(
+        "start-held",
+        {"key": key, "lines": list(lines), "arrival": to_builtins(arrival)},
+        ctx.user,
+        single_use=True,
     )
-    return private("\n".join([question, *lines]), [[Button("Confirm", offer, "danger")]])
+    doing = "Take the party to" if arrival else "Replace the encounter that is running here with"
+    question = f"{doing} {_described(encounter)}? /undo brings the old one back."
+    return private("\n".join([question, *notes, *lines]), [[Button("Confirm", offer, "danger")]])
 
 
-async def _begin_import(ctx: Context, imported: Imported) -> Reply:
+async def _begin_import(ctx: Context, imported: Imported, arrival: Arrival | None = None) -> Reply:
     if imported.question is None:
         lines = [line for line in (imported.summary, *imported.notes) if line]
-        return await begin(ctx, imported.encounter, imported.pictures, lines)
+        return await begin(ctx, imported.encounter, imported.pictures, lines, arrival)
     key = await ctx.service.hold(ctx.call, imported.encounter, imported.pictures)
     guesses = [
-        Button(guess, Offer("start-on-grid", {"key": key, "grid": guess}, ctx.user, True))
+        Button(
+            guess,
+            Offer(
+                "start-on-grid",
+                {"key": key, "grid": guess, "arrival": to_builtins(arrival)},
+                ctx.user,
+                True,
+            ),
+        )
         for guess in imported.question.guesses
     ]
     choose = "Choose one, which /encounter grid can correct later, or start" if guesses else "Start"
@@ -224,9 +273,17 @@ async def _begin_import(ctx: Context, imported: Imported) -> Reply:
     return private(f"{imported.question.text}\n{advice}", in_rows(guesses))
 
 
-def _open(play: Play, encounter: Encounter, lines: Sequence[str]) -> None:
-    lifecycle.start(play, encounter)
-    if encounter.header.shown:
+def _open(
+    play: Play, encounter: Encounter, lines: Sequence[str], arrival: Arrival | None = None
+) -> None:
+    if arrival:
+        bring_party(play, encounter, arrival)
+    else:
+        kept = play.encounter.kept_maps if play.running else {}
+        lifecycle.start(play, replace(encounter, kept_maps=kept))
+    if arrival and encounter.header.shown:
+        play.tell(f"The party arrives at {_described(encounter)}.", shows_map=True)
+    elif encounter.header.shown:
         _tell_table(play)
     whole_map = np.ones(encounter.ground.cells.shape, bool)
     for line in lines:

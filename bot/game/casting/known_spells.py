@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+from msgspec.structs import asdict
+
 from bot.game.errors import RefusedError
 from bot.game.parsing.default_token import own_token, usual_token
 from bot.game.parsing.spells import choose_spell
@@ -9,6 +11,7 @@ from bot.game.permissions.tokens import mine_among
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Token
+from bot.rules.model.area_action import AreaAction
 from bot.rules.options import Edition
 from bot.rules.srd.conditions import key_of
 from bot.rules.srd.monster_actions import monster_actions
@@ -19,7 +22,13 @@ _OWN_AREA = "For an area of your own, use /zone add with a name, a shape and a s
 
 def actions_of(token: Token, edition: Edition) -> Mapping[str, Spell]:
     """Return the breath weapons, auras and other areas in a token's stat block."""
-    return monster_actions(edition).get(token.monster, {})
+    if token.own_actions is None:
+        return monster_actions(edition).get(token.monster, {})
+    return {key_of(action.name): _as_a_spell(action) for action in token.own_actions}
+
+
+def _as_a_spell(action: AreaAction) -> Spell:
+    return Spell(origin="point" if action.range else "caster", purpose="harm", **asdict(action))
 
 
 def castable_by(tokens: Iterable[Token], edition: Edition) -> dict[str, Spell]:

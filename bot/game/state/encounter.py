@@ -57,6 +57,7 @@ class Header(Struct, frozen=True, kw_only=True):
     ended: bool = False
     seat_locked: bool = False  # the last DM was removed, so no `I'm the DM` button fills the seat
     artwork: Artwork | None = None
+    loaded_as: str = ""  # the name that /encounter load was given, which finds it again once kept
 
 
 class TrailPoint(Struct, frozen=True, array_like=True):
@@ -222,6 +223,16 @@ class Absence(Struct, frozen=True):
     borrower: int | None = None
 
 
+class KeptMap(Struct, frozen=True):
+    """A map that the party has left. `id` is the `Header.id` that it had."""
+
+    id: int
+    name: str
+    loaded_as: str
+    packed: bytes  # the encounter without the party, through `records.pack_whole`
+    pictures: tuple[str, ...]
+
+
 class Encounter(Struct, frozen=True, kw_only=True):
     """The dictionaries are keyed by id, in rising order, and are never changed in place."""
 
@@ -238,9 +249,11 @@ class Encounter(Struct, frozen=True, kw_only=True):
     attacks: dict[int, Attack] = {}
     absences: dict[int, Absence] = {}
     marks: dict[int, Mark] = {}
+    kept_maps: dict[int, KeptMap] = {}  # the channel's, so they are neither exported nor saved
 
     @property
     def pictures(self) -> set[str]:
-        """The digests of all the stored pictures that it shows."""
+        """The digests of all the stored pictures that it, or a kept map, shows."""
         digests = {token.art for token in self.tokens.values() if token.art}
+        digests.update(*(kept.pictures for kept in self.kept_maps.values()))
         return digests | ({self.header.artwork.digest} if self.header.artwork else set())

@@ -100,14 +100,20 @@ def next_redo(state: Encounter | None, user: int, newest: Sequence[Entry], lates
 def undone(state: Encounter | None, entry: Entry) -> Encounter | None:
     """The encounter with that entry taken back. Nobody becomes a DM by it."""
     after = replayed(state, (Change(c.key, c.after, c.before) for c in entry.changes))
-    replaced = header_change(entry)[0]
-    return _with_seats(state, after, replaced.dms if replaced else ())
+    replaced, started = header_change(entry)
+    earlier = replaced.dms if replaced else ()
+    # A DM who came along to the next map and was removed there stays removed.
+    removed = set(started.dms) - set(state.header.dms) if started and state else set()
+    return _with_seats(state, after, tuple(dm for dm in earlier if dm not in removed) or earlier)
 
 
 def redone(state: Encounter | None, entry: Entry) -> Encounter | None:
     """The encounter with that entry made again. Nobody becomes a DM by it."""
-    undid_it = () if entry.turned_by is None else (entry.turned_by,)
-    return _with_seats(state, replayed(state, entry.changes), undid_it)
+    started, seated = header_change(entry)[1], state.header.dms if state else ()
+    dms = [dm for dm in (started.dms if started else ()) if dm in seated]
+    if entry.turned_by is not None and entry.turned_by not in dms:
+        dms.append(entry.turned_by)
+    return _with_seats(state, replayed(state, entry.changes), tuple(dms))
 
 
 def header_change(entry: Entry) -> tuple[Header | None, Header | None]:

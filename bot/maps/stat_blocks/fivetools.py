@@ -59,7 +59,8 @@ def _block(creature: dict[str, Any]) -> StatBlock:
 
 def _whole(value: object) -> int | None:
     """A whole number, which hand-written files may have put in quotes."""
-    return int(str(value)) if re.fullmatch(r"[+-]?[0-9]{1,9}", str(value)) else None
+    found = re.fullmatch(r"([+-]?[0-9]{1,9})(?:\.0+| ?ft\.?)?", str(value).strip())
+    return int(found[1]) if found else None
 
 
 def _read_speeds(block: StatBlock, speed: object) -> None:
@@ -78,6 +79,8 @@ def _read_speeds(block: StatBlock, speed: object) -> None:
             )
         elif feet is not None:
             block.speeds[mode.value] = feet
+        elif mode.value in speeds:
+            block.notes.append(f"no {mode.title()} Speed, since it is not a number")
     if speeds.keys() & {"alternate", "choose"}:
         block.notes.append("none of the speeds that it has only at times, or by choice")
 
