@@ -135,15 +135,15 @@ class TextGrid:
                 self._put(place.x, place.y, self._explain("!", "provokes"))
 
     def _add_tokens(self) -> None:
-        # Letters are dealt in the order of placing, so that they seldom change between maps.
+        # Letters are given out in the order of placing, so that they seldom change between maps.
         named = {token.id for token in tokens_by_interest(self.visible)[: len(_ALPHABET)]}
         self.letters = {token.id: _UNNAMED for token, _ in self.visible.tokens}
         free = set(_ALPHABET)
-        for most_wishes in (1, None):  # nobody's second wish takes another's first
+        for most_tries in (1, None):  # so that a second choice never takes a first
             for token, _ in self.visible.tokens:
                 if token.id in named and self.letters[token.id] == _UNNAMED:
-                    wishes = islice(_wishes(token), most_wishes)
-                    self.letters[token.id] = next((w for w in wishes if w in free), _UNNAMED)
+                    letters = islice(_preferred_letters(token), most_tries)
+                    self.letters[token.id] = next((w for w in letters if w in free), _UNNAMED)
                     free.discard(self.letters[token.id])
         self._explain(_UNNAMED, "other tokens")
         self._explain(_SHARED, "several tokens")
@@ -177,7 +177,7 @@ def _door_symbol(door: Door) -> str:
     return "§" if door.locked else "+"
 
 
-def _wishes(token: Token) -> Iterator[str]:
+def _preferred_letters(token: Token) -> Iterator[str]:
     """Yield the letters to try for a token: capitals for the party, else its number first."""
     plain = unicodedata.normalize("NFKD", token.name)
     if token.side == PARTY:

@@ -7,15 +7,15 @@ from PIL import Image
 
 from bot.game.state.encounter import Artwork
 from bot.rules.grid.square import Square
-from bot.views.picture.cache import SHELVES
+from bot.views.picture.cache import CACHES
 from bot.views.render import MissingPictureError, draw_picture
 from tests.views.scenes import file_of, ground, known, mask, route, token, view
 
 
 @pytest.fixture(autouse=True)
 def _empty_caches():
-    for shelf in SHELVES:
-        shelf.clear()
+    for each_cache in CACHES:
+        each_cache.clear()
 
 
 def noise(width, height):
@@ -43,8 +43,8 @@ def test_artwork_cut_for_another_crop_draws_the_same():
     table, pictures = painted(40, 12, 10.3), {"art": file_of(noise(412, 124), "JPEG")}
     here, nearby = (view(table, focus=[Square(x, 5)]) for x in (20, 16))
     cold = draw_picture(here, pictures)
-    for shelf in SHELVES:
-        shelf.clear()
+    for each_cache in CACHES:
+        each_cache.clear()
     draw_picture(nearby, pictures)
 
     assert draw_picture(here, {}) == cold

@@ -20,7 +20,7 @@ from bot.views.framing import picture_crop
 from bot.views.map_view import RangeMark, RouteKind
 from bot.views.picture import zones
 from bot.views.picture.badges import badges_of
-from bot.views.picture.cache import SHELVES
+from bot.views.picture.cache import CACHES
 from bot.views.picture.canvas import Canvas
 from bot.views.picture.routes import tracks_of
 from bot.views.picture.seating import seat_tokens
@@ -57,8 +57,8 @@ def badges(table, **fields):
 
 def test_a_picture_is_the_same_whatever_the_caches_hold():
     warm = [draw_picture(skirmish(), {}) for _ in range(2)]
-    for shelf in SHELVES:
-        shelf.clear()
+    for each_cache in CACHES:
+        each_cache.clear()
 
     assert warm == [draw_picture(skirmish(), {})] * 2
 

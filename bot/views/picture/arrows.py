@@ -10,7 +10,7 @@ from bot.views.out_of_view import Distant, OutOfView
 from bot.views.picture import theme
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.canvas import Canvas
-from bot.views.picture.lettering import fitted, on_frame
+from bot.views.picture.lettering import fitted, on_frame_colour
 from bot.views.picture.sketch import Point, Sketch
 from bot.views.picture.theme import Colour
 from bot.views.picture.token_sprites import SideStyle
@@ -71,14 +71,16 @@ def _points_west(octant: int) -> bool:
     return 3 <= octant <= 5
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def _words(text: str, point: float) -> Image.Image:
-    words = on_frame(fitted(text, round(_TEXT * point), round(_TEXT_WIDTH * point)), theme.WHITE)
+    words = on_frame_colour(
+        fitted(text, round(_TEXT * point), round(_TEXT_WIDTH * point)), theme.WHITE
+    )
     spare = max(0, words.height - int(_TEXT * point)) // 2
     return words.crop((0, spare, words.width, words.height - spare))
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def _blank_sign(colour: Colour, octant: int, point: float) -> Image.Image:
     """A dark plate for the words, with an arrowhead on the side that it points to."""
     size = round(_WIDTH * point), round(_HEIGHT * point)

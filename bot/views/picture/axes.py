@@ -11,7 +11,7 @@ from bot.views.crop import Crop
 from bot.views.picture import theme
 from bot.views.picture.cache import SPRITES
 from bot.views.picture.canvas import Canvas
-from bot.views.picture.lettering import fitted, on_frame, pill
+from bot.views.picture.lettering import fitted, on_frame_colour, pill
 from bot.views.picture.zoom import Zoom
 
 # Lengths in points.
@@ -123,9 +123,9 @@ def _stride(canvas: Canvas, points: float) -> int:
     return next((n for n in _STRIDES if n * canvas.scale >= points * canvas.point), _STRIDES[-1])
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def _name(text: str, size: int, most_width: int, most_height: int) -> Image.Image:
-    name = on_frame(fitted(text, size, most_width), theme.FRAME_TEXT)
+    name = on_frame_colour(fitted(text, size, most_width), theme.FRAME_TEXT)
     spare = max(0, name.height - most_height)
     return name.crop((0, spare // 2, name.width, name.height - (spare + 1) // 2))
 

@@ -1,4 +1,4 @@
-"""What is pinned on a token, and what is left for the legend to say for want of room."""
+"""The badges on a token, for its height and conditions."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

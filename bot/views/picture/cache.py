@@ -14,7 +14,7 @@ _P = ParamSpec("_P")
 _T = TypeVar("_T", bound=Image.Image | bytes)
 
 
-def _weight(value: Image.Image | bytes) -> int:
+def _size_in_bytes(value: Image.Image | bytes) -> int:
     if isinstance(value, bytes):
         return len(value) + _ENTRY_OVERHEAD
     # A sprite or a mask comes to carry its blend keys too.
@@ -22,34 +22,34 @@ def _weight(value: Image.Image | bytes) -> int:
     return (value.width * pixel + 8) * value.height + _ENTRY_OVERHEAD
 
 
-class Shelf:
+class SizedCache:
     """A thread-safe LRU cache of images or bytes, limited by size. Never draw on its images."""
 
     def __init__(self, megabytes: int) -> None:
-        self._kept: LRUCache[Hashable, Any] = LRUCache(megabytes * _MB, _weight)
+        self._items: LRUCache[Hashable, Any] = LRUCache(megabytes * _MB, _size_in_bytes)
         self._lock = Lock()
 
     def get(self, key: Hashable) -> Any:
         with self._lock:
             try:
-                return self._kept[key]
+                return self._items[key]
             except KeyError:
                 return None
 
     def put(self, key: Hashable, value: Image.Image | bytes) -> None:
-        if _weight(value) <= self._kept.maxsize:
+        if _size_in_bytes(value) <= self._items.maxsize:
             with self._lock:
-                self._kept[key] = value
+                self._items[key] = value
 
     def clear(self) -> None:
         with self._lock:
-            self._kept.clear()
+            self._items.clear()
 
-    def keeps(self, make: Callable[_P, _T]) -> Callable[_P, _T]:
+    def cached(self, make: Callable[_P, _T]) -> Callable[_P, _T]:
         """Decorate a pure function, so that its results are cached here."""
 
         @wraps(make)
-        def kept(*args: _P.args, **kwargs: _P.kwargs) -> _T:
+        def wrapper(*args: _P.args, **kwargs: _P.kwargs) -> _T:
             key = (make, args, *kwargs.items())
             value: _T | None = self.get(key)
             if value is None:
@@ -57,11 +57,11 @@ class Shelf:
                 self.put(key, value)
             return value
 
-        return kept
+        return wrapper
 
 
-SPRITES = Shelf(7)
-TILES = Shelf(3)
-PACKED_ART = Shelf(8)
-UNPACKED_ART = Shelf(7)
-SHELVES = (SPRITES, TILES, PACKED_ART, UNPACKED_ART)
+SPRITES = SizedCache(7)
+TILES = SizedCache(3)
+PACKED_ART = SizedCache(8)
+UNPACKED_ART = SizedCache(7)
+CACHES = (SPRITES, TILES, PACKED_ART, UNPACKED_ART)

@@ -181,7 +181,7 @@ def _corner(sprite: Image.Image, centre: Point) -> tuple[int, int]:
     return math.floor(centre[0] - width / 2 + 0.5), math.floor(centre[1] - height / 2 + 0.5)
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def _stroke(x: int, y: int, dx: int, dy: int, width: int) -> Image.Image:
     """Return an antialiased mask of a line with round ends."""
     columns, rows = (

@@ -55,7 +55,7 @@ def draw(
     tokens.draw_badges(badges)
     costs.draw_totals(canvas, tracks, [canvas.at(seat.x, seat.y) for seat in seats])
     if not canvas.is_close:
-        tokens.call_out()
+        tokens.draw_callouts()
     costs.draw_running_costs(canvas, tracks)
     if distant:
         tokens.keep_clear()
@@ -75,7 +75,7 @@ def _draw_map(
     if chunks and isinstance(canvas.surface, FullColour):
         stored.draw_artwork(canvas.surface.image, canvas, chunks)
     codes = ground.tile_codes(visible, areas)
-    canvas.surface.lay(codes, canvas.scale, canvas.box[:2])
+    canvas.surface.draw_tiles(codes, canvas.scale, canvas.box[:2])
     zones.draw_outlines(canvas, areas)
     if len(visible.walls) or len(visible.windows):
         walls.draw_walls(canvas, visible, over_art=bool(chunks))
@@ -88,9 +88,9 @@ def _draw_map(
 
 def _missing(visible: Visible) -> set[str]:
     """Return the digests of the stored pictures that are needed and are not in the cache."""
-    digests = {digest for digest in _token_art(visible) if not stored.kept_portrait(digest)}
+    digests = {digest for digest in _token_art(visible) if not stored.cached_portrait(digest)}
     artwork, scale = visible.known.artwork, zoom_for(visible, has_art=True).scale
-    if artwork and not stored.kept_chunks(artwork, visible.crop, scale):
+    if artwork and not stored.cached_chunks(artwork, visible.crop, scale):
         digests.add(artwork.digest)
     return digests
 
@@ -104,16 +104,16 @@ def _artwork(visible: Visible, pictures: Mapping[str, bytes]) -> dict[Chunk, byt
     if artwork is None:
         return None
     scale = zoom_for(visible, has_art=True).scale
-    if kept := stored.kept_chunks(artwork, crop, scale):
+    if kept := stored.cached_chunks(artwork, crop, scale):
         return kept
     data = _given(artwork.digest, visible, pictures)
-    return stored.cut_chunks(artwork, crop, scale, whole_map(visible.known), data)
+    return stored.load_chunks(artwork, crop, scale, whole_map(visible.known), data)
 
 
 def _portraits(visible: Visible, pictures: Mapping[str, bytes]) -> dict[str, bytes]:
     portraits = {
-        digest: stored.kept_portrait(digest)
-        or stored.cut_portrait(digest, _given(digest, visible, pictures))
+        digest: stored.cached_portrait(digest)
+        or stored.load_portrait(digest, _given(digest, visible, pictures))
         for digest in _token_art(visible)
     }
     return {digest: portrait for digest, portrait in portraits.items() if portrait}

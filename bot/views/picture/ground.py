@@ -1,4 +1,4 @@
-"""The ground: a tile for each square, then the outlines and names of what covers several."""
+"""The ground: a tile for each square, the fog over it, and its heights."""
 
 import numpy as np
 
@@ -67,7 +67,7 @@ def _add_relief(codes: Codes, heights: Codes, floor: Mask) -> None:
 def cover_unexplored(canvas: Canvas, visible: Visible, codes: Codes) -> None:
     """Lay the fog again, over the parts of walls that run on into it."""
     if not visible.shown.all():
-        canvas.surface.lay(codes, canvas.scale, canvas.box[:2], only=~visible.shown)
+        canvas.surface.draw_tiles(codes, canvas.scale, canvas.box[:2], only=~visible.shown)
 
 
 def name_heights(canvas: Canvas, visible: Visible) -> None:

@@ -13,7 +13,7 @@ from bot.views.out_of_view import OutOfView
 from bot.views.picture import costs, routes, theme, tiles, token_sprites, walls
 from bot.views.picture.badges import Badges, badge, letters_of
 from bot.views.picture.cache import SPRITES
-from bot.views.picture.lettering import drawable, fitted, on_frame, pill
+from bot.views.picture.lettering import drawable, fitted, on_frame_colour, pill
 from bot.views.picture.light import ambient_code, light_key
 from bot.views.picture.range_outline import line_symbol
 from bot.views.picture.tiles import Sight
@@ -146,11 +146,13 @@ def _ground(visible: Visible, zoom: Zoom, size: int) -> Iterator[tuple[Image.Ima
             yield _swatch(sight << tiles.SIGHT | ambient_code(visible), size), "unexplored"
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def _words(text: str, size: int, width: int, is_faint: bool) -> Image.Image:
-    return on_frame(fitted(text, size, width), theme.FRAME_FAINT if is_faint else theme.FRAME_TEXT)
+    return on_frame_colour(
+        fitted(text, size, width), theme.FRAME_FAINT if is_faint else theme.FRAME_TEXT
+    )
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def _swatch(code: int, size: int) -> Image.Image:
     return Image.frombytes("RGBA", (size, size), tiles.tile(code, size, False))

@@ -20,7 +20,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(str(OPENSANS_BOLD.path), size, layout_engine=ImageFont.Layout.BASIC)
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def lettering(text: str, size: int) -> Image.Image:
     """Return text as a mask, as wide as its ink and centred on the height of a capital."""
     font = _font(max(size, 4))
@@ -31,7 +31,7 @@ def lettering(text: str, size: int) -> Image.Image:
     return mask
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def fitted(text: str, size: int, width: int) -> Image.Image:
     """Return text no wider than `width`. It is narrowed first, and then shrunk."""
     mask = lettering(text, size)
@@ -43,7 +43,7 @@ def fitted(text: str, size: int, width: int) -> Image.Image:
     )
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def pill(
     text: str, size: int, fill: Colour, ink: Colour = theme.WHITE, arrow: int = 0
 ) -> Image.Image:
@@ -57,7 +57,7 @@ def pill(
     return sprite
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def _plate(height: int, width: int, fill: Colour, rim: Colour, arrow: int) -> Image.Image:
     sketch, right = Sketch(height, width), width / height
     sketch.box((0, 0, right, 1), 0.42, rim)
@@ -68,7 +68,7 @@ def _plate(height: int, width: int, fill: Colour, rim: Colour, arrow: int) -> Im
     return sketch.finish()
 
 
-def on_frame(mask: Image.Image, colour: Colour) -> Image.Image:
+def on_frame_colour(mask: Image.Image, colour: Colour) -> Image.Image:
     """Put text on the frame's colour in advance, since copying is quicker than blending."""
     words = Image.new("RGB", mask.size, theme.FRAME)
     words.paste(colour, (0, 0), mask)

@@ -44,7 +44,7 @@ def _code(level: Brightness) -> int:
     return Brightness.BRIGHT - level << tiles.GLOOM
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def _flame(size: int) -> Image.Image:
     sketch = Sketch(size)
     for scale, colour in ((1, theme.INK), (0.84, theme.PUSH), (0.5, theme.GOLD)):

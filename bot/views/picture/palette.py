@@ -101,14 +101,14 @@ def _palette() -> Image.Image:
         ]
     )
     palette = Image.new("P", (1, 1))
-    palette.putpalette(_spread(exact, mixes).round().astype(np.uint8).tobytes())
+    palette.putpalette(_filled_up(exact, mixes).round().astype(np.uint8).tobytes())
     # Pillow fills a palette's look-up table as it meets colours, unguarded, so fill it all now.
     cube = np.array(list(product(range(0, 256, 32), repeat=3)), np.uint8)
     Image.fromarray(cube[None]).quantize(palette=palette, dither=Image.Dither.NONE)
     return palette
 
 
-def _spread(exact: Colours, mixes: Colours) -> Colours:
+def _filled_up(exact: Colours, mixes: Colours) -> Colours:
     """Fill the palette: the exact colours, then repeatedly the mix farthest from them all."""
     chosen = list(exact)
     errors = ((mixes[:, None] - exact) ** 2).sum(axis=2).min(axis=1)

@@ -64,7 +64,7 @@ _SHAPES: dict[Terrain, Lines] = {
 }
 
 
-@TILES.keeps
+@TILES.cached
 def pattern(kind: Terrain, scale: int) -> Image.Image:
     paint = theme.ROCK_GRAIN if kind is Terrain.WALL else theme.TERRAIN[kind][1]
     sketch = Sketch(scale)

@@ -64,7 +64,7 @@ def _with_gaps_filled(area: Mask, gaps: Mask) -> Mask:
     return area
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def line_symbol(colour: Colour, is_dashed: bool, size: int) -> Image.Image:
     """Return a piece of an outline, for the legend."""
     sketch = Sketch(size, size * 3 // 2)

@@ -120,7 +120,7 @@ def _draw_line(canvas: Canvas, track: Track) -> None:
     length = math.dist(start, points[-1]) or 1
     tip = between(start, points[-1], max(0.3, 1 - edge / length))
     legs.append((start, between(tip, start, min(1, width / (math.dist(tip, start) or 1))), colour))
-    barbs = _barbs(start, tip, width * 2.1)
+    barbs = _arrowhead(start, tip, width * 2.1)
     casing = width + 2 * canvas.points(0.7)
     for first, last in [leg[:2] for leg in legs] + [(barb, tip) for barb in barbs]:
         canvas.stroke(first, last, casing, theme.WHITE)
@@ -130,14 +130,14 @@ def _draw_line(canvas: Canvas, track: Track) -> None:
         else:
             canvas.stroke(first, last, width, paint)
         if route.kind == "push":
-            for barb in _barbs(first, middle := between(first, last, 0.5), width * 1.7):
+            for barb in _arrowhead(first, middle := between(first, last, 0.5), width * 1.7):
                 canvas.stroke(barb, middle, width * 2 // 3, paint)
     for barb in barbs:
         canvas.stroke(barb, tip, width, colour)
     canvas.stroke(points[0], points[0], width * 2, legs[0][2])
 
 
-def _barbs(start: Point, tip: Point, length: float) -> list[Point]:
+def _arrowhead(start: Point, tip: Point, length: float) -> list[Point]:
     back = math.atan2(start[1] - tip[1], start[0] - tip[0])
     return [
         (tip[0] + length * math.cos(back + turn), tip[1] + length * math.sin(back + turn))
@@ -156,7 +156,7 @@ def _arc(start: Point, end: Point) -> Sequence[Point]:
     return points
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def _attack_square(size: int) -> Image.Image:
     sketch, rim = Sketch(size), min(0.1, 3.5 / size)
     sketch.box((0, 0, 1, 1), rim * 2, theme.DANGER)
@@ -164,7 +164,7 @@ def _attack_square(size: int) -> Image.Image:
     return sketch.finish()
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def attack_sprite(size: int) -> Image.Image:
     sketch = Sketch(size)
     sketch.polygon([(0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5)], theme.WHITE)

@@ -38,12 +38,12 @@ class MissingPictureError(Exception):
         super().__init__(", ".join(sorted(self.digests)))
 
 
-def kept_portrait(digest: str) -> bytes | None:
+def cached_portrait(digest: str) -> bytes | None:
     packed: bytes | None = PACKED_ART.get(digest)
     return packed
 
 
-def cut_portrait(digest: str, data: bytes) -> bytes | None:
+def load_portrait(digest: str, data: bytes) -> bytes | None:
     """Crop a token's art to a small square and cache it. Return None if it is unreadable."""
     try:
         with _DECODING, Image.open(BytesIO(data), formats=_FORMATS) as source:
@@ -57,14 +57,14 @@ def cut_portrait(digest: str, data: bytes) -> bytes | None:
     return packed
 
 
-def kept_chunks(artwork: Artwork, crop: Crop, scale: int) -> dict[Chunk, bytes] | None:
+def cached_chunks(artwork: Artwork, crop: Crop, scale: int) -> dict[Chunk, bytes] | None:
     """Return the artwork under a crop, if all of it is in the cache."""
     grid = _chunk_grid(crop, scale)
     chunks = {chunk: PACKED_ART.get((artwork, scale, chunk)) for chunk in _each(grid)}
     return chunks if all(chunks.values()) else None
 
 
-def cut_chunks(
+def load_chunks(
     artwork: Artwork, crop: Crop, scale: int, whole: Crop, data: bytes
 ) -> dict[Chunk, bytes] | None:
     """Cut the artwork under a crop from its file and cache it. Return None if unreadable."""
@@ -77,8 +77,8 @@ def cut_chunks(
         if not all(chunks[chunk] for chunk in _each(needed)):
             wanted = [chunk for chunk, packed in chunks.items() if not packed]
             try:
-                for chunk, plate in _plates(data, artwork, wanted, scale):
-                    _rule(plate, scale)
+                for chunk, plate in _resized_chunks(data, artwork, wanted, scale):
+                    _draw_grid(plate, scale)
                     chunks[chunk] = _pack(plate, form)
                     PACKED_ART.put((artwork, scale, chunk), chunks[chunk])
             except _UNREADABLE:
@@ -93,7 +93,7 @@ def draw_artwork(image: Image.Image, canvas: Canvas, chunks: Mapping[Chunk, byte
         image.paste(unpack(packed), (round(left), round(top)))
 
 
-@UNPACKED_ART.keeps
+@UNPACKED_ART.cached
 def unpack(packed: bytes) -> Image.Image:
     with Image.open(BytesIO(packed), formats=_FORMATS) as image:
         return image.convert("RGB")
@@ -120,7 +120,7 @@ def _each(grid: Crop) -> Iterable[Chunk]:
     return product(range(grid.left, grid.right), range(grid.top, grid.bottom))
 
 
-def _plates(
+def _resized_chunks(
     data: bytes, artwork: Artwork, chunks: Iterable[Chunk], scale: int
 ) -> Iterator[tuple[Chunk, Image.Image]]:
     """Yield the chunks at this scale one at a time, to keep memory low."""
@@ -158,7 +158,7 @@ def _resample(
     return plate
 
 
-def _rule(plate: Image.Image, scale: int) -> None:
+def _draw_grid(plate: Image.Image, scale: int) -> None:
     """Draw grid lines, dark beside light so that they show on any artwork."""
     pen = ImageDraw.Draw(plate, "RGBA")
     for shift, paint in (

@@ -33,7 +33,7 @@ class Indexed:
         self._pixels = np.zeros(size[::-1], np.uint8)
         self._blends = palette.blends()
 
-    def lay(self, codes: Codes, scale: int, corner: Pixel, only: Mask | None = None) -> None:
+    def draw_tiles(self, codes: Codes, scale: int, corner: Pixel, only: Mask | None = None) -> None:
         """Put down the tiles of all the squares, or `only` of some."""
         sheet = _gather(codes, scale, np.uint8, lambda code: _indexed_tile(code, scale))
         left, top = corner
@@ -85,7 +85,7 @@ class FullColour:
         self.image = Image.new("RGB", size)
         self._over_art = over_art
 
-    def lay(self, codes: Codes, scale: int, corner: Pixel, only: Mask | None = None) -> None:
+    def draw_tiles(self, codes: Codes, scale: int, corner: Pixel, only: Mask | None = None) -> None:
         wanted = np.ones(codes.shape, bool) if only is None else only
         # Blending is slow, and most squares either hide the artwork or leave it as it is.
         opaque = (codes >> tiles.SIGHT == tiles.Sight.UNEXPLORED) | (not self._over_art)
@@ -129,7 +129,7 @@ def _gather(codes: Codes, scale: int, pixel: type, tile: Callable[[int], bytes])
     return strips.take(wanted, axis=0, mode="clip").reshape(len(codes) * scale, -1)
 
 
-@TILES.keeps
+@TILES.cached
 def _indexed_tile(code: int, scale: int) -> bytes:
     tile = Image.frombytes("RGBA", (scale, scale), tiles.tile(code, scale, False))
     return palette.nearest(tile).tobytes()

@@ -41,13 +41,13 @@ def shade(level: int) -> Paint:
     return (*theme.HIGHER, 30 * level)
 
 
-@TILES.keeps
+@TILES.cached
 def tile(code: int, scale: int, over_art: bool) -> bytes:
     """Return a square's RGBA pixels, which are opaque unless they go over artwork."""
     sight = code >> SIGHT & _FIELD
     if sight == Sight.UNEXPLORED:
         image = Image.new("RGBA", (scale, scale), theme.FOG)
-        _rule(image, theme.FOG_GRID)
+        _draw_grid(image, theme.FOG_GRID)
         return image.tobytes()
     image = Image.new("RGBA", (scale, scale), CLEAR if over_art else theme.FLOOR)
     if code & Terrain.WALL.value:
@@ -58,7 +58,7 @@ def tile(code: int, scale: int, over_art: bool) -> bytes:
             _wash(image, (theme.GLOOM_ART if over_art else theme.GLOOM)[gloom - 1])
         _zones(image, code)
         if not over_art:  # which has its own lines
-            _rule(image, theme.GRID)
+            _draw_grid(image, theme.GRID)
         _sides(image, code)
     if sight == Sight.REMEMBERED:
         _wash(image, theme.REMEMBERED_ART if over_art else theme.REMEMBERED)
@@ -72,7 +72,7 @@ def _wash(image: Image.Image, paint: Paint) -> None:
     image.alpha_composite(Image.new("RGBA", image.size, paint))
 
 
-def _rule(image: Image.Image, paint: Paint) -> None:
+def _draw_grid(image: Image.Image, paint: Paint) -> None:
     scale = image.width
     if scale >= 8:
         width = 2 if scale >= 48 else 1
@@ -122,7 +122,7 @@ def _zone(image: Image.Image, number: int, middle: float, size: float) -> None:
         image.alpha_composite(zone_symbol(style.look, style.symbol, image.width, middle, size))
 
 
-@TILES.keeps
+@TILES.cached
 def _lower_half(scale: int) -> Image.Image:
     sketch = Sketch(scale)
     sketch.polygon([(1, 0), (1, 1), (0, 1)], theme.WHITE)
@@ -136,7 +136,7 @@ def _sides(image: Image.Image, code: int) -> None:
                 image.alpha_composite(_side(field, turn, image.width))
 
 
-@TILES.keeps
+@TILES.cached
 def _side(field: int, turn: int, scale: int) -> Image.Image:
     """Return the foot of a wall, ledge or step, which is drawn on the lower square."""
     sketch = Sketch(scale)
@@ -153,7 +153,7 @@ def _side(field: int, turn: int, scale: int) -> Image.Image:
     return sketch.finish().rotate(turn)
 
 
-@TILES.keeps
+@TILES.cached
 def _fog_dots(scale: int) -> Image.Image:
     sketch = Sketch(scale)
     for x, y in ((0.25, 0.25), (0.75, 0.75)):

@@ -68,7 +68,7 @@ def _rim(size: int) -> float:
     return min(3.0, size / 26)
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def body(style: SideStyle, size: int) -> Image.Image:
     sketch, rim = Sketch(size), _rim(size)
     sketch.polygon(_outline(style.shape, size, rim * 0.4), (*theme.INK, 150))
@@ -77,7 +77,7 @@ def body(style: SideStyle, size: int) -> Image.Image:
     return sketch.finish()
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def corpse(shape: str, size: int) -> Image.Image:
     sketch = Sketch(size)
     sketch.polygon(_outline(shape, size, _rim(size)), theme.DEAD)
@@ -87,7 +87,7 @@ def corpse(shape: str, size: int) -> Image.Image:
     return sketch.finish()
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def ghost(style: SideStyle, size: int) -> Image.Image:
     """Return the faint outline of a token, for where it was or would be."""
     sketch, rim = Sketch(size), _rim(size)
@@ -97,7 +97,7 @@ def ghost(style: SideStyle, size: int) -> Image.Image:
     return sketch.finish()
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def hidden_body(style: SideStyle, size: int) -> Image.Image:
     """Return a token that only a DM can see: pale, with a broken rim."""
     sketch, rim = Sketch(size), _rim(size)
@@ -109,7 +109,7 @@ def hidden_body(style: SideStyle, size: int) -> Image.Image:
     return sketch.finish()
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def halo(size: int) -> Image.Image:
     """Return the gold backing of a token whose turn it is."""
     sketch, rim = Sketch(size), _rim(size) / size
@@ -118,7 +118,7 @@ def halo(size: int) -> Image.Image:
     return sketch.finish()
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def target(size: int) -> Image.Image:
     """Return four corner brackets, which mark a token that an area catches."""
     sketch = Sketch(size)
@@ -131,7 +131,7 @@ def target(size: int) -> Image.Image:
     return sketch.finish()
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def health_bar(health: str, width: int, height: int) -> Image.Image:
     """Return a bar that empties as the health word worsens."""
     sketch, right = Sketch(height, width), width / height
@@ -143,14 +143,14 @@ def health_bar(health: str, width: int, height: int) -> Image.Image:
     return sketch.finish()
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def _disc(size: int) -> Image.Image:
     sketch = Sketch(size)
     sketch.disc(0.5, 0.5, 0.5, theme.WHITE)
     return sketch.finish().getchannel("A")
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def _face(portrait: bytes, size: int) -> Image.Image:
     face = unpack(portrait).resize((size, size), Image.Resampling.LANCZOS)
     face.putalpha(_disc(size))

@@ -144,7 +144,7 @@ class TokenLayer:
                 (round(x - half), round(y - half), round(x + half), round(y + half))
             )
 
-    def call_out(self) -> None:
+    def draw_callouts(self) -> None:
         """Put labels beside the tokens that are too small to hold them, where there is room."""
         canvas, seats = self._canvas, {seat.token.id: seat for seat in self._seats}
         for token in tokens_by_interest(self._visible)[:_MOST_CALLOUTS]:

@@ -100,7 +100,7 @@ def _mark(canvas: Canvas, door: Door, middle: Point) -> None:
         canvas.stamp(mark, (middle[0] + shift, middle[1]))
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def door_sprite(size: int, colour: Colour, is_open: bool) -> Image.Image:
     """Return a door that fills a square."""
     sketch = Sketch(size)
@@ -119,7 +119,7 @@ def door_sprite(size: int, colour: Colour, is_open: bool) -> Image.Image:
     return sketch.finish()
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def window_symbol(size: int) -> Image.Image:
     sketch = Sketch(size)
     sketch.box((0, 0, 1, 1), 0, theme.FLOOR)
@@ -128,7 +128,7 @@ def window_symbol(size: int) -> Image.Image:
     return sketch.finish()
 
 
-@SPRITES.keeps
+@SPRITES.cached
 def padlock(size: int) -> Image.Image:
     sketch = Sketch(size)
     sketch.disc(0.5, 0.5, 0.5, theme.INK)

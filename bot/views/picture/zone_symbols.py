@@ -88,7 +88,7 @@ _SYMBOLS: dict[Look, _Symbol] = {
 }
 
 
-@TILES.keeps
+@TILES.cached
 def zone_symbol(look: Look, paint: Paint, scale: int, middle: float, size: float) -> Image.Image:
     """Return one square, with the symbol `size` squares wide at (`middle`, `middle`)."""
     symbol, sketch = _SYMBOLS[look], Sketch(scale)
