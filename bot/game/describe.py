@@ -36,11 +36,16 @@ def _trait_line(trait: str) -> str:
 
 def light_line(light: Light) -> str:
     """Describe a light, as in `Torch (20 ft bright, 20 ft more dim)`."""
+    return f"{light.name or 'light'} ({light_ranges(light)})"
+
+
+def light_ranges(light: Light) -> str:
+    """Describe how far a light shines, as in `20 ft bright, 20 ft more dim`."""
     parts = [f"{format_feet(light.bright)} bright"] if light.bright else []
     if light.dim:
         parts.append(f"{format_feet(light.dim)} {'more ' if light.bright else ''}dim")
     parts += [f"pointing {name}" for name, way in COMPASS.items() if way == light.direction]
-    return f"{light.name or 'light'} ({', '.join(parts)})"
+    return ", ".join(parts)
 
 
 def sense_lines(senses: Senses) -> list[str]:

@@ -1,5 +1,6 @@
 """Short phrases about a zone: its shape, its place and what it does."""
 
+from bot.game.describe import light_ranges
 from bot.game.phrases import counted, listed
 from bot.game.visibility.known import Known
 from bot.rules.model.zone import Hazard, Trigger, Zone, ZoneEffect
@@ -27,6 +28,8 @@ _MOMENTS: dict[Trigger, str] = {
 
 def shape_phrase(zone: Zone) -> str:
     """Return `a 20-ft sphere`. A flat cube is a square, and a flat sphere or cylinder a circle."""
+    if zone.light and not zone.size:
+        return "a light"
     shape: str = "wall" if zone.squares else zone.shape
     if zone.tall == 0:
         shape = {"cube": "square", "sphere": "circle", "cylinder": "circle"}.get(shape, shape)
@@ -43,6 +46,8 @@ def wall_ends(zone: Zone) -> str:
 def effect_phrases(view: Known, zone: Zone) -> list[str]:
     """Return what the zone does to movement and sight, whom it spares, and how long it lasts."""
     phrases = [_EFFECTS[effect] for effect in zone.effects]
+    if zone.light:
+        phrases.append(f"it sheds light ({light_ranges(zone.light)})")
     spared = [*zone.exempt_sides, *(view.tokens[k].name for k in zone.exempt if k in view.tokens)]
     if spared:
         phrases.append(f"spares {listed(spared)}")

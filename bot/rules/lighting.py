@@ -72,8 +72,7 @@ def lighting_of(
 
     def shine(source: PlacedLight, stopped_by: Sequence[Area]) -> tuple[tuple[slice, slice], Mask]:
         (_, _, z, _, tall), feet = source.origin, source.light.feet // SQUARE_FEET * SQUARE_FEET
-        question = (source, options.diagonals)
-        traced = board.remember(question, lambda: _trace(board, *question))
+        traced = _patch_of(board, source, options.diagonals)
         place, patch = traced.place, traced.bits
         for area in stopped_by:
             patch = _without_shadow(patch, place, source.origin, area)
@@ -100,6 +99,12 @@ def lighting_of(
     return dataclasses.replace(lighting, lowest=lowest, highest=highest)
 
 
+def shines_on(board: Board, source: PlacedLight, diagonals: Diagonals, squares: Mask) -> bool:
+    """Whether the light would fall on any of those squares, if no darkness stopped it."""
+    patch = _patch_of(board, source, diagonals)
+    return bool(patch.bits[squares[patch.place]].any())
+
+
 def ranges_around(
     board: Board, origin: Body, feet: int, diagonals: Diagonals
 ) -> tuple[tuple[slice, slice], Cells]:
@@ -121,6 +126,10 @@ class _Patch:
     @property
     def nbytes(self) -> int:
         return self.bits.nbytes
+
+
+def _patch_of(board: Board, source: PlacedLight, diagonals: Diagonals) -> _Patch:
+    return board.remember((source, diagonals), lambda: _trace(board, source, diagonals))
 
 
 def _trace(board: Board, source: PlacedLight, diagonals: Diagonals) -> _Patch:

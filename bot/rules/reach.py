@@ -109,11 +109,8 @@ def could_attack(scene: Scene, attacker: Creature, mover: Creature) -> bool:
     """Return whether the attacker is able and willing to make an opportunity attack on it."""
     if not attacker.is_enemy(mover) or not has_reaction(scene, attacker, for_an_attack=True):
         return False
-    senses = attacker.senses
-    unseen = scene.effect(attacker).blind or (
-        scene.effect(mover).invisible and not senses.truesight
-    )
-    return (not unseen or senses.blindsight > 0) and mover.id not in attacker.sources_of("charmed")
+    is_blind = scene.effect(attacker).blind and not scene.senses_of(attacker).blindsight
+    return not is_blind and mover.id not in attacker.sources_of("charmed")
 
 
 class Threats:

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from bot.rules.grid.board import Board, Through
 from bot.rules.grid.distance import Body, range_between
 from bot.rules.grid.ground import Mask
 from bot.rules.grid.square import SQUARE_FEET, Feet, Position, Square
 from bot.rules.lighting import Lighting, lighting_of
-from bot.rules.model.creature import Creature
+from bot.rules.model.creature import Creature, Senses
 from bot.rules.model.light import Light, PlacedLight
 from bot.rules.model.mark import Mark
 from bot.rules.model.modifiers import Effect
@@ -58,6 +58,23 @@ class Scene:
     def effect(self, creature: Creature) -> Effect:
         """Return the combined effect of the creature's traits and conditions."""
         return effect_on(creature, self.options.rules)
+
+    def senses_of(self, creature: Creature) -> Senses:
+        """Its own senses, with those that spells and traits give it."""
+        if not (given := self.effect(creature).senses):
+            return creature.senses
+        ranges = map(max, *map(astuple, (creature.senses, *given)))
+        return Senses(**dict(zip(Senses.__struct_fields__, ranges, strict=True)))
+
+    def is_invisible(self, creature: Creature) -> bool:
+        """Whether it is Invisible or hiding, and nothing outlines it."""
+        effect = self.effect(creature)
+        return effect.invisible and not effect.outlined
+
+    def lights_of(self, creature: Creature) -> tuple[Light, ...]:
+        """What it carries, and the spells that shine from it."""
+        spells = self.effect(creature).lights
+        return (creature.light, *spells) if creature.light else spells
 
     def widths(self, creature: Creature) -> range:
         """Return the creature's full width, then each narrower one that it can squeeze to."""
@@ -166,7 +183,8 @@ class Scene:
         return lighting_of(self.board, self.options, lights, darkness)
 
     def _lights(self) -> list[PlacedLight]:
-        carried = [PlacedLight(c.light, self.body(c)) for c in self.creatures.values() if c.light]
+        everyone = self.creatures.values()
+        carried = [PlacedLight(each, self.body(c)) for c in everyone for each in self.lights_of(c)]
         spells = [PlacedLight(z.light, self.origin_of(z)) for z in self.zones if z.light]
         fixed = [
             PlacedLight(mark.source, Body(*mark.at, self.board.heights.item(mark.at[::-1])))
@@ -180,7 +198,8 @@ class Scene:
         group = [self.carrier(mover), *self.riders_of(self.carrier(mover))]
         ids = {creature.id for creature in group}
         zones = [zone for zone in self.zones if zone.follows in ids and zone.bears_on_sight]
-        lights = [c.light for c in group if c.light] + [z.light for z in zones if z.light]
+        lights = [light for creature in group for light in self.lights_of(creature)]
+        lights += [zone.light for zone in zones if zone.light]
         return [*lights, *(zone for zone in zones if "obscured" in zone.effects)]
 
     def bears_on_sight(self, mover: Creature) -> bool:

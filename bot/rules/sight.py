@@ -47,7 +47,7 @@ class Targets:
     def __init__(self, scene: Scene, targets: Iterable[tuple[Creature | None, Body]]) -> None:
         bodies, squares = [], []
         for index, (creature, body) in enumerate(targets):
-            invisible = bool(creature and scene.effect(creature).invisible)
+            invisible = bool(creature and scene.is_invisible(creature))
             facts = (body.z, body.tall, invisible, is_buried(scene.board, body))
             bodies.append(body)
             squares += [(index, body.x + x, body.y + y, *facts) for x, y in footprint(body.width)]
@@ -75,7 +75,7 @@ def hindrances(
 
     Targets not `among` those asked about count as too far. With `lit`, they bring their own light.
     """
-    board, eye, senses = scene.board, scene.body(viewer), viewer.senses
+    board, eye, senses = scene.board, scene.body(viewer), scene.senses_of(viewer)
     xs, ys, zs = targets.xs, targets.ys, targets.zs
     feet = _feet(eye, scene.options.diagonals, xs, ys, zs, targets.tall)
     found = np.zeros(len(xs), np.uint8)
@@ -84,7 +84,8 @@ def hindrances(
     if scene.options.light == "dark" and not lit:
         in_the_dark = ~scene.lighting.reaches(xs, ys, zs, targets.tall)
         found[in_the_dark & (feet > _sees_in_darkness(scene, viewer))] = Hindrance.DARKNESS
-    found[targets.invisible & (feet > senses.truesight)] = Hindrance.INVISIBLE
+    if not scene.effect(viewer).sees_invisible:
+        found[targets.invisible & (feet > senses.truesight)] = Hindrance.INVISIBLE
     if scene.effect(viewer).blind:
         found[:] = Hindrance.BLINDED
     found *= needs_eyes
@@ -142,9 +143,9 @@ def needs_only_a_clear_line(scene: Scene, viewer: Creature, mover: Creature, fee
         return False
     if feet > SQUARE_FEET and not scene.board.is_flat:
         return False
-    if feet <= viewer.senses.blindsight:
+    if feet <= scene.senses_of(viewer).blindsight:
         return True
-    if scene.effect(viewer).blind or scene.effect(mover).invisible:
+    if scene.effect(viewer).blind or scene.is_invisible(mover):
         return False
     if scene.obscuring and scene.bears_on_sight(mover):
         return False
@@ -190,7 +191,7 @@ def ground_seen(scene: Scene, viewer: Creature) -> Mask:
         for _, area in scene.obscuring:
             opaque[area.place] |= area.covers
     seen |= grown(seen) & opaque
-    seen |= within(viewer.senses.blindsight)
+    seen |= within(scene.senses_of(viewer).blindsight)
     seen[squares_beside(eye)] = True
     return np.asarray(seen & in_line)
 
@@ -230,13 +231,13 @@ def _feet(eye: Body, diagonals: Diagonals, xs: Cells, ys: Cells, zs: Cells, tall
 
 def _sees_in_magical_darkness(scene: Scene, viewer: Creature) -> int:
     """How many feet it sees through magical darkness."""
-    senses = viewer.senses
-    return max(senses.truesight, senses.devils_sight, scene.effect(viewer).devils_sight)
+    senses = scene.senses_of(viewer)
+    return max(senses.truesight, senses.devils_sight)
 
 
 def _sees_in_darkness(scene: Scene, viewer: Creature) -> int:
     """How many feet it sees where there is no light."""
-    return max(viewer.senses.darkvision, _sees_in_magical_darkness(scene, viewer))
+    return max(scene.senses_of(viewer).darkvision, _sees_in_magical_darkness(scene, viewer))
 
 
 def _obscured(scene: Scene, viewer: Creature, xs: Cells, ys: Cells, zs: Cells) -> Mask:

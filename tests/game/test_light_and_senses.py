@@ -133,3 +133,50 @@ def test_lights_and_marks_come_back_from_an_export(table):
         saved.tokens,
         saved.settings,
     )
+
+
+def names_in_sight(table):
+    return {token.name for token in table.ann("/map").messages[0].map.known.tokens.values()}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "/cast Light",
+        "/cast Light at:B1",
+        "/cast Dancing Lights at:C1 G1",
+        "/cast Daylight at:B1",
+        "/cast Darkvision",
+        "/zone add Light at:B1",
+    ],
+)
+def test_a_spell_of_light_or_sight_shows_who_was_in_the_dark(table, line):
+    table.draw(HALL, DARK).does("dm", "/place Zombie H1")
+    assert "Now in sight: Zombie" in table.does("ann", line).public
+
+
+def test_a_spell_that_needs_sight_goes_by_the_casters_own_senses(table):
+    table.draw("a . . . .\nb . . . .", "light:dark", b="Bram owner:bob species:dwarf")
+    assert "too dark" in table.refused("ann", "/cast Misty Step at:E1")
+    table.does("bob", "/cast Misty Step at:E2")
+
+
+def test_darkness_ends_a_light_spell_that_shines_on_it_and_daylight_ends_darkness(table):
+    table.draw("a . . . . . . . . . . . . . . . . . . .\nb" + " ." * 19, "light:dark")
+    table.does("bob", "/cast Light", "/token edit Bram light:torch")
+    table.does("ann", "/cast Darkness at:M1")
+    assert table["Bram"].has("light")
+    table.does("ann", "/cast Darkness at:L1")
+    assert (table["Bram"].has("light"), table["Bram"].light.name) == (False, "Torch")
+    assert "Darkness ends" in table.does("bob", "/cast Daylight at:C1").public
+    assert [zone.name for zone in table.state.zones.values()] == ["Daylight"]
+
+
+@pytest.mark.parametrize(
+    "line", ["/cast See Invisibility token:Aria", "/condition add faerie fire token:Stalker"]
+)
+def test_an_invisible_stalker_is_off_the_players_map_until_magic_shows_it(table, line):
+    table.draw(HALL, "fog:on").does("dm", "/place Stalker F1 monster:Invisible Stalker size:medium")
+    assert names_in_sight(table) == {"Aria"}
+    table.does("dm", line)
+    assert names_in_sight(table) == {"Aria", "Stalker"}

@@ -30,7 +30,7 @@ from bot.rules.model.zone import Shape, Zone, ZoneEffect
 from bot.rules.movement.hazards import TriggeredHazard, is_inside
 from bot.rules.shapes.walls import squares_through, wall_length
 from bot.rules.srd.conditions import CONCENTRATING, key_of
-from bot.rules.srd.spells import Spell, area_spells_of
+from bot.rules.srd.spells import Spell, area_spells_of, spells_of
 
 _NOBODY = ("none", "nobody")
 
@@ -106,7 +106,9 @@ def _tell_who_is_inside(play: Play, zone: Zone) -> None:
 
 def _spell_named(play: Play, name: str, options: ZoneOptions) -> Spell | None:
     """Return the spell that is meant. With options of its own, only its exact name means one."""
-    spells = area_spells_of(play.view.settings.rules)
+    edition = play.view.settings.rules
+    lights = {key: spell.on_an_object for key, spell in spells_of(edition).items() if spell.light}
+    spells = lights | area_spells_of(edition)
     if options.shape or options.size is not None or options.effect or options.note:
         return _exact_spell(name, list(spells.values()), options)
     advice = "For a zone of your own, give its shape and size, and an effect or a note."

@@ -6,6 +6,7 @@ from bot.game.actions.teleport import teleport
 from bot.game.battlemap.spell_walls import push_aside
 from bot.game.battlemap.zones import check_room_for_a_zone, store_zone, zone_line
 from bot.game.casting.announcement import cast_event
+from bot.game.casting.dispelling import dispel
 from bot.game.casting.plan import CastPlan
 from bot.game.concentration import start_concentrating
 from bot.game.describe import titled
@@ -17,6 +18,7 @@ from bot.game.state.encounter import ORDERED, Token
 from bot.game.turns.order import is_its_turn
 from bot.rules.grid.distance import Body
 from bot.rules.model.creature import Condition
+from bot.rules.model.zone import Zone
 from bot.rules.srd.conditions import condition_effect
 from bot.rules.srd.spells import Spell
 from bot.rules.targeting.caught import caught_by
@@ -31,8 +33,10 @@ def make_cast(play: Play, plan: CastPlan) -> None:
     _tell_dm_what_differs(play, plan)
     if spell.concentration:
         start_concentrating(play, caster)
-    if spell.lasts:
-        _leave_zone(play, plan)
+    for zone in aiming.zones:
+        dispel(play, spell, zone)
+        if spell.lasts:
+            _leave_zone(play, plan, zone)
     if spell.origin == "teleport":
         teleport(play, play.token(caster), aiming.at)
     elif spell.condition and aiming.target and not aiming.zones:
@@ -46,8 +50,8 @@ def give_condition(play: Play, caster: Token, spell: Spell, target: Token) -> No
     apply_condition(play, target, Condition(spell.condition, source, rounds=effect.lasts or None))
 
 
-def _leave_zone(play: Play, plan: CastPlan) -> None:
-    caster, (zone,) = plan.caster, plan.aiming.zones
+def _leave_zone(play: Play, plan: CastPlan, zone: Zone) -> None:
+    caster = plan.caster
     if zone.follows is not None:  # using an aura again does not make a second one
         others = play.encounter.zones.values()
         play.delete(*(each for each in others if replace(each, id=0, name=zone.name) == zone))

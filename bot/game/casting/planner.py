@@ -13,6 +13,8 @@ from bot.game.parsing.places import find_places
 from bot.game.play import Play
 from bot.game.state.encounter import CastOrder, Token
 from bot.game.turns.order import check_turn
+from bot.rules.grid.distance import Body
+from bot.rules.grid.square import Square
 from bot.rules.targeting.caught import caught_by
 
 
@@ -26,8 +28,18 @@ class CastPlanner:
         self.play, self.caster = play, caster
         self.view = play.views.players if play.is_seen(caster) else play.view
         self.spell = find_spell([caster], self.view.settings.rules, order.spell)
+        if self.spell.origin == "creature" and self.spell.light and self._is_empty(order.at):
+            self.spell = self.spell.on_an_object
         self.order = replace(order, spell=self.spell.name)
         self.aimer = Aimer(self.view.scene, play.known_scene(caster), caster, self.spell)
+
+    def _is_empty(self, at: str) -> bool:
+        """Whether the text names one square, and nobody is on it."""
+        places = find_places(self.view, at) if at.strip() else []
+        if len(places) != 1 or not isinstance(square := places[0], Square):
+            return False
+        bodies = self.view.scene.bodies.values()
+        return not any(body.overlaps(Body(*square, body.z)) for body in bodies)
 
     @property
     def lacks_an_aim(self) -> bool:

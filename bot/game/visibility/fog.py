@@ -174,8 +174,9 @@ def _sight_facts(token: Token, edition: Edition) -> tuple[object, ...]:
     effect = effect_on(token, edition)
     squeezes = (effect.fluid, effect.fits_tiny_gaps, effect.incorporeal)
     space = (token.position, token.size, token.mount, squeezes)
-    eyes = (token.side, token.owner, token.senses, effect.devils_sight, effect.blind, effect.dead)
-    return token.hidden, effect.invisible, token.light, space, eyes
+    eyes = (token.senses, effect.senses, effect.sees_invisible, effect.blind, effect.dead)
+    looks = (token.hidden, effect.invisible, effect.outlined, token.light, effect.lights)
+    return token.side, token.owner, space, eyes, looks
 
 
 def having_seen(encounter: Encounter, squares: Mask) -> Fog:

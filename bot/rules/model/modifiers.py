@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any
 
-from bot.rules.model.creature import Mode
+from bot.rules.model.creature import Mode, Senses
+from bot.rules.model.light import Light
 from bot.rules.model.zone import Zone
 
 
@@ -75,7 +76,10 @@ class Effect:
     teleport_cost: int = 0
 
     # Senses
-    devils_sight: int = 0  # feet
+    senses: tuple[Senses, ...] = ()  # beside its own; the longest range of each counts
+    sees_invisible: bool = False
+    lights: tuple[Light, ...] = ()
+    outlined: bool = False  # it gains nothing from being Invisible
 
     # A new field goes at the end, because callers may pass the earlier ones by position.
     until_own_turn: bool = False  # it ends as the creature's next turn starts
@@ -96,7 +100,7 @@ class Effect:
 # A row is one effect for both editions, or a pair: the 2024 effect and the 2014 effect.
 Row = Effect | tuple[Effect, Effect]
 # From several sources of one of these, only the best counts.
-_BEST_ONLY = ("fly_speed", "swim_speed", "standing_leap", "running_leap", "devils_sight")
+_BEST_ONLY = ("fly_speed", "swim_speed", "standing_leap", "running_leap")
 
 
 def combined(effects: Iterable[Effect]) -> Effect:

@@ -6,12 +6,13 @@ More rows come from `features.py` and `magic_items.py`.
 from dataclasses import replace
 from functools import lru_cache
 
-from bot.rules.model.creature import Creature, Mode
+from bot.rules.model.creature import Creature, Mode, Senses
 from bot.rules.model.modifiers import Effect, Row, combined
 from bot.rules.model.zone import Hazard, Zone
 from bot.rules.options import Edition
 from bot.rules.srd import features
 from bot.rules.srd.magic_items import MAGIC_ITEMS
+from bot.rules.srd.sight_spells import SIGHT_SPELLS
 
 _CANNOT_MOVE_OR_ACT = Effect("Incapacitated, and Speed 0.", incapacitated=True, immobile=True)
 _EMPTY = Effect()
@@ -85,6 +86,7 @@ PASSING: dict[str, Row] = {
         ),
     ),
     **features.TEMPORARY_FEATURES,
+    **SIGHT_SPELLS,
 }
 
 _FLUID = Effect("Fits any gap at no extra cost.", fluid=True)
@@ -132,7 +134,9 @@ TRAITS: dict[str, Row] = {
     "compression": _FLUID,
     "cunning-action": _BONUS_DASH_OR_DISENGAGE,
     "deathless-agility": _BONUS_DASH_OR_DISENGAGE,
-    "devils-sight": Effect("Sees in any darkness, even magical, to 120 ft.", devils_sight=120),
+    "devils-sight": Effect(
+        "Sees in any darkness, even magical, to 120 ft.", senses=(Senses(devils_sight=120),)
+    ),
     "earth-glide": Effect("Burrows through wall squares.", burrows_rock=True),
     "fast-movement": Effect("Speed +10 ft.", speed_bonus=10),
     "fire-form": (replace(_FREE_FORM, on_entering=_BURNS), replace(_FORM, on_entering=_BURNS)),

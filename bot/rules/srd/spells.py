@@ -8,11 +8,14 @@ from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from bot.rules.model.light import Light
 from bot.rules.model.look import Look
 from bot.rules.model.zone import Hazard, Shape, Spread, Zone, ZoneEffect
 from bot.rules.options import Edition
 from bot.rules.srd.conditions import key_of
+from bot.rules.srd.lights import light_sources
 
 # point:    an area on a square within range.
 # caster:   an emanation that moves with the caster, or a cone, line or cube that points from it.
@@ -53,6 +56,8 @@ class Spell(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     effects: tuple[ZoneEffect, ...] = ()
     tags: tuple[str, ...] = ()
     hazard: Hazard | None = None
+    light: Light | None = None  # in the data, `true` stands for its row in `lights.tsv`
+    dispels: Literal["light", "darkness"] | None = None  # such spells, where its area meets them
     look: Look = "plain"
     note: str = ""  # what the table has to see to, since the bot does not
 
@@ -78,8 +83,14 @@ class Spell(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
             effects=self.effects,
             hazard=self.hazard,
             tags=("magic", *self.tags),
+            light=self.light,
             look=self.look,
         )
+
+    @property
+    def on_an_object(self) -> "Spell":
+        """A light spell as it is cast on something on the ground, instead of something carried."""
+        return replace(self, origin="point", shape="emanation", lasts=True, condition="")
 
 
 @cache
@@ -94,7 +105,8 @@ def spells_of(edition: Edition) -> Mapping[str, Spell]:
     for name, row in sorted(_rows().items()):
         facts = {key: value for key, value in row.items() if key != "2014"} | row.get(edition, {})
         if facts.get("only_in", edition) == edition:
-            spells[key_of(name)] = msgspec.convert({"name": name, **facts}, Spell)
+            light = light_sources(edition)[name].light if facts.get("light") else None
+            spells[key_of(name)] = msgspec.convert({"name": name, **facts, "light": light}, Spell)
     return spells
 
 
