@@ -80,7 +80,10 @@ def matches(text: str, names: Iterable[str]) -> list[str]:
     for keys in ({match_key(text)} - {""}, set(map(match_key, singulars(text)))):
         if found := [name for name in names if match_key(name) in keys]:
             return found
-    return [name for name in names if abbreviates(text, name)]
+    found = [name for name in names if abbreviates(text, name)]
+    if len(words_of(text)) > 1:  # "spider clim" is Spider Climb, not Slippers of Spider Climbing
+        return [name for name in found if match_key(name).startswith(match_key(text))] or found
+    return found
 
 
 def near_misses(text: str, names: Iterable[str], *, by_word: bool = False) -> list[str]:

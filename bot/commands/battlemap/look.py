@@ -13,6 +13,7 @@ from bot.game.move.plan import Problem
 from bot.game.move.why_illegal import objection
 from bot.game.parsing.areas import find_area
 from bot.game.parsing.default_token import any_token, usual_token
+from bot.game.parsing.squares import loose_square
 from bot.game.parsing.tokens import find_place, find_token, find_tokens, matching
 from bot.game.phrases import listed
 from bot.game.play import Play
@@ -95,10 +96,9 @@ def _focus(known: Known, text: str | None) -> list[Square]:
 def _is_area(known: Known, text: str) -> bool:
     """A label such as GO1 reads as a square too, but a square of the map comes first."""
     first = re.split(r"[\s:\-]", text.strip())[0]
-    square = parse_square(first)
-    return bool(
-        square and (known.ground.holds(square) or not matching(known.tokens.values(), first))
-    )
+    square = parse_square(first) or loose_square(re.split(r":|\bto\b", text)[0])
+    is_named = matching(known.tokens.values(), first)
+    return bool(square and (known.ground.holds(square) or not is_named))
 
 
 @command("range", complete={"token": completion.tokens})

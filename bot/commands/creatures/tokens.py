@@ -18,7 +18,7 @@ from bot.game.play import Play
 from bot.game.state.changes import TokenChanges
 from bot.game.state.encounter import Token
 from bot.game.state.offer import Offer
-from bot.game.tokens.edit import edit_tokens, forget_monster, remove_tokens, set_side
+from bot.game.tokens.edit import edit_tokens, remove_tokens, set_side
 from bot.game.tokens.place import Placing, place_tokens
 from bot.rules.model.creature import ENEMIES, PARTY
 from bot.views.reply import Button, Reply
@@ -138,8 +138,10 @@ async def switch_sides(ctx: Context, tokens: list[int], side: str) -> Reply:
 
 @press("not-a-monster")
 async def not_a_monster(ctx: Context, tokens: list[int], stats: dict[str, Any]) -> Reply:
+    """Take away what tokens got from a monster's name. The `stats` that were typed stay."""
+    plain = replace(Stats(**stats), monster="none")
     return await ctx.act(
-        lambda play: forget_monster(play, those_still_there(play.view, tokens), Stats(**stats))
+        lambda play: edit_tokens(play, those_still_there(play.view, tokens), plain, {})
     )
 
 

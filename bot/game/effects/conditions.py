@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from bot.game import limits
 from bot.game.describe import condition_line
 from bot.game.effects.markers import UnknownConditionError, marker_key
-from bot.game.errors import RefusedError, UnclearError, within
+from bot.game.errors import RefusedError, UnclearError, unknown, within
+from bot.game.matching import match_key, matches
 from bot.game.parsing.choices import choose
 from bot.game.phrases import listed, with_verb
 from bot.game.play import Play
@@ -19,7 +20,9 @@ from bot.rules.reach import within_reach
 from bot.rules.scene import Scene
 from bot.rules.srd.conditions import (
     AS_CONDITION,
+    CONDITIONS,
     DEADLY_EXHAUSTION,
+    MARKERS,
     condition_effect,
     key_of,
     title_of,
@@ -65,11 +68,16 @@ def _condition_key(text: str, tokens: Sequence[Token] = ()) -> str:
         return key_of(text)
     if key_of(text) in AS_CONDITION:
         return key_of(text)
-    markers = [held.name for token in tokens for held in token.conditions]
-    keys = {title_of(key): key for key in (*AS_CONDITION, *markers)}
+    held = [condition.name for token in tokens for condition in token.conditions]
+    keys = {title_of(key): key for key in (*AS_CONDITION, *held)}
+    # Only these may be shortened: "stun" is not Stunning Strike, and "web" is not Web Walker.
+    usual = [title_of(key) for key in (*CONDITIONS, *MARKERS, *held)]
+    whole = [title for title in keys if match_key(title) == match_key(text)]
     advice = "/rule topic:conditions lists them all."
     try:
-        return keys[choose("condition", text, keys, advice, synonyms=_SYNONYMS)]
+        if not (whole or matches(text, [*usual, *_SYNONYMS])):
+            raise unknown("condition", text, [*usual, *keys], advice)
+        return keys[choose("condition", text, whole or usual, advice, synonyms=_SYNONYMS)]
     except UnclearError as error:
         raise UnknownConditionError(str(error), text, error.readings, "condition") from None
 

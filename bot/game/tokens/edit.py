@@ -21,7 +21,7 @@ from bot.game.state.changes import TokenChanges
 from bot.game.state.dangling_references import without_dangling_references
 from bot.game.state.encounter import Token
 from bot.game.tokens.forms import leaving_a_form, taking_a_form
-from bot.game.tokens.place import lasting_facts, namesakes_of
+from bot.game.tokens.place import namesakes_of
 from bot.game.visibility.audience import AsBefore
 from bot.rules.grid.square import Position
 from bot.rules.srd.bestiary import find_monster
@@ -65,20 +65,6 @@ def _changes_for(token: Token, stats: Stats, given: TokenChanges) -> TokenChange
     if old_form and old_form.facts.get("light") == token.light:
         changes["light"] = None
     return changes | stats.keeping(token, given)
-
-
-def forget_monster(play: Play, tokens: list[Token], stats: Stats) -> None:
-    """Take away the facts that tokens got from a monster's name. The typed `stats` stay."""
-    tokens = [token for token in tokens if token.monster]
-    if not tokens:
-        raise RefusedError("That token is no monster any more. /token edit changes it further.")
-    plain = Token(id=0, name="", at=tokens[0].at)
-    changes = lasting_facts(plain)
-    del changes["art"]
-    edit_tokens(play, tokens, stats, changes)
-    for token in tokens:  # one that only hovered, such as a Specter, now stands
-        if token.flying and play.scene_for(token).height_of(token) == 0:
-            play.update_token(token, flying=False)
 
 
 def _new_name(play: Play, tokens: list[Token], text: str) -> str:

@@ -104,7 +104,7 @@ def _new_token(play: Play, placing: Placing) -> Token:
     fields = placing.stats.fields(view.settings.rules, view.sides)
     if placing.character:
         name = placing.character.name
-        fields = lasting_facts(placing.character) | fields
+        fields = _lasting_facts(placing.character) | fields
     owner = placing.owner
     if owner is None and not play.is_dm:
         owner = play.actor.id
@@ -134,7 +134,7 @@ def _monster_by_name(play: Play, placing: Placing, owner: int | None) -> Monster
     A player's first token, given a speed or a size, is their character, even if called Raven.
     """
     stats = placing.stats
-    if placing.character or stats.monster is not None:
+    if placing.character or stats.monster is not None or stats.species is not None:
         return None
     is_first = owner is not None and all(t.owner != owner for t in play.view.tokens.values())
     if is_first and not placing.count and (stats.speed is not None or stats.size is not None):
@@ -142,7 +142,7 @@ def _monster_by_name(play: Play, placing: Placing, owner: int | None) -> Monster
     return monster_called(placing.name, play.view.settings.rules)
 
 
-def lasting_facts(saved: Token) -> TokenChanges:
+def _lasting_facts(saved: Token) -> TokenChanges:
     """Return the statistics that a saved character brings to a new encounter."""
     return TokenChanges(
         size=saved.natural_size or saved.size,
