@@ -6,8 +6,7 @@ from bot.commands.core.registry import command, group, press
 from bot.commands.core.report import in_rows, private
 from bot.game.effects.conditions import add_condition, remove_condition
 from bot.game.effects.markers import UnknownConditionError, marker_key
-from bot.game.parsing.default_token import any_tokens
-from bot.game.parsing.tokens import find_token
+from bot.game.parsing.default_token import any_token, any_tokens
 from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.game.state.offer import Offer
@@ -23,7 +22,7 @@ group("condition", "Put a condition or an effect on a token, or take one off")
 
 
 def _source(play: Play, text: str | None) -> Token | None:
-    return None if text is None else find_token(play.view, text)
+    return None if text is None else any_token(play, text)
 
 
 @command("condition add", complete=_COMPLETE)

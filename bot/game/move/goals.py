@@ -171,8 +171,8 @@ class _Finder:
         squares = self._best_first(wanted, beside_an_enemy, -ranges, this_turn=True)
         if not squares:
             raise RefusedError(
-                f"{self.mover.name} can get no further from {self.names} with the movement that is "
-                "left. /range shows where it can go."
+                f"{self.mover.name} can get no further from {self.names} with that much "
+                "movement. /range shows where it can go."
             )
         nearest = "the nearest of " * (len(self.targets) > 1)
         for square in squares:

@@ -14,7 +14,7 @@ _ADVICE = "Give a number such as 14, a modifier such as +3, or dice such as 1d20
 
 def initiative_score(text: str | None, modifier: int, dice: random.Random) -> tuple[float, str]:
     """Returns the score for a typed number, modifier or dice, and a note of what was rolled."""
-    typed = (text or "").strip().casefold()
+    typed = (text or "").strip(' “”"\n\t').rstrip(".!").casefold()
     if len(typed) > limits.DICE_TEXT:
         raise RefusedError(f"Dice may have {limits.DICE_TEXT} characters. {_ADVICE}")
     typed = re.sub(r"\[.*?\]", "", typed).strip()  # a remark in brackets is not shown or rolled

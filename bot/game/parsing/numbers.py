@@ -1,4 +1,6 @@
-"""Numbers that are written as words."""
+"""Numbers that are written as words, and the metric size of a square."""
+
+SQUARE_METRES = 1.5
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "

@@ -26,7 +26,7 @@ class TypedOrder(NamedTuple):
 
 def order_spans(text: str) -> list[tuple[int, int]]:
     """Returns where each order starts and ends."""
-    spans = [found.span() for found in re.finditer(r"[^;\s](?:[^;\n]*[^;\s])?", text)]
+    spans = [found.span() for found in re.finditer(r"[^;|\s](?:[^;|\n]*[^;|\s])?", text)]
     spans = [(start, end) for start, end in spans if re.search(r"\w", text[start:end])]
     if not 1 <= len(spans) <= limits.ORDERS:
         raise RefusedError(f"Give from 1 to {limits.ORDERS} orders. {EXAMPLE}")
@@ -38,8 +38,6 @@ def read_order(view: Known, text: str) -> TypedOrder:
     if len(text) > limits.ROUTE_TEXT:
         raise RefusedError(f"A route may have {limits.ROUTE_TEXT} characters. Move in parts.")
     ends = [word.end() for word in re.finditer(r"(?:(?!->)[^\s:>→])+", text)][: limits.NAME]
-    if len(ends) < 2:
-        raise RefusedError(EXAMPLE)
     names = [
         Word(Kind.NAME, 0, end, tokens=tuple(found))
         for end in ends[:-1]
@@ -47,7 +45,7 @@ def read_order(view: Known, text: str) -> TypedOrder:
         if (found := exactly(view.tokens.values(), text[:end]))
     ]
     names += filter(None, [leading_name(view, text)])
-    name = max(names, key=lambda word: word.end, default=Word(Kind.NAME, 0, ends[0]))
+    name = max(names, key=lambda word: word.end, default=Word(Kind.NAME, 0, ends[0] if ends else 0))
     typed = text[name.start : name.end]
     with reading_part(text, name.start, name.end):
         token = the_one(name.tokens, typed) if name.tokens else find_token(view, typed)
@@ -75,11 +73,10 @@ def _check_is_one_route(view: Known, mover: Token, route: str) -> None:
         joined = f"{joined[: word.start]}to {joined[word.start :]}"
     names = listed(route[word.start : word.end] for word in starts)
     readings = [Reading("Separate orders", separate), Reading("One route", joined)]
-    raise UnclearError(
-        f"Is a semicolon missing before {names}? {EXAMPLE}",
-        route,
-        readings[separate.startswith(";") :],
-    )
+    if separate.startswith(";"):  # "GO1 and GO2 to Aria"
+        shared = separate.split(";")[1].strip()[starts[0].end - starts[0].start :]
+        readings[0] = Reading("Each takes that route", shared + separate)
+    raise UnclearError(f"Is a semicolon missing before {names}? {EXAMPLE}", route, readings)
 
 
 def _further_orders(mover: Token, words: list[Word]) -> Iterator[Word]:

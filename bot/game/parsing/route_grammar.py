@@ -120,9 +120,16 @@ class TypedRoute:
         for index, word in enumerate(self.words):
             if word.kind in _DROPPED or self._is_only_a_heading(index, kept):
                 continue
+            if word.kind is Kind.TOWARD and self._is_before_a_direction(index):
+                continue
             if word.kind is not Kind.THEN or (kept and kept[-1].kind is not Kind.THEN):
                 kept.append(word)
         return kept[:-1] if kept and kept[-1].kind is Kind.THEN else kept
+
+    def _is_before_a_direction(self, index: int) -> bool:
+        """Returns whether this is the "toward" of `toward the north`, not of `toward West`."""
+        after = [word for word in self.words[index + 1 :] if word.kind is not Kind.FILLER]
+        return bool(after) and after[0].kind is Kind.DIRECTION and not after[0].tokens
 
     def _is_only_a_heading(self, index: int, before: Sequence[Word]) -> bool:
         """Returns whether a direction is no step, as in `up to the ogre` or `right behind it`."""

@@ -3,6 +3,8 @@
 import re
 from enum import StrEnum, auto
 
+from bot.game.parsing.numbers import SQUARE_METRES
+
 
 class Kind(StrEnum):
     """What a word of a route is. Those up to COVER are the terminals of the route grammar."""
@@ -56,16 +58,27 @@ _ADVICE = {
     ),
     "or, either, maybe, if, unless": "Give just one route. preview:true lets you look first.",
     "stay, wait, nowhere, here, nothing, none": "To stay where you are, just /endturn.",
+    "cast, casts, dodge, shoot, fire, heal, hit, grapple, shove, help, ready, search": (
+        "Give just the way to go. What you do there can go in the option say."
+    ),
+    "above, below, under, on top of, beneath": (
+        "Say north of or south of it. For feet above the ground, use the option height."
+    ),
+    "all the way, as far, full, max, half, yards, yard": "Give a distance, as in 15 ft north.",
+    "diagonal, diagonally": "Say which diagonal, as in 2 north-east.",
+    "end, done": "To end your turn with the move, add end:true.",
     "door, doors": "Give the square beyond the door, and I will offer to open it.",
     # Everyday words that must not be taken for the start of a name.
     "no, as, be, do, he, she, it, is, him, her, them, his, all, are, was, off, out, far, "
-    "there, too, for, half, you, us": "",
+    "there, too, for, you, us": "",
 }
 # What to say about each word that is understood, but cannot be acted on.
 UNSUPPORTED_WORDS = {
     word: advice for words, advice in _ADVICE.items() for word in words.split(", ")
 }
 
+# After a leg, these may say what the token does there, not where it goes next.
+ATTACK_WORDS = ("attack", "engage")
 # These put a waypoint after the destination: "F6 via H6".
 BY_WAY_OF = ("via", "through", "thru", "by way of")
 
@@ -74,7 +87,7 @@ _PHRASES = {
     Kind.TO: "to, into, onto, at, until, till",
     Kind.VIA: f"{', '.join(BY_WAY_OF)}, by, move, moves, moving",
     Kind.NEAR: "next to, nextto, beside, besides, adjacent to, adjacent, adj, near, near to, "
-    "close to, alongside, in front of",
+    "melee range of, close to, alongside, in front of",
     Kind.OF: "of",
     Kind.FROM: "from",
     Kind.TOWARD: "toward, towards, closer to, nearer to, in the direction of",
@@ -82,7 +95,7 @@ _PHRASES = {
     "retreats, flee, flees, run from, escape, withdraw, further, farther, far away, far from, "
     "out of reach, out of range",
     Kind.WITHIN: "within, with in",
-    Kind.BEHIND: "behind, other side of, far side of, opposite side of",
+    Kind.BEHIND: "behind, hide behind, other side of, far side of, opposite side of",
     Kind.FLANK: "flank, flanks, flanking",
     Kind.COVER: "cover, take cover, find cover, behind cover, hide, out of sight",
     Kind.NEAREST: "nearest, closest",
@@ -91,7 +104,7 @@ _PHRASES = {
     "attack, engage, charge, charges, chase, follow, reach, close in, in melee with, melee with, "
     "melee, the, a, an, that, this, my, me, myself, we, i, im, ill, id, will, want, wanna, would, "
     "like, can, lets, please, pls, plz, thanks, thx, ty, ok, okay, so, just, now, right now, "
-    "right away, first, also, over, on, in, straight, directly, due, quickly, more, another, "
+    "right away, first, also, over, on, in, straight, directly, due, quickly, more, another, with, "
     "square, cell, tile, space, spot, position",
     Kind.OPTION: ", ".join(OPTION_WORDS),
     Kind.UNSUPPORTED: ", ".join(UNSUPPORTED_WORDS),
@@ -117,7 +130,7 @@ SOUNDS_LIKE = {
 UNITS = {
     "feet": (r"ft\.?|feet|foot|['’′]", 5),
     "squares": (r"squares?|sqs?\.?|steps?|spaces?|tiles?|cells?|blocks?|boxes|box|times", 1),
-    "metres": (r"metres?|meters?|m", 1.5),
+    "metres": (r"metres?|meters?|m", SQUARE_METRES),
 }
 UNIT = re.compile(
     r"[\s-]*(?:more\s+)?(?:" + "|".join(f"(?P<{n}>{each[0]})" for n, each in UNITS.items()) + ")",

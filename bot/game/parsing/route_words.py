@@ -18,7 +18,7 @@ from bot.game.parsing.directions import DIRECTION_NAMES, Step, direction_at, ste
 from bot.game.parsing.numbers import NUMBER_WORDS
 from bot.game.parsing.route_vocabulary import GOAL_KINDS, KIND_OF, UNIT, Kind
 from bot.game.parsing.sides import side_named
-from bot.game.parsing.squares import lookalike_square, loose_square
+from bot.game.parsing.squares import find_square, lookalike_square, loose_square
 from bot.game.parsing.tokens import (
     exactly,
     find_place,
@@ -122,6 +122,10 @@ class _Lexer:
             or self._name(start, ends)
         )
         if word is None:
+            if re.match(r"(?i)row\b", self.text[start:]):  # row 4 column D
+                return Word(
+                    Kind.SQUARE, start, len(self.text), find_square(self.view, self.text[start:])
+                )
             with reading_part(self.text, start, len(self.text)):
                 raise self._unknown(start, ends)
         return word
@@ -322,7 +326,8 @@ class _Lexer:
             refusal.readings = []
         readings = [*refusal.readings, *(Reading(each, each) for each in meant)]
         square = loose_square(typed) if typed[0].isalpha() else None
-        if square and not refusal.readings and len(words_of(typed)[0]) < 3:
+        is_off_the_map = square and not self.view.ground.holds(square)
+        if is_off_the_map and not refusal.readings and len(words_of(typed)[0]) < 3:
             last = Square(self.view.ground.width - 1, self.view.ground.height - 1)
             cause = f"{square} is off the map, which runs from A1 to {last}."
         elif meant or not (typed[0].isalpha() or refusal.readings):

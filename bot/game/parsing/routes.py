@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from bot.game import limits
@@ -9,7 +10,7 @@ from bot.game.describe import titled
 from bot.game.errors import Reading, RefusedError, UnclearError, reading_part
 from bot.game.parsing.directions import step_name
 from bot.game.parsing.route_grammar import Clause, TypedRoute
-from bot.game.parsing.route_vocabulary import GOAL_KINDS, OPTION_WORDS, Kind
+from bot.game.parsing.route_vocabulary import ATTACK_WORDS, GOAL_KINDS, OPTION_WORDS, Kind
 from bot.game.parsing.route_words import SYNTAX, Word
 from bot.game.parsing.squares import find_square
 from bot.game.parsing.strides import StrideReader, Unit
@@ -17,6 +18,7 @@ from bot.game.parsing.tokens import exactly, the_one, token_reading
 from bot.game.phrases import quoted
 from bot.game.state.encounter import Token
 from bot.game.visibility.known import Known
+from bot.rules.grid.distance import squares_apart
 from bot.rules.grid.square import SQUARE_FEET, Square, parse_square
 from bot.rules.pathfinding.router import Leg, Stride
 
@@ -81,6 +83,7 @@ class _Reader:
         self.words, self.strides = self.line.words, StrideReader(self.line, unit)
 
     def read(self) -> Route:
+        self._name_by_square()
         self._check_who_moves()
         clauses = self.line.clauses()
         options = dict(OPTION_WORDS[w.phrase] for w in self.words if w.kind is Kind.OPTION)
@@ -89,6 +92,8 @@ class _Reader:
         if goal := self._goal(clauses):
             route = Route(goal=goal, options=options)
         else:
+            for first, second in pairwise(clauses):
+                self._check_is_a_second_leg(first, second)
             parts = [part for i in range(len(clauses)) if (part := self._part(clauses, i))]
             if not parts:
                 raise RefusedError(f"That does not say where to go. {SYNTAX}")
@@ -122,6 +127,47 @@ class _Reader:
             ]
             question = f"Does {token.name} move, or does {self.mover.name} go by way of them?"
             raise UnclearError(question, self.text, readings)
+
+    def _name_by_square(self) -> None:
+        """Makes one name of `the goblin at L8`."""
+        words = [word for word in self.words if word.kind not in (Kind.FILLER, Kind.TO)]
+        for name, square in pairwise(words):
+            there = tuple(token for token in name.tokens if token.at == square.square)
+            between = self.text[name.end : square.start].split()
+            if name.kind is Kind.NAME and there and between and between[0].casefold() != "to":
+                self.words[self.words.index(name)] = replace(name, tokens=there, end=square.end)
+                self.words.remove(square)
+
+    def _check_is_a_second_leg(self, first: Clause, second: Clause) -> None:
+        """Asks when words that would make one more leg may only describe the leg beside them."""
+        start, end = first.words[-1].end, second.words[0].start
+        between = [word for word in self.words if start <= word.start < end]
+        is_joined = all(word.kind is not Kind.THEN for word in between)
+        last, words = second.words[-1], [*first.words, *second.words]
+        kinds = [word.kind for word in words]
+        if is_joined and sorted(kinds) == sorted([Kind.NAME, Kind.DIRECTION]):
+            name, way = sorted(words, key=lambda word: word.kind is Kind.DIRECTION)
+            if len(side := self.line.typed(way)) > 2:  # "Tom's left", "the north goblin"
+                token = self._token(name)
+                steps = [titled(token), f"1 {side}"][:: 1 if name is words[0] else -1]
+                readings = [
+                    Reading(f"Next to {token.name}", titled(token)),
+                    Reading(f"{side.capitalize()} of {token.name}", f"{side} of {titled(token)}"),
+                    Reading("One, then the other", ", ".join(steps)),
+                ]
+                self.line.ask(words, readings[:: 2 if way.step[2] else 1])
+        attacks = any(word.phrase in ATTACK_WORDS for word in between)
+        if last.kind is Kind.NAME and (attacks or (is_joined and second.rule == "beside")):
+            token, stop = self._token(last), first.words[-1]
+            gaps = (squares_apart(stop.square[i], 1, token.at[i], token.size.width) for i in (0, 1))
+            if stop.kind is Kind.SQUARE and max(gaps) == 1:
+                return  # both readings end there
+            before, after = self.text[:start], self.text[last.end :]
+            readings = [
+                Reading(f"Stop after {self.line.typed(*first.words)}", before + after),
+                Reading(f"Go on to {token.name}", f"{before}, {titled(token)}{after}"),
+            ]
+            raise UnclearError(f"Does the move go on to {token.name}?", self.text, readings)
 
     def _token(self, word: Word) -> Token:
         """Returns the one token that a name means, or asks. Others come before the mover."""

@@ -12,6 +12,7 @@ from bot.game.errors import RefusedError, reading_part, within
 from bot.game.matching import match_key, singulars
 from bot.game.parsing.choices import choose
 from bot.game.parsing.light_and_senses import read_light, read_senses, read_species
+from bot.game.parsing.numbers import SQUARE_METRES, in_digits
 from bot.game.parsing.sides import read_side
 from bot.game.phrases import quoted
 from bot.game.state.changes import TokenChanges
@@ -37,7 +38,7 @@ _SPEED = re.compile(
 
 @dataclass(frozen=True, kw_only=True)
 class Stats:
-    """None is not given."""
+    """The facts that were typed for a token. None means that an option was left out."""
 
     size: str | None = None
     speed: str | None = None
@@ -149,9 +150,22 @@ def facts_of(monster: Monster) -> TokenChanges:
     return cast(TokenChanges, monster.facts | {"monster": monster.name, "own_actions": None})
 
 
+def _in_feet(text: str) -> str:
+    """Rewrites number words and metres as digits and feet, and drops quotes and end punctuation."""
+    line = re.sub(r"[“”\"‘]|[.!?\s]+$", "", text[:_LONGEST_LIST].casefold())
+    line = re.sub(r"\b([a-z]+ty)[ -]five\b", lambda found: in_digits(found[1])[:-1] + "5", line)
+    line = re.sub(r"[a-z]+", lambda found: in_digits(found[0]), line)
+
+    def feet(metres: re.Match[str]) -> str:
+        squares = float(metres[1].replace(",", ".")) / SQUARE_METRES
+        return f"{squares * SQUARE_FEET:.0f} ft" if squares.is_integer() else metres[0]
+
+    return re.sub(r"([0-9]{1,4}(?:[.,]5)?)\s*m(?:etres?|eters?)?\b", feet, line)
+
+
 def read_speeds(text: str) -> Speeds:
     """`30`, `30 ft`, or a stat block's line."""
-    line = text[:_LONGEST_LIST].casefold()
+    line = _in_feet(text)
     rest = re.sub(r"\([^()]*\)|\bhover\b", " ", line).strip()
     feet: dict[str, int] = {}
     while found := _SPEED.match(rest):
@@ -169,9 +183,9 @@ def read_speeds(text: str) -> Speeds:
 
 
 def read_reaches(text: str) -> tuple[int, ...]:
-    if text.strip().casefold() == "none":
+    if match_key(text) == "none":
         return ()
-    words = re.sub(r"ft\b\.?|feet|or|and|[,;/'’]", " ", text[:_LONGEST_LIST].casefold()).split()
+    words = re.sub(r"ft\b\.?|feet|or|and|[,;/'’]", " ", _in_feet(text)).split()
     if not words or not all(re.fullmatch("[0-9]{1,9}", word) for word in words):
         raise RefusedError(
             f"{quoted(text)} is not a reach. Give feet from 0 to {limits.REACH}: 10, or 5, 10 for "

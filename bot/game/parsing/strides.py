@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from bot.game.errors import Reading, RefusedError
+from bot.game.errors import Reading, RefusedError, UnclearError
 from bot.game.parsing.directions import DIRECTION_NAMES, step_name
 from bot.game.parsing.route_grammar import Clause, TypedRoute
 from bot.game.parsing.route_vocabulary import OPTION_WORDS, UNITS, Kind
@@ -62,6 +62,9 @@ class StrideReader:
         if way.tokens:
             step = Reading(f"One square {name}", f"1 {self.line.typed(way)}")
             self.line.ask([way], [*map(token_reading, way.tokens), step])
+        if dictated := re.search(r"(?i)\bto (to) $", self.text[: way.start]):
+            text = f"{self.text[: dictated.start(1)]}2 {self.text[way.start :]}"
+            raise UnclearError(f"Did you mean 2 {name}?", self.text, [Reading(f"2 {name}", text)])
         before = clauses[index - 1]
         amount, first = before.amount, before.direction
         if not (index and before.rule == "stride" and amount and first):
