@@ -49,6 +49,9 @@ class Scratch:
     async def keep(self, *arguments):
         return None
 
+    async def characters(self, user):
+        return []
+
     unit = character = set_unit = keep
 
     def run(self, who, name, arguments):

@@ -102,7 +102,7 @@ _PHRASES = {
     Kind.FILLER: "go, goes, going, goto, walk, walks, walking, run, runs, running, step, steps, "
     "head, heads, heading, get, gets, take, stand up, get up, stand, stop, approach, approaches, "
     "attack, engage, charge, charges, chase, follow, reach, close in, in melee with, melee with, "
-    "melee, the, a, an, that, this, my, me, myself, we, i, im, ill, id, will, want, wanna, would, "
+    "melee, the, a, an, that, this, my, me, myself, we, i, im, ill, id, i will, we will, want, wanna, would, "
     "like, can, lets, please, pls, plz, thanks, thx, ty, ok, okay, so, just, now, right now, "
     "right away, first, also, over, on, in, straight, directly, due, quickly, more, another, with, "
     "square, cell, tile, space, spot, position",
@@ -129,7 +129,8 @@ SOUNDS_LIKE = {
 # Each unit's spellings, and the size of a square in it.
 UNITS = {
     "feet": (r"ft\.?|feet|foot|['’′]", 5),
-    "squares": (r"squares?|sqs?\.?|steps?|spaces?|tiles?|cells?|blocks?|boxes|box|times", 1),
+    "squares": (r"squares?|(?<=\s)sqs\b|sqs(?= [a-z]{4})|sq\.?|"
+        r"steps?|spaces?|tiles?|cells?|blocks?|boxes|box|times", 1),
     "metres": (r"metres?|meters?|m", SQUARE_METRES),
 }
 UNIT = re.compile(

@@ -275,7 +275,8 @@ class _Lexer:
         if not _WORD.search(rest):
             return is_name or not self.words or not self.text.isupper() or kinds[-1:] == [Kind.NEAR]
         ends_clause = is_name or re.match(r"(?i)\s*(?:[,;>→]|then\b|to\b)", rest)
-        return bool(kinds and kinds[-1] in needs_name and ends_clause)
+        stands_alone = is_name and _SEPARATOR.match(rest.lstrip(" -"))
+        return bool(stands_alone or (kinds and kinds[-1] in needs_name and ends_clause))
 
     def _is_plain(self, start: int, end: int) -> bool:
         """Returns whether the word between two ends can only be part of a name."""
