@@ -49,7 +49,12 @@ async def test_the_players_guide_plays(table):
     await table.do("/place Goblin H6", "/token remove Aria")
     await table.do(*fenced(guide), "/teleport A5", who="bob")
     looks = {"/range": "ft left", "/distance": "reach", "/map": "Round", "/log": "Cora"}
-    looks |= {"preview:true": "would move", "/rule": "Prone", "/help": "Cora"}
+    looks |= {
+        "preview:true": "would move",
+        "to:toward": "would move",
+        "/rule": "Prone",
+        "/help": "Cora",
+    }
     lines = re.findall(r"`(/[^`]+)`", "".join(re.findall(r"^\|.*", guide, re.MULTILINE)))
 
     for line in lines:

@@ -1,4 +1,4 @@
-"""Running a command, a press or a completion. The one place where errors become answers."""
+"""Runs a command, a button press or an autocomplete, and turns errors into answers."""
 
 import logging
 from collections.abc import Sequence
@@ -25,7 +25,10 @@ FAULT = (
 
 
 async def run(ctx: Context, name: str, arguments: dict[str, Any]) -> Reply:
-    """Never raises. The reply's offers are stored, and it is empty for a call already answered."""
+    """Runs a command and stores its reply's buttons. It never raises.
+
+    The reply is empty if the call has been answered already.
+    """
     try:
         try:
             reply = await registry.handler(name)(ctx, **arguments)
@@ -56,7 +59,7 @@ async def run_offer(service: Service, call: Call, message_id: str, index: int, *
 
 
 async def ring(service: Service, alarm: Alarm) -> Sequence[Message]:
-    """What to post for a reminder or a skip. After a StoreError, the alarm will be due again."""
+    """Returns what to post for a reminder or a skip. After a StoreError it will be due again."""
     ctx = Context(service, alarm.call)
     try:
         reply = stamped(await registry.handler(alarm.kind)(ctx, key=alarm.key), ctx.met)
@@ -89,7 +92,7 @@ def _answer_to(error: Exception, doing: str) -> Reply:
 
 
 def _elsewhere(ctx: Context, refusal: NoRoomError, name: str, arguments: dict[str, Any]) -> Reply:
-    """The same command on each square that has room, if it was a square that was typed."""
+    """Returns the refusal, with buttons that repeat the command on nearby squares with room."""
     buttons = [
         Button(
             f"Use {square}",

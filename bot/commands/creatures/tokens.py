@@ -67,7 +67,7 @@ async def place(
         size: Medium if left out
         speed: Feet, or a stat block's line: 40 ft., Climb 40 ft., Fly 80 ft. (hover)
         reach: Feet; 5 if left out. Several: 5, 10
-        side: party, enemies, neutral, or any other word for a further faction
+        side: party (or ally), enemies (or monster), neutral, or a name for a further faction
         owner: Who plays it. Left out: you, unless you are a DM
         traits: Lasting features, such as halfling-nimbleness, flyby
         strength: The score, for jumps
@@ -187,7 +187,7 @@ async def edit(
         size: Its new size
         speed: Feet, or a stat block's line: 40 ft., Climb 40 ft., Fly 80 ft. (hover)
         reach: Feet. Several: 5, 10
-        side: party, enemies, neutral, or any other word for a further faction
+        side: party (or ally), enemies (or monster), neutral, or a name for a further faction
         owner: Who plays it
         traits: All its lasting features, such as halfling-nimbleness, flyby; or none
         strength: The score, for jumps

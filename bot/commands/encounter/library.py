@@ -14,6 +14,7 @@ from bot.game.describe import stat_line
 from bot.game.dm.next_map import Arrival
 from bot.game.effects.labels import for_a_new_table
 from bot.game.errors import RefusedError, unknown
+from bot.game.matching import match_key
 from bot.game.parsing.choices import choose
 from bot.game.parsing.default_token import any_token
 from bot.game.parsing.names import check_name
@@ -101,9 +102,10 @@ async def forget_encounter(ctx: Context, name: str) -> Reply:
     Args:
         name: What you saved it under
     """
+    names = await ctx.service.saved_encounters(ctx.user)
+    name = _in_full(name, names)
     if await ctx.service.forget_encounter(ctx.user, name):
         return private(f"{quoted(name)} is gone from your library.")
-    names = await ctx.service.saved_encounters(ctx.user)
     raise unknown("saved encounter", name, names, _you_have(names))
 
 
@@ -136,10 +138,17 @@ async def forget_character(ctx: Context, name: str) -> Reply:
     Args:
         name: Which character
     """
+    names = await ctx.service.characters(ctx.user)
+    name = _in_full(name, names)
     if await ctx.service.forget_character(ctx.user, name):
         return private(f"{quoted(name)} is no longer saved.")
-    names = await ctx.service.characters(ctx.user)
     raise unknown("saved character", name, names, _you_have(names))
+
+
+def _in_full(text: str, names: list[str]) -> str:
+    """Return the saved name that was typed whole. An abbreviation is too little to delete by."""
+    found = [name for name in names if match_key(name) == match_key(text)]
+    return found[0] if len(found) == 1 else text
 
 
 def _you_have(names: list[str]) -> str:

@@ -54,7 +54,7 @@ async def move(
     """Move a token. With no options, opens a pad of arrows to tap.
 
     Args:
-        to: A square (G7), waypoints (C3 G7), directions (3e 2ne, 15ft n, 2up) or a token to reach
+        to: A square (G7), waypoints (C3 G7), directions (3e, 15ft n, 2up), a token, or away from X
         token: Who moves, if not your only token. While exploring, party moves the whole group
         dash: Take the Dash, if none was taken this turn
         disengage: Disengage first, and provoke no opportunity attacks

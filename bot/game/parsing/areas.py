@@ -1,4 +1,4 @@
-"""Areas and compass directions as people type them."""
+"""Reads an area of the map: squares and rectangles."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from bot.rules.grid.square import Square
 
 @dataclass(frozen=True)
 class Region:
-    """Some squares of the map, and how to say which."""
+    """Some squares of the map, with the text that names them and the rectangles' corners."""
 
     squares: Mask
     name: str

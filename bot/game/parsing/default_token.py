@@ -1,4 +1,4 @@
-"""Which token a command means when its `token` option may be left out."""
+"""Decides which token a command means when its `token` option may be left out."""
 
 from collections.abc import Collection, Sequence
 
@@ -29,7 +29,7 @@ class WhichTokenError(RefusedError):
 
 
 def handover_hint(view: Known) -> str:
-    """For a player with no token, whose character may be on the map without an owner."""
+    """Returns advice for a player with no token, whose character may be on the map unowned."""
     names = [t.name for t in view.tokens.values() if t.side == PARTY and t.owner is None]
     if not names:
         return ""
@@ -37,7 +37,7 @@ def handover_hint(view: Known) -> str:
 
 
 def usual_token(play: Play, among: Collection[Token] | None = None, option: str = "token") -> Token:
-    """The caller's token whose turn it is, else their only one, else the question."""
+    """Returns the caller's token whose turn it is, or else their only one, or else asks which."""
     view = play.view
     mine = mine_among(play, view.tokens.values() if among is None else among)
     if not mine and among is not None and any(may_run(play, t) for t in view.tokens.values()):

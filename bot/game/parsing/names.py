@@ -1,4 +1,4 @@
-"""What a name may be. One that passes cannot ping, open a code block or break a line."""
+"""Checks names and free text, so that they cannot ping, open a code block or break a line."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ _MOST_MARKS = 3  # on one letter; more would spill over the neighbouring lines
 
 
 def _printable(text: str) -> str:
-    """On one line, without invisible characters or towers of accents."""
+    """Returns the text on one line, without invisible characters or stacks of accents."""
     kept, marks = [], 0
     for character in unicodedata.normalize("NFC", " ".join(text.split())):
         category = unicodedata.category(character)
@@ -24,7 +24,7 @@ def _printable(text: str) -> str:
 
 
 def check_name(text: str, what: str = "name") -> str:
-    """The name, tidied, or a refusal."""
+    """Returns the name tidied up, or refuses one that is too long or has a forbidden sign."""
     name = _printable(text)
     if len(name) > limits.NAME:
         raise RefusedError(
@@ -41,7 +41,7 @@ def check_name(text: str, what: str = "name") -> str:
 
 
 def clean_name(text: str, otherwise: str = "Token") -> str:
-    """A name from another program, cut down until `check_name` accepts it."""
+    """Returns a name from another program, cut down until `check_name` accepts it."""
     name = _printable(text)
     while _FORBIDDEN.search(name):
         name = _printable(_FORBIDDEN.sub(" ", name))
@@ -50,7 +50,7 @@ def clean_name(text: str, otherwise: str = "Token") -> str:
 
 
 def check_text(text: str, what: str, most: int) -> str:
-    """Narration or a note, on one line. It may hold anything, but can no longer name a user."""
+    """Returns narration or a note on one line, with any mention of a user made harmless."""
     line = _printable(text)
     if len(line) > most:
         raise RefusedError(f"That {what} has {len(line)} characters, and the limit is {most}.")

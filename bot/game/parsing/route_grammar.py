@@ -14,8 +14,8 @@ import lark
 from bot.game.errors import Reading, RefusedError, UnclearError, reading_part
 from bot.game.parsing.choices import ambiguous
 from bot.game.parsing.directions import DIRECTION_NAMES
-from bot.game.parsing.route_vocabulary import BY_WAY_OF, GOAL_KINDS, Kind
-from bot.game.parsing.route_words import SYNTAX, Word, split_route
+from bot.game.parsing.route_vocabulary import BY_WAY_OF, GOAL_KINDS, SYNTAX, Kind
+from bot.game.parsing.route_words import Word, split_route
 from bot.game.parsing.squares import loose_square
 from bot.game.parsing.tokens import matching, token_reading
 from bot.game.phrases import listed, quoted

@@ -5,6 +5,8 @@ from enum import StrEnum, auto
 
 from bot.game.parsing.numbers import SQUARE_METRES
 
+SYNTAX = "Give a square (G7), waypoints (C3 G7), directions (3e 2ne, 15ft n) or a token's name."
+
 
 class Kind(StrEnum):
     """What a word of a route is. Those up to COVER are the terminals of the route grammar."""
@@ -102,7 +104,8 @@ _PHRASES = {
     Kind.FILLER: "go, goes, going, goto, walk, walks, walking, run, runs, running, step, steps, "
     "head, heads, heading, get, gets, take, stand up, get up, stand, stop, approach, approaches, "
     "attack, engage, charge, charges, chase, follow, reach, close in, in melee with, melee with, "
-    "melee, the, a, an, that, this, my, me, myself, we, i, im, ill, id, i will, we will, want, wanna, would, "
+    "melee, the, a, an, that, this, my, me, myself, we, i, im, ill, id, i will, we will, "
+    "want, wanna, would, "
     "like, can, lets, please, pls, plz, thanks, thx, ty, ok, okay, so, just, now, right now, "
     "right away, first, also, over, on, in, straight, directly, due, quickly, more, another, with, "
     "square, cell, tile, space, spot, position",
@@ -129,8 +132,10 @@ SOUNDS_LIKE = {
 # Each unit's spellings, and the size of a square in it.
 UNITS = {
     "feet": (r"ft\.?|feet|foot|['’′]", 5),
-    "squares": (r"squares?|(?<=\s)sqs\b|sqs(?= [a-z]{4})|sq\.?|"
-        r"steps?|spaces?|tiles?|cells?|blocks?|boxes|box|times", 1),
+    "squares": (
+        r"squares?|(?<=\s)sqs\b|sqs(?= [a-z]{4})|sq\.?|steps?|spaces?|tiles?|cells?|box(?:es)?|times",
+        1,
+    ),
     "metres": (r"metres?|meters?|m", SQUARE_METRES),
 }
 UNIT = re.compile(

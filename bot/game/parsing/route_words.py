@@ -11,32 +11,28 @@ from dataclasses import dataclass, replace
 
 from bot.game.describe import titled
 from bot.game.errors import Reading, RefusedError, UnclearError, reading_part
-from bot.game.matching import match_key, near_misses, singulars, words_of
+from bot.game.matching import match_key, singulars, words_of
 from bot.game.parsing import route_vocabulary as vocabulary
 from bot.game.parsing.choices import ambiguous
-from bot.game.parsing.directions import DIRECTION_NAMES, Step, direction_at, step_name
+from bot.game.parsing.directions import Step, direction_at, step_name
 from bot.game.parsing.numbers import NUMBER_WORDS
-from bot.game.parsing.route_vocabulary import GOAL_KINDS, KIND_OF, UNIT, Kind
+from bot.game.parsing.route_slips import unknown_word
+from bot.game.parsing.route_vocabulary import GOAL_KINDS, KIND_OF, SYNTAX, UNIT, Kind
 from bot.game.parsing.sides import side_named
-from bot.game.parsing.squares import find_square, lookalike_square, loose_square
+from bot.game.parsing.squares import find_square
 from bot.game.parsing.tokens import (
     exactly,
     find_place,
     matching,
-    no_such_token,
     token_reading,
-    with_lookalike_label,
 )
-from bot.game.phrases import listed, quoted
+from bot.game.phrases import quoted
 from bot.game.state.encounter import Token
 from bot.game.visibility.known import Known
 from bot.rules.grid.square import Square, parse_square
 
-SYNTAX = "Give a square (G7), waypoints (C3 G7), directions (3e 2ne, 15ft n) or a token's name."
-
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # from East Asian keyboards
 _NO_SQUARE = Square(-1, -1)
-_MOST_STEPS_SUGGESTED = 12
 _LONGEST_NAME = 8  # words
 _LETTER = r"[^\s!-/:-@\[-`{-~\u00a1-\u00bf\u2000-\u2bff\u3000-\u3002\ufe0f\U0001f000-\U0001faff]"
 _WORD = re.compile(rf"[?#](?=[0-9])[0-9]+|{_LETTER}+(?:['’](?=[^\W\d]){_LETTER}+)*")
@@ -121,14 +117,14 @@ class _Lexer:
             or self._english(start, ends)
             or self._name(start, ends)
         )
-        if word is None:
-            if re.match(r"(?i)row\b", self.text[start:]):  # row 4 column D
-                return Word(
-                    Kind.SQUARE, start, len(self.text), find_square(self.view, self.text[start:])
-                )
-            with reading_part(self.text, start, len(self.text)):
-                raise self._unknown(start, ends)
-        return word
+        if word:
+            return word
+        text = self.text
+        if re.match(r"(?i)row\b", text[start:]):  # row 4 column D
+            return Word(Kind.SQUARE, start, len(text), find_square(self.view, text[start:]))
+        number = self._ends_in_stray_number(ends[0])
+        with reading_part(text, start, len(text)):
+            raise unknown_word(self.view, text[start : ends[0]], number[0] if number else "")
 
     def _long_name(self, start: int, ends: list[int]) -> Word | None:
         """Reads a whole name of several words, whatever those words would mean on their own."""
@@ -312,50 +308,3 @@ class _Lexer:
     def _ends_in_stray_number(self, end: int) -> re.Match[str] | None:
         """Finds the 7 of `Goblin 7`, when there is no such goblin."""
         return re.compile(r"\s*#?[0-9]+(?=\W*$|\s*[,;]|\s+then\b)").match(self.text, end)
-
-    def _unknown(self, start: int, ends: list[int]) -> RefusedError:
-        """Returns the refusal of a word that means nothing here, with what it may have meant."""
-        number = self._ends_in_stray_number(ends[0])
-        typed = self.text[start : number.end() if number else ends[0]]
-        refusal = no_such_token(self.view, typed)
-        meant = [str(each) for each in self._squares_like(typed)] + _words_like(typed)
-        if not meant and number:
-            typed = self.text[start : ends[0]]
-            meant = _words_like(typed)
-            refusal = no_such_token(self.view, typed) if meant else refusal
-        if meant and len(words_of(typed)) > 1 and not with_lookalike_label(self.tokens, typed):
-            refusal.readings = []
-        readings = [*refusal.readings, *(Reading(each, each) for each in meant)]
-        square = loose_square(typed) if typed[0].isalpha() else None
-        is_off_the_map = square and not self.view.ground.holds(square)
-        if is_off_the_map and not refusal.readings and len(words_of(typed)[0]) < 3:
-            last = Square(self.view.ground.width - 1, self.view.ground.height - 1)
-            cause = f"{square} is off the map, which runs from A1 to {last}."
-        elif meant or not (typed[0].isalpha() or refusal.readings):
-            cause = f"I cannot read {quoted(typed)} in that route."
-        else:
-            return UnclearError(f"{refusal} {SYNTAX}", refusal.typed, readings)
-        choices = listed((reading.label for reading in readings), "or")
-        advice = f"Did you mean {choices}?" if readings else SYNTAX
-        return UnclearError(f"{cause} {advice}", typed, readings)
-
-    def _squares_like(self, typed: str) -> list[Square]:
-        square = lookalike_square(self.view, typed) or loose_square(typed)
-        return [square] if square and self.view.ground.holds(square) else []
-
-
-def _words_like(typed: str) -> list[str]:
-    """Returns the route words that `typed` may be a slip for: `nort`, `3r`, `ne2`, `toD4`."""
-    words = words_of(typed)
-    letters = "".join(word for word in words if not word.isdigit())
-    number = "".join(word for word in words if word.isdigit())
-    known = [*DIRECTION_NAMES.values(), "left", "right", "down", "feet", "squares", "metres"]
-    known += ["toward", "behind", "flank", "within", "cover", "away", "next", "disengage", "then"]
-    near = list(vocabulary.SOUNDS_LIKE.get(letters, ())) or near_misses(letters, known)[:2]
-    if number and len(words) == 2 and (direction := direction_at(letters)):
-        if direction[0][2] or not 0 < int(number) <= _MOST_STEPS_SUGGESTED:
-            return []
-        near = [step_name(direction[0])]
-    elif joined := re.fullmatch(r"(?i)(?:goto|to|go)([a-z][0-9]+)", typed):
-        return [joined[1].upper()]
-    return [f"{number} {word}".strip() for word in near if len(words) <= 2]

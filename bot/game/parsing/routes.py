@@ -10,8 +10,8 @@ from bot.game.describe import titled
 from bot.game.errors import Reading, RefusedError, UnclearError, reading_part
 from bot.game.parsing.directions import step_name
 from bot.game.parsing.route_grammar import Clause, TypedRoute
-from bot.game.parsing.route_vocabulary import ATTACK_WORDS, GOAL_KINDS, OPTION_WORDS, Kind
-from bot.game.parsing.route_words import SYNTAX, Word
+from bot.game.parsing.route_vocabulary import ATTACK_WORDS, GOAL_KINDS, OPTION_WORDS, SYNTAX, Kind
+from bot.game.parsing.route_words import Word
 from bot.game.parsing.squares import find_square
 from bot.game.parsing.strides import StrideReader, Unit
 from bot.game.parsing.tokens import exactly, the_one, token_reading
@@ -134,9 +134,15 @@ class _Reader:
         for name, square in pairwise(words):
             there = tuple(token for token in name.tokens if token.at == square.square)
             between = self.text[name.end : square.start].split()
-            if name.kind is Kind.NAME and there and between and between[0].casefold() != "to":
-                self.words[self.words.index(name)] = replace(name, tokens=there, end=square.end)
-                self.words.remove(square)
+            if (
+                name.kind is Kind.NAME
+                and name in self.words
+                and there
+                and between
+                and between[0].casefold() != "to"
+            ):
+                place = slice(self.words.index(name), self.words.index(square) + 1)
+                self.words[place] = [replace(name, tokens=there, end=square.end)]
 
     def _check_is_a_second_leg(self, first: Clause, second: Clause) -> None:
         """Asks when words that would make one more leg may only describe the leg beside them."""

@@ -36,8 +36,7 @@ def find_square(view: Known, text: str) -> Square:
     if square and view.ground.holds(square):
         return square
     if square:
-        last = Square(view.ground.width - 1, view.ground.height - 1)
-        cause = f"{square} is off the map, which runs from A1 to {last}."
+        cause = off_the_map(view, square)
     else:
         cause = f"{quoted(text)} is not a square. Give a column and a row, such as C3."
     if meant := lookalike_square(view, text):
@@ -45,6 +44,12 @@ def find_square(view: Known, text: str) -> Square:
             f"{cause} Did you mean {meant}?", text, [Reading(str(meant), str(meant))]
         )
     raise RefusedError(cause)
+
+
+def off_the_map(view: Known, square: Square) -> str:
+    """Returns the sentence that refuses a square beyond the map's edge."""
+    last = Square(view.ground.width - 1, view.ground.height - 1)
+    return f"{square} is off the map, which runs from A1 to {last}."
 
 
 def find_squares(view: Known, text: str) -> list[list[Square]]:

@@ -1,4 +1,4 @@
-"""A creature's facts as people type them, checked and turned into a token's fields."""
+"""Reads a creature's facts as people type them, and turns them into a token's fields."""
 
 import re
 from collections.abc import Collection
@@ -63,7 +63,7 @@ class Stats:
         return key_of(self.monster or "") == "none"
 
     def fields(self, edition: Edition, sides: Collection[str] = ()) -> TokenChanges:
-        """The monster's facts and the species', overridden by whatever else was typed."""
+        """Returns the monster's facts and the species', overridden by whatever else was typed."""
         fields: TokenChanges = {}
         if self.stat_block:
             fields |= _facts_of_stat_block(self.stat_block)
@@ -164,7 +164,7 @@ def _in_feet(text: str) -> str:
 
 
 def read_speeds(text: str) -> Speeds:
-    """`30`, `30 ft`, or a stat block's line."""
+    """Returns the speeds in `30`, `30 ft`, `9 m` or a stat block's line."""
     line = _in_feet(text)
     rest = re.sub(r"\([^()]*\)|\bhover\b", " ", line).strip()
     feet: dict[str, int] = {}
