@@ -133,7 +133,7 @@ SOUNDS_LIKE = {
 UNITS = {
     "feet": (r"ft\.?|feet|foot|['’′]", 5),
     "squares": (
-        r"squares?|(?<=\s)sqs\b|sqs(?= [a-z]{4})|sq\.?|steps?|spaces?|tiles?|cells?|box(?:es)?|times",
+        r"squares?|(?<=\s)sqs\b|sqs(?= [a-z]{4})|sq\.?|steps?|spaces?|tiles?|cells?|times",
         1,
     ),
     "metres": (r"metres?|meters?|m", SQUARE_METRES),
