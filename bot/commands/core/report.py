@@ -143,9 +143,9 @@ def _buttons(play: Play, events: Sequence[Event], change: int) -> list[list[Butt
     for attack in attacks[:_MOST_ATTACKS_WITH_BUTTONS]:
         title = f"{attack.attacker}, {attack.leaving.square}" if len(attacks) > 1 else None
         rows.append(attack_row(attack.attack, title))
-    for event in events:
-        if isinstance(event, Displaced):
-            rows += _other_squares(event)
+    displaced = [event for event in events if isinstance(event, Displaced)]
+    others = (_other_squares(event, named=len(displaced) > 1) for event in displaced)
+    rows += in_rows(button for buttons in others for button in buttons)[:ROWS]
     return rows
 
 
@@ -164,12 +164,13 @@ def _still_in_turn(play: Play, events: Sequence[Event]) -> list[Token]:
     ]
 
 
-def _other_squares(event: Displaced) -> list[list[Button]]:
+def _other_squares(event: Displaced, *, named: bool) -> list[Button]:
     arguments = {"token": event.tokens[0], "was": list(event.to)}
-    return in_rows(
-        Button(str(square), Offer("displace", arguments | {"to": list(square)}))
+    who = f"{event.name} to " if named else ""
+    return [
+        Button(f"{who}{square}", Offer("displace", arguments | {"to": list(square)}))
         for square in event.others[: 2 * BUTTONS_IN_A_ROW]
-    )
+    ]
 
 
 def attack_row(attack: int, title: str | None) -> list[Button]:

@@ -104,7 +104,7 @@ def _catch_line(plan: CastPlan) -> str:
     if not plan.aiming.zones:
         return ""
     names = listed((token.name for token in plan.caught), most=_MOST_NAMED) or "nobody in sight"
-    return f"{bold(_place(plan))} catches {escape(names)}."
+    return f"Aimed at {bold(_place(plan))}, it catches {escape(names)}."
 
 
 def _aims_to_choose(user: int, question: AimQuestionError) -> Reply:

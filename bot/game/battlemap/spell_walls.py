@@ -52,7 +52,7 @@ def push_aside(play: Play, wall: Zone) -> None:
         if free:
             height = scene.floor_under(token, free[0]) if z is None else z
             relocate(play, token, Position(*free[0], height), flying=token.flying)
-            others = tuple(free[1:])
+            others = tuple(free[1:][-1:])  # the far end of the list is on the wall's other side
             moved = Displaced(
                 tokens=(key,), name=token.name, sharer=wall.name, to=free[0], others=others
             )

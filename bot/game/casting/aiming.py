@@ -67,13 +67,16 @@ class Aimer:
         parts = [self._at_point(place, height) for place in places]
         first = next((part for part in parts if part.problem), parts[0])
         zones = tuple(zone for part in parts for zone in part.zones)
-        return replace(first, at=" ".join(part.at for part in parts), zones=zones)
+        at = " ".join(part.at for part in parts)
+        return replace(first, at=at, zones=zones, height=first.height if len(parts) == 1 else None)
 
     def worth(self) -> dict[int, int]:
         """Return what catching each living creature is worth, for the choice of an aim."""
-        zone, worth = cast_zone(self.spell, self.caster), {}
+        spares, worth = self.spell.spares, {}
         for other in self.scene.creatures.values():
-            is_spared = other.id in zone.exempt or other.side in zone.exempt_sides
+            is_spared = (spares == "caster" and other.id == self.caster.id) or (
+                spares == "side" and other.side == self.caster.side
+            )
             if is_spared or self.scene.effect(other).dead:
                 continue
             if self.spell.purpose == "help":

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from bot.game.errors import UnclearError
+from bot.game.errors import Reading, UnclearError
 from bot.game.matching import match_key
-from bot.game.parsing.choices import AmbiguousError, choose
+from bot.game.parsing.choices import AmbiguousError, ambiguous, choose
 from bot.rules.srd.spells import Spell
 
 # Outside the SRD, some spells have a wizard's name in front: Somebody's Black Tentacles.
@@ -15,12 +15,19 @@ _WIZARDS_NAME = re.compile(r"^\s*\w+['’]s\s+")
 def choose_spell(text: str, spells: Iterable[Spell], advice: str, option: str) -> Spell:
     """Return the spell that `text` means, or ask. The refusal of an unknown one gives `advice`."""
     by_name = {spell.name: spell for spell in spells}
-    plain = match_key(_WIZARDS_NAME.sub("", text))
-    if found := [spell for name, spell in by_name.items() if match_key(name) == plain]:
-        return found[0]
+    by_key = {match_key(name): spell for name, spell in by_name.items()}
+    if spell := by_key.get(match_key(_WIZARDS_NAME.sub("", text))):
+        return spell
+    halves = [by_key.get(match_key(half)) for half in text.split("/")]
+    if len(halves) == 2 and all(halves):  # Enlarge/Reduce is one spell, with a row for each use
+        raise ambiguous(text, (Reading(each.name, each.name) for each in halves if each), option)
     try:
         return by_name[choose("known spell", text, by_name, "", option=option)]
-    except AmbiguousError:
+    except AmbiguousError as question:
+        shortest = min((reading.text for reading in question.readings), key=len)
+        # `fireb` is Fireball, though Delayed Blast Fireball has that word too.
+        if all(reading.text.endswith(shortest) for reading in question.readings):
+            return by_name[shortest]
         raise
     except UnclearError as error:
         message = f"{str(error).strip()} {advice}"
