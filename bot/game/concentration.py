@@ -13,7 +13,7 @@ from bot.rules.srd.spells import spells_of
 
 def start_concentrating(play: Play, caster: Token) -> None:
     """End the caster's earlier concentration spell, and give it the marker for the new one."""
-    _end_spells_of(play, caster.id)
+    end_spells_of(play, caster.id)
     caster = play.token(caster)
     if not caster.has(CONCENTRATING):
         play.update_token(caster, conditions=(*caster.conditions, Condition(CONCENTRATING)))
@@ -32,10 +32,11 @@ def end_broken_concentration(play: Play) -> None:
                 continue
             markers = [held for held in caster.conditions if held.name == CONCENTRATING]
             end_conditions(play, caster, markers)
-        _end_spells_of(play, key)
+        end_spells_of(play, key)
 
 
-def _end_spells_of(play: Play, caster: int) -> None:
+def end_spells_of(play: Play, caster: int) -> None:
+    """End the zones and effects that the caster with this id is concentrating on."""
     for zone in play.encounter.zones.values():
         if zone.concentration and zone.caster == caster:
             end_zone(play, zone)

@@ -188,9 +188,9 @@ def test_a_monsters_action_has_its_editions_figures(table, rules, save):
 
 
 def test_an_unknown_spell_gets_the_nearest_names_and_the_way_to_a_zone_of_ones_own(table):
-    refusal = table.draw(FIELD, **GOBLIN).refused("ann", "/cast Firebell J3")
+    refusal = table.draw(FIELD, **GOBLIN).refused("ann", "/cast Firebell at:J3")
     assert ("/zone add" in refusal, refusal.buttons[0]) == (True, "Fireball")
-    assert table.ann("/cast fireb J3").public
+    assert table.ann("/cast fireb at:J3").public
     assert table.refused("ann", "/cast Enlarge/Reduce").buttons == ["Enlarge", "Reduce"]
     table.does("ann", "/zone add Firebell at:C3 shape:cube size:10")
 
@@ -215,6 +215,7 @@ def test_a_push_of_several_goes_farthest_first_and_names_who_is_stuck(table):
 def test_a_list_too_long_for_a_message_goes_in_a_file_and_the_menu_has_the_nearest(table):
     table.does("dm", "/encounter start width:20 height:20", "/place Aria A10 owner:ann")
     table.does("dm", "/place Hobgoblin Warrior at:J10 count:50")
+    table.does("dm", "/place Hobgoblin Captain at:J14 count:14")
     (message,) = table.ann("/cast Slow F6").messages
     assert message.files[0].data.decode().count("-t HW") > 40
     assert "-t" not in message.text

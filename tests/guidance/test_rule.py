@@ -78,6 +78,9 @@ async def test_every_example_works(table):
         if example in LOOKS:
             assert LOOKS[example] in (await table.type(example, who)).text
             continue
+        if example.startswith("/cast"):  # as typed, it may first ask about an ally
+            assert "would cast" in (await table.type(f"{example} preview:true", "ann")).text
+            continue
         await table.do(*needs)
         await table.do(example, who=who)
         await table.do(*["/undo"] * (1 + len(needs)))

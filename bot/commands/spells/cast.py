@@ -12,7 +12,7 @@ from bot.commands.spells.replies import answered, preview_reply
 from bot.game import limits
 from bot.game.casting import single
 from bot.game.casting.failed_saves import apply_failed_saves
-from bot.game.casting.known_spells import castable_by, find_caster
+from bot.game.casting.known_spells import castable_by, find_caster, split_off_aim
 from bot.game.casting.plan import CastQuote
 from bot.game.parsing.names import check_text
 from bot.game.parsing.tokens import still_there
@@ -61,6 +61,8 @@ async def cast(
         force: DM: skip the checks, and the question about allies
     """
     narration = check_text(say or "", "narration", limits.NARRATION)
+    if at is None and " " in spell:
+        spell, at = await ctx.read(partial(split_off_aim, text=spell))
     order = CastOrder(spell=spell, at=at or "", say=narration)
     if preview:
         return await answered(ctx, ctx.read(partial(_preview, ctx.user, order, token, force)))

@@ -38,6 +38,7 @@ def push_aside(play: Play, wall: Zone) -> None:
     if "solid" not in wall.effects:
         return
     covered = play.views.everything.area(wall)
+    without_spells = play.views.visibility.table_board
     caster = play.encounter.tokens.get(wall.caster or 0)
     for key in play.encounter.tokens:
         token = play.token(key)
@@ -46,7 +47,7 @@ def push_aside(play: Play, wall: Zone) -> None:
         if not is_inside or token.mount is not None or wall not in scene.zones:
             continue
         z = token.elevation if token.flying else None
-        free = nearest_free(scene, token, token.at, (caster or token).at, z)
+        free = nearest_free(scene, token, token.at, (caster or token).at, z, without_spells)
         if caster and caster.is_enemy(token):
             free.reverse()
         if free:

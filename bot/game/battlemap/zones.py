@@ -119,7 +119,8 @@ def _exact_spell(name: str, spells: Sequence[Spell], options: ZoneOptions) -> Sp
     """Return the spell with just that name. Ask about a near miss, which would lose its effect."""
     if found := [spell for spell in spells if match_key(spell.name) == match_key(name)]:
         return found[0]
-    near = [] if options.effect or options.note else near_misses(name, (s.name for s in spells))
+    is_described = options.effect or options.note or (options.shape and options.size is not None)
+    near = [] if is_described else near_misses(name, (s.name for s in spells))
     if not near:
         return None
     own = Reading("A zone of my own", name, {"effect": "none"})

@@ -1,13 +1,15 @@
 """What a token can cast: its edition's spells, and a monster's own actions."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from msgspec.structs import asdict
 
 from bot.game.errors import RefusedError
 from bot.game.parsing.default_token import own_token, usual_token
+from bot.game.parsing.places import find_places
 from bot.game.parsing.spells import choose_spell
-from bot.game.permissions.tokens import mine_among
+from bot.game.permissions.tokens import may_run, mine_among
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Token
@@ -17,6 +19,7 @@ from bot.rules.srd.conditions import key_of
 from bot.rules.srd.monster_actions import monster_actions
 from bot.rules.srd.spells import Spell, spells_of
 
+_MOST_WORDS = 8  # in a spell's name
 _OWN_AREA = "For an area of your own, use /zone add with a name, a shape and a size."
 
 
@@ -65,3 +68,19 @@ def find_caster(play: Play, spell: str, token: str | None) -> Token:
     if key in spells_of(edition):
         return usual_token(play)
     return usual_token(play, [each for each in mine if key in actions_of(each, edition)])
+
+
+def split_off_aim(play: Play, text: str) -> tuple[str, str]:
+    """Return the spell and the aim in `Fireball at P8`. The aim is empty if there is none."""
+    view, words = play.view, text.split()[:_MOST_WORDS]
+    mine = (token for token in view.tokens.values() if may_run(play, token))
+    known = castable_by(mine, view.settings.rules)
+    count = next((n for n in range(len(words), 0, -1) if key_of(" ".join(words[:n])) in known), 0)
+    aim = re.sub(r"(?i)^(?:at|on|to|toward)\b:?\s*", "", " ".join(text.split()[count:]))
+    if not (count and aim):
+        return text, ""
+    try:
+        find_places(view, aim)
+    except RefusedError:
+        return text, ""
+    return " ".join(words[:count]), aim

@@ -5,6 +5,7 @@ from collections.abc import Container
 from msgspec.structs import replace
 
 from bot.game.battlemap.zones import end_zone
+from bot.game.concentration import end_spells_of
 from bot.game.describe import stat_line, titled
 from bot.game.effects.conditions import end_conditions
 from bot.game.effects.free_space import check_room
@@ -146,6 +147,8 @@ def remove_tokens(play: Play, tokens: list[Token]) -> None:
         check_may_remove(play, token)
     play.tell_of_each(tokens, "is taken off the map.", "are taken off the map.")
     keys = [token.id for token in tokens]
+    for key in keys:
+        end_spells_of(play, key)
     for zone in play.encounter.zones.values():
         if zone.follows in keys:
             end_zone(play, zone)

@@ -62,11 +62,19 @@ def rings(board: Board, start: Square) -> Iterator[list[Square]]:
 
 
 def nearest_free(
-    scene: Scene, creature: Creature, around: Square, toward: Square, z: int | None = None
+    scene: Scene,
+    creature: Creature,
+    around: Square,
+    toward: Square,
+    z: int | None = None,
+    steps_on: Board | None = None,
 ) -> list[Square]:
-    """Return the free squares fewest steps from `around`, those nearest `toward` first."""
+    """Return the free squares fewest steps from `around`, those nearest `toward` first.
+
+    The steps are counted on the scene's board, unless `steps_on` gives another.
+    """
     room, floor = room_for(scene, creature, free=True, z=z), scene.board.floor(creature.size.width)
-    for ring in rings(scene.board, around):
+    for ring in rings(steps_on or scene.board, around):
         if found := [square for square in ring if room[square.y, square.x]]:
             return sorted(
                 found,

@@ -43,9 +43,9 @@ def spell_topics() -> list[Topic]:
     def topic(key: str, spell: Spell) -> Topic:
         lines = _by_edition(lambda edition: _spell_lines(spells_of(edition).get(key)))
         if spell.spares == "side":
-            lines += (Line("It spares the caster's side, except with `exempt:none`."),)
-        where = {"wall": "at:F2 F8", "caster": "follows:Aria"}.get(spell.origin, "at:F6")
-        example = f"/zone add name:{spell.name} {where}"
+            lines += (Line("It spares the caster's side."),)
+        where = {"wall": " at:F2 F8", "caster": " at:F6" if spell.is_pointed else ""}
+        example = f"/cast spell:{spell.name}{where.get(spell.origin, ' at:F6')}"
         return _topic(key, spell.name, lines, SPELL_SECTIONS, example)
 
     spells = spells_of("2024").items()
