@@ -1,7 +1,8 @@
 """One action in progress: a working copy of the encounter, and the events so far."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar, Unpack
 
@@ -10,21 +11,21 @@ from msgspec.structs import replace
 from bot.game.errors import RefusedError
 from bot.game.phrases import with_verb
 from bot.game.state.changes import EncounterChanges, TokenChanges, TurnChanges
-from bot.game.state.encounter import Absence, Attack, Encounter, Ruling, Token
+from bot.game.state.encounter import Absence, Attack, Encounter, Queue, ReadiedMove, Ruling, Token
 from bot.game.state.events import Event, Note
 from bot.game.visibility import fog
 from bot.game.visibility.audience import Subject, subjects_of, table_sees, token_named
 from bot.game.visibility.known import Known
 from bot.game.visibility.views import Views
 from bot.rules.grid.ground import Door, Mask
-from bot.rules.grid.square import Square
+from bot.rules.grid.square import Position, Square
 from bot.rules.model.creature import Creature
 from bot.rules.model.mark import Mark
 from bot.rules.model.zone import Zone
 from bot.rules.scene import Scene
 
 _IDS_PER_CHANGE = 1_000
-_Record = TypeVar("_Record", Token, Door, Zone, Ruling, Attack, Absence, Mark)
+_Record = TypeVar("_Record", Token, Door, Zone, Ruling, Attack, Absence, Mark, Queue, ReadiedMove)
 _FIELD_OF: dict[type, str] = {
     Token: "tokens",
     Door: "doors",
@@ -33,6 +34,8 @@ _FIELD_OF: dict[type, str] = {
     Attack: "attacks",
     Absence: "absences",
     Mark: "marks",
+    Queue: "queues",
+    ReadiedMove: "readied",
 }
 
 
@@ -226,6 +229,26 @@ class Play:
 
     def adopt(self, trial: "Play") -> None:
         vars(self).update(vars(trial.fork()))
+
+    def supposing(self, token: Creature, place: Position) -> "Play":
+        """A copy to plan on, with a token put elsewhere. The party sees nothing new from it."""
+        trial = self.fork()
+        for each in self.riding_party(token):
+            elevation = each.elevation + place.z - token.elevation
+            x, y = each.at.x + place.x - token.at.x, each.at.y + place.y - token.at.y
+            trial.update_token(each, at=Square(x, y), elevation=elevation)
+        trial.views.visibility = self.views.visibility
+        return trial
+
+    @contextmanager
+    def next_action(self, actor: Actor) -> Iterator[None]:
+        """Treat what is done inside as a separate action by `actor`, stored with this one."""
+        outer = self.actor, self.before, self.views_before
+        self.actor, self.before, self.views_before = actor, self.state, self.views
+        try:
+            yield
+        finally:
+            self.actor, self.before, self.views_before = outer
 
     def explore(self, squares: Mask) -> None:
         """The party has seen those squares as they are now."""

@@ -41,6 +41,8 @@ def regrid(play: Play, pictures: Mapping[str, bytes], typed: str) -> None:
         zones={key: replace(zone, at=held_in(zone.at)) for key, zone in encounter.zones.items()},
         rulings={},
         attacks={},
+        queues={},
+        readied={},
     )
     play.tell(f"The grid is now {grid.columns}×{grid.rows} squares of {grid}.", shows_map=True)
     for old in before.tokens.values():

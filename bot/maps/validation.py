@@ -24,7 +24,10 @@ from bot.game.state.encounter import (
     Encounter,
     Form,
     Memory,
+    Order,
     PastTurn,
+    Queue,
+    ReadiedMove,
     Ruling,
     Token,
     Trail,
@@ -78,6 +81,8 @@ def validated(encounter: Encounter) -> Encounter:
             past=tuple(_past_turn(turn, encounter) for turn in past),
         ),
         rulings={k: r for k, r in encounter.rulings.items() if _is_pending(r, encounter)},
+        queues={k: q for k, q in encounter.queues.items() if _can_run(q, encounter)},
+        readied={k: r for k, r in encounter.readied.items() if _is_ready(r, encounter)},
         attacks={k: a for k, a in encounter.attacks.items() if _has_parties(a, tokens)},
     )
 
@@ -358,18 +363,42 @@ def _past_turn(turn: PastTurn, encounter: Encounter) -> PastTurn:
     return replace(turn, up=_among(turn.up, encounter.tokens), ended=tuple(ended), expired=expired)
 
 
+def _is_in_bounds(order: Order | CastOrder, *remarks: str) -> bool:
+    """Whether a stored order, and the text that is shown with it, could have been typed."""
+    numbers, texts = [order.height], [order.say, *remarks]
+    if isinstance(order, Order):
+        numbers += [order.allowance, order.stop_after]
+    else:
+        texts.append(order.spell)
+    return (
+        all(abs(number or 0) <= _HIGHEST for number in numbers)
+        and len(order.to if isinstance(order, Order) else order.at) <= limits.ROUTE_TEXT
+        and all("<@" not in text and "\n" not in text for text in texts)
+    )
+
+
 def _is_pending(ruling: Ruling, encounter: Encounter) -> bool:
-    order, cast = ruling.order, ruling.cast or CastOrder(spell="")
-    numbers = (order.height or 0, order.allowance or 0, order.stop_after or 0, cast.height or 0)
-    texts = (order.say, ruling.summary, cast.spell, cast.say)
     return (
         ruling.token in encounter.tokens
         and len(ruling.path) > 0
         and all(_is_place(place, encounter.ground) for place in ruling.path)
-        and all(abs(number) <= _HIGHEST for number in numbers)
-        and len(order.to) <= limits.ROUTE_TEXT
-        and all("<@" not in text and "\n" not in text for text in texts)
+        and all(_is_in_bounds(each, ruling.summary) for each in (ruling.order, ruling.cast) if each)
     )
+
+
+def _can_run(queue: Queue, encounter: Encounter) -> bool:
+    places = (place for each in queue.orders for place in (each.start, each.end))
+    return (
+        queue.id in encounter.tokens
+        and 0 < len(queue.orders) == len(set(map(type, queue.orders)))
+        and all(_is_place(place, encounter.ground) for place in places)
+        and all(_is_in_bounds(each.order) for each in queue.orders)
+    )
+
+
+def _is_ready(move: ReadiedMove, encounter: Encounter) -> bool:
+    is_short = len(move.trigger) <= limits.NOTE
+    return move.id in encounter.tokens and is_short and _is_in_bounds(move.order, move.trigger)
 
 
 def _has_parties(attack: Attack, tokens: dict[int, Token]) -> bool:

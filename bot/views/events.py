@@ -8,6 +8,7 @@ from bot.game.state.events import (
     Cast,
     Displaced,
     Event,
+    HandedBack,
     Item,
     Moved,
     MoveKind,
@@ -44,7 +45,7 @@ _VERBS = {
 def event_lines(event: Event, *, brief: bool = False) -> list[str]:
     """Word one event. With `brief`, a move has no breakdown of its cost."""
     match event:
-        case Note():
+        case Note() | HandedBack():
             return [escape(event.text)]
         case Cast():
             return cast_lines(event)
@@ -144,4 +145,6 @@ def only_passes_the_turn(event: Event) -> bool:
 
 
 def pinged_by(event: Event) -> tuple[int, ...]:
-    return event.pings if isinstance(event, Note | Provoked | TurnBegan | Waiting) else ()
+    return (
+        event.pings if isinstance(event, Note | HandedBack | Provoked | TurnBegan | Waiting) else ()
+    )

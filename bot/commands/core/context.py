@@ -11,6 +11,7 @@ from msgspec import structs
 
 from bot.commands.core.report import Rows, report
 from bot.game.after_action import apply_consequences
+from bot.game.ahead.run import run_orders_ahead
 from bot.game.errors import RefusedError
 from bot.game.permissions.roles import check_permission
 from bot.game.play import Play
@@ -66,7 +67,9 @@ class Context:
         play: Play,
     ) -> Reply:
         result = action(self._checked(play))
-        apply_consequences(play, partial(self.dice.randint, 1, 20))
+        d20 = partial(self.dice.randint, 1, 20)
+        apply_consequences(play, d20)
+        run_orders_ahead(play, d20)
         reply = answer(play, result) if answer else self.report(play)
         return stamped(reply, play.state.header.id if play.state else 0)
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from bot.commands.core.cast_controls import failed_save_menu
+from bot.commands.core.orders_ahead import readied_line, trigger_button
 from bot.commands.core.turn_controls import destination_menu, end_turn_button, turn_buttons
 from bot.game.play import Play
 from bot.game.state.encounter import Token
-from bot.game.state.events import Cast, Displaced, Event, Moved, Provoked, TurnBegan
+from bot.game.state.events import Cast, Displaced, Event, HandedBack, Moved, Provoked, TurnBegan
 from bot.game.state.offer import Offer
 from bot.game.turns.order import is_its_turn
 from bot.game.visibility.known import Known
@@ -106,8 +107,19 @@ def report(play: Play, change: int, rows: Rows = (), *, whole_map: bool = False)
             lines, private=secret, rows=buttons, view=view, pings=pings, menu=menu, files=files
         )
     if told:
-        return Reply(told)
+        return Reply([*told, *_readied_moves(play)])
     return private("Done, out of the party's sight." if play.events else "Nothing has changed.")
+
+
+def _readied_moves(play: Play) -> list[Message]:
+    """Remind a DM of the players' readied moves, after a move or cast that may trigger one."""
+    if not (play.is_open and play.is_dm and any(isinstance(e, Moved | Cast) for e in play.events)):
+        return []
+    moves = (move for move in play.encounter.readied.values() if move.user != play.actor.id)
+    readied = [(play.token(move.id), move) for move in moves if move.id in play.encounter.tokens]
+    lines = [readied_line(token, move) for token, move in readied]
+    rows = in_rows(trigger_button(token) for token, _ in readied)
+    return messages(lines, private=True, rows=rows) if readied else []
 
 
 def _map_of(known: Known, events: Sequence[Event], whole: bool) -> MapView:
@@ -146,6 +158,8 @@ def _buttons(play: Play, events: Sequence[Event], change: int) -> list[list[Butt
     displaced = [event for event in events if isinstance(event, Displaced)]
     others = (_other_squares(event, named=len(displaced) > 1) for event in displaced)
     rows += in_rows(button for buttons in others for button in buttons)[:ROWS]
+    retries = (event.retry for event in events if isinstance(event, HandedBack))
+    rows += in_rows(Button(f"Show my {retry.command}", retry) for retry in retries)
     return rows
 
 

@@ -11,6 +11,7 @@ from bot.commands.core.context import Context
 from bot.commands.core.registry import press
 from bot.commands.movement.pad import token_to_move
 from bot.commands.movement.replies import answered, preview_reply
+from bot.game.ahead.queue import is_early, looking_ahead
 from bot.game.describe import titled
 from bot.game.errors import RefusedError
 from bot.game.move.nearby import nearest_creatures
@@ -22,9 +23,7 @@ from bot.game.parsing.routes import read_route
 from bot.game.parsing.strides import Unit, UnitUnknownError
 from bot.game.parsing.tokens import exactly, still_there
 from bot.game.play import Play
-from bot.game.state.encounter import Order, Token
-from bot.game.turns.order import is_its_turn
-from bot.game.turns.start_and_end import clear_late_movement
+from bot.game.state.encounter import Order, QueuedMove, Token
 from bot.rules.grid.square import format_feet, parse_square
 from bot.rules.model.creature import Creature
 from bot.views.plans import price_tag
@@ -72,8 +71,9 @@ def _suggestions(
     except (RefusedError, msgspec.ValidationError):  # nothing can be priced yet
         names = [_name(play, token) for token in play.view.tokens.values()]
         return [typed, *best(names, typed)] if typed else best(names, "")
-    if not is_its_turn(play, mover):
-        clear_late_movement(play, mover)
+    if is_early(play, mover, order):
+        play = looking_ahead(play, mover, QueuedMove)
+        mover = play.token(mover)
     planner = Planner(play, mover, new_budget(play))
 
     by_title = {titled(t): (t, feet) for t, feet in nearest_creatures(play.view, [mover])}

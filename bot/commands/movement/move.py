@@ -1,6 +1,7 @@
 """/move and /moves, and the buttons that make a planned move."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
@@ -13,6 +14,7 @@ from bot.commands.core.context import Context
 from bot.commands.core.dispatch import run as run_command
 from bot.commands.core.registry import command, press
 from bot.commands.core.report import private
+from bot.commands.movement.ahead import answer_ready
 from bot.commands.movement.destinations import suggest_routes, without_price
 from bot.commands.movement.pad import new_pad
 from bot.commands.movement.replies import answered, pressed_token, preview_reply
@@ -31,6 +33,7 @@ from bot.game.parsing.tokens import exactly, still_there
 from bot.game.play import Play
 from bot.game.state.encounter import MoveMode, Order
 from bot.game.state.offer import Offer
+from bot.game.turns.order import NotYourTurnError
 from bot.rules.model.creature import PARTY
 from bot.views.reply import Button, Reply
 
@@ -50,6 +53,7 @@ async def move(
     allowance: int | None = None,
     force: bool = False,
     end: bool = False,
+    trigger: str | None = None,
 ) -> Reply:
     """Move a token. With no options, opens a pad of arrows to tap.
 
@@ -66,6 +70,7 @@ async def move(
         allowance: Feet for a readied move, or one from a feature. Out of turn it uses the reaction
         force: DM: skip the checks. Costs nothing and provokes nothing
         end: End the turn after the move, in the same message
+        trigger: Ready the move for when this happens. Only the DM sees it
     """
     given = {
         "to": without_price(to or ""),
@@ -80,12 +85,15 @@ async def move(
     }
     if preview and force:
         raise RefusedError("A forced move has no price to preview. Leave one of them out.")
-    request = _Request(token, msgspec.convert(given, Order), preview, force)
-    if not request.order.to:
+    when = check_text(trigger or "", "trigger", limits.NOTE)
+    if when and (preview or force):
+        raise RefusedError("A readied move waits for its trigger. Leave out preview and force.")
+    request = _Request(token, msgspec.convert(given, Order), preview, force, when)
+    if not (request.order.to or when):
         if force:
             raise RefusedError("A forced move needs a square to go to, as in to:C3.")
         return await ctx.read(partial(_open_pad, token=token, order=request.order))
-    arguments = given | {"token": token, "preview": preview, "force": force}
+    arguments = given | {"token": token, "preview": preview, "force": force, "trigger": when}
     return await _with_unit(ctx, "move", arguments, partial(_answer_move, ctx, request))
 
 
@@ -97,17 +105,20 @@ class _Request:
     order: Order
     preview: bool
     force: bool
+    trigger: str
 
 
 async def _answer_move(ctx: Context, request: _Request, unit: Unit | None) -> Reply:
     order = replace(request.order, unit=unit)
-    if request.preview:
-        return await answered(ctx.read(partial(_preview, token=request.token, order=order)))
-    action = _force_move if request.force else _make_move
-    try:
-        return await answered(ctx.act(partial(action, token=request.token, order=order)))
-    except PreviewFirstError:
-        return await answered(ctx.read(partial(_preview, token=request.token, order=order)))
+    if request.trigger:
+        return await answer_ready(ctx, request.token, order, request.trigger)
+    if request.force:
+        return await ctx.act(partial(_force_move, token=request.token, order=order))
+    if not request.preview:
+        # A goal that the bot picks is previewed, and so is a move that can only be queued.
+        with suppress(PreviewFirstError, NotYourTurnError):
+            return await answered(ctx.act(partial(_make_move, token=request.token, order=order)))
+    return await answered(ctx.read(partial(_preview, token=request.token, order=order)))
 
 
 def _open_pad(play: Play, token: str | None, order: Order) -> Reply:

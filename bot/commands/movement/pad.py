@@ -11,6 +11,7 @@ from bot.commands.core.context import Context
 from bot.commands.core.registry import press
 from bot.commands.core.turn_controls import end_turn_button
 from bot.commands.movement.replies import confirm_buttons, end_notice, pressed_token
+from bot.game.ahead.queue import is_early, looking_ahead
 from bot.game.errors import RefusedError
 from bot.game.move.plan import Plan, Problem
 from bot.game.move.planner import Planner, new_budget
@@ -22,10 +23,10 @@ from bot.game.parsing.tokens import find_token
 from bot.game.permissions.tokens import may_run
 from bot.game.phrases import listed
 from bot.game.play import Play
-from bot.game.state.encounter import Order, Token
+from bot.game.state.encounter import Order, QueuedMove, Token
 from bot.game.state.offer import Offer
 from bot.game.turns.ending import can_end_turn
-from bot.game.turns.order import is_its_turn
+from bot.game.turns.order import is_its_turn, not_its_turn
 from bot.rules.model.creature import Mode
 from bot.rules.movement.speed import own_speeds
 from bot.views.map_view import MapView
@@ -111,7 +112,13 @@ async def tap_pad(
 
 def _draw(play: Play, pad: _Pad, *, replaces: bool) -> Reply:
     token, notes = pressed_token(play, pad.token), []
-    check_may_move(play.fork(), token, pad.order)
+    waiting = []
+    if is_early(play, token, pad.order):
+        waiting.append(escape(f"{not_its_turn(play, token)} You can queue a move."))
+        play = looking_ahead(play, token, QueuedMove)
+        token = play.token(token)
+    else:
+        check_may_move(play.fork(), token, pad.order)
     plan = None
     while pad.steps and plan is None:
         try:
@@ -134,11 +141,11 @@ def _draw(play: Play, pad: _Pad, *, replaces: bool) -> Reply:
         prone = ", Prone, and will stand first" if mover.has("prone") else ""
         lines = [
             f"{bold(token.name)} is at {token.at}{prone}. {left}",
-            "Tap an arrow for each step, then Confirm.",
+            "Tap an arrow for each step, then confirm.",
         ]
         view = MapView(play.view, play.view.settings.style, [token.at])
     rows = _buttons(play, token, pad, plan)
-    text = pages([*notes[:1], *lines])[0]
+    text = pages([*waiting, *notes[:1], *lines])[0]
     return Reply([Message(text, private=True, map=view, rows=rows, replaces=replaces)])
 
 
@@ -163,8 +170,14 @@ def _buttons(play: Play, token: Token, pad: _Pad, plan: Plan | None) -> list[lis
     end = dataclasses.replace(end_turn_button([token]), disabled=bool(plan))
     if plan:
         confirm = confirm_buttons(plan)
+    elif is_early(play, token, pad.order):
+        confirm = [Button("Queue for my turn", tap(), "success")]
     else:  # with no steps to confirm, these only draw the pad again
         confirm = [Button("Confirm", tap(), "success")]
         if can_end_turn(play, token):
             confirm.append(Button("Confirm and end turn", tap(), "primary"))
-    return [*([arrow(way) for way in row] for row in _ARROWS), more, [*confirm, end]]
+    return [
+        *([arrow(way) for way in row] for row in _ARROWS),
+        more,
+        [*confirm, end] if is_its_turn(play, token) else confirm,
+    ]

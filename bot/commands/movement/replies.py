@@ -7,20 +7,25 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.commands.core.report import in_rows, messages
+from bot.game.ahead.queue import is_early, looking_ahead
+from bot.game.errors import RefusedError
 from bot.game.move import single
 from bot.game.move.alternatives import Alternative
-from bot.game.move.plan import Plan
+from bot.game.move.plan import AlreadyThereError, Plan
 from bot.game.move.single import MoveRefusedError, RouteQuestionError
 from bot.game.parsing.tokens import still_there
 from bot.game.permissions.tokens import check_runs
 from bot.game.phrases import with_verb
 from bot.game.play import Play
-from bot.game.state.encounter import Order, Token
+from bot.game.state.encounter import Order, QueuedMove, Token
 from bot.game.state.offer import Offer
 from bot.game.turns.ending import can_end_turn
+from bot.game.turns.order import not_its_turn
 from bot.views.markdown import escape
 from bot.views.plans import headline, plan_lines, plan_map, risk_line
 from bot.views.reply import Button, Reply
+
+_REACTION_HINT = "-# To move now as a reaction, add allowance: with the feet."
 
 
 def pressed_token(play: Play, key: int) -> Token:
@@ -34,10 +39,18 @@ def route_offer(plan: Plan, command: str = "take-route", **more: object) -> Offe
     return Offer(command, msgspec.to_builtins(arguments), plan.prepared.actor.id)
 
 
+def _is_early(plan: Plan) -> bool:
+    return is_early(plan.prepared, plan.token, plan.order)
+
+
+def _make_or_queue(plan: Plan) -> Offer:
+    return route_offer(plan, "queue-move" if _is_early(plan) else "take-route")
+
+
 def _buttons(alternatives: list[Alternative]) -> list[Button]:
     return [
         Button(
-            alternative.label, route_offer(alternative.plan), "secondary" if index else "primary"
+            alternative.label, _make_or_queue(alternative.plan), "secondary" if index else "primary"
         )
         for index, alternative in enumerate(alternatives)
     ]
@@ -82,6 +95,10 @@ def confirm_buttons(plan: Plan) -> list[Button]:
     keeping, ending = (plan.ordered(replace(plan.order, end=end)) for end in (False, True))
     if plan.order.end:
         keeping = ending  # the turn's end was asked for already
+    if _is_early(plan):
+        buttons = [Button("Queue for my turn", _make_or_queue(keeping), "success")]
+        also_end = Button("Queue and end turn", _make_or_queue(ending), "primary")
+        return buttons if plan.order.end else [*buttons, also_end]
     buttons = [Button("Confirm", route_offer(keeping), "success")]
     if can_end_turn(plan.prepared, plan.token):
         buttons.append(Button("Confirm and end turn", route_offer(ending), "primary"))
@@ -90,7 +107,8 @@ def confirm_buttons(plan: Plan) -> list[Button]:
 
 def preview_reply(play: Play, mover: Token, order: Order, followers: Sequence[Token] = ()) -> Reply:
     """Show a move's route, price and risks in private, with the buttons that make it."""
-    plan, choices = single.preview(play, mover, order)
+    early = is_early(play, mover, order)
+    plan, choices = (_preview_ahead if early else single.preview)(play, mover, order)
     # Confirm takes the route that is shown, without asking again which route is wanted.
     confirmed = plan.ordered(replace(plan.order, route="cheapest")) if choices else plan
     others = [choice for choice in choices if choice.plan.order != confirmed.order]
@@ -98,11 +116,28 @@ def preview_reply(play: Play, mover: Token, order: Order, followers: Sequence[To
     if followers:
         behind = with_verb((each.name for each in followers), "follows", "follow")
         lines.append(escape(f"{behind}, in marching order."))
+    if early:
+        lines = [escape(not_its_turn(play, mover)), *lines, _REACTION_HINT]
     lines += end_notice([confirmed])
+    shown = plan.prepared.view if early else play.view
     rows = in_rows(
-        [*confirm_buttons(confirmed), *(Button(r.label, route_offer(r.plan)) for r in others)]
+        [*confirm_buttons(confirmed), *(Button(r.label, _make_or_queue(r.plan)) for r in others)]
     )
-    return Reply(messages(lines, private=True, rows=rows, view=plan_map(play.view, [plan])))
+    return Reply(messages(lines, private=True, rows=rows, view=plan_map(shown, [plan])))
+
+
+def _preview_ahead(play: Play, mover: Token, order: Order) -> tuple[Plan, list[Alternative]]:
+    """Plan a move for the mover's next turn. A refusal offers to queue its alternatives."""
+    ahead, waiting = looking_ahead(play, mover, QueuedMove), not_its_turn(play, mover)
+    try:
+        return single.preview(ahead, ahead.token(mover), order)
+    except AlreadyThereError as refusal:
+        raise RefusedError(f"{waiting} {refusal}") from None
+    except MoveRefusedError as refusal:
+        text = f"{waiting} That move could not be queued, either. {refusal}"
+        if refusal.alternatives:
+            text += " These buttons queue another for your turn."
+        raise MoveRefusedError(text, None, refusal.alternatives) from None
 
 
 def end_notice(plans: Sequence[Plan | None]) -> list[str]:

@@ -1,5 +1,7 @@
 """/cast, and the buttons and the menu that it leads to."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import msgspec
@@ -7,9 +9,11 @@ import msgspec
 from bot.commands.core import completion
 from bot.commands.core.context import Context
 from bot.commands.core.registry import command, press
+from bot.commands.movement.ahead import queued_reply
 from bot.commands.movement.replies import pressed_token
-from bot.commands.spells.replies import answered, preview_reply
+from bot.commands.spells.replies import answered, preview_reply, ruling_button
 from bot.game import limits
+from bot.game.ahead.queue import is_early_cast, looking_ahead, queue_cast
 from bot.game.casting import single
 from bot.game.casting.failed_saves import apply_failed_saves
 from bot.game.casting.known_spells import castable_by, find_caster, split_off_aim
@@ -18,8 +22,9 @@ from bot.game.parsing.names import check_text
 from bot.game.parsing.tokens import still_there
 from bot.game.permissions.tokens import mine_among
 from bot.game.play import Play
-from bot.game.state.encounter import CastOrder
+from bot.game.state.encounter import CastOrder, QueuedCast, Token
 from bot.game.state.events import FailedSave
+from bot.game.turns.order import NotYourTurnError
 from bot.rules.grid.square import Position
 from bot.views.reply import Reply
 
@@ -64,16 +69,47 @@ async def cast(
     if at is None and " " in spell:
         spell, at = await ctx.read(partial(split_off_aim, text=spell))
     order = CastOrder(spell=spell, at=at or "", say=narration)
-    if preview:
-        return await answered(ctx, ctx.read(partial(_preview, ctx.user, order, token, force)))
-    make = single.force_cast if force else single.cast
-    attempt = ctx.act(lambda play: make(play, find_caster(play, spell, token), order))
-    return await answered(ctx, attempt)
+    caster = partial(find_caster, spell=spell, token=token)
+    return await _answer_cast(ctx, caster, order, preview=preview, force=force)
 
 
-def _preview(user: int, order: CastOrder, token: str | None, force: bool, play: Play) -> Reply:
-    plan = single.preview_cast(play, find_caster(play, order.spell, token), order, forced=force)
-    return preview_reply(user, plan, forced=force)
+async def _answer_cast(
+    ctx: Context,
+    caster: Callable[[Play], Token],
+    order: CastOrder,
+    promised: CastQuote | None = None,
+    *,
+    preview: bool = False,
+    force: bool = False,
+) -> Reply:
+    """Cast, or else show the preview, which is also the answer to a cast that has to be queued."""
+    if not preview:
+        with suppress(NotYourTurnError):
+            attempt = ctx.act(lambda play: _make(play, caster(play), order, promised, force))
+            return await answered(ctx, attempt)
+    return await answered(ctx, ctx.read(lambda play: _preview(play, caster(play), order, force)))
+
+
+def _make(
+    play: Play, caster: Token, order: CastOrder, promised: CastQuote | None, force: bool
+) -> None:
+    is_stale = promised is not None and promised.turn != caster.turn_number
+    if not (force or is_stale) and is_early_cast(play, caster, order):
+        raise NotYourTurnError
+    (single.force_cast if force else single.cast)(play, caster, order, promised)
+
+
+def _preview(play: Play, caster: Token, order: CastOrder, force: bool) -> Reply:
+    if force or not is_early_cast(play, caster, order):
+        plan = single.preview_cast(play, caster, order, forced=force)
+        return preview_reply(play.actor.id, plan, forced=force)
+    ahead = looking_ahead(play, caster, QueuedCast)
+    plan = single.preview_cast(ahead, ahead.token(caster), order)
+    if plan.caster.position != caster.position:
+        first = f"This is cast from {plan.caster.at}, after the move that you have queued."
+        return preview_reply(play.actor.id, plan, first=first)
+    ruling = ruling_button(play.actor.id, plan, by_a_dm=play.is_dm)
+    return preview_reply(play.actor.id, plan, more=[ruling])
 
 
 @press("take-aim")
@@ -82,8 +118,18 @@ async def take_aim(
 ) -> Reply:
     """Cast as a button says. Without `terms`, its targets have not been shown yet."""
     wanted, promised = msgspec.convert(order, CastOrder), msgspec.convert(terms, CastQuote | None)
-    make = single.force_cast if force else single.cast
-    attempt = ctx.act(lambda play: make(play, pressed_token(play, token), wanted, promised))
+    return await _answer_cast(ctx, partial(pressed_token, key=token), wanted, promised, force=force)
+
+
+@press("queue-cast")
+async def press_queue_cast(
+    ctx: Context, token: int, order: object, terms: object, end: bool = False
+) -> Reply:
+    wanted, promised = msgspec.convert(order, CastOrder), msgspec.convert(terms, CastQuote)
+    attempt = ctx.act(
+        lambda play: queue_cast(play, pressed_token(play, token), wanted, promised, end),
+        lambda play, _: queued_reply(ctx, play, token, QueuedCast),
+    )
     return await answered(ctx, attempt)
 
 

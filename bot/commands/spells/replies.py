@@ -9,7 +9,7 @@ import msgspec
 from bot.commands.core.context import Context
 from bot.commands.core.report import Rows, messages
 from bot.game.casting.announcement import area_rows, cast_event
-from bot.game.casting.plan import CastPlan
+from bot.game.casting.plan import CastPlan, CastProblem
 from bot.game.casting.single import (
     AimQuestionError,
     AllyQuestionError,
@@ -48,14 +48,21 @@ def cast_offer(user: int, plan: CastPlan, command: str = "take-aim", **more: obj
     return Offer(command, msgspec.to_builtins(arguments), user, single_use=True)
 
 
-def preview_reply(user: int, plan: CastPlan, *, forced: bool = False, first: str = "") -> Reply:
+def preview_reply(
+    user: int, plan: CastPlan, *, forced: bool = False, first: str = "", more: Sequence[Button] = ()
+) -> Reply:
     event = cast_event(plan)
     lines = [first, *cast_lines(event, planned=True)]
     if plan.spell.concentration and (ending := spells_kept_up(plan.view, plan.caster)):
         lines.append(escape(f"That would end {listed(ending)}."))
     lines += [escape(plan.objection), *closing_lines(event)]
-    button = Button("Cast", cast_offer(user, plan, force=forced), "primary")
-    *earlier, last = _private(lines, [[button]], [plan]).messages
+    buttons = [Button("Cast", cast_offer(user, plan, force=forced), "primary")]
+    if CastProblem.OUT_OF_TURN in plan.problems and not forced:
+        buttons = [
+            Button("Queue for my turn", cast_offer(user, plan, "queue-cast"), "success"),
+            Button("Queue and end turn", cast_offer(user, plan, "queue-cast", end=True), "primary"),
+        ]
+    *earlier, last = _private(lines, [[*buttons, *more]], [plan]).messages
     return Reply([*earlier, replace(last, files=target_files(event))])
 
 
@@ -131,8 +138,12 @@ def _refusal(user: int, refusal: CastRefusedError) -> Reply:
     if nearest:
         lines += [f"The nearest aim that works is {bold(_place(nearest))}.", _catch_line(nearest)]
         buttons.append(_aim_button(user, nearest))
-    if refusal.by_a_dm:
-        buttons.append(Button("Cast anyway", cast_offer(user, plan, force=True), "danger"))
-    else:
-        buttons.append(Button("Ask the DM", cast_offer(user, plan, "ask-to-cast")))
+    buttons.append(ruling_button(user, plan, by_a_dm=refusal.by_a_dm))
     return _private(lines, [buttons], [plan, nearest] if nearest else [plan])
+
+
+def ruling_button(user: int, plan: CastPlan, *, by_a_dm: bool) -> Button:
+    """Make the button that gets a refused cast past the rule that it breaks."""
+    if by_a_dm:
+        return Button("Cast anyway", cast_offer(user, plan, force=True), "danger")
+    return Button("Ask the DM", cast_offer(user, plan, "ask-to-cast"))

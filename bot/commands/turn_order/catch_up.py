@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import Sequence
 
 from bot.commands.core.context import Context
+from bot.commands.core.orders_ahead import orders_ahead
 from bot.commands.core.registry import press
-from bot.commands.core.report import ROWS, attack_row
+from bot.commands.core.report import ROWS, attack_row, in_rows, messages
 from bot.game.permissions.tokens import is_own
 from bot.game.play import Play
 from bot.game.state.encounter import Attack
@@ -55,7 +56,11 @@ def _summary(play: Play, entries: Sequence[Entry]) -> Reply:
         attack_row(a.id, f"{view.tokens[a.attacker].name}, {a.leaving}" if waiting[1:] else None)
         for a in attacks
     ]
-    return Reply([Message(text, private=True, map=picture, rows=rows)])
+    summary = Message(text, private=True, map=picture, rows=rows)
+    ahead, buttons = orders_ahead(play, view.tokens.values())
+    if not ahead:
+        return Reply([summary])
+    return Reply([summary, *messages(ahead, private=True, rows=in_rows(buttons))])
 
 
 def _since_last_turn(

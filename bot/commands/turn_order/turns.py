@@ -2,6 +2,7 @@
 
 from bot.commands.core import completion
 from bot.commands.core.context import Context
+from bot.commands.core.orders_ahead import orders_ahead
 from bot.commands.core.paging import paged
 from bot.commands.core.registry import UserId, command, group, press
 from bot.game.errors import RefusedError
@@ -88,6 +89,7 @@ async def order_page(ctx: Context, page: int | None = None) -> Reply:
     def answer(play: Play) -> Reply:
         table = play.views.players
         lines = [status_line(table), *order_lines(table), *unseen_lines(play.view)]
+        lines += orders_ahead(play, play.view.tokens.values())[0]
         return paged(lines, "turns-page", page)
 
     return await ctx.read(answer)

@@ -85,9 +85,14 @@ def stay(play: Play, token: Token, order: Order) -> None:
 
 
 def preview(play: Play, token: Token, order: Order) -> tuple[Plan, list[Alternative]]:
-    """Plan and check a move without making it. Also return the routes to choose from, if any."""
+    """Plan and check a move without making it. Also return the routes to choose from, if any.
+
+    It need not be the token's turn.
+    """
     planner = Planner(play, token, new_budget(play))
-    plan = fresh_plan(planner, order, None)
+    if order.allowance is not None:
+        check_may_move(play, token, order)
+    plan = plan_or_refuse(planner, order)
     check_plan(planner, plan)
     return plan, _route_choices(planner, plan) if plan.safer else []
 
@@ -99,12 +104,18 @@ def fresh_plan(planner: Planner, order: Order, promised: Quote | None) -> Plan:
         order = planner.as_stored(order, promised.end)
     check_may_move(planner.play, planner.token, order)
     plan = plan_or_refuse(planner, order)
-    if promised and plan.quote != promised:
+    if promised:
+        check_quote(plan, promised)
+    return plan
+
+
+def check_quote(plan: Plan, promised: Quote) -> None:
+    """Refuse a button whose move no longer has the price and risks that it showed."""
+    if plan.quote != promised:
         change = "the route or its risks have changed"
         if plan.quote.feet != promised.feet:
             change = f"it now costs {format_feet(plan.feet)}, not {format_feet(promised.feet)}"
         raise _out_of_date(change)
-    return plan
 
 
 def check_place_and_turn(token: Token, at: Position, turn: int) -> None:
@@ -189,8 +200,8 @@ def _route_choices(planner: Planner, plan: Plan) -> list[Alternative]:
     return offered
 
 
-def carry_out(play: Play, plan: Plan, *, overruled: bool = False, walkers: int = 1) -> None:
-    """Make a planned move. If it breaks a rule, say who or what allowed it."""
+def carry_out(play: Play, plan: Plan, *, overruled: bool = False, walkers: int = 1) -> bool:
+    """Make a planned move, and say whether it went all the way. Report any rule that it breaks."""
     arrived = walk(play, plan, walkers)
     token = play.token(plan.token)
     if plan.problem:
@@ -206,6 +217,7 @@ def carry_out(play: Play, plan: Plan, *, overruled: bool = False, walkers: int =
             end_turn_afterwards(play, token)
         else:
             keep_turn(play, token, "the move was cut short")
+    return arrived
 
 
 def narrate(play: Play, token: Token, text: str) -> None:

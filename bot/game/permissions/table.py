@@ -78,6 +78,7 @@ PERMISSIONS: dict[str, Permission] = {
     # Moving
     "answer-attack": _MEMBER,  # `Stop here` takes a DM, unless the attacker is a Sentinel
     "ask-the-dm": _MEMBER,
+    "cancel-order": _MEMBER,
     "dash": _MEMBER,
     "disengage": _MEMBER,
     "dismount": _MEMBER,
@@ -86,6 +87,7 @@ PERMISSIONS: dict[str, Permission] = {
     "door open": _MEMBER,
     "grapple": _MEMBER,
     "jump": _MEMBER,
+    "make-readied-move": _MEMBER,
     "mount": _MEMBER,
     "move": _member({("force", True): "force a move"}),
     "moves": _MEMBER,
@@ -94,6 +96,8 @@ PERMISSIONS: dict[str, Permission] = {
     "preview-destination": _MEMBER,
     "prone": _MEMBER,
     "push": _MEMBER,
+    "queue-cast": _MEMBER,
+    "queue-move": _MEMBER,
     "reaction": _MEMBER,
     "release": _MEMBER,
     "stand": _MEMBER,

@@ -25,6 +25,8 @@ def without_dangling_references(encounter: Encounter) -> Encounter:
             if zone.follows is None or zone.follows in here
         },
         "rulings": {key: each for key, each in encounter.rulings.items() if each.token in here},
+        "queues": {key: each for key, each in encounter.queues.items() if key in here},
+        "readied": {key: each for key, each in encounter.readied.items() if key in here},
         "attacks": {
             key: attack
             for key, attack in encounter.attacks.items()

@@ -203,6 +203,48 @@ class Ruling(Struct, frozen=True, kw_only=True):
     cast: CastOrder | None = None  # for a cast, `order` is empty and `path` is the caster's place
 
 
+class _Queued(Struct, frozen=True, kw_only=True):
+    """An order given ahead of its turn, with what its giver was shown."""
+
+    user: int
+    ends_turn: bool
+    start: Position
+    end: Position  # where it leaves the token
+    targets: tuple[int, ...]  # the tokens that a move goes to, or that a cast names or catches
+
+
+class QueuedMove(_Queued, frozen=True, tag="move"):
+    order: Order
+    feet: Feet
+    attackers: tuple[int, ...]
+    hazards: tuple[int, ...]  # a zone's id, once for each time that it is triggered
+
+
+class QueuedCast(_Queued, frozen=True, tag="cast"):
+    order: CastOrder
+
+
+QueuedOrder = QueuedMove | QueuedCast
+
+
+class Queue(Struct, frozen=True, kw_only=True):
+    """At most one move and one cast, for the token with this `id` in its turn number `turn`."""
+
+    id: int
+    turn: int
+    orders: tuple[QueuedOrder, ...]
+
+
+class ReadiedMove(Struct, frozen=True, kw_only=True):
+    """A move that the token with this `id` may make as a reaction, when `trigger` happens."""
+
+    id: int
+    user: int
+    order: Order
+    trigger: str
+    lapses: int  # the token's turn_number in the turn whose start ends it
+
+
 class Attack(Struct, frozen=True, kw_only=True):
     """An opportunity attack that was provoked: `step` steps along the mover's trail."""
 
@@ -250,6 +292,8 @@ class Encounter(Struct, frozen=True, kw_only=True):
     absences: dict[int, Absence] = {}
     marks: dict[int, Mark] = {}
     kept_maps: dict[int, KeptMap] = {}  # the channel's, so they are neither exported nor saved
+    queues: dict[int, Queue] = {}
+    readied: dict[int, ReadiedMove] = {}
 
     @property
     def pictures(self) -> set[str]:

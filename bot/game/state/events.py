@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from bot.game.state.offer import Offer
 from bot.rules.grid.square import Direction, Feet, Position, Square
 from bot.rules.model.look import Look
 
@@ -141,4 +142,14 @@ class Cast(_Event, frozen=True, tag="cast"):
     failed_save: FailedSave | None = None
 
 
-Event = Note | Cast | Moved | Provoked | Said | Displaced | TurnBegan | TurnEnded | Waiting
+class HandedBack(_Event, frozen=True, tag="handed back"):
+    """A queued order was not carried out. Only its giver may press `retry`, which previews it."""
+
+    text: str
+    pings: tuple[int, ...]
+    retry: Offer
+
+
+Event = (
+    Note | HandedBack | Cast | Moved | Provoked | Said | Displaced | TurnBegan | TurnEnded | Waiting
+)

@@ -42,6 +42,10 @@ MODE_MEANINGS: dict[TurnMode, str] = {
 }
 
 
+class NotYourTurnError(RefusedError):
+    """A token may not act now. What it was asked to do can still be previewed and queued."""
+
+
 def waiting_key(encounter: Encounter) -> str | None:
     """Return a key for the current wait, so that a reminder can tell when the wait has ended."""
     header, turns = encounter.header, encounter.turns
@@ -104,12 +108,16 @@ def is_its_turn(play: Play, token: Token, *, in_a_row: bool = False) -> bool:
 def check_turn(play: Play, token: Token, advice: str = "", *, in_a_row: bool = False) -> None:
     if is_its_turn(play, token, in_a_row=in_a_row):
         return
-    names = [each.name for each in play.views.players.tokens_up]
-    up = f"{with_verb(names)} up" if names else "nobody is up"
-    sentences = [f"It is not {token.name}'s turn: {up}.", advice]
+    sentences = [not_its_turn(play, token), advice]
     if play.is_dm:
         sentences.append("As DM, you can pass the turn on with /turns next.")
-    raise RefusedError(" ".join(filter(None, sentences)))
+    raise NotYourTurnError(" ".join(filter(None, sentences)))
+
+
+def not_its_turn(play: Play, token: Token) -> str:
+    """Return the sentence that says who is up in place of this token."""
+    names = [each.name for each in play.views.players.tokens_up]
+    return f"It is not {token.name}'s turn: {with_verb(names or ['nobody'])} up."
 
 
 def start_turns(play: Play, mode: TurnMode) -> None:

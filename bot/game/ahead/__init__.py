@@ -1,0 +1,1 @@
+"""Orders given ahead: queued moves and casts, and readied moves."""

@@ -1,0 +1,258 @@
+"""Moves and casts queued out of turn, and readied moves."""
+
+import pytest
+
+from bot.game.turns.order import waiting_key
+from bot.maps.export import write_export
+from bot.maps.export_reader import read_export
+
+FIELD = """
+    a . . . . . . . . . . . . .
+    . . . . . . . . . . . . . .
+    . . . . . . . . . . . . . .
+    b . . . . . . . . . . . . .
+    . . . . . . . . . . . . . .
+    . . . . . . . . . . . o . .
+"""
+AVRAE = "```md\nCurrent initiative: 19 (round 1)\n===\n  20: Aria\n# 19: Bram\n  18: Orc\n```"
+
+
+@pytest.fixture
+def fight(table):
+    table.draw(FIELD).order("Aria", "Bram", "Orc")
+    return table
+
+
+def queue(table, line, who="bob", button="Queue for my turn"):
+    assert "turn: " in table.refused(who, line)
+    answer = table.does(who, f"click {button}")
+    assert (answer.public, answer.buttons) == ("", ["Cancel"])
+    return answer
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        lambda table: table.ann("/endturn"),
+        lambda table: table.ann("/move B1 end:true"),
+        lambda table: table.dm("/turns next"),
+        lambda table: table.dm("/token remove Aria"),
+        lambda table: table.command("clock", "skip", {"key": waiting_key(table.state)}),
+        lambda table: table.command("dm", "sync-confirmed", {"text": AVRAE}),
+    ],
+    ids=["endturn", "move", "next", "removal", "skip", "avrae"],
+)
+def test_it_runs_once_however_the_turn_starts(fight, start):
+    queue(fight, "/move 3e say:Charge")
+    answer = start(fight)
+    assert "Bram moves A4 → D4 for 15 ft" in answer.public
+    assert "Bram: Charge" in answer.public
+    assert (fight.up, fight.spent("Bram")) == (["Bram"], 15)
+    fight.does("dm", *["/turns next"] * 3)
+    assert fight.at("Bram") == "D4"
+
+
+def test_a_turn_that_ends_itself_pings_only_whoever_is_up_afterwards(fight):
+    queue(fight, "/move D4 end:true")
+    answer = fight.does("ann", "/endturn")
+    assert (len(answer.messages), answer.pings, fight.up) == (1, {"dm"}, ["Orc"])
+    assert "Bram is up" not in answer
+
+
+def test_queued_turns_follow_each_other_round_to_the_one_who_started_them(fight):
+    queue(fight, "/move D4 end:true")
+    queue(fight, "/move J6 token:Orc", "dm", "Queue and end turn")
+    fight.does("ann", "/endturn")
+    assert (fight.at("Orc"), fight.up, fight.state.turns.round) == ("J6", ["Aria"], 2)
+
+
+def test_one_undo_takes_it_back_and_leaves_it_queued(fight):
+    queue(fight, "/move D4 end:true")
+    before = fight.state
+    fight.does("ann", "/endturn", "/undo")
+    assert fight.state == before
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ("/terrain kind:wall area:D4", "no longer a way to get there"),
+        ("/terrain kind:rubble area:C1:C6", "now costs 20 ft, not 15 ft"),
+        ("/fix token:Orc at:D4", "the square is taken now"),
+        ("/fix token:Orc at:A5", "provoke an opportunity attack from Orc"),
+        ("/zone add Fire at:D4 size:5 shape:cube note:1d6", "affected by Fire"),
+        ("/condition add restrained token:Bram", "no longer enough movement"),
+        ("/fix token:Bram at:A5", "start from another square"),
+    ],
+)
+def test_a_move_that_has_got_worse_is_handed_back_without_naming_its_goal(fight, change, reason):
+    queue(fight, "/move 3e end:true")
+    fight.does("dm", change)
+    was, answer = fight.at("Bram"), fight.does("ann", "/endturn")
+    assert (reason in answer, "D4" in answer, answer.pings) == (True, False, {"bob"})
+    assert (fight.at("Bram"), fight.up, fight.state.queues) == (was, ["Bram"], {})
+    assert "for <@3> to press" in fight.refused("ann", "click Show my move")
+    assert not fight.refused("bob", "click Show my move").public
+
+
+def test_a_move_to_a_creature_follows_it_if_that_costs_no_more(fight):
+    fight.does("dm", "/fix token:Orc at:G4")
+    queue(fight, "/move Orc")
+    fight.does("dm", "/fix token:Orc at:E4", "/turns next")
+    assert fight.at("Bram") == "D4"
+
+
+def test_a_walk_into_something_unseen_keeps_the_turn(fight):
+    queue(fight, "/move 3e end:true")
+    fight.does("dm", "/place Ghost at:C4 hidden:true")
+    answer = fight.does("ann", "/endturn")
+    assert (fight.at("Bram"), fight.up, "bob" in answer.pings) == ("B4", ["Bram"], True)
+    assert "Ghost" not in answer
+
+
+def test_a_new_move_replaces_the_old_and_cancel_drops_it(fight):
+    queue(fight, "/move D4")
+    assert "move to C4" in queue(fight, "/move C4")
+    assert len(fight.state.queues[fight["Bram"].id].orders) == 1
+    assert not fight.does("bob", "click Cancel").public
+    assert "no longer queued" in fight.refused("bob", "click Cancel")
+    fight.does("ann", "/endturn")
+    assert fight.at("Bram") == "A4"
+
+
+def test_the_buttons_of_a_refusal_and_of_the_pad_queue_too(fight):
+    assert "Ask the DM" not in fight.refused("bob", "/move J4 end:true").buttons
+    assert "move to J4 for 45 ft, and end the turn" in fight.does("bob", "click Dash and move")
+    fight.refused("bob", "/move")
+    fight.refused("bob", "click E")
+    assert "move to B4" in fight.does("bob", "click Queue for my turn")
+
+
+def test_queuing_after_the_turn_has_come_makes_the_move(fight):
+    refusal = fight.refused("bob", "/move D4")
+    fight.does("ann", "/endturn")
+    assert "Bram moves" in fight.bob("click Queue for my turn", refusal).public
+    assert "out of date" in fight.refused("bob", "click Queue for my turn", refusal)
+
+
+def test_going_back_a_turn_does_not_run_the_next_rounds_order(fight):
+    fight.does("dm", "/turns next", "/turns next")
+    queue(fight, "/move D4")
+    fight.does("dm", "/turns back")
+    assert (fight.up, fight.at("Bram")) == (["Bram"], "A4")
+    fight.does("dm", *["/turns next"] * 3)
+    assert fight.at("Bram") == "D4"
+
+
+def test_a_familiar_acts_before_its_leaders_order_ends_their_turn(fight):
+    fight.does("bob", "/place Owl at:A5", "/initiative token:Owl alongside:Bram")
+    queue(fight, "/move D4 token:Bram end:true")
+    queue(fight, "/move B5 token:Owl")
+    fight.does("ann", "/endturn")
+    assert (fight.at("Bram"), fight.at("Owl"), fight.up) == ("D4", "B5", ["Orc"])
+
+
+def test_on_a_sides_turn_only_those_still_to_act_are_pinged(table):
+    table.draw(FIELD).order(mode="sides")
+    table.does("dm", "/turns next")
+    queue(table, "/move D4 end:true")
+    answer = table.does("dm", "/endturn")
+    assert (table.up, answer.pings, "Aria is up" in answer) == (["Aria"], {"ann"}, True)
+
+
+def test_nobody_else_learns_of_an_order(new_table):
+    told = []
+    for queues in (False, True):
+        table = new_table()
+        table.draw(FIELD, "control:anyone").order("Aria", "Bram", "Orc")
+        table.does("ann", "/move B1")
+        if queues:
+            queue(table, "/move D4 token:Bram")
+            table.does("bob", "/move C4 trigger:Boo token:Bram")
+        lines = ["/turns show", "click Catch up", "/cast Fireball at:L6 token:Bram"]
+        lines += ["/token info Bram", "/help", "/undo", "/redo"]
+        told.append([table.ann(line).text for line in lines])
+        assert "D4" not in table.ann("/log")
+    assert told[0] == told[1]
+    for who in ("bob", "dm"):
+        assert "Queued for Bram: move to D4" in table.type(who, "/turns show")
+        assert "Cancel Bram's move" in table.type(who, "click Catch up").buttons
+
+
+def test_a_cast_is_aimed_from_where_the_queued_move_ends(fight):
+    fight.does("dm", "/fix token:Orc at:H4")
+    queue(fight, "/move F4")
+    assert "cast from F4" in fight.refused("bob", "/cast Burning Hands at:Orc")
+    answer = fight.does("bob", "click Queue and end turn")
+    assert "move to F4 for 25 ft, then cast Burning Hands" in answer
+    told = fight.does("ann", "/endturn").public
+    assert told.index("Bram moves") < told.index("Burning Hands")
+    assert fight.up == ["Orc"]
+
+
+def test_a_cast_given_first_is_made_first(fight):
+    queue(fight, "/cast Misty Step at:F4")
+    assert "F4 → J4" in fight.refused("bob", "/move J4")
+    fight.does("bob", "click Queue for my turn")
+    fight.does("ann", "/endturn")
+    assert (fight.at("Bram"), fight.spent("Bram")) == ("J4", 20)
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        ("/fix token:Aria at:K5", "would now catch someone"),
+        ("/fix token:Orc at:B1", "no longer catch all of its targets"),
+        ("/place Wolf at:K5", "Bram casts Fireball"),
+    ],
+)
+def test_a_cast_may_gain_enemies_but_not_lose_them_or_catch_an_ally(fight, change, told):
+    queue(fight, "/cast Fireball at:L6")
+    fight.does("dm", change, "/initiative 1 token:enemies")
+    answer = fight.does("ann", "/endturn")
+    assert told in answer
+    assert ("Fireball" in answer) == ("casts" in told)
+
+
+def test_a_cast_after_a_move_that_is_handed_back_is_not_made(fight):
+    queue(fight, "/move D4")
+    queue(fight, "/cast Fireball at:L6")
+    answer = fight.does("dm", "/terrain kind:wall area:D4", "/turns next")
+    assert ("Fireball" in answer, "Show my cast" in answer.buttons) == (False, True)
+
+
+def test_planning_from_the_end_of_a_queued_move_shows_nothing_under_the_fog(table):
+    table.draw("b . . . . .\na # # # # .\n# # # # # .\n# # # # # o", "fog:on").order("Aria", "Bram")
+    queue(table, "/move F1")
+    answer = table.refused("bob", "/cast Thunderwave at:F4")
+    (message,) = answer.messages
+    assert "Orc" not in answer
+    assert message.map is None or not message.map.known.explored[3, 5]
+
+
+def test_orders_survive_an_export(fight):
+    queue(fight, "/move D4")
+    queue(fight, "/cast Fireball at:L6")
+    fight.does("ann", "/move 2e trigger:the orc moves")
+    state = fight.state
+    copy = read_export(write_export(state, {})).encounter
+    assert (copy.queues, copy.readied) == (state.queues, state.readied)
+
+
+def test_a_readied_moves_trigger_is_shown_to_the_dm_who_can_set_it_off(fight):
+    answer = fight.does("ann", "/move D1 trigger:the orc comes closer end:true")
+    assert ("closer" in answer.public, fight.at("Aria"), fight.up) == (False, "A1", ["Bram"])
+    fight.does("bob", "/endturn")
+    answer = fight.does("dm", "/move H6")
+    assert ("the orc comes closer" in answer, "closer" in answer.public) == (True, False)
+    fight.does("dm", "click Move Aria now")
+    assert (fight.at("Aria"), fight["Aria"].reactions_spent, fight.spent("Aria")) == ("D1", 1, 0)
+    assert "no longer readied" in fight.refused("ann", "click Move Aria now")
+
+
+def test_a_readied_move_lapses_when_its_tokens_next_turn_starts(fight):
+    fight.does("ann", "/move D1 trigger:a door opens")
+    fight.does("dm", "/turns next", "/turns next")
+    assert "a door opens" in fight.dm("/turns show")
+    fight.does("dm", "/turns next")
+    assert "no longer readied" in fight.refused("ann", "click Move Aria now")
