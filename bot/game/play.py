@@ -233,11 +233,12 @@ class Play:
     def supposing(self, token: Creature, place: Position) -> "Play":
         """A copy to plan on, with a token put elsewhere. The party sees nothing new from it."""
         trial = self.fork()
+        trial._views = copy.copy(self.views)
+        trial._views.is_supposed = True
         for each in self.riding_party(token):
             elevation = each.elevation + place.z - token.elevation
             x, y = each.at.x + place.x - token.at.x, each.at.y + place.y - token.at.y
             trial.update_token(each, at=Square(x, y), elevation=elevation)
-        trial.views.visibility = self.views.visibility
         return trial
 
     @contextmanager

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.game.turns.order import waiting_key
+from bot.maps.document import read_documents
 from bot.maps.export import write_export
 from bot.maps.export_reader import read_export
 
@@ -221,13 +222,18 @@ def test_a_cast_after_a_move_that_is_handed_back_is_not_made(fight):
     assert ("Fireball" in answer, "Show my cast" in answer.buttons) == (False, True)
 
 
-def test_planning_from_the_end_of_a_queued_move_shows_nothing_under_the_fog(table):
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("/move F1", "/cast Lightning Bolt at:F2"), ("/cast Misty Step at:F1", "/move F2")],
+)
+def test_planning_from_where_an_earlier_order_ends_shows_nothing_new(table, first, second):
     table.draw("b . . . . .\na # # # # .\n# # # # # .\n# # # # # o", "fog:on").order("Aria", "Bram")
-    queue(table, "/move F1")
-    answer = table.refused("bob", "/cast Thunderwave at:F4")
-    (message,) = answer.messages
+    table.does("dm", "/token edit token:Bram speed:60", "/condition add prone token:Bram")
+    queue(table, first)
+    answer = table.refused("bob", second)
+    known = answer.messages[0].map.known
     assert "Orc" not in answer
-    assert message.map is None or not message.map.known.explored[3, 5]
+    assert (len(known.tokens), known.explored[3, 5]) == (2, False)
 
 
 def test_orders_survive_an_export(fight):
@@ -235,7 +241,7 @@ def test_orders_survive_an_export(fight):
     queue(fight, "/cast Fireball at:L6")
     fight.does("ann", "/move 2e trigger:the orc moves")
     state = fight.state
-    copy = read_export(write_export(state, {})).encounter
+    copy = read_export(read_documents(write_export(state, {}))[0]).encounter
     assert (copy.queues, copy.readied) == (state.queues, state.readied)
 
 

@@ -39,6 +39,14 @@ def other_calls(twins):
     push = {"caster": aria, "spell": "Thunderwave", "result": {"feet": 10}}
     yield "ann", "failed-save", push | {"caught": [[orc, list(state.tokens[orc].position)]]}
     yield "ann", "cast", {"spell": "Grease", "at": "H4", "token": "Aria"}
+    # With no turn order these are refused; a test below queues orders in one.
+    move = {"order": {"to": "H4"}, "terms": [list(at), turn, 5, [], [], list(at)]}
+    yield "ann", "queue-move", {"token": aria} | move
+    cast = {
+        "order": {"spell": "Grease", "at": "H4"},
+        "terms": {"at": at, "turn": turn, "caught": []},
+    }
+    yield "ann", "queue-cast", {"token": aria} | to_builtins(cast)
     yield "ann", "condition add", {"condition": "dazed", "token": "Aria"}
     for who in ("ann", "dm"):
         yield who, "Sync from Avrae", {"text": AVRAE_SUMMARY}
@@ -80,6 +88,15 @@ def test_under_fog_every_command_option_and_button_keeps_the_secrets(make_twins)
     play_everything(twins)
     # A new button that no command offers on this table needs a line in `other_calls`.
     assert set(registry.names("press", "message")) - twins.pressed == set()
+
+
+def test_orders_out_of_turn_and_the_turn_messages_controls_keep_the_secrets(make_twins):
+    twins = make_twins("fog:on", "initiative")
+    for place in ("B4", "D5", "H4", "Lurker"):
+        twins.check("ann", "move", {"to": place, "token": "Mule"})
+        twins.check("ann", "cast", {"spell": "Shatter", "at": place, "token": "Mule"})
+    twins.check("dm", "turns start", {"mode": "initiative"})
+    assert {"queue-move", "queue-cast", "catch-up", "preview-destination"} <= twins.pressed
 
 
 @pytest.mark.slow

@@ -103,7 +103,9 @@ class Views:
     def __init__(self, encounter: Encounter, earlier: "Views | None" = None) -> None:
         self.encounter = encounter
         self._measured: Measured = earlier._measured if earlier else {}
-        if earlier and fog.looks_alike(earlier.encounter, encounter):
+        # While a plan only supposes that a token is elsewhere, the party must see nothing new.
+        self.is_supposed: bool = earlier is not None and earlier.is_supposed
+        if earlier and (self.is_supposed or fog.looks_alike(earlier.encounter, encounter)):
             self.visibility: Visibility = earlier.visibility
         else:
             self.visibility = Visibility(encounter)
