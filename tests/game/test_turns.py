@@ -92,9 +92,9 @@ def test_with_everyone_away_the_order_waits(table):
 def test_the_clock_reminds_and_skips_only_the_turn_that_it_timed(table):
     table.draw(THREE, "skip:24").order("Aria", "Bram", "Orc")
     key, before = {"key": waiting_key(table.state)}, table.state
-    assert (table.command("cat", "remind", key).pings, table.state) == ({"ann"}, before)
-    assert table.command("cat", "skip", key).pings == {"bob"}
-    assert table.command("cat", "skip", key).public == ""
+    assert (table.command("clock", "remind", key).pings, table.state) == ({"ann"}, before)
+    assert table.command("clock", "skip", key).pings == {"bob"}
+    assert table.command("clock", "skip", key).public == ""
     assert table.up == ["Bram"]
 
 

@@ -95,7 +95,8 @@ class Twins:
         table = table_makers[0]().draw(BOARD, settings)
         bare = table.state
         table.does("dm", *HIDDEN, *(FOGGED if "fog:on" in settings else ()))
-        table.does("dm", *(IN_THE_DARK if "light:dark" in settings else ()))
+        if "light:dark" in settings:
+            table.does("dm", *IN_THE_DARK)
         secret_ids = {*table.state.tokens, *table.state.zones}
         table.does("dm", *IN_THE_OPEN, "/initiative 20 token:Aria", f"/turns start {mode}")
         secretive = table.state

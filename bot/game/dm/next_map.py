@@ -113,7 +113,9 @@ def _ready_for(destination: Encounter, party: list[Token]) -> Encounter:
         raise RefusedError(
             f"A map holds {limits.TOKENS} tokens, and that one has no room for the party."
         )
-    return without_dangling_references(replace(destination, tokens=tokens, rulings={}, attacks={}))
+    return without_dangling_references(
+        replace(destination, tokens=tokens, rulings={}, attacks={}, queues={}, readied={})
+    )
 
 
 def _at_rest(token: Token) -> Token:
