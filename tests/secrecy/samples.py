@@ -43,6 +43,7 @@ TEXTS = {
     "to": (*SQUARES, "Orc", *SECRET_TOKENS, "2n", "5e"),
     "topic": ("fog",),
     "traits": ("flyby",),
+    "trigger": ("A door opens",),
     "url": ("https://otfbm.io/5x5",),
     "value": ("12",),
     "what": ("Lurker", "Snare", "E1"),
