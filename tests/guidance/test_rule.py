@@ -13,6 +13,7 @@ NEEDS = {
     "/move to:K9 token:Bulette mode:burrow height:-10": ["/place Bulette H8"],
 }
 LOOKS = {
+    "/move to:toward C3": "would move",
     "/distance to:Ogre": "35 ft",
     "/move to:C3 G7 preview:true": "would move",
     "/encounter settings": "diagonals: standard",
