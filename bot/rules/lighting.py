@@ -1,5 +1,6 @@
 """How brightly each square is lit."""
 
+import copy
 import dataclasses
 import math
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ from bot.rules.grid.raycast import in_line_from
 from bot.rules.grid.square import SQUARE_FEET, TOLERANCE, Direction
 from bot.rules.grid.wall_segments import CENTRE_X, CENTRE_Y
 from bot.rules.model.light import Brightness, PlacedLight
+from bot.rules.model.mark import Mark
 from bot.rules.obscurement import passes_through
 from bot.rules.options import Diagonals, Options
 from bot.rules.zone_area import Area
@@ -43,10 +45,7 @@ class Lighting:
 
     def still_dark(self, darkness: Area) -> Area:
         """The part of an area of magical darkness that no stronger light falls on."""
-        if self.overpowering is None:
-            return darkness
-        covers = darkness.covers & ~self.overpowering[darkness.place]
-        return dataclasses.replace(darkness, covers=covers)
+        return darkness if self.overpowering is None else _without(darkness, self.overpowering)
 
     def only_on(self, squares: Mask) -> "Lighting":
         """This lighting on those squares, and the ambient light everywhere else."""
@@ -61,42 +60,105 @@ class Lighting:
 
 
 def lighting_of(
-    board: Board, options: Options, lights: Sequence[PlacedLight], darkness: Sequence[Area]
+    board: Board,
+    options: Options,
+    lights: Sequence[PlacedLight],
+    marks: Sequence[Mark],
+    darkness: Sequence[Area],
 ) -> Lighting:
-    """Add up the ambient light and every source. Where they overlap, the brightest wins."""
-    ambient, shape = Brightness[options.light.upper()], board.shape
+    """Add up the ambient light, those lights and the fixed ones. The brightest wins."""
+    ambient = Brightness[options.light.upper()]
     if ambient is Brightness.BRIGHT and not darkness:
-        return Lighting(ambient, np.broadcast_to(np.uint8(ambient), shape))
-    levels = np.full(shape, ambient, np.uint8)
-    lowest, highest = np.full(shape, _NO_HEIGHT, np.int16), np.full(shape, -_NO_HEIGHT, np.int16)
+        return Lighting(ambient, np.broadcast_to(np.uint8(ambient), board.shape))
+    if darkness:
+        total = _LightSum(board.shape, ambient)
+        lights = [*lights, *_fixed_lights(board, marks)]
+        overpowering = _add_with_darkness(total, board, options, lights, darkness)
+    else:
+        # The fixed lights are added up once, as a walk asks again at each step.
+        question = ("fixed lights", tuple(marks), ambient, options.diagonals)
+        fixed = board.remember(question, lambda: _sum_of_fixed(board, options, marks, ambient))
+        total, overpowering = copy.deepcopy(fixed), None
+        for source in lights:
+            total.add(source, _patch_of(board, source, options.diagonals))
+    if ambient is Brightness.DARK:
+        return Lighting(ambient, total.levels, total.lowest, total.highest, overpowering)
+    return Lighting(ambient, total.levels, overpowering=overpowering)
 
-    def shine(source: PlacedLight, stopped_by: Sequence[Area]) -> tuple[tuple[slice, slice], Mask]:
+
+@dataclass(frozen=True)
+class _Patch:
+    """The rectangle round one light, and what it does to each square there."""
+
+    place: tuple[slice, slice]
+    bits: Cells
+
+    @property
+    def nbytes(self) -> int:
+        return self.bits.nbytes
+
+
+class _LightSum:
+    """The arrays of a `Lighting`, while lights are added to them."""
+
+    def __init__(self, shape: tuple[int, int], ambient: Brightness) -> None:
+        self.levels = np.full(shape, ambient, np.uint8)
+        self.lowest = np.full(shape, _NO_HEIGHT, np.int16)
+        self.highest = np.full(shape, -_NO_HEIGHT, np.int16)
+        self.nbytes = self.levels.nbytes + self.lowest.nbytes + self.highest.nbytes
+
+    def add(self, source: PlacedLight, patch: _Patch) -> None:
         (_, _, z, _, tall), feet = source.origin, source.light.feet // SQUARE_FEET * SQUARE_FEET
-        traced = _patch_of(board, source, options.diagonals)
-        place, patch = traced.place, traced.bits
-        for area in stopped_by:
-            patch = _without_shadow(patch, place, source.origin, area)
-        lit = patch >= _LIT_AT_SOME_HEIGHT
-        np.maximum(levels[place], patch % _LIT_AT_SOME_HEIGHT, out=levels[place])
-        np.minimum(lowest[place], z - feet, out=lowest[place], where=lit)
-        np.maximum(highest[place], z + tall + feet, out=highest[place], where=lit)
-        return place, lit
+        place, lit = patch.place, patch.bits != 0
+        np.maximum(self.levels[place], patch.bits % _LIT_AT_SOME_HEIGHT, out=self.levels[place])
+        np.minimum(self.lowest[place], z - feet, out=self.lowest[place], where=lit)
+        np.maximum(self.highest[place], z + tall + feet, out=self.highest[place], where=lit)
 
-    overpowering = np.zeros(shape, bool)
-    for source in lights:
-        if source.light.lights_magical_darkness:
-            place, lit = shine(source, ())
-            overpowering[place] |= lit
-    lighting = Lighting(ambient, levels, overpowering=overpowering if darkness else None)
-    darkness = [lighting.still_dark(area) for area in darkness]
-    for source in lights:
-        if not source.light.lights_magical_darkness and ambient is not Brightness.BRIGHT:
-            shine(source, darkness)
+
+def _fixed_lights(board: Board, marks: Sequence[Mark]) -> list[PlacedLight]:
+    return [
+        PlacedLight(mark.source, Body(*mark.at, board.heights.item(mark.at[::-1])))
+        for mark in marks
+        if mark.source
+    ]
+
+
+def _sum_of_fixed(
+    board: Board, options: Options, marks: Sequence[Mark], ambient: Brightness
+) -> _LightSum:
+    total = _LightSum(board.shape, ambient)
+    for source in _fixed_lights(board, marks):
+        total.add(source, _patch_of(board, source, options.diagonals))
+    return total
+
+
+def _add_with_darkness(
+    total: _LightSum,
+    board: Board,
+    options: Options,
+    lights: Sequence[PlacedLight],
+    darkness: Sequence[Area],
+) -> Mask:
+    """Add the lights and the magical darkness. Returns where a light overpowers any darkness."""
+    overpowering = np.zeros(board.shape, bool)
+    for source in (each for each in lights if each.light.lights_magical_darkness):
+        total.add(source, patch := _patch_of(board, source, options.diagonals))
+        overpowering[patch.place] |= patch.bits != 0
+    darkness = [_without(area, overpowering) for area in darkness]
+    if options.light != "bright":
+        for source in (each for each in lights if not each.light.lights_magical_darkness):
+            patch = _patch_of(board, source, options.diagonals)
+            for area in darkness:
+                patch = _without_shadow(patch, source.origin, area)
+            total.add(source, patch)
     for area in darkness:
-        levels[area.place][area.holds(board.heights[area.place], SQUARE_FEET)] = Brightness.DARK
-    if ambient is not Brightness.DARK:
-        return lighting
-    return dataclasses.replace(lighting, lowest=lowest, highest=highest)
+        on_the_ground = area.holds(board.heights[area.place], SQUARE_FEET)
+        total.levels[area.place][on_the_ground] = Brightness.DARK
+    return overpowering
+
+
+def _without(area: Area, squares: Mask) -> Area:
+    return dataclasses.replace(area, covers=area.covers & ~squares[area.place])
 
 
 def shines_on(board: Board, source: PlacedLight, diagonals: Diagonals, squares: Mask) -> bool:
@@ -114,18 +176,6 @@ def ranges_around(
     across = squares_apart(np.arange(board.shape[1])[place[1]], 1, x, width)
     down = squares_apart(np.arange(board.shape[0])[place[0], None], 1, y, width)
     return place, level_range(across, down, diagonals)
-
-
-@dataclass(frozen=True)
-class _Patch:
-    """The rectangle round one light, and what it does to each square there."""
-
-    place: tuple[slice, slice]
-    bits: Cells
-
-    @property
-    def nbytes(self) -> int:
-        return self.bits.nbytes
 
 
 def _patch_of(board: Board, source: PlacedLight, diagonals: Diagonals) -> _Patch:
@@ -157,17 +207,14 @@ def _in_cone(board: Board, place: tuple[slice, slice], origin: Body, direction: 
     return np.asarray(abs(east * dy - south * dx) <= (east * dx + south * dy) / 2 + TOLERANCE)
 
 
-def _without_shadow(
-    patch: Cells, place: tuple[slice, slice], origin: Body, darkness: Area
-) -> Cells:
-    """A mundane light's patch, less the squares in or beyond that magical darkness."""
-    if any(
-        a.stop <= b.start or b.stop <= a.start for a, b in zip(place, darkness.place, strict=True)
-    ):
+def _without_shadow(patch: _Patch, origin: Body, darkness: Area) -> _Patch:
+    """An ordinary light's patch, less the squares in or beyond that magical darkness."""
+    spans = zip(patch.place, darkness.place, strict=True)
+    if any(one.stop <= other.start or other.stop <= one.start for one, other in spans):
         return patch
-    rows, columns = np.nonzero(patch)
-    xs, ys = columns + place[1].start, rows + place[0].start
+    rows, columns = np.nonzero(patch.bits)
+    xs, ys = columns + patch.place[1].start, rows + patch.place[0].start
     shaded = passes_through(darkness, origin, xs, ys, np.full(len(xs), origin.z))
-    patch = patch.copy()
-    patch[rows[shaded], columns[shaded]] = 0
-    return patch
+    bits = patch.bits.copy()
+    bits[rows[shaded], columns[shaded]] = 0
+    return _Patch(patch.place, bits)

@@ -180,18 +180,14 @@ class Scene:
             return self.known_lighting
         darkness = [area for zone, area in self.obscuring if "darkness" in zone.tags]
         lights = self._lights() if darkness or self.options.light != "bright" else []
-        return lighting_of(self.board, self.options, lights, darkness)
+        return lighting_of(self.board, self.options, lights, self.marks, darkness)
 
     def _lights(self) -> list[PlacedLight]:
+        """The lights of creatures and of spells."""
         everyone = self.creatures.values()
         carried = [PlacedLight(each, self.body(c)) for c in everyone for each in self.lights_of(c)]
         spells = [PlacedLight(z.light, self.origin_of(z)) for z in self.zones if z.light]
-        fixed = [
-            PlacedLight(mark.source, Body(*mark.at, self.board.heights.item(mark.at[::-1])))
-            for mark in self.marks
-            if mark.source
-        ]
-        return [*fixed, *carried, *spells]
+        return [*carried, *spells]
 
     def _carried_by(self, mover: Creature) -> list[Light | Zone]:
         """The lights and obscuring zones that go where the mover does."""

@@ -176,24 +176,31 @@ def ground_seen(scene: Scene, viewer: Creature) -> Mask:
     if has_eyes and options.light != "dark" and not scene.obscuring:
         return in_line
 
-    def within(feet: int) -> Mask:
-        place, ranges = ranges_around(board, eye, feet, options.diagonals)
-        near = np.zeros(board.shape, bool)
-        near[place] = ranges <= feet + TOLERANCE
-        return near
-
-    seen, opaque = in_line & ~board.solid & has_eyes, board.solid.copy()
-    if options.light == "dark":
-        seen &= (scene.lighting.levels > Brightness.DARK) | within(_sees_in_darkness(scene, viewer))
+    seen, opaque = in_line & ~board.solid, board.solid
+    if not has_eyes:
+        seen[:] = False
+    elif options.light == "dark":
+        lit = scene.lighting.levels != Brightness.DARK.value
+        _add_range(lit, scene, eye, _sees_in_darkness(scene, viewer))
+        seen &= lit
     if scene.obscuring:
         ys, xs = np.nonzero(seen)
         seen[ys, xs] = ~_obscured(scene, viewer, xs, ys, board.heights[ys, xs].astype(int))
+        opaque = opaque.copy()
         for _, area in scene.obscuring:
             opaque[area.place] |= area.covers
-    seen |= grown(seen) & opaque
-    seen |= within(scene.senses_of(viewer).blindsight)
+    if opaque.any():
+        seen |= grown(seen) & opaque
+    _add_range(seen, scene, eye, scene.senses_of(viewer).blindsight)
     seen[squares_beside(eye)] = True
     return np.asarray(seen & in_line)
+
+
+def _add_range(squares: Mask, scene: Scene, eye: Body, feet: int) -> None:
+    """Add to a mask the squares within so many feet of that body."""
+    if feet:
+        place, ranges = ranges_around(scene.board, eye, feet, scene.options.diagonals)
+        squares[place] |= ranges <= feet + TOLERANCE
 
 
 def squares_beside(body: Body) -> tuple[slice, slice]:

@@ -20,7 +20,7 @@ from bot.rules.model.light import Light
 from bot.rules.model.size import Size
 from bot.rules.reach import Reach, Threats
 from bot.rules.sight import Hindrance
-from bot.rules.srd.spells import SPELLS, spell_zone
+from bot.rules.srd.spells import spells_of
 
 DM, SIDE = 1, 9
 SENSES = [Senses(**{name: 15}) for name in Senses.__struct_fields__] + [Senses()] * 3
@@ -61,7 +61,7 @@ def random_encounter(seed):
     ground = random_ground(chance)
     zones = {
         key: replace(
-            spell_zone(SPELLS[chance.choice(["darkness", "fog-cloud"])], "2024"),
+            spells_of("2024")[chance.choice(["darkness", "fog-cloud"])].zone,
             id=key,
             size=10,
             at=Square(chance.randrange(SIDE), chance.randrange(SIDE)),

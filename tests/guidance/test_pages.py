@@ -82,6 +82,8 @@ def test_the_dms_guide_has_every_setting_with_its_values():
         "{TOKENS} on a map, {TOKENS_AT_ONCE} in one `/place`, {FOG_VIEWERS} in the party",
         "{ZONES} zones; {RULINGS} waiting",
         "{FEET:,} for a speed, allowance, push or zone; {REACH} for a reach",
+        "{FEET:,} for a light or a sense",
+        "Marks | {MARKS:,} on a map",
         "{DASHES} Dashes a turn; {ORDERS} orders",
         "{ROUTE_PARTS} parts and {ROUTE_TEXT} characters",
         "{NAME} characters in a name, {NOTE} in a note, {NARRATION} in narration",

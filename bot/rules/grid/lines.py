@@ -17,7 +17,8 @@ _CENTRE = np.array([CENTRE_X, CENTRE_Y])
 _CORNERS_AND_CENTRE = np.vstack([_CORNERS, _CENTRE])
 # Up to this many pairs of a line and a wall, testing them all is quicker than sorting by angle.
 _FEW_PAIRS = 6_000
-_NEAR = 8  # squares: walls this close are tried first, and indoors they stop most lines
+# Among more walls than this, those within `_NEAR` squares are tried first: they stop most lines.
+_MANY_WALLS, _NEAR = 3_000, 8
 
 
 def squares_of(body: Body) -> Numbers:
@@ -65,7 +66,7 @@ def clear_lines(board: Board, viewer: Body, squares: Numbers, *, windows: bool) 
         return np.ones(len(squares), bool)
     x, y, _, width, _ = viewer
     near = walls
-    if len(walls) > 64:
+    if len(walls) > _MANY_WALLS:
         bounds = (x - _NEAR, y - _NEAR, x + width + _NEAR, y + width + _NEAR)
         near = board.walls_within(*bounds, windows=windows)
     points = (squares[:, None] + _CORNERS_AND_CENTRE).reshape(-1, 2)

@@ -1,18 +1,26 @@
-"""Which squares lie in a straight line from a point, found with a ring of rays."""
+"""Which squares have a clear line to a point, found by casting rays all round it."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
 from bot.rules.grid.board import Board
 from bot.rules.grid.ground import Mask, Segments
 from bot.rules.grid.masks import window
-from bot.rules.grid.wall_segments import CENTRE_X, CENTRE_Y, Numbers, runs
+from bot.rules.grid.wall_segments import CENTRE_X, CENTRE_Y, Numbers, bounds_of, runs, touching
 
 # Enough that neighbouring rays are under a tenth of a square apart at the farthest square.
 _RAYS_PER_SQUARE = 64
 _MOST_RAYS = 8192
 _NEAR = 12  # squares: walls this close are cast first, and often hide all the rest
+
+
+@lru_cache(maxsize=8)
+def _directions(rays: int) -> tuple[Numbers, Numbers]:
+    """How far east, and how far south, each ray goes in one square's length."""
+    angles = np.arange(rays) * (math.tau / rays)
+    return np.cos(angles), np.sin(angles)
 
 
 def _cast(depths: Numbers, walls: Segments) -> None:
@@ -27,8 +35,8 @@ def _cast(depths: Numbers, walls: Segments) -> None:
     counts = np.floor(start + sweep + 1e-7).astype(np.intp) - first + 1
     wall, ray = runs(first, np.where(np.abs(turn) < 1e-9, 0, counts))
     ray %= rays
-    angles = np.arange(rays) * (math.tau / rays)
-    facing = np.cos(angles)[ray] * (y2 - y1)[wall] - np.sin(angles)[ray] * (x2 - x1)[wall]
+    east, south = _directions(rays)
+    facing = east[ray] * (y2 - y1)[wall] - south[ray] * (x2 - x1)[wall]
     with np.errstate(divide="ignore"):
         np.minimum.at(depths, ray, np.abs(turn[wall] / facing))
 
@@ -38,30 +46,30 @@ def _around(x: float, y: float, radius: float) -> tuple[slice, slice]:
 
 
 def in_line_from(board: Board, x: float, y: float, radius: float, *, windows: bool) -> Mask:
-    """The squares whose centres no wall parts from the point, out to `radius` squares each way."""
+    """The squares whose centres have a clear line to the point, out to `radius` squares away."""
     rows, columns = board.shape
     radius = min(radius, max(x, y, columns - x, rows - y))
     clear = np.zeros(board.shape, bool)
-    if not len(board.walls_within(x - radius, y - radius, x + radius, y + radius, windows=windows)):
+    walls = board.walls_within(x - radius, y - radius, x + radius, y + radius, windows=windows)
+    if not len(walls):
         clear[_around(x, y, radius)] = True
         return clear
     rays = min(_MOST_RAYS, _RAYS_PER_SQUARE * max(8, math.ceil(radius)))
     depths = np.full(rays, np.inf)
-
-    def cast_within(reach: float) -> bool:
-        walls = board.walls_within(x - reach, y - reach, x + reach, y + reach, windows=windows)
-        _cast(depths, walls - (x, y, x, y))
-        return bool(depths.max() <= reach)
-
-    if radius > _NEAR and cast_within(_NEAR):
+    walls = walls - (x, y, x, y)
+    if radius > _NEAR:
+        is_near = touching(bounds_of(walls), -_NEAR, -_NEAR, _NEAR, _NEAR)
+        _cast(depths, walls[is_near])
+        walls = walls[~is_near]
+    if radius > _NEAR and depths.max() <= _NEAR:
         radius = _NEAR
     else:
-        cast_within(radius)
+        _cast(depths, walls)
 
     near = _around(x, y, radius)
     dx = np.arange(columns)[near[1]] + CENTRE_X - x
     dy = np.arange(rows)[near[0], None] + CENTRE_Y - y
     before = np.floor(np.arctan2(dy, dx) * (rays / math.tau)).astype(np.intp) % rays
     either_side = np.maximum(depths, np.roll(depths, -1))
-    clear[near] = np.hypot(dx, dy) < either_side[before]
+    clear[near] = dx * dx + dy * dy < (either_side * either_side)[before]
     return clear
