@@ -24,6 +24,7 @@ _OPENING = re.compile(_PREAMBLE + rb"(?=\{|\[\s*[\[\]{\"\d])")
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _PLACE = re.compile(r"\(byte (\d+)\)")
+_NULL = Raw(b"null")
 _MOST_DOCUMENTS = 5000
 _STRAY_COMMAS = 5  # deleting a list's last line by hand leaves one behind
 _TOO_DEEP = f"That file is nested more than {limits.JSON_DEPTH} deep, which no map is."
@@ -68,6 +69,25 @@ def typed(document: Document, kind: type[T], what: str) -> T:
         return msgspec.json.decode(wanted, type=kind, strict=False)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise damaged(what, error) from None
+
+
+def readable_field(document: Document, name: str, kind: type[T]) -> T | None:
+    """Decode a field that a map can do without. Return None if it is missing or unreadable."""
+    return _decoded_or_none(document[name], kind) if name in document else None
+
+
+def readable_items(document: Document, name: str, kind: type[T]) -> tuple[list[T], int]:
+    """Decode the items of a list that a map can do without, and count those that are unreadable."""
+    raws = [raw for raw in readable_field(document, name, list[Raw]) or () if raw != _NULL]
+    items = [item for raw in raws if (item := _decoded_or_none(raw, kind)) is not None]
+    return items, len(raws) - len(items)
+
+
+def _decoded_or_none(raw: Raw, kind: type[T]) -> T | None:
+    try:
+        return msgspec.json.decode(raw, type=kind, strict=False)
+    except (msgspec.DecodeError, UnicodeError):
+        return None
 
 
 def untyped(raw: Raw, what: str) -> Any:

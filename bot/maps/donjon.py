@@ -1,5 +1,6 @@
 """donjon's random dungeons, as JSON or TSV. A cell is 10 ft, so it becomes 2×2 squares."""
 
+import dataclasses
 import re
 from typing import Annotated
 
@@ -10,8 +11,9 @@ from bot.game import limits
 from bot.game.errors import RefusedError
 from bot.game.phrases import quoted
 from bot.maps.decoding import lines_of
-from bot.maps.document import Document, damaged, typed
-from bot.maps.plain import PlainMap, check_size, solid_rock
+from bot.maps.document import Document, damaged, readable_field, typed
+from bot.maps.donjon_contents import with_contents
+from bot.maps.plain import Key, PlainMap, check_size, solid_rock
 from bot.maps.segments import check_wall_count, secret_square
 from bot.rules.grid.ground import Door, Ground, Mask
 from bot.rules.grid.square import Square
@@ -37,6 +39,10 @@ class _Settings(Struct):
     name: str | None = None
 
 
+class _Margin(Struct):
+    bleed: Annotated[int, Meta(ge=0, le=100)] = 0
+
+
 class _File(Struct):
     cells: list[list[_Flags | None]]
     cell_bit: dict[str, _Flags] = {}
@@ -57,9 +63,10 @@ def read_donjon(document: Document) -> PlainMap:
     has = {name: cells & file.cell_bit.get(name, bit) != 0 for name, bit in _BITS.items()}
     doors = has["door"] | has["locked"] | has["trapped"] | has["secret"] | has["portcullis"]
     name = (file.settings and file.settings.name) or ""
-    notes = ["Left out: room numbers, stairs, traps and monsters."]
     floor = has["room"] | has["corridor"] | doors
-    return _doubled(floor, doors, has["secret"], has["locked"], name, notes)
+    plain = _doubled(floor, doors, has["secret"], has["locked"], name, [])
+    margin = readable_field(document, "settings", _Margin) or _Margin()
+    return with_contents(plain, document, margin.bleed, has["trapped"])
 
 
 def is_donjon_table(text: str) -> bool:
@@ -95,10 +102,15 @@ def read_donjon_table(text: str) -> PlainMap:
     codes = _without_stray_rows(_without_stray_rows(codes, titled).T, False).T
     doors, secret = np.char.startswith(codes, "D"), np.char.startswith(codes, "DS")
     notes = ["Every empty cell is rock, those around the edge too."]
-    notes += ["Left out: stairs."] if np.char.startswith(codes, "S").any() else []
     across = np.char.endswith(codes, "L") | np.char.endswith(codes, "R")
     down = np.char.endswith(codes, "T") | np.char.endswith(codes, "B")
-    return _doubled(codes != "", doors, secret, np.zeros_like(doors), "", notes, (across, down))
+    plain = _doubled(codes != "", doors, secret, np.zeros_like(doors), "", notes, (across, down))
+    stairs = [
+        Key(Square(2 * column, 2 * row), way)
+        for code, way in (("SU", "up"), ("SD", "down"))
+        for row, column in np.argwhere(codes == code).tolist()
+    ]
+    return dataclasses.replace(plain, stairs=stairs)
 
 
 def _without_titles(rows: list[_Row]) -> tuple[list[_Row], bool]:

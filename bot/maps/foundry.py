@@ -1,17 +1,21 @@
 """A Foundry scene, from version 0.6 to 14."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
-from msgspec import Meta, Raw, Struct
+from msgspec import Meta, Raw, Struct, field
+from msgspec.structs import replace
 
 from bot.game import limits
 from bot.game.errors import RefusedError
-from bot.maps.document import Document, damaged, typed
-from bot.maps.plain import Figure, PlainMap, check_token_count, left_out, open_floor
+from bot.game.phrases import listed
+from bot.maps.document import Document, damaged, readable_field, readable_items, typed
+from bot.maps.foundry_lights import Shine, is_dark, read_lights
+from bot.maps.foundry_regions import read_costly_regions
+from bot.maps.plain import Figure, Key, PlainMap, check_token_count, counted, left_out, open_floor
 from bot.maps.segments import as_segment, check_coordinates, check_wall_count, clip, has_length
-from bot.rules.grid.ground import Door, Ground
+from bot.rules.grid.ground import Door, Ground, Terrain
 from bot.rules.grid.square import SQUARE_FEET, Square
 from bot.rules.model.creature import ENEMIES, NEUTRAL, PARTY
 from bot.rules.model.size import Size
@@ -22,6 +26,7 @@ _SECRET = 2
 _OPEN, _LOCKED = 1, 2
 _SEE_THROUGH = (0, 30)  # no restriction, and the proximity setting of Foundry's window tool
 _LIMITED = 10  # the setting of Foundry's terrain wall, which outlines rocks and trees
+_ABSENT = Raw(b"null")
 _SIDES: dict[int | None, str] = {1: PARTY, 0: NEUTRAL}
 _SIZES = {2: Size.LARGE, 3: Size.HUGE, 4: Size.GARGANTUAN}
 
@@ -62,6 +67,15 @@ class _Token(Struct):
     hidden: bool | None = None
     disposition: int | None = None
     level: str | None = None
+    light: Raw = _ABSENT
+    bright_light: Raw = field(default=_ABSENT, name="brightLight")
+    dim_light: Raw = field(default=_ABSENT, name="dimLight")
+
+
+class _Pin(Struct):
+    x: Annotated[float, Meta(ge=-1e9, le=1e9)]
+    y: Annotated[float, Meta(ge=-1e9, le=1e9)]
+    text: Annotated[str, Meta(min_length=1)]
 
 
 class _Level(Struct, rename={"id": "_id"}):
@@ -82,7 +96,6 @@ class _Scene(Struct, rename="camel"):
     background: _Background | None = None
     walls: list[_Wall] | None = None
     tokens: list[_Token] | None = None
-    lights: list[Raw] | None = None
     levels: list[_Level] | None = None
     initial_level: str | None = None
 
@@ -124,19 +137,41 @@ def read_foundry(document: Document) -> PlainMap:
     notes += left_out(max(0, len(floors) - 1), "other level")
     notes += left_out(len(drawn) - len(walls), "wall", "that anyone can walk through")
     notes += left_out(int((~inside).sum()), "wall", "outside the map")
-    notes += left_out(len(scene.lights or ()), "light")
+
+    def in_squares(x: Any, y: Any) -> tuple[Any, Any]:
+        return (x - left) / grid.size, (y - top) / grid.size
+
+    units = grid.distance if grid.distance and grid.distance > 0 else SQUARE_FEET
+    lights, light_notes = read_lights(document, floor, units, in_squares)
+    difficult, region_notes = read_costly_regions(document, floor, (height, width), in_squares)
+    cells["kinds"][difficult] = Terrain.DIFFICULT
+    pins, blank_pins = readable_items(document, "notes", _Pin)
+    notes += light_notes + region_notes + left_out(blank_pins, "journal pin", "with no text")
+    notes += _notes_on_decorations(document)
     if any(wall.dir for wall in walls):
         notes.append("One-way walls block both ways.")
     return PlainMap(
         KIND,
         Ground.of(cells, segments[solid & ~clear], segments[solid & clear]),
         doors,
-        [_figure(token, left, top, grid.size) for token in tokens],
+        [_figure(token, left, top, grid.size, units) for token in tokens],
         name=scene.name or "",
         notes=notes,
         frame=_frame(scene, grid.size),
         objects=segments[solid & limited],
+        lights=lights,
+        keys=[Key(Square(*map(math.floor, in_squares(pin.x, pin.y))), pin.text) for pin in pins],
+        meant_light="dark" if is_dark(document) else None,
     )
+
+
+def _notes_on_decorations(document: Document) -> list[str]:
+    counts = {
+        noun: len(readable_field(document, f"{noun}s", list[Raw]) or ())
+        for noun in ("drawing", "tile", "sound", "template")
+    }
+    found = [counted(count, noun) for noun, count in counts.items() if count]
+    return [f"Left out: {listed(found)}."] if found else []
 
 
 def _grid_of(scene: _Scene) -> _Grid:
@@ -174,7 +209,7 @@ def _door(number: int, wall: _Wall, segment: np.ndarray) -> Door:
     )
 
 
-def _figure(token: _Token, left: float, top: float, pixels: float) -> Figure:
+def _figure(token: _Token, left: float, top: float, pixels: float, units: float) -> Figure:
     x, y, width = (token.x - left) / pixels, (token.y - top) / pixels, token.width or 1
     check_coordinates((x, y, width, token.elevation or 0))
     # The square under its middle, or under the middle of its top-left square if it is big.
@@ -186,7 +221,17 @@ def _figure(token: _Token, left: float, top: float, pixels: float) -> Figure:
         _SIDES.get(token.disposition, ENEMIES),
         bool(token.hidden),
         min(max(round((token.elevation or 0) / SQUARE_FEET) * SQUARE_FEET, 0), limits.HEIGHT),
+        _shine_of(token).as_light(units),
     )
+
+
+def _shine_of(token: _Token) -> Shine:
+    """Return the light that a token carries, without its angle, as a token here has no facing."""
+    fields = {"light": token.light, "bright": token.bright_light, "dim": token.dim_light}
+    shine = readable_field(fields, "light", Shine) or Shine(
+        readable_field(fields, "bright", float), readable_field(fields, "dim", float)
+    )
+    return replace(shine, angle=None)
 
 
 def _frame(scene: _Scene, pixels: float) -> tuple[float, float, float, float]:

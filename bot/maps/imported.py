@@ -14,6 +14,7 @@ from bot.game.parsing.names import clean_name
 from bot.game.phrases import listed
 from bot.game.state.encounter import Encounter, Header, Settings, Token
 from bot.maps.doorways import with_passable_doors
+from bot.maps.features import features_of
 from bot.maps.gaps import without_hairline_gaps
 from bot.maps.grid import GridQuestion
 from bot.maps.objects import with_solid_objects
@@ -22,9 +23,12 @@ from bot.maps.plain import Figure, PlainMap, check_token_count, counted
 from bot.maps.segments import check_wall_count, lengths
 from bot.rules.grid.ground import Door, Ground, Terrain
 from bot.rules.grid.square import Square
+from bot.rules.model.mark import MarkKind
 from bot.rules.model.size import Size
-from bot.rules.options import Edition
+from bot.rules.options import AmbientLight, Edition
 from bot.rules.srd.bestiary import find_monster
+
+_MARK_NOUNS: dict[MarkKind, str] = {"light": "light", "stairs": "staircase", "note": "note"}
 
 
 class Imported(Struct, frozen=True):
@@ -40,6 +44,7 @@ class Imported(Struct, frozen=True):
     notes: list[str]
     question: GridQuestion | None = None
     other_scenes: SceneMenu | None = None  # if it is one scene of a pack
+    light_to_offer: AmbientLight | None = None  # if it has lights, or says that it is dark
 
     @property
     def shown(self) -> bool:
@@ -51,14 +56,24 @@ def from_plain(plain: PlainMap, edition: Edition = "2024") -> Imported:
     plain = with_solid_objects(with_passable_doors(without_hairline_gaps(plain)))
     check_walls(plain.ground, plain.doors)
     tokens, notes = _tokens(plain, edition)
+    features = features_of(plain, 1 + max([len(tokens), *(door.id for door in plain.doors)]))
     encounter = Encounter(
         header=Header(name=clean_name(plain.name[:1000], ""), shown=plain.shown),
         ground=plain.ground,
         settings=Settings(rules=edition),
         tokens={token.id: token for token in tokens},
         doors={door.id: door for door in plain.doors},
+        zones={zone.id: zone for zone in features.zones},
+        marks={mark.id: mark for mark in features.marks},
     )
-    return Imported(encounter, {}, summarise(plain.kind, encounter), [*notes, *plain.notes])
+    has_lights = any(mark.source for mark in features.marks)
+    return Imported(
+        encounter,
+        {},
+        summarise(plain.kind, encounter),
+        [*notes, *plain.notes, *features.notes],
+        light_to_offer=plain.meant_light or ("dark" if has_lights else None),
+    )
 
 
 def check_walls(ground: Ground, doors: Sequence[Door]) -> None:
@@ -86,6 +101,8 @@ def summarise(kind: str, encounter: Encounter) -> str:
     parts.append(counted(len(doors), "door") + (f" ({secret} secret)" if secret else ""))
     parts.append(counted(len(tokens), "token") + (f" ({hidden} hidden)" if hidden else ""))
     parts += [counted(len(encounter.zones), "zone")] if encounter.zones else []
+    kinds = Counter(mark.kind for mark in encounter.marks.values())
+    parts += [counted(kinds[kind], noun) for kind, noun in _MARK_NOUNS.items() if kinds[kind]]
     return f"{kind[0].upper()}{kind[1:]}: {', '.join(parts)}."
 
 
@@ -125,7 +142,9 @@ def _token(number: int, figure: Figure, ground: Ground, edition: Edition) -> Tok
         token = replace(token, size=size)
     aloft = figure.above_ground if token.speeds.fly else 0
     floor = int(ground.cells["height"][at.y, at.x])
-    return replace(token, elevation=floor + aloft, flying=aloft > 0)
+    return replace(
+        token, elevation=floor + aloft, flying=aloft > 0, light=figure.light or token.light
+    )
 
 
 def _numbered(tokens: list[Token]) -> list[Token]:

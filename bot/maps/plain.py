@@ -3,15 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from bot.game import limits
 from bot.game.errors import RefusedError
 from bot.rules.grid.ground import CELL, Cells, Door, Ground, Segments, Terrain
-from bot.rules.grid.square import Square
+from bot.rules.grid.square import SQUARE_FEET, Direction, Square
 from bot.rules.model.creature import ENEMIES
+from bot.rules.model.light import Light
 from bot.rules.model.size import Size
+from bot.rules.options import AmbientLight
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,31 @@ class Figure:
     side: str = ENEMIES
     hidden: bool = False
     above_ground: int = 0
+    light: Light | None = None
+
+
+class FixedLight(NamedTuple):
+    """A light at a point, in squares from the map's top-left corner."""
+
+    x: float
+    y: float
+    light: Light
+
+
+class Key(NamedTuple):
+    """Words for the DM about one square: a room key, or which way a staircase goes."""
+
+    at: Square
+    text: str
+
+
+class Trap(NamedTuple):
+    """A trap that covers `feet` each way from the top-left corner of `at`."""
+
+    at: Square
+    feet: int
+    name: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -32,7 +60,8 @@ class PlainMap:
 
     `frame` is what a picture of the map covers, in squares: left, top, width and height.
     `objects` are those of its walls that outline things such as pillars. It is None for a format
-    that has no such outlines.
+    that has no such outlines. `meant_light` is how dark the file says that it is, which the DM is
+    offered and never given unasked.
     """
 
     kind: str
@@ -45,6 +74,21 @@ class PlainMap:
     picture: bytes = b""
     frame: tuple[float, float, float, float] | None = None
     objects: Segments | None = None
+    lights: Sequence[FixedLight] = ()
+    keys: Sequence[Key] = ()
+    stairs: Sequence[Key] = ()
+    traps: Sequence[Trap] = ()
+    meant_light: AmbientLight | None = None
+
+
+def light_of(bright: float, reach: float, direction: Direction | None = None) -> Light | None:
+    """Round a light's radii in feet to whole squares. Return None if it lights nothing."""
+    if not reach > 0 or not bright >= 0:
+        return None
+    inner, outer = (
+        int(min(feet, limits.FEET) / SQUARE_FEET + 0.5) * SQUARE_FEET for feet in (bright, reach)
+    )
+    return Light(bright=inner, dim=max(outer, SQUARE_FEET) - inner, direction=direction)
 
 
 def check_size(width: float, height: float) -> tuple[int, int]:

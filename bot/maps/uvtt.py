@@ -3,11 +3,11 @@
 from itertools import compress, pairwise
 
 import numpy as np
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from bot.game import limits
-from bot.maps.document import Document, typed, unbase64
-from bot.maps.plain import PlainMap, left_out, open_floor
+from bot.maps.document import Document, readable_items, typed, unbase64
+from bot.maps.plain import FixedLight, PlainMap, left_out, light_of, open_floor
 from bot.maps.segments import (
     as_segment,
     check_coordinates,
@@ -19,6 +19,7 @@ from bot.maps.segments import (
 )
 from bot.maps.sniffing import picture_format
 from bot.rules.grid.ground import Door, Ground, Segments
+from bot.rules.grid.square import SQUARE_FEET
 
 KIND = "Universal VTT map"
 # Walls outside a cropped export do not count towards the limit, but clipping them takes time.
@@ -40,12 +41,16 @@ class _Portal(Struct):
     closed: bool | None = None
 
 
+class _Light(Struct):
+    position: _Point
+    range: float  # in squares
+
+
 class _File(Struct):
     resolution: _Resolution
     line_of_sight: list[list[_Point]] | None = None
     objects_line_of_sight: list[list[_Point]] | None = None
     portals: list[_Portal] | None = None
-    lights: list[Raw] | None = None
 
 
 def is_uvtt(document: Document) -> bool:
@@ -79,7 +84,14 @@ def read_uvtt(document: Document) -> PlainMap:
     notes = left_out(int((~on_map).sum()), "wall", "outside the map")
     notes += left_out(len(ends) - len(doors), "door", "outside the map")
     notes += left_out(len(file.portals or ()) - len(ends), "door", "with no place given")
-    notes += left_out(len(file.lights or ()), "light")
+    sources, unreadable = readable_items(document, "lights", _Light)
+    # The format has one radius, of which the inner half is taken to be bright.
+    lights = [
+        FixedLight(source.position.x - origin.x, source.position.y - origin.y, light)
+        for source in sources
+        if (light := light_of(source.range * SQUARE_FEET / 2, source.range * SQUARE_FEET))
+    ]
+    notes += left_out(unreadable + len(sources) - len(lights), "light", "with no place or range")
     if doors:
         notes.append("Doors start closed. This format lists windows as doors.")
     if any(clear):
@@ -94,6 +106,7 @@ def read_uvtt(document: Document) -> PlainMap:
         notes=notes,
         picture=picture,
         frame=(0, 0, size.x, size.y),
+        lights=lights,
         objects=walls_within(_segments(file.objects_line_of_sight or [], origin), width, height),
     )
 

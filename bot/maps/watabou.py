@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta, Raw, Struct
 
 from bot.game import limits
-from bot.maps.document import Document, damaged, typed
-from bot.maps.plain import PlainMap, left_out, solid_rock
+from bot.maps.document import Document, damaged, readable_field, readable_items, typed
+from bot.maps.plain import Key, PlainMap, left_out, solid_rock
 from bot.maps.segments import check_wall_count, secret_square
 from bot.rules.grid.ground import Door, Ground, Terrain
 from bot.rules.grid.square import Square
@@ -14,6 +14,7 @@ from bot.rules.grid.square import Square
 KIND = "Watabou dungeon"
 _SECRET = 6
 _CLOSED = (1, 4, 5, _SECRET, 7)  # the other types are gaps, arches and stairs
+_STAIRS = {3: "entrance", 8: "down", 9: "steps"}
 _Coordinate = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
 _Length = Annotated[int, Meta(ge=1, le=1_000_000_000)]
 
@@ -34,13 +35,22 @@ class _Door(_Cell):
     type: int = 1
 
 
+class _Point(Struct):
+    x: Annotated[float, Meta(ge=-1_000_000, le=1_000_000)]
+    y: Annotated[float, Meta(ge=-1_000_000, le=1_000_000)]
+
+
+class _Note(Struct):
+    text: str
+    pos: _Point
+
+
 class _File(Struct):
     rects: Annotated[list[_Rect], Meta(max_length=limits.WALLS)]
     doors: list[_Door] | None = None
     title: str | None = None
     water: list[_Cell] | None = None
     columns: list[Raw] | None = None
-    notes: list[Raw] | None = None
 
 
 def is_watabou(document: Document) -> bool:
@@ -74,12 +84,24 @@ def read_watabou(document: Document) -> PlainMap:
         _door(number, Square(door.x - left, door.y - top), door)
         for number, door in enumerate((door for door in doorways if door.type in _CLOSED), 1)
     ]
-    notes = left_out(len(file.columns or ()), "column") + left_out(len(file.notes or ()), "note")
+    written, unreadable = readable_items(document, "notes", _Note)
+    keys = [Key(Square(int(n.pos.x // 1) - left, int(n.pos.y // 1) - top), n.text) for n in written]
+    stairs = [
+        Key(Square(door.x - left, door.y - top), _STAIRS[door.type])
+        for door in doorways
+        if door.type in _STAIRS
+    ]
+    notes = left_out(len(file.columns or ()), "column")
+    notes += left_out(unreadable, "note", "that cannot be read")
+    if readable_field(document, "story", str):
+        notes.append("Left out: the dungeon's story.")
     if pools:
         notes.append("Water is shallow, and so Difficult Terrain.")
     if any(rect.rotunda for rect in file.rects):
         notes.append("Round rooms are square.")
-    return PlainMap(KIND, Ground.of(cells), doors, name=file.title or "", notes=notes)
+    return PlainMap(
+        KIND, Ground.of(cells), doors, name=file.title or "", notes=notes, keys=keys, stairs=stairs
+    )
 
 
 def _door(number: int, square: Square, door: _Door) -> Door:

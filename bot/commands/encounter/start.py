@@ -28,7 +28,7 @@ from bot.maps.imported import Imported, summarise
 from bot.maps.picture_maps import grid_notes
 from bot.maps.reading import Request
 from bot.maps.regrid import regrid, regridded
-from bot.rules.options import Edition
+from bot.rules.options import AmbientLight, Edition
 from bot.views.reply import Button, Choice, Form, Menu, Message, Reply
 
 _Fog = Literal["on", "off"]
@@ -177,10 +177,16 @@ async def start_pasted(ctx: Context, text: str) -> Reply:
 
 
 @press("start-held")
-async def start_held(ctx: Context, key: str, lines: list[str], arrival: object = None) -> Reply:
+async def start_held(
+    ctx: Context,
+    key: str,
+    lines: list[str],
+    arrival: object = None,
+    light: AmbientLight | None = None,
+) -> Reply:
     encounter = await ctx.service.held(ctx.user, key)
     party = convert(arrival, Arrival | None)
-    return await ctx.act(lambda play: _open(play, encounter, lines, party), _with_map(ctx))
+    return await ctx.act(lambda play: _open(play, encounter, lines, party), _with_map(ctx, light))
 
 
 @press("start-on-grid")
@@ -224,8 +230,12 @@ async def begin(
     pictures: Mapping[str, bytes],
     lines: Sequence[str] = (),
     arrival: Arrival | None = None,
+    light: AmbientLight | None = None,
 ) -> Reply:
-    """At once, or over a running one after `Confirm`. `lines` tell the DM what was read."""
+    """Start an encounter at once, or after `Confirm` if one is running.
+
+    `lines` tell the DM what was read, and `light` is a setting to offer as a button.
+    """
 
     def action(play: Play) -> None:
         if arrival:
@@ -236,13 +246,13 @@ async def begin(
         _open(play, encounter, lines)
 
     try:
-        return await ctx.act(action, _with_map(ctx), pictures)
+        return await ctx.act(action, _with_map(ctx, light), pictures)
     except _RunningError as running:
         notes = running.args
         key = await ctx.service.hold(ctx.call, encounter, pictures)
     offer = Offer(
         "start-held",
-        {"key": key, "lines": list(lines), "arrival": to_builtins(arrival)},
+        {"key": key, "lines": list(lines), "arrival": to_builtins(arrival), "light": light},
         ctx.user,
         single_use=True,
     )
@@ -254,7 +264,9 @@ async def begin(
 async def _begin_import(ctx: Context, imported: Imported, arrival: Arrival | None = None) -> Reply:
     if imported.question is None:
         lines = [line for line in (imported.summary, *imported.notes) if line]
-        return await begin(ctx, imported.encounter, imported.pictures, lines, arrival)
+        return await begin(
+            ctx, imported.encounter, imported.pictures, lines, arrival, imported.light_to_offer
+        )
     key = await ctx.service.hold(ctx.call, imported.encounter, imported.pictures)
     guesses = [
         Button(
@@ -309,12 +321,15 @@ def _described(encounter: Encounter) -> str:
     return f"{f'“{name}”' if name else 'an encounter'} on {ground.width}×{ground.height} squares"
 
 
-def _with_map(ctx: Context) -> Callable[[Play, None], Reply]:
+def _with_map(ctx: Context, light: AmbientLight | None = None) -> Callable[[Play, None], Reply]:
     def answer(play: Play, _: None) -> Reply:
         encounter = play.encounter
         if encounter.header.shown:
             return ctx.report(play, whole_map=encounter.settings.fog == "off")
-        button = Button("Show the table", Offer("encounter show", user=ctx.user), "primary")
-        return ctx.report(play, [[button]], whole_map=True)
+        buttons = [Button("Show the table", Offer("encounter show", user=ctx.user), "primary")]
+        if light and encounter.settings.light == "bright":
+            darken = Offer("encounter settings", {"light": light}, ctx.user)
+            buttons.append(Button(f"Make it {light}", darken))
+        return ctx.report(play, [buttons], whole_map=True)
 
     return answer
