@@ -26,8 +26,8 @@ class _Cell(Struct):
 
 
 class _Door(_Cell):
-    desc: str = ""
-    trap: str = ""
+    desc: str | None = None
+    trap: str | None = None
 
 
 class _Stairs(_Cell):
@@ -75,7 +75,7 @@ def with_contents(plain: PlainMap, document: Document, margin: int, trapped: Mas
     }
     for door in (door for room in rooms for side in room.doors.values() for door in side):
         if door.trap:
-            traps[corner(door.row, door.col)] = f"{door.trap} ({door.desc})"
+            traps[corner(door.row, door.col)] = door.trap + (f" ({door.desc})" if door.desc else "")
     features = readable_field(document, "corridor_features", dict[str, _Feature]) or {}
     for feature in features.values():
         for at in (corner(cell.row, cell.col) for cell in feature.marks):

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from bot.game.phrases import listed
 from bot.maps.plain import PlainMap, counted
-from bot.maps.segments import as_segment, groups_by_shared_end, lengths
+from bot.maps.segments import as_segment, groups_by_shared_end, lengths, walls_to_spare
 from bot.rules.grid.doors import sides_of, steps_across
 from bot.rules.grid.ground import Door, Ground, Segments
 from bot.rules.grid.square import Square
@@ -31,19 +31,22 @@ from bot.rules.grid.wall_segments import (
 _FARTHEST_WIDENING = 0.55
 _HALF_THICKNESS = 0.25  # a wall this near to a door's line is the wall that the door is set in
 _CLEARANCE = 0.15  # between a token's path and the doorpost
-_MOST_FITTED = 500  # doors
+# These bound the work on a map that is scribbled over with walls.
+_MOST_FITTED = 300
+_MOST_WALLS_NEAR = 500
 
 
 def with_passable_doors(plain: PlainMap) -> PlainMap:
     """Widen each door that no token could walk through, and name those for which that fails."""
     ground, doors = plain.ground, _with_halves_joined(plain.doors)
     walls = ground.walls
+    most_walls = len(walls) + walls_to_spare(ground, doors)
     widened: dict[int, Door] = {}
     failed: list[str] = []
     for leaves in _impassable(ground, doors):
         door = max(leaves, key=lambda leaf: lengths(np.array([leaf.segment]))[0])
         fitted = _fit(door, walls, ground) if len(widened) + len(failed) < _MOST_FITTED else None
-        if fitted:
+        if fitted and len(fitted[1]) <= most_walls:
             widened[door.id], walls = fitted
         elif len(sides := sides_of(door)) > 1 and all(map(ground.holds, sides)):
             failed.append(f"{sides[0]}–{sides[1]}")
@@ -125,7 +128,7 @@ def _fit(door: Door, walls: Segments, ground: Ground) -> tuple[Door, Segments] |
     middle = axes.length / 2
     # A door over a window is a shutter, and is not meant to be walked through.
     across = np.array([[middle, -_HALF_THICKNESS, middle, _HALF_THICKNESS]])
-    if not axes.length or cut(across, windows)[0]:
+    if not axes.length or len(near) > _MOST_WALLS_NEAR or cut(across, windows)[0]:
         return None
     widest = np.array([-_FARTHEST_WIDENING, 0, axes.length + _FARTHEST_WIDENING, 0])
     for start, end in steps_across(as_segment(axes.to_map(widest)[0])):

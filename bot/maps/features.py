@@ -18,6 +18,7 @@ from bot.rules.model.mark import Mark
 from bot.rules.model.zone import Zone
 
 _LONGEST_TEXT = 2 * limits.NOTE
+_MOST_WALLS_NEAR = 500  # that a light is checked against
 _MOST_TRAPS = limits.ZONES - 20  # which leaves room for the fight's spells
 
 
@@ -93,7 +94,8 @@ def _light_marks(
         around = (Square(int(x) + dx, int(y) + dy) for dx in (0, -1, 1) for dy in (0, -1, 1))
         squares = list(filter(ground.holds, around))
         lines = np.array([(x, y, at.x + 0.5, at.y + 0.5) for at in squares])
-        is_behind = cut(lines, walls[touching(bounds, x - 2, y - 2, x + 2, y + 2)])
+        near = walls[touching(bounds, x - 1.5, y - 1.5, x + 1.5, y + 1.5)]
+        is_behind = cut(lines, near[:_MOST_WALLS_NEAR])
         ranks = [
             (rock[at.y, at.x], behind, math.dist((x - 0.5, y - 0.5), at))
             for at, behind in zip(squares, is_behind, strict=True)

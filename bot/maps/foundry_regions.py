@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from bot.game.phrases import listed, quoted
 from bot.maps.document import Document, readable_items
@@ -13,24 +13,24 @@ from bot.maps.plain import counted, left_out
 from bot.rules.grid.ground import Mask
 from bot.rules.grid.wall_segments import CENTRE_X, CENTRE_Y, Numbers, runs
 
-_FARTHEST = 1e9  # pixels
+_Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
 _SIDES_OF_AN_ELLIPSE = 48
 
 
 class _Shape(Struct, rename="camel"):
     type: str
     hole: bool = False
-    x: float = 0
-    y: float = 0
-    width: float = 0
-    height: float = 0
-    radius: float = 0
-    radius_x: float = 0
-    radius_y: float = 0
-    rotation: float = 0
-    anchor_x: float | None = None
-    anchor_y: float | None = None
-    points: list[float] = []
+    x: _Number = 0
+    y: _Number = 0
+    width: _Number = 0
+    height: _Number = 0
+    radius: _Number = 0
+    radius_x: _Number = 0
+    radius_y: _Number = 0
+    rotation: _Number = 0
+    anchor_x: _Number | None = None
+    anchor_y: _Number | None = None
+    points: list[_Number] = []
 
 
 class _Behaviour(Struct):
@@ -103,14 +103,10 @@ def _outline(shape: _Shape) -> Numbers | None:
     """Return a shape's corners in pixels, or None if it is of a kind that is not read."""
     origin = np.array([shape.x, shape.y])
     if shape.type == "polygon":
-        return np.reshape(shape.points[: len(shape.points) // 2 * 2], (-1, 2)).clip(
-            -_FARTHEST, _FARTHEST
-        )
-    lengths = (shape.width, shape.height, shape.radius, shape.radius_x, shape.radius_y)
-    if max(map(abs, (*origin, *lengths, shape.anchor_x or 0, shape.anchor_y or 0))) > _FARTHEST:
-        return None
+        return np.reshape(shape.points[: len(shape.points) // 2 * 2], (-1, 2))
     if shape.type == "rectangle":
-        size, anchor = np.array(lengths[:2]), (shape.anchor_x or 0, shape.anchor_y or 0)
+        size = np.array([shape.width, shape.height])
+        anchor = (shape.anchor_x or 0, shape.anchor_y or 0)
         if shape.anchor_x is None:  # before version 14 it turns about its middle
             origin, anchor = origin + size / 2, (0.5, 0.5)
         corners = (np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) - anchor) * size

@@ -4,15 +4,15 @@ import dataclasses
 
 import numpy as np
 
-from bot.maps.plain import PlainMap
-from bot.maps.segments import lengths
+from bot.maps.plain import PlainMap, counted
+from bot.maps.segments import lengths, walls_to_spare
 from bot.rules.grid.ground import Ground, Mask, Segments
 from bot.rules.grid.wall_segments import CENTRE_X, CENTRE_Y, Indices, Numbers, pieces, runs
 
 WIDEST_GAP = 0.15  # squares: 9 inches, and just over one notch of Foundry's snapping
 _TOUCHING = 1e-4
 # These bound the work and the memory on a map that is scribbled over with walls.
-_MOST_NEIGHBOURS = 200
+_MOST_NEIGHBOURS = 100
 _ENDS_AT_ONCE = 2000
 _ROW_LENGTH = 1000  # more than any map's width, so that each square has a key of its own
 
@@ -25,8 +25,13 @@ def without_hairline_gaps(plain: PlainMap) -> PlainMap:
     doors = np.array([door.segment for door in plain.doors if door.square is None]).reshape(-1, 4)
     segments = np.vstack([ground.walls, ground.windows, doors])
     bridges = _bridges(segments[lengths(segments) > _TOUCHING])
-    walls = np.vstack([ground.walls, bridges])
-    return dataclasses.replace(plain, ground=Ground.of(ground.cells, walls, ground.windows))
+    # The gaps that a token could walk through come first, in case there is no room for them all.
+    bridges = bridges[np.argsort(~_crosses_a_step(bridges), kind="stable")]
+    room, notes = walls_to_spare(ground, plain.doors), list(plain.notes)
+    if len(bridges) > room:
+        notes.append(f"Left open, at the limit of walls: {counted(len(bridges) - room, 'gap')}.")
+    sealed = Ground.of(ground.cells, np.vstack([ground.walls, bridges[:room]]), ground.windows)
+    return dataclasses.replace(plain, ground=sealed, notes=notes)
 
 
 class _WallIndex:

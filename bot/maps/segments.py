@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from bot.game import limits
 from bot.game.errors import RefusedError
-from bot.rules.grid.ground import Door, Mask, Segment, Segments
+from bot.rules.grid.ground import Door, Ground, Mask, Segment, Segments
 from bot.rules.grid.square import Square
 
 _FARTHEST = 1e6
@@ -66,6 +66,11 @@ def check_wall_count(count: int) -> None:
             f"That map has {count:,} walls and doors; the limit is {limits.WALLS:,}. "
             "Export a part of it, or leave out the objects."
         )
+
+
+def walls_to_spare(ground: Ground, doors: Sequence[Door]) -> int:
+    """Return how many more walls the map can hold."""
+    return max(0, limits.WALLS - len(ground.walls) - len(ground.windows) - len(doors))
 
 
 def groups_by_shared_end(segments: Sequence[Segment]) -> list[int | None]:

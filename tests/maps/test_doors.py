@@ -157,3 +157,11 @@ PILLAR = line(2.2, 1.2, 2.8, 1.2, 2.8, 1.8, 2.2, 1.8, 2.2, 1.2)
 def test_the_inside_of_an_outlined_object_is_solid_and_that_of_a_room_is_not(fields, solid):
     encounter = read(uvtt(7, 4, **{"line_of_sight": [], "portals": []} | fields)).encounter
     assert board_of(encounter.ground).rock.sum() == solid
+
+
+def test_closing_gaps_never_takes_a_map_past_the_limit_of_walls(monkeypatch):
+    monkeypatch.setattr("bot.game.limits.WALLS", 4)
+    walls = [line(3, 0, 3, 0.9), line(3, 1, 3, 1.49), line(3, 1.51, 3, 4)]
+    imported = read(uvtt(6, 4, line_of_sight=walls, portals=[]))
+    assert separated_by(imported.encounter, "A1", "F1") == "wall"
+    assert "Left open, at the limit of walls: 1 gap." in imported.notes
