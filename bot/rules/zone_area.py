@@ -8,7 +8,7 @@ import numpy as np
 
 from bot.rules.grid.board import Board
 from bot.rules.grid.distance import Body
-from bot.rules.grid.ground import Cells, Mask
+from bot.rules.grid.ground import Cells, Mask, Terrain
 from bot.rules.grid.masks import grown, window
 from bot.rules.grid.raycast import in_line_from
 from bot.rules.grid.square import DIRECTIONS, SQUARE_FEET
@@ -108,8 +108,11 @@ def point_of_origin(zone: Zone, origin: Body) -> tuple[float, float]:
 
 def squares_reached(zone: Zone, origin: Body) -> int:
     """Return a number of squares from the origin beyond which the zone covers nothing."""
-    farthest = max((max(map(abs, square)) for square in zone.squares), default=0)
-    return farthest + math.ceil((zone.size * 1.25 + zone.breadth) / SQUARE_FEET) + origin.width
+    if zone.squares:
+        return (
+            max(max(map(abs, square)) for square in zone.squares) + zone.breadth // SQUARE_FEET + 1
+        )
+    return math.ceil((zone.size * 1.25 + zone.breadth) / SQUARE_FEET) + origin.width
 
 
 def _aim_of(zone: Zone) -> Aim:
@@ -129,6 +132,9 @@ def _measure(board: Board, zone: Zone, origin: Body, diagonals: Diagonals) -> Ar
         covers = shape.covers & in_line_from(board, x, y, span, windows=True)[place]
     if zone.spread == "corners":
         covers = _around_corners(covers, shape.covers, board.passage(1).steps[place])
+    if zone.aim and zone.aim[2] < 0:  # aimed downward, it ends where it meets dry ground
+        is_wet = board.kinds[place] & Terrain.WATER.value != 0
+        covers &= (origin.z + shape.highest > board.heights[place]) | is_wet
     lowest = np.full(covers.shape, origin.z + shape.lowest, np.float32)
     highest = np.full(covers.shape, origin.z + shape.highest, np.float32)
     return _trimmed(place, covers, lowest, highest)

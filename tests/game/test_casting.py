@@ -303,3 +303,21 @@ def test_dimension_door_needs_neither_sight_nor_a_path(table):
     table.draw("a # . o").does("ann", "/cast Dimension Door at:C1")
     assert (table.at("Aria"), table.spent("Aria")) == ("C1", 0)
     assert "taken by Orc" in table.refused("ann", "/cast Misty Step at:D1")
+
+
+def test_a_teleport_to_unexplored_ground_goes_to_the_dm(table):
+    table.draw("a # # . .", "fog:on").refused("ann", "/cast Dimension Door at:E1")
+    table.does("ann", "click Ask the DM")
+    table.does("dm", "click Allow")
+    assert table.at("Aria") == "E1"
+
+
+def test_with_no_aim_that_spares_allies_none_is_offered(table):
+    refusal = table.draw("a b o").refused("ann", "/cast Lightning Bolt")
+    assert ("No aim was found" in refusal, refusal.buttons) == (True, [])
+
+
+def test_a_rider_does_not_catch_its_own_mount_in_a_cube(table):
+    table.draw("a h . . .\n. . . . .\n. . . . .", h="Riding Horse side:party")
+    table.does("dm", "/mount target:Riding Horse token:Aria")
+    assert all(table.ann(f"/cast Thunderwave at:{at}").public for at in ("E3", "D3", "A3"))

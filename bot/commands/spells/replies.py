@@ -7,7 +7,7 @@ from dataclasses import replace
 import msgspec
 
 from bot.commands.core.context import Context
-from bot.commands.core.report import Rows, messages
+from bot.commands.core.report import Rows, messages, private
 from bot.game.casting.announcement import area_rows, cast_event
 from bot.game.casting.plan import CastPlan, CastProblem
 from bot.game.casting.single import (
@@ -116,6 +116,8 @@ def _catch_line(plan: CastPlan) -> str:
 
 def _aims_to_choose(user: int, question: AimQuestionError) -> Reply:
     aims = question.aims
+    if not aims:
+        return private(str(question))
     lines = [escape(str(question)), *map(_catch_line, aims)]
     return _private(lines, [[_aim_button(user, plan) for plan in aims]], aims)
 

@@ -50,7 +50,8 @@ class Aimer:
         if not needs_an_aim(spell) and spell.shape:
             zone = cast_zone(spell, caster)
             stays = centred_on(zone, self.scene.body(caster))
-            return Aiming(zones=(stays if spell.origin == "here" else zone,))
+            remark = "It is always centred on its caster." if places else ""
+            return Aiming(zones=(stays if spell.origin == "here" else zone,), remark=remark)
         if spell.origin == "wall":
             return self._wall([_square_of(place) for place in places])
         if len(places) > spell.places:

@@ -26,7 +26,8 @@ def cast_event(plan: CastPlan) -> Cast:
     spell, aiming, caster = plan.spell, plan.aiming, plan.caster
     named = [aiming.target.id] if aiming.target and spell.origin == "creature" else []
     covers = _covers(plan)
-    nearest_first = sorted(plan.caught, key=lambda t: plan.view.scene.range_between(caster, t))
+    by_range = sorted(plan.caught, key=lambda t: plan.view.scene.range_between(caster, t))
+    nearness = {token.id: rank for rank, token in enumerate(by_range)}
     return Cast(
         tokens=tuple(dict.fromkeys([caster.id, *named])),
         caster=caster.name,
@@ -42,7 +43,7 @@ def cast_event(plan: CastPlan) -> Cast:
                 at=token.position,
                 is_ally=caster.is_ally(token),
                 cover=covers.get(token.id, 0),
-                nearness=nearest_first.index(token),
+                nearness=nearness[token.id],
             )
             for token in plan.caught
         ),

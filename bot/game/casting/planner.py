@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bot.game.casting.aiming import Aimer, Place, needs_an_aim
 from bot.game.casting.known_spells import find_spell
 from bot.game.casting.plan import CastPlan, CastProblem
+from bot.game.effects.free_space import is_mapped
 from bot.game.errors import RefusedError
 from bot.game.move.spending import check_able
 from bot.game.parsing.places import find_places
@@ -16,6 +17,12 @@ from bot.game.turns.order import check_turn
 from bot.rules.grid.distance import Body
 from bot.rules.grid.square import Square
 from bot.rules.targeting.caught import caught_by
+
+_WANTED_IN_AT = {
+    "wall": "its two ends, such as E1 E8",
+    "teleport": "a square, such as C3",
+    "creature": "a token",
+}
 
 
 class CastPlanner:
@@ -54,12 +61,8 @@ class CastPlanner:
     def plan(self) -> CastPlan:
         """Plan the order as it was given. An aim that makes no sense is refused."""
         if self.lacks_an_aim:
-            example = "E1 E8" if self.spell.origin == "wall" else "C3"
-            what = "its ends" if self.spell.origin == "wall" else "a square or a token"
-            what = {"teleport": "a square", "creature": "a token"}.get(self.spell.origin, what)
-            raise RefusedError(
-                f"Say where {self.spell.name} goes: give {what}, as in at:{example}."
-            )
+            wanted = _WANTED_IN_AT.get(self.spell.origin, "a square or a token, such as C3")
+            raise RefusedError(f"Say where {self.spell.name} goes. In at, give {wanted}.")
         at = self.order.at.strip()
         return self.plan_at(find_places(self.play.view, at) if at else [], self.order.height)
 
@@ -70,6 +73,12 @@ class CastPlanner:
         problems = self._turn_problems()
         if aiming.problem:
             problems[aiming.problem] = aiming.objection
+        elif (
+            self.spell.origin == "teleport"
+            and aiming.square
+            and not is_mapped(self.play, aiming.square)
+        ):
+            problems[CastProblem.UNSEEN] = f"The party has not seen {aiming.at}, so the DM decides."
         return CastPlan(
             order=replace(self.order, at=aiming.at, height=aiming.height),
             spell=self.spell,

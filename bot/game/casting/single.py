@@ -3,14 +3,20 @@
 from bot.game.casting.execute import make_cast
 from bot.game.casting.plan import CastPlan, CastProblem, CastQuote
 from bot.game.casting.planner import CastPlanner
-from bot.game.casting.suggestions import aim_that_spares_allies, best_aims, nearest_legal_aim
+from bot.game.casting.suggestions import (
+    aim_that_spares_allies,
+    best_aims,
+    can_suggest_aims,
+    nearest_legal_aim,
+)
 from bot.game.describe import users
-from bot.game.effects.free_space import check_room, square_in_view
+from bot.game.effects.free_space import check_room
 from bot.game.errors import RefusedError
 from bot.game.move.spending import ALLOWED_WITH_A_WARNING
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import CastOrder, Token
+from bot.rules.srd.spells import Spell
 
 
 class CastRefusedError(RefusedError):
@@ -22,10 +28,14 @@ class CastRefusedError(RefusedError):
 
 
 class AimQuestionError(RefusedError):
-    """No aim was given. `aims` are the best ones."""
+    """No aim was given. `aims` are the best ones, if any were found."""
 
-    def __init__(self, aims: list[CastPlan]) -> None:
-        super().__init__(f"Where does {aims[0].spell.name} go? Choose an aim, or give one in at.")
+    def __init__(self, spell: Spell, aims: list[CastPlan]) -> None:
+        advice = "Choose an aim, or give one in at."
+        if not aims:
+            whom = "an ally" if spell.purpose == "help" else "an enemy in sight, and no ally"
+            advice = f"No aim was found that catches {whom}. Give a square or a token in at."
+        super().__init__(f"Where does {spell.name} go? {advice}")
         self.aims = aims
 
 
@@ -93,13 +103,12 @@ def _fresh_plan(
     planner = CastPlanner(play, caster, order)
     if checks_caster:
         planner.check_caster()
-    if planner.lacks_an_aim and (aims := best_aims(planner)):
-        raise AimQuestionError(aims)
+    if planner.lacks_an_aim and can_suggest_aims(planner.spell):
+        raise AimQuestionError(planner.spell, best_aims(planner))
     plan = planner.plan()
-    if plan.spell.origin == "teleport" and not plan.aiming.problem:
-        square = square_in_view(play, plan.aiming.at, "teleport")
-        if not caster.flying:
-            check_room(play, play.known_scene(caster), caster, square)
+    square = plan.aiming.square
+    if plan.spell.origin == "teleport" and square and not (plan.problems or caster.flying):
+        check_room(play, play.known_scene(caster), caster, square)
     return planner, plan
 
 

@@ -15,6 +15,7 @@ from bot.rules.grid.distance import Body
 from bot.rules.grid.square import SQUARE_FEET, Position, Square
 from bot.rules.movement.free_space import room_for
 from bot.rules.shapes.walls import squares_through, wall_length
+from bot.rules.srd.spells import Spell
 from bot.rules.targeting.obstacles import aim_obstacles
 from bot.rules.targeting.ranking import ranked_aims
 
@@ -29,14 +30,17 @@ _MOST_SQUARES = 4_000
 _Candidate = tuple[list[Place], int | None, frozenset[int]]
 
 
+def can_suggest_aims(spell: Spell) -> bool:
+    """Return whether whom it catches decides where it should go. Not so for a barrier."""
+    return spell.origin != "teleport" and "solid" not in spell.effects
+
+
 def best_aims(planner: CastPlanner) -> list[CastPlan]:
     """Return up to three aims that catch the most enemies and no allies, each of other enemies.
 
     For a helpful area, they are those that catch the most allies.
     """
     worth = planner.aimer.worth()
-    if planner.spell.origin == "teleport" or "solid" in planner.spell.effects:
-        return []
     if planner.spell.origin == "creature":
         near = (planner.plan_at([token]) for token in _nearest(planner, worth)[:_MOST_PLANNED])
         legal = (plan for plan in near if not (plan.aiming.problem or plan.allies_at_risk))

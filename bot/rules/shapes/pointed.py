@@ -64,7 +64,8 @@ def pointed(zone: Zone, creature: Body, aim: tuple[Any, Any, Any], east: Any, so
         below = np.where(is_level, HALF_SQUARE, breadth / 2)  # a level one rests on the floor
         low, high = _heights_between(-forward * steep, flat, -below, breadth - below)
     lowest, highest = np.maximum(lowest, low), np.minimum(highest, high)
-    covers = covers & (lowest <= highest)
+    is_own_space = (np.minimum(east, south) >= 0) & (np.maximum(east, south) < creature.width)
+    covers = covers & (lowest <= highest) & ~(is_own_space & is_level)
 
     ahead = (east == np.floor(tip_x + dx / dominant)) & (south == np.floor(tip_y + dy / dominant))
     middle = np.where(covers, (lowest + highest) / 2, 0)

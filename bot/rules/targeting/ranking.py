@@ -27,6 +27,7 @@ from bot.rules.targeting.placing import aims_at_squares, cast_zone
 from bot.rules.zone_area import shape_of, squares_reached
 
 _MOST_PAIRS = 400_000  # of an aim and a creature's square; past this, aims are tried more sparsely
+_WIDEST_TRACED = 20  # squares: the estimate for a larger area leaves out the walls within it
 _MOST_HEIGHTS = 3  # of flying creatures, at which an area is also tried in the air
 _FARTHEST_POINTED = 20  # squares: aiming at those within it turns a line by under 3° at a time
 
@@ -158,7 +159,7 @@ def _placed(
     hits = crowd.inside(shape, places[:, 2:3])
     inset = origin.width / 2 if zone.shape == "emanation" else 0
     origins = places[:, :2] + inset + (NUDGE_X, NUDGE_Y)
-    for column in np.flatnonzero(hits.any(axis=0)):
+    for column in np.flatnonzero(hits.any(axis=0) & (reach <= _WIDEST_TRACED)):
         x, y = crowd.xs[column] + CENTRE_X, crowd.ys[column] + CENTRE_Y
         walls = board.walls_within(x - reach, y - reach, x + reach, y + reach, windows=True)
         if len(walls):
