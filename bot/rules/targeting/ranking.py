@@ -26,8 +26,9 @@ from bot.rules.targeting.obstacles import aim_obstacles
 from bot.rules.targeting.placing import aims_at_squares, cast_zone
 from bot.rules.zone_area import shape_of, squares_reached
 
-_MOST_PAIRS = 400_000  # of an aim and a creature's square; past this, aims are tried more sparsely
-_WIDEST_TRACED = 20  # squares: the estimate for a larger area leaves out the walls within it
+# Past this many pairs of an aim and a creature's square, or a wall, aims are tried more sparsely.
+_MOST_CREATURE_PAIRS, _MOST_WALL_PAIRS = 400_000, 16_000_000
+_WIDEST_TRACED = 20  # squares: a larger area is tried only this near, and without walls
 _MOST_HEIGHTS = 3  # of flying creatures, at which an area is also tried in the air
 _FARTHEST_POINTED = 20  # squares: aiming at those within it turns a line by under 3° at a time
 
@@ -129,9 +130,10 @@ def _middles(crowd: _Crowd, hits: Mask) -> Numbers:
     return np.asarray(hits @ centres / hits.sum(axis=1, keepdims=True))
 
 
-def _sparse(places: Cells, crowd: _Crowd) -> Cells:
+def _sparse(places: Cells, crowd: _Crowd, walls: int = 0) -> Cells:
     """Keep every second place, or fewer, if there are too many to try."""
-    return places[:: 1 + len(places) * len(crowd.xs) // _MOST_PAIRS]
+    load = max(len(crowd.xs) / _MOST_CREATURE_PAIRS, walls / _MOST_WALL_PAIRS)
+    return places[:: 1 + int(len(places) * load)]
 
 
 def _placed(
@@ -144,14 +146,15 @@ def _placed(
     open_squares, in_range = np.zeros(board.shape, bool), np.zeros(board.shape, bool)
     heights = set()
     for index in np.flatnonzero(wanted):
-        open_squares[_around(crowd.bodies[index], reach)] = True
+        open_squares[_around(crowd.bodies[index], min(reach, _WIDEST_TRACED))] = True
         if scene.height_of(crowd.creatures[index]) and zone.tall != 0:
             heights.add(crowd.bodies[index].z)
     in_range[_around(start, limit)] = True
     ys, xs = np.nonzero(open_squares & in_range & ~board.solid)
     levels: list[Cells | int] = [board.heights[ys, xs], *sorted(heights)[:_MOST_HEIGHTS]]
     rows = [np.column_stack(np.broadcast_arrays(xs, ys, z, 1, SQUARE_FEET)) for z in levels]
-    places = _sparse(np.vstack(rows), crowd)
+    corners = (start.x - limit, start.y - limit, start.x + limit, start.y + limit)
+    places = _sparse(np.vstack(rows), crowd, len(board.walls_within(*corners, windows=True)))
     places = places[aim_obstacles(scene, caster, spell, places) == 0]
 
     east, south = crowd.xs - places[:, :1], crowd.ys - places[:, 1:2]
