@@ -46,7 +46,8 @@ def _parser() -> argparse.ArgumentParser:
         description="A referee of D&D 5e movement on a square grid. With no command: `run` if "
         "DISCORD_TOKEN is set, else `play`.",
         epilog="Settings come from the environment or from .env: DISCORD_TOKEN, DATABASE_URL, "
-        "SHARD_COUNT, SHARD_IDS, HEALTH_PORT, HEALTH_HOST, LOG_LEVEL.",
+        "SHARD_COUNT, SHARD_IDS, HEALTH_PORT, HEALTH_HOST, LOG_LEVEL, FOLLOW_AVRAE, "
+        "AVRAE_USER_ID.",
     )
     parser.set_defaults(action=_run_or_play)
     commands = parser.add_subparsers(title="commands")

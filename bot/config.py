@@ -1,6 +1,5 @@
 """The settings, from the environment and from `.env`, checked before anything starts."""
 
-import codecs
 import io
 import os
 import re
@@ -13,6 +12,7 @@ from msgspec import Meta, Struct
 
 from bot.game.errors import RefusedError
 from bot.game.phrases import quoted
+from bot.maps.decoding import decode_text
 
 TOKEN_HELP = (
     "To get one, create an application at https://discord.com/developers/applications, "
@@ -29,6 +29,8 @@ class Settings(Struct, frozen=True, kw_only=True, rename="upper"):
     health_port: Annotated[int, Meta(ge=1, le=65_535)] | None = None
     health_host: str = "127.0.0.1"
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    follow_avrae: bool = False
+    avrae_user_id: Annotated[int, Meta(ge=1)] = 261302296103747584
 
     def __repr__(self) -> str:
         return "Settings(…)"  # two of the fields are secrets
@@ -47,6 +49,8 @@ _EXPECTED = {
     "SHARD_IDS": "shard numbers, such as 0,1 or 0-3",
     "HEALTH_PORT": "a port number from 1 to 65535",
     "LOG_LEVEL": "debug, info, warning or error",
+    "FOLLOW_AVRAE": "true or false",
+    "AVRAE_USER_ID": "the number that Copy User ID gives for your Avrae in Discord",
 }
 
 
@@ -77,9 +81,7 @@ def _read(path: Path) -> dict[str, str | None]:
         data = path.read_bytes() if path.is_file() else b""
     except OSError as error:
         raise RefusedError(f"{path} cannot be read: {error.strerror}.") from None
-    # Windows PowerShell's `>` writes UTF-16.
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    text = decode_text(data) if data else ""  # Windows PowerShell's `>` writes UTF-16
     values = dotenv_values(stream=io.StringIO(text), interpolate=False)
     return {name.upper(): value for name, value in values.items()}
 

@@ -105,12 +105,7 @@ class BackgroundJobs:
         except StoreError as error:
             log.warning("Could not %s in channel %d just now. %s", alarm.kind, call.channel, error)
             return
-        with self._poster.sending(public):
-            for message in public:
-                if await self._poster.post_or_log(
-                    call.channel, await self._poster.prepare(message)
-                ):
-                    await self._poster.mark_posted(call.channel, message.id)
+        await self._poster.post_stored(call.channel, public)
         if public:
             self._pins.refresh(call)
 

@@ -9,6 +9,7 @@ from discord import app_commands
 
 from bot.chat import components
 from bot.chat.answer import Answer
+from bot.chat.avrae import AvraeListener
 from bot.chat.background import BackgroundJobs
 from bot.chat.faults import PERMISSIONS
 from bot.chat.interactions import DEFER_SECONDS, InteractionHandler
@@ -29,6 +30,8 @@ SUGGESTIONS = 25
 SUGGESTION_LIMIT = 100
 OUT_OF_DATE = "That command has changed. Reload Discord (Ctrl+R, or reopen the app), and retype it."
 
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
 
 class Tree(app_commands.CommandTree["Fivefoot"]):
     async def on_error(
@@ -42,12 +45,17 @@ class Tree(app_commands.CommandTree["Fivefoot"]):
 
 class Fivefoot(discord.AutoShardedClient):
     def __init__(
-        self, service: Service, shard_count: int | None = None, shard_ids: list[int] | None = None
+        self,
+        service: Service,
+        shard_count: int | None = None,
+        shard_ids: list[int] | None = None,
+        avrae: int | None = None,
     ) -> None:
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        """With `avrae`, that bot's user id, it asks for messages and follows combats."""
+        hears = avrae is not None
         options: dict[str, Any] = {"shard_count": shard_count, "shard_ids": shard_ids}
         super().__init__(
-            intents=discord.Intents(guilds=True),
+            intents=discord.Intents(guilds=True, guild_messages=hears, message_content=hears),
             allowed_mentions=discord.AllowedMentions.none(),
             member_cache_flags=discord.MemberCacheFlags.none(),
             max_messages=None,
@@ -61,6 +69,7 @@ class Fivefoot(discord.AutoShardedClient):
         pins = Pins(self, service, self.poster, self.limiter)
         self._handler = InteractionHandler(self.limiter, self.poster, pins)
         self.jobs = BackgroundJobs(service, self._shards, self.limiter, self.poster, pins)
+        self._avrae = AvraeListener(self, avrae, service, self.limiter, self.poster, pins)
         self.tree = Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -83,6 +92,8 @@ class Fivefoot(discord.AutoShardedClient):
                 "No command will arrive until you empty Interactions Endpoint URL, under General "
                 "Information at https://discord.com/developers/applications."
             )
+        if self.intents.message_content:
+            await self.service.start_hearing_avrae(self._shards)
         await self.jobs.start(self.tree)
 
     async def drain(self) -> None:
@@ -131,6 +142,15 @@ class Fivefoot(discord.AutoShardedClient):
             )
         elif interaction.type is discord.InteractionType.modal_submit:
             await self.answer(interaction, *components.submitted(interaction))
+
+    async def on_message(self, message: discord.Message) -> None:
+        self._avrae.hear(message)
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        self._avrae.hear(event.message, is_edit=True)
+
+    async def on_shard_ready(self, shard_id: int) -> None:
+        self.limiter.start(self._avrae.catch_up(shard_id))
 
     async def on_shard_connect(self, shard_id: int) -> None:
         log.info("Shard %d is connected, as %s.", shard_id, self.user)

@@ -89,6 +89,13 @@ class Poster:
                 return False
         return True
 
+    async def post_stored(self, channel: int, messages: Sequence[Message]) -> None:
+        """Posts messages that no interaction asked for, and takes them out of the outbox."""
+        with self.sending(messages):
+            for message in messages:
+                if await self.post_or_log(channel, await self.prepare(message)):
+                    await self.mark_posted(channel, message.id)
+
     async def mark_posted(self, channel: int, *message_ids: str) -> None:
         try:
             await self._service.posted(channel, *message_ids)

@@ -4,7 +4,8 @@ import asyncio
 import gc
 import logging
 import signal
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
 
 import discord
 
@@ -19,6 +20,10 @@ from bot.service import Service
 log = logging.getLogger(__name__)
 
 BAD_TOKEN = f"Discord does not accept DISCORD_TOKEN: it is mistyped, or was reset. {TOKEN_HELP}"
+SWITCH_IS_OFF = (
+    "FOLLOW_AVRAE needs Message Content Intent, which is off. Switch it on under Privileged "
+    "Gateway Intents, on the Bot page at https://discord.com/developers/applications, and restart."
+)
 _CLOSE_CODES = {
     4004: BAD_TOKEN,
     4010: "Discord does not accept these shards. Check SHARD_COUNT and SHARD_IDS.",
@@ -37,7 +42,8 @@ async def run(settings: Settings) -> None:
     async with AsyncExitStack() as stack:
         service = await Service.open(settings.database_url)
         stack.push_async_callback(service.close)
-        client = Fivefoot(service, settings.shard_count, settings.shards)
+        avrae = settings.avrae_user_id if await _may_follow_avrae(settings) else None
+        client = Fivefoot(service, settings.shard_count, settings.shards, avrae)
         await stack.enter_async_context(client)
         if settings.health_port:
             from bot.chat.health import serving_health  # aiohttp's server is slow to import
@@ -47,6 +53,20 @@ async def run(settings: Settings) -> None:
         gc.freeze()  # or each full collection walks all that was imported, and holds up a reply
         await _serve(client, settings.discord_token, stopping)
     log.info("Stopped.")
+
+
+async def _may_follow_avrae(settings: Settings) -> bool:
+    """Checks the portal's switch first: Discord disconnects a bot that asks without it."""
+    if not settings.follow_avrae:
+        return False
+    with _explaining_faults():
+        async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+            await client.login(settings.discord_token)
+            flags = client.application_flags
+    if flags.gateway_message_content or flags.gateway_message_content_limited:
+        return True
+    log.warning("%s Until then I run without following Avrae.", SWITCH_IS_OFF)
+    return False
 
 
 async def _serve(client: Fivefoot, token: str, stopping: asyncio.Event) -> None:
@@ -62,8 +82,16 @@ async def _serve(client: Fivefoot, token: str, stopping: asyncio.Event) -> None:
 
 
 async def _connect(client: Fivefoot, token: str) -> None:
-    try:
+    with _explaining_faults():
         await client.start(token)
+
+
+@contextmanager
+def _explaining_faults() -> Iterator[None]:
+    try:
+        yield
+    except discord.PrivilegedIntentsRequired:  # switched off since the start; a restart goes on
+        raise ConnectionError(SWITCH_IS_OFF) from None
     except discord.LoginFailure:
         raise RefusedError(BAD_TOKEN) from None
     except discord.ConnectionClosed as error:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from bot.game import limits
 from bot.game.errors import RefusedError, within
 from bot.game.play import Play
+from bot.game.state.avrae import AvraeTracker
 from bot.game.state.encounter import Encounter, Header
 from bot.rules.grid.ground import Ground
 
@@ -27,7 +28,9 @@ def start(play: Play, encounter: Encounter) -> None:
     header = replace(
         encounter.header, id=play.version + 1, dms=(play.actor.id,), ended=False, seat_locked=False
     )
-    play.state = replace(encounter, header=header)
+    # A saved encounter keeps what Avrae said of each token, but not its place in that combat.
+    tracker = AvraeTracker(entries=encounter.avrae.entries)
+    play.state = replace(encounter, header=header, avrae=tracker)
 
 
 def end(play: Play) -> None:

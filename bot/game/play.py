@@ -47,6 +47,8 @@ class Actor:
 
 # The bot itself, when it skips a turn that has waited too long.
 CLOCK = Actor(0)
+# The bot itself, when it acts on a message of Avrae's.
+AVRAE = Actor(-1)
 
 
 class Play:

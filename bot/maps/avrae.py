@@ -1,15 +1,20 @@
-"""Avrae's initiative summary, with the locations that its map alias keeps in the notes."""
+"""Avrae's initiative summary, with the locations in its notes, and Avrae's turn messages."""
 
+import itertools
 import re
+from typing import get_args
 
 from msgspec.structs import replace
 
-from bot.game.avrae.roster import Combatant, Roster
+from bot.game import limits
+from bot.game.avrae.roster import Combatant, Roster, TurnMessage
 from bot.game.errors import RefusedError
 from bot.game.parsing.names import clean_name
+from bot.game.state.avrae import AvraeTurn
+from bot.game.state.encounter import Health
+from bot.maps.avrae_effects import read_effects
 from bot.rules.grid.square import parse_square
 from bot.rules.model.size import Size
-from bot.rules.srd.conditions import CONDITIONS, DEADLY_EXHAUSTION, PASSING, key_of
 
 _LONGEST = 8000
 _UNNAMED = "Current initiative"
@@ -22,37 +27,75 @@ _MARK = r"(?:(?:#\s*)?-?\d{1,6}:|-)\s"
 _NOTE_FIELD = r"(?:^|[,|\n(])\s*{}\s*:\s*({})"
 _MONSTER_NAME = re.compile(r"[A-Z]{2,4}\d{1,3}")  # as Avrae makes one up: GO2
 _SIZES = {size.value[0]: size for size in Size}
-_ALIASES = {
-    "hasted": "haste",
-    "slowed": "slow",
-    "exhausted": "exhaustion",
-    "paralysed": "paralyzed",
-}
+_ENDED = re.compile(r"```\s*-+COMBAT ENDED-+\s*```\s*\Z")
+_CODE_BLOCK = re.compile(r"(```.*?```)", re.DOTALL)
+_TURN = re.compile(
+    r"^\*\*Initiative (-?\d{1,6}) \(round (\d{1,6})\)\*\*: (.{1,150}?) "
+    r"\((<@!?\d{1,20}>(?:, ?<@!?\d{1,20}>)*)\) *$",
+    re.MULTILINE,
+)
+_STATUS = re.compile(rf"^(?![*#] )(?P<name>.{{1,150}}?) {_HP}", re.MULTILINE)
 # With this many entries and not one extra, the extras were dropped for length.
 _LONG_LIST = 12
 
 
 def read_summary(text: str) -> Roster:
+    """Read a summary, even one that lost its fences or line breaks in pasting."""
     if "COMBAT ENDED" in text:
         raise RefusedError("That combat has ended in Avrae. Use this on a fight that is running.")
-    text = re.sub(r"```(?:md)?", "", text[:_LONGEST].replace("\r\n", "\n").replace("\xa0", " "))
+    text = _plain(text)
     header = _HEADER.search(text)
     if header is None and "Awaiting combatants" not in text:
         raise RefusedError(
             "That message is not Avrae's initiative summary. "
             "Use this on the summary that Avrae pins, or on what !i list posts."
         )
-    listed, folded, any_extras = _entries(text[header.end() :].strip() if header else "")
-    if header is None or not listed + folded:
+    roster = _entries(text[header.end() :].strip(), int(header[1])) if header else None
+    if not (header and roster and roster.combatants + roster.folded):
         raise RefusedError("That fight has no combatants yet. Add some in Avrae, then sync again.")
     title = text[: header.start()].strip().rpartition("\n")[2]
-    return Roster(
-        name="" if title == _UNNAMED else clean_name(title, ""),
-        round=int(header[1]),
-        combatants=tuple(listed),
-        folded=tuple(folded),
-        lists_effects=any_extras or len(listed) < _LONG_LIST,
-    )
+    return replace(roster, name="" if title == _UNNAMED else clean_name(title, ""))
+
+
+def has_ended(text: str) -> bool:
+    """Say whether this is the summary of a combat that is over."""
+    return _ENDED.search(text) is not None
+
+
+def read_whole_summary(text: str) -> Roster | None:
+    """Read a summary that nobody will confirm. Return None unless every line is understood."""
+    plain = _plain(text)
+    header = _HEADER.search(plain)
+    if not (header and text.startswith("```") and text.rstrip().endswith("```")):
+        return None
+    body = plain[header.end() :].strip()
+    pattern = _entry_pattern(body)
+    is_whole = all(e["hp"] or e["folded"] or e["group"] is not None for e in pattern.finditer(body))
+    if not is_whole or pattern.sub("", body).strip():
+        return None
+    return _entries(body, int(header[1]))
+
+
+def read_turn_message(text: str) -> TurnMessage | None:
+    """Read the message with which Avrae begins a turn. Return None for any other message."""
+    # Outside code blocks only, since a combatant's note can hold any text.
+    parts = _CODE_BLOCK.split(text)
+    for index in range(0, len(parts), 2):
+        if found := _TURN.search(parts[index]):
+            turn = AvraeTurn(int(found[2]), int(found[1]), clean_name(found[3]))
+            status = _plain("".join(parts[index + 1 : index + 2]))
+            combatants = [
+                _with_details(Combatant(name=clean_name(line["name"]), initiative=0), line, "")
+                for line in _STATUS.finditer(status)
+                if line["hp"] != "None"  # it may be a placeholder, which only the summary shows
+            ]
+            users = tuple(dict.fromkeys(map(int, re.findall(r"\d+", found[4]))))
+            return TurnMessage(turn, _told_apart(combatants), users)
+    return None
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"```(?:md)?", "", text[:_LONGEST].replace("\r\n", "\n").replace("\xa0", " "))
 
 
 def _entry_pattern(body: str) -> re.Pattern[str]:
@@ -73,20 +116,42 @@ def _entry_pattern(body: str) -> re.Pattern[str]:
     )
 
 
-def _entries(body: str) -> tuple[list[Combatant], list[Combatant], bool]:
-    listed, folded, any_extras = [], [], False
-    score, is_up, handed_on = 0, False, False
-    for entry in _entry_pattern(body).finditer(body):
+def _entries(body: str, round_: int) -> Roster:
+    """Read the lines below the header into a roster that has no name yet."""
+    listed, folded, turn, has_extras = [], [], None, False
+    score, group, is_up, handed_on = 0, "", False, False
+    for line, entry in enumerate(_entry_pattern(body).finditer(body)):
+        name = clean_name(entry["name"])
         if entry["score"]:  # a member of a group has none, and takes its group's
             score, is_up = int(entry["score"]), bool(entry["up"]) or handed_on
             handed_on = is_up and _is_dummy(entry)
-        combatant = Combatant(name=clean_name(entry["name"]), initiative=score, is_up=is_up)
-        any_extras = any_extras or bool(entry["extras"])
+            group = "" if entry["group"] is None else name
+            turn = AvraeTurn(round_, score, name) if entry["up"] else turn
+        combatant = Combatant(name=name, initiative=score, is_up=is_up, group=group, line=line)
+        has_extras = has_extras or bool(entry["extras"])
         if entry["folded"]:
             folded.append(combatant)
         elif entry["group"] is None and not _is_dummy(entry):
-            listed.append(_with_details(combatant, entry))
-    return listed, folded, any_extras
+            listed.append(_with_details(combatant, entry, entry["extras"] or ""))
+    return Roster(
+        name="",
+        round=round_,
+        combatants=_told_apart(listed),
+        folded=tuple(folded),
+        lists_effects=has_extras or len(listed) < _LONG_LIST,
+        has_extras=has_extras,
+        turn=turn,
+    )
+
+
+def _told_apart(combatants: list[Combatant]) -> tuple[Combatant, ...]:
+    """Number names that came out the same, as long ones do when they are cut short."""
+    named: dict[str, Combatant] = {}
+    for combatant in combatants:
+        numbered = (f"{combatant.name[: limits.NAME - 4]} {n}" for n in itertools.count(2))
+        name = next(n for n in itertools.chain([combatant.name], numbered) if n not in named)
+        named[name] = replace(combatant, name=name)
+    return tuple(named.values())
 
 
 def _is_dummy(entry: re.Match[str]) -> bool:
@@ -96,20 +161,19 @@ def _is_dummy(entry: re.Match[str]) -> bool:
     return entry["hp"] == "None" and named and "location" not in extras.casefold()
 
 
-def _with_details(combatant: Combatant, entry: re.Match[str]) -> Combatant:
-    extras = entry["extras"] or ""
-
+def _with_details(combatant: Combatant, hit_points: re.Match[str], extras: str) -> Combatant:
     def field(key: str, value: str) -> str | None:
         found = re.search(_NOTE_FIELD.format(key, value), extras, re.IGNORECASE | re.ASCII)
         return found[1] if found else None
 
     # Avrae hides a monster's hit points unless it is told not to.
-    is_player = entry["left"] is not None and not _MONSTER_NAME.fullmatch(combatant.name)
-    conditions = _conditions(extras)
-    if entry["hp"] == "Dead":
-        conditions["dead"] = 0
-    elif entry["left"] and int(entry["left"]) <= 0 and "dead" not in conditions:
-        conditions["unconscious" if is_player else "dead"] = 0
+    left, word = hit_points["left"], (hit_points["hp"] or "").lower()
+    is_player = left is not None and not _MONSTER_NAME.fullmatch(combatant.name)
+    effects = read_effects(extras)
+    conditions = {effect.name: effect.level for effect in effects}
+    down = "dead" if word == "dead" else ""
+    if left and int(left) <= 0:
+        down = "unconscious" if is_player and "dead" not in conditions else "dead"
     height = field("height", r"[+-]?\d{1,4}")
     return replace(
         combatant,
@@ -117,23 +181,9 @@ def _with_details(combatant: Combatant, entry: re.Match[str]) -> Combatant:
         at=parse_square(field("location", r"[a-z]{1,3}\d{1,4}") or ""),
         size=_SIZES.get((field("size", "[a-z]") or "").lower()),
         height=None if height is None else int(height),
-        conditions=conditions,
+        conditions=conditions | ({down: 0} if down else {}),
+        effects=effects,
+        down=down,
+        health="dead" if down == "dead" else word if word in get_args(Health) else "",
+        shows_armor_class=bool(re.match(r"AC -?\d", extras)),
     )
-
-
-def _conditions(extras: str) -> dict[str, int]:
-    """Return the effects that are named after a known condition, ignoring the trailing note."""
-    effects = re.sub(r"\[[^\]]*\]", "", extras)
-    effects = re.split(r"(?:^|, )[A-Za-z]+: ", effects, maxsplit=1)[0]
-    conditions = {}
-    for effect in effects.split(","):
-        parts = re.fullmatch(
-            r"(.*?)(?:[ (]+(?:level )?(\d)\)?)?", effect.strip().lower(), re.DOTALL
-        )
-        assert parts is not None
-        name = _ALIASES.get(key_of(parts[1]), key_of(parts[1]))
-        if name == "exhaustion":
-            conditions[name] = min(max(int(parts[2] or 1), 1), DEADLY_EXHAUSTION)
-        elif name in CONDITIONS or name in PASSING:
-            conditions[name] = 0
-    return conditions

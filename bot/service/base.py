@@ -25,3 +25,5 @@ class Part:
         self._just_stored: FIFOCache[str, None] = FIFOCache(1000)
         # Servers that were found, within the last hour, not to be marked as left.
         self._not_left: TTLCache[int, None] = TTLCache(10_000, ttl=3600, timer=clock)
+        self.hears_avrae = False  # this process is sent Avrae's messages
+        self._following: dict[int, int] = {}  # the server of each channel that follows Avrae

@@ -14,6 +14,7 @@ from bot.game.state.history import Entry, Latest
 from bot.game.turns.order import waiting_key
 from bot.service.base import Part
 from bot.service.call import AlreadyDoneError, Call
+from bot.service.following import follows_avrae
 from bot.service.packing import pack
 from bot.store import channels, journal, messages
 from bot.store.channels import Snapshot, Wait
@@ -149,6 +150,10 @@ class Encounters(Part):
         except ConflictError:
             return False
         self._snapshots.put(step.channel, step.after)
+        if follows_avrae(step.after.state):
+            self._following[step.channel] = step.guild
+        else:
+            self._following.pop(step.channel, None)
         self._just_stored.update(dict.fromkeys(message.id for message in step.messages))
         return True
 

@@ -6,12 +6,13 @@ from typing import Self
 from bot.service.base import Clock
 from bot.service.delivery import Delivery
 from bot.service.encounters import Encounters
+from bot.service.following import Following
 from bot.service.library import Library
 from bot.service.upkeep import Upkeep
 from bot.store.database import Database
 
 
-class Service(Encounters, Delivery, Library, Upkeep):
+class Service(Encounters, Delivery, Following, Library, Upkeep):
     """The way to all stored data. Any method may raise StoreError, which says what to fix."""
 
     @classmethod

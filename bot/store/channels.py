@@ -3,13 +3,15 @@
 import asyncio
 from typing import NamedTuple
 
+from msgspec import msgpack
 from sqlalchemy import bindparam, delete, exists, select, update
 
-from bot.game.state.encounter import Encounter
+from bot.game.state.encounter import Encounter, Header, Settings
 from bot.game.state.history import Latest
 from bot.game.state.records import patched
 from bot.store.database import Database
 from bot.store.errors import explained
+from bot.store.shards import Shards, within
 from bot.store.statements import Executor, Prepared, scalar
 from bot.store.tables import alarms, channels, journal, messages, picture_uses, records
 
@@ -96,6 +98,23 @@ async def pin(db: Executor, channel: int) -> Pin | None:
 async def set_pin(db: Executor, channel: int, new: Pin | None) -> None:
     message, fingerprint = new or (None, None)
     await db.run(_SET_PIN, channel=channel, message=message, fingerprint=fingerprint)
+
+
+async def following_avrae(db: Executor, shards: Shards | None) -> dict[int, int]:
+    """Returns the server of each channel whose running encounter has `follow:avrae`."""
+    settings, header = records.alias(), records.alias()
+    rows = await db.rows(
+        select(_c.id, _c.guild, settings.c.value, header.c.value)
+        .join(settings, (settings.c.channel == _c.id) & (settings.c.key == "settings"))
+        .join(header, (header.c.channel == _c.id) & (header.c.key == "header"))
+        .where(within(shards, _c.guild))
+    )
+    return {
+        channel: guild
+        for channel, guild, its_settings, its_header in rows
+        if msgpack.decode(its_settings, type=Settings).follow == "avrae"
+        and not msgpack.decode(its_header, type=Header).ended
+    }
 
 
 async def of_server(db: Executor, guild: int) -> list[int]:

@@ -15,6 +15,7 @@ def new_table(tmp_path_factory):
     path = tmp_path_factory.mktemp("game") / "bot.db"
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
         service = runner.run(Service.open(f"sqlite+aiosqlite:///{path}"))
+        runner.run(service.start_hearing_avrae())
         yield lambda: Table(runner, service)
         runner.run(service.close())
 

@@ -14,7 +14,7 @@ from bot.rules.grid.square import Square
 from bot.service import Call
 from bot.terminal.parse import find_command, read_arguments
 
-USERS = {"clock": 0, "dm": 1, "ann": 2, "bob": 3, "cat": 4}
+USERS = {"avrae": -1, "clock": 0, "dm": 1, "ann": 2, "bob": 3, "cat": 4}
 CAST = {"a": "Aria owner:ann", "b": "Bram owner:bob", "o": "Orc"}
 
 _ids = itertools.count(1)

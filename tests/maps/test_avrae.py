@@ -81,7 +81,7 @@ async def test_a_fight_is_taken_over_in_an_empty_channel_and_a_second_sync_finds
     tokens = await table.tokens()
     assert {name: (t["at"], t["side"], t["conditions"]) for name, t in tokens.items()} == {
         "Mira Vale": ("C4", "party", []),
-        "GO1": ("E5", "enemies", ["prone"]),
+        "GO1": ("E5", "enemies", ["prone", "bloodied"]),
         "GO2": ("A1", "enemies", []),
     }
     assert await is_up(table) == (2, ["GO1"])

@@ -26,6 +26,8 @@ def make_twins(template, tmp_path, monkeypatch):
     paths = [shutil.copy(template, tmp_path / f"{name}.db") for name in ("plain", "secretive")]
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
         services = [runner.run(Service.open(f"sqlite+aiosqlite:///{path}")) for path in paths]
+        for service in services:
+            runner.run(service.start_hearing_avrae())
         yield partial(Twins, [partial(QuickTable, runner, service) for service in services])
         for service in services:
             runner.run(service.close())

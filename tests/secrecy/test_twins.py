@@ -21,6 +21,7 @@ Current initiative: 20 (round 1)
 # 20: Aria <Healthy>
   10: Orc <Healthy>
 ```"""
+AVRAE_TURN = "**Initiative 20 (round 2)**: Aria (<@2>)\n```md\nAria <Healthy>```"
 
 
 def other_calls(twins):
@@ -34,6 +35,8 @@ def other_calls(twins):
     )
     for name in ("remind", "skip"):
         yield "clock", name, {"key": waiting_key(state) or ""}
+    yield "avrae", "avrae-summary", {"text": AVRAE_SUMMARY, "message": 1, "time": 2}
+    yield "avrae", "avrae-turn", {"text": AVRAE_TURN, "message": 3}
     yield "ann", "move", {"to": "A5 D1 A5 D2", "token": "Aria"}
     yield "ann", "move", {"to": "5e", "token": "Aria"}
     push = {"caster": aria, "spell": "Thunderwave", "result": {"feet": 10}}
@@ -84,7 +87,7 @@ def play_everything(twins, *, thorough=False):
 
 
 def test_under_fog_every_command_option_and_button_keeps_the_secrets(make_twins):
-    twins = make_twins("fog:on", "free")
+    twins = make_twins("fog:on follow:avrae", "free")
     play_everything(twins)
     # A new button that no command offers on this table needs a line in `other_calls`.
     assert set(registry.names("press", "message")) - twins.pressed == set()
@@ -104,7 +107,7 @@ def test_orders_out_of_turn_and_the_turn_messages_controls_keep_the_secrets(make
     ("fog", "mode"), [("on", "initiative"), ("off", "sides"), ("on", "explore")]
 )
 def test_the_secrets_are_kept_with_every_sample_value_and_in_every_turn_mode(make_twins, fog, mode):
-    play_everything(make_twins(f"fog:{fog}", mode), thorough=mode == "initiative")
+    play_everything(make_twins(f"fog:{fog} follow:avrae", mode), thorough=mode == "initiative")
 
 
 @pytest.mark.slow

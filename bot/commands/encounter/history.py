@@ -9,7 +9,7 @@ from bot.commands.core.turn_controls import destination_menu, turn_buttons
 from bot.game.describe import users
 from bot.game.effects.labels import introduce
 from bot.game.parsing.tokens import find_token
-from bot.game.play import CLOCK, Play
+from bot.game.play import AVRAE, CLOCK, Play
 from bot.game.state.events import Event, TurnBegan
 from bot.game.state.history import Entry, changes_seats, events_for
 from bot.game.state.offer import Offer
@@ -133,7 +133,8 @@ async def log_page(ctx: Context, token: int | None, starts: list[int] | None = N
 
 
 def _entry_lines(entry: Entry, *, for_dm: bool) -> list[str]:
-    who = {None: "someone", CLOCK.id: "the clock"}.get(entry.actor) or f"<@{entry.actor}>"
+    names = {None: "someone", CLOCK.id: "the clock", AVRAE.id: "Avrae"}
+    who = names.get(entry.actor) or f"<@{entry.actor}>"
     undone = " · undone" if entry.undone else ""
     events = [event for event in events_for(entry, for_dm) if not only_passes_the_turn(event)]
     lines = [line for event in events for line in marked_lines(event)]

@@ -11,12 +11,19 @@ from bot.game import lifecycle
 from bot.game.describe import users
 from bot.game.dm import seats
 from bot.game.dm.settings import change_settings, setting_text
+from bot.game.errors import RefusedError
 from bot.game.state.offer import Offer
 from bot.game.turns.order import MODE_MEANINGS
 from bot.rules.options import AmbientLight, Diagonals, Edition
 from bot.views.markdown import bold
 from bot.views.reply import Button, Reply
 from bot.views.rulebook.as_played import setting_meaning
+
+_CANNOT_FOLLOW = (
+    "This copy of the bot cannot hear Avrae, so no setting has changed. Ask whoever hosts it to "
+    "set FOLLOW_AVRAE=true, switch on Message Content Intent in Discord's developer portal, and "
+    "restart it. Until then, use Sync from Avrae in the Apps menu of Avrae's summary."
+)
 
 group("encounter", "Start, set up, save and end this channel's encounter")
 
@@ -40,6 +47,7 @@ async def settings(
     skip: float | None = None,
     join: Literal["anyone", "invited"] | None = None,
     light: AmbientLight | None = None,
+    follow: Literal["off", "avrae"] | None = None,
 ) -> Reply:
     """DM: change the rules and house options. With no option, anyone sees them.
 
@@ -60,6 +68,7 @@ async def settings(
         skip: Hours until whoever is up is skipped; 0 for never
         join: invited lets members only look, until a DM gives them a token
         light: How the map is lit where no torch or spell shines
+        follow: avrae takes turns, conditions and newcomers from Avrae's combat in this channel
     """
     given = {
         "rules": rules,
@@ -78,7 +87,11 @@ async def settings(
         "skip": skip,
         "light": light,
         "join": join,
+        "follow": follow,
     }
+    if follow == "avrae" and not ctx.service.hears_avrae:
+        await ctx.look()  # refuses anyone who could not change it anyway
+        raise RefusedError(_CANNOT_FOLLOW)
     if changes := {name: value for name, value in given.items() if value is not None}:
         return await ctx.act(lambda play: change_settings(play, changes))
     encounter = (await ctx.look()).encounter

@@ -1,14 +1,17 @@
-"""Taking over a fight that is running in Avrae."""
+"""`Sync from Avrae`, and what the bot does on Avrae's own messages in a channel that follows it."""
 
 from bot.commands.core.context import Context
 from bot.commands.core.registry import message_command, press
-from bot.commands.core.report import messages
+from bot.commands.core.report import messages, private
+from bot.game.avrae.follow import Passing, end_combat, follow_summary, follow_turn
 from bot.game.avrae.sync import sync
 from bot.game.play import Play
 from bot.game.state.offer import Offer
-from bot.maps.avrae import read_summary
+from bot.maps.avrae import has_ended, read_summary, read_turn_message, read_whole_summary
 from bot.views.events import event_lines
 from bot.views.reply import Button, Reply
+
+_FOLLOW_OFFER = "I can follow Avrae by myself from now on, so that nobody ends a turn twice."
 
 
 @message_command("Sync from Avrae")
@@ -18,7 +21,7 @@ async def sync_from_avrae(ctx: Context, text: str) -> Reply:
         lines = [line for event in play.events for line in event_lines(event)]
         if play.state == play.before:
             told = ["The encounter already agrees with Avrae.", *lines]
-            return Reply(messages(told, private=True))
+            return _with_follow_offer(ctx, play, Reply(messages(told, private=True)))
         offer = Offer("sync-confirmed", {"text": text}, ctx.user, single_use=True)
         told = ["Take this from Avrae? Nothing has changed yet.", *lines]
         return Reply(messages(told, private=True, rows=[[Button("Confirm", offer, "primary")]]))
@@ -28,4 +31,50 @@ async def sync_from_avrae(ctx: Context, text: str) -> Reply:
 
 @press("sync-confirmed")
 async def sync_confirmed(ctx: Context, text: str) -> Reply:
-    return await ctx.act(lambda play: sync(play, read_summary(text)))
+    return await ctx.act(
+        lambda play: sync(play, read_summary(text)),
+        lambda play, _: _with_follow_offer(ctx, play, ctx.report(play)),
+    )
+
+
+def _with_follow_offer(ctx: Context, play: Play, reply: Reply) -> Reply:
+    if not ctx.service.hears_avrae or play.encounter.settings.follow == "avrae":
+        return reply
+    offer = Offer("encounter settings", {"follow": "avrae"}, ctx.user, single_use=True)
+    asked = private(_FOLLOW_OFFER, [[Button("Follow Avrae", offer, "primary")]])
+    return Reply([*reply.messages, *asked.messages])
+
+
+@press("avrae-turn")
+async def avrae_turn(ctx: Context, text: str, message: int) -> Reply:
+    """Act on a new message of Avrae's, whose id is `message`."""
+    if (turn := read_turn_message(text)) is None:
+        return Reply()
+    return await ctx.act(
+        lambda play: follow_turn(play, turn, message),
+        lambda play, passing: _post_of(ctx, play, passing),
+    )
+
+
+@press("avrae-summary")
+async def avrae_summary(ctx: Context, text: str, message: int, time: int) -> Reply:
+    """Act on an edit that Avrae made to `message`. `time` is its moment, as a Discord id."""
+
+    def action(play: Play) -> Passing | None:
+        if has_ended(text):
+            end_combat(play, message, time)
+            return None
+        roster = read_whole_summary(text)
+        return follow_summary(play, roster, message, time) if roster else None
+
+    return await ctx.act(action, lambda play, passing: _post_of(ctx, play, passing))
+
+
+def _post_of(ctx: Context, play: Play, passing: Passing | None) -> Reply:
+    """Post a player's turn, or what happened on the map as a turn passed. Avrae said the rest."""
+    ran_orders = play.before is not None and play.before.queues != play.encounter.queues
+    if passing is None or not (passing.is_worth_posting or ran_orders):
+        return Reply()
+    told = play.fork()
+    del told.events[: passing.start]
+    return ctx.report(told)

@@ -21,6 +21,8 @@ _IDLE_ROUNDS = 2
 def _still_waiting(play: Play, key: str) -> Known:
     if waiting_key(play.encounter) != key:
         raise RefusedError("That turn has ended.")
+    if not play.views.players.up:
+        raise RefusedError("The table sees nobody who is up.")
     return play.views.players
 
 

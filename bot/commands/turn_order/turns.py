@@ -15,6 +15,7 @@ from bot.game.state.encounter import TurnMode
 from bot.game.turns import order
 from bot.game.turns.absences import come_back, leave
 from bot.game.turns.alongside import share_turn
+from bot.game.turns.kept_by_avrae import check_turns_are_kept_here
 from bot.game.turns.order import end_turns, is_its_turn, previous_turn, set_initiative, start_turns
 from bot.views.reply import Reply
 from bot.views.tokens import order_lines, status_line, unseen_lines
@@ -33,6 +34,7 @@ async def endturn(ctx: Context, token: str | None = None) -> Reply:
     """
 
     def action(play: Play) -> None:
+        check_turns_are_kept_here(play)
         tokens = own_tokens(play, token)
         # Of a group, those whose turn it is not are left alone.
         up = [each for each in tokens if is_its_turn(play, each, in_a_row=len(tokens) > 1)]
@@ -48,6 +50,7 @@ async def end_turn(ctx: Context, turns: list[tuple[int, int]]) -> Reply:
 
 
 def _end_pressed(play: Play, numbers: dict[int, int]) -> None:
+    check_turns_are_kept_here(play)
     tokens = those_still_there(play.view, list(numbers))
     mine = mine_among(play, tokens) or [check_runs(play, tokens[0])]
     current = [token for token in mine if token.turn_number == numbers[token.id]]

@@ -19,6 +19,8 @@ def change_settings(play: Play, changes: dict[str, Any]) -> None:
         if not 0 <= changes.get(name, 0) <= _MOST_HOURS:
             raise RefusedError(f"{name} is in hours, from 0 for never to {_MOST_HOURS:,}.")
     play.update(settings=replace(settings, **changes))
+    if play.encounter.settings.follow != settings.follow:
+        play.update(avrae=replace(play.encounter.avrae, turn=None))  # it is out of date
     said = listed((f"{name}: {setting_text(value)}" for name, value in changes.items()), most=20)
     changes_the_view = bool({"fog", "sight", "light"} & changes.keys())
     play.tell(f"The settings are now {said}.", shows_map=changes_the_view)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from bot.game.errors import RefusedError
 from bot.game.permissions.table import PERMISSIONS, Role
 from bot.game.phrases import listed
-from bot.game.play import CLOCK, Play
+from bot.game.play import AVRAE, CLOCK, Play
 
 
 def check_permission(play: Play, name: str, arguments: Mapping[str, object]) -> None:
@@ -14,6 +14,8 @@ def check_permission(play: Play, name: str, arguments: Mapping[str, object]) -> 
     role, action = permission.role, permission.action
     if role is Role.CLOCK and play.actor != CLOCK:
         raise RefusedError("Only the bot's clock does that.")
+    if role is Role.AVRAE and play.actor != AVRAE:
+        raise RefusedError("Only a message of Avrae's does that.")
     if role is Role.DM or (role is Role.DM_IF_RUNNING and play.running):
         require_dm(play, action)
     if role is Role.DM_IF_CHANGING and any(value is not None for value in arguments.values()):

@@ -18,6 +18,7 @@ class Role(Enum):
     DM_IF_RUNNING = auto()  # anyone, in a channel with no encounter
     DM_IF_CHANGING = auto()  # anyone, if no option is given
     CLOCK = auto()  # the bot itself
+    AVRAE = auto()  # the bot itself, on a message of Avrae's
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,8 @@ PERMISSIONS: dict[str, Permission] = {
     "zone remove": Permission(Role.PLAYER, "end a zone"),
     # Turns
     "away": _MEMBER,
+    "avrae-summary": Permission(Role.AVRAE),
+    "avrae-turn": Permission(Role.AVRAE),
     "back": _ANYONE,
     "end-turn": _MEMBER,
     "endturn": _MEMBER,

@@ -6,6 +6,7 @@ against that type.
 
 from typing import TypedDict
 
+from bot.game.state.avrae import AvraeTracker
 from bot.game.state.encounter import Fog, Form, Header, Health, Memory, Settings, Trail, Turns
 from bot.rules.grid.ground import Ground
 from bot.rules.grid.square import Direction, Feet, Square
@@ -23,6 +24,7 @@ class EncounterChanges(TypedDict, total=False):
     turns: Turns
     fog: Fog
     memory: Memory | None
+    avrae: AvraeTracker
 
 
 class TokenChanges(TypedDict, total=False):

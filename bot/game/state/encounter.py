@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from bot.game.state.avrae import AvraeTracker
 from bot.rules.grid.ground import Door, Ground
 from bot.rules.grid.square import Feet, Position, Square
 from bot.rules.model.area_action import AreaAction
@@ -32,6 +33,7 @@ class Settings(Options, frozen=True, kw_only=True):
     sight: int = 0
     remind: float = 0  # hours
     skip: float = 0
+    follow: Literal["off", "avrae"] = "off"
 
     @property
     def sight_limit(self) -> int:
@@ -294,6 +296,7 @@ class Encounter(Struct, frozen=True, kw_only=True):
     kept_maps: dict[int, KeptMap] = {}  # the channel's, so they are neither exported nor saved
     queues: dict[int, Queue] = {}
     readied: dict[int, ReadiedMove] = {}
+    avrae: AvraeTracker = AvraeTracker()
 
     @property
     def pictures(self) -> set[str]:

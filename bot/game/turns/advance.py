@@ -9,6 +9,7 @@ from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import ORDERED, Token
 from bot.game.state.events import TurnBegan, Waiting
+from bot.game.turns.kept_by_avrae import avrae_keeps_turns
 from bot.game.turns.order import (
     announce,
     awaited,
@@ -26,6 +27,9 @@ from bot.rules.model.creature import TurnState
 def keep_order(play: Play, d20: Callable[[], int]) -> None:
     """Roll initiative for new tokens, and make sure that the right tokens are up."""
     if play.encounter.turns.mode not in ORDERED:
+        return
+    if avrae_keeps_turns(play):
+        _mark_late_movement(play)
         return
     if play.encounter.turns.mode == "initiative":
         _roll_for_newcomers(play, d20)
@@ -87,10 +91,15 @@ def _begin_next_turn(play: Play, ready: list[Token]) -> None:
     turns = play.encounter.turns
     if is_first and turns.mode == "initiative" and len(ready) > 1:
         play.tell(f"The order: {listed((token.name for token in ready), most=30)}.", *ready)
-    announce(play, turns.up, () if is_first else _playing_on(play))
-    for token in up:
-        for each in play.turn_group(token):
-            begin_turn(play, each)
+    begin_turns(play, up, () if is_first else _playing_on(play))
+
+
+def begin_turns(play: Play, up: list[Token], not_pinged: tuple[int, ...]) -> None:
+    """Announce and begin the turns of tokens that have just been put up."""
+    if seen := [token.id for token in up if play.is_seen(token)]:
+        announce(play, seen, not_pinged)
+    for each in {t.id: t for token in up for t in play.turn_group(token)}.values():
+        begin_turn(play, each)
 
 
 def _playing_on(play: Play) -> tuple[int, ...]:

@@ -6,12 +6,15 @@ a surprise, because the player chose to end it without knowing that.
 
 from bot.game.play import Play
 from bot.game.state.encounter import Token
+from bot.game.turns.kept_by_avrae import avrae_keeps_turns
 from bot.game.turns.order import finish_turns, is_its_turn
 from bot.game.visibility.fog import is_ours
 
 
 def can_end_turn(play: Play, token: Token) -> bool:
     """Say whether it makes sense to offer the end of this token's turn."""
+    if avrae_keeps_turns(play):
+        return False
     return play.encounter.turns.mode != "explore" and is_its_turn(play, token)
 
 
@@ -34,6 +37,8 @@ def end_requested_turns(play: Play) -> bool:
     """End the turns that this action asked to end, and say whether there were any."""
     tokens = [play.token(key) for key in dict.fromkeys(play.turns_to_end)]
     for token in tokens:
+        if token.id not in play.turns_to_keep and avrae_keeps_turns(play):
+            keep_turn(play, token, "Avrae keeps the turns. End it there, with !i next")
         if token.id not in play.turns_to_keep and has_found_an_enemy(play, token):
             keep_turn(play, token, "an enemy has come into view")
     ending = [token for token in tokens if token.id not in play.turns_to_keep]

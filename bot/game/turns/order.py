@@ -22,6 +22,11 @@ from bot.game.state.encounter import (
     Turns,
 )
 from bot.game.state.events import TurnBegan, TurnEnded
+from bot.game.turns.kept_by_avrae import (
+    avrae_keeps_turns,
+    check_turns_are_kept_here,
+    is_outside_avraes_order,
+)
 from bot.game.turns.start_and_end import (
     begin_turn,
     clear_late_movement,
@@ -92,10 +97,10 @@ def is_its_turn(play: Play, token: Token, *, in_a_row: bool = False) -> bool:
     With `in_a_row`, one person's consecutive turns count as a single turn.
     """
     turns = play.encounter.turns
-    if turns.mode not in ORDERED or not play.is_seen(token):
+    if turns.mode not in ORDERED or not play.is_seen(token) or is_outside_avraes_order(play, token):
         return True
     up, table = set(turns.up), play.views.players
-    if in_a_row and turns.mode == "initiative":
+    if in_a_row and turns.mode == "initiative" and not avrae_keeps_turns(play):
         playing = awaited(table)
         for other in in_order(table):
             if other.acted_in < turns.round and other.id not in up and not is_skipped(table, other):
@@ -109,7 +114,7 @@ def check_turn(play: Play, token: Token, advice: str = "", *, in_a_row: bool = F
     if is_its_turn(play, token, in_a_row=in_a_row):
         return
     sentences = [not_its_turn(play, token), advice]
-    if play.is_dm:
+    if play.is_dm and not avrae_keeps_turns(play):
         sentences.append("As DM, you can pass the turn on with /turns next.")
     raise NotYourTurnError(" ".join(filter(None, sentences)))
 
@@ -122,6 +127,7 @@ def not_its_turn(play: Play, token: Token) -> str:
 
 def start_turns(play: Play, mode: TurnMode) -> None:
     """Start a turn order at round 1, with full movement for every token."""
+    check_turns_are_kept_here(play)
     encounter = play.encounter
     play.update(turns=Turns(mode=mode))
     for token in encounter.tokens.values():
@@ -131,6 +137,7 @@ def start_turns(play: Play, mode: TurnMode) -> None:
 
 
 def end_turns(play: Play, tokens: Sequence[Token], *, in_a_row: bool = False) -> None:
+    check_turns_are_kept_here(play)
     for token in tokens:
         check_turn(play, token, in_a_row=in_a_row or len(tokens) > 1)
     begin_early(play, tokens)
@@ -146,6 +153,7 @@ def begin_early(play: Play, tokens: Sequence[Token]) -> None:
 
 def next_turn(play: Play) -> None:
     """End the turn of whoever is up. With no turn order, end everyone's turn and the round."""
+    check_turns_are_kept_here(play)
     encounter = play.encounter
     if encounter.turns.mode in ORDERED:
         if not encounter.turns.up:
@@ -226,10 +234,11 @@ def refund_ended_turn(play: Play, token: Token, feet: Feet) -> None:
 
 def previous_turn(play: Play) -> None:
     """Go back to the latest turn that someone can still play."""
+    check_turns_are_kept_here(play)
     turns, table = play.encounter.turns, play.views.players
     playing = {token.id for token in in_order(table) if not is_skipped(table, token)}
     for last in reversed(turns.past):
-        _restore(play, last)
+        restore_turn(play, last)
         up = [key for key in last.up if key in playing]
         if up or turns.mode not in ORDERED:
             play.tell(f"Back a turn, in round {last.round}, with movement as it was then.")
@@ -242,7 +251,8 @@ def previous_turn(play: Play) -> None:
     )
 
 
-def _restore(play: Play, last: PastTurn) -> None:
+def restore_turn(play: Play, last: PastTurn) -> None:
+    """Put back the latest turn that has ended, as it was then."""
     ended = [each for each in last.ended if each.token in play.encounter.tokens]
     again = {*last.up, *(each.token for each in ended)}
     for token in play.encounter.tokens.values():
