@@ -100,6 +100,8 @@ def way_to_move_again(scene: Scene, token: Creature) -> str:
     causes = stopped_by(scene, token)
     if causes == ["grappled"]:
         return f" Once it has escaped: /release {token.name}."
+    if causes and all(held.rounds == 1 for held in token.conditions if held.name in causes):
+        return " That ends with its turn."
     return " When that ends: /condition remove." if causes else ""
 
 

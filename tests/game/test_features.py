@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.game.parsing.stats import facts_of
 from bot.game.state.encounter import Form
 from bot.game.tokens.forms import form_of
 from bot.maps.validation import validated
@@ -118,7 +119,7 @@ def test_leaving_a_monsters_form_restores_the_tokens_own_facts(table):
 
 
 def test_a_form_remembers_every_fact_that_a_monster_replaces():
-    assert {*find_monster("Wolf", "2024").facts, "monster"} == set(Form.__struct_fields__)
+    assert set(facts_of(find_monster("Wolf", "2024"))) == set(Form.__struct_fields__)
 
 
 def test_a_polymorphed_monster_turns_back_into_itself_and_then_into_a_plain_token(table):
@@ -146,3 +147,17 @@ def test_hideous_laughter_keeps_a_creature_prone(table):
     assert "Hideous Laughter" in table.refused("ann", "/stand")
     table.does("ann", "/move 1e")
     assert (table.spent("Aria"), table["Aria"].has("prone")) == (10, True)
+
+
+def test_the_spells_whole_name_asks_which_effect_is_meant(table):
+    table.draw(ROOM)
+    assert {"Enlarge", "Reduce"} <= set(
+        table.refused("ann", "/condition add Enlarge/Reduce").buttons
+    )
+    assert "is now Small" in table.does("ann", "click Reduce")
+
+
+def test_an_item_is_something_that_a_creature_has(table):
+    assert "Aria has Potion of Speed" in table.draw(ROOM).does(
+        "ann", "/condition add potion of speed"
+    )

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.game import limits
 from bot.game.describe import condition_line
 from bot.game.effects.markers import UnknownConditionError, marker_key
-from bot.game.errors import RefusedError, UnclearError, unknown, within
+from bot.game.errors import Reading, RefusedError, UnclearError, unknown, within
 from bot.game.matching import match_key, matches
 from bot.game.parsing.choices import choose
 from bot.game.phrases import listed, with_verb
@@ -31,6 +31,7 @@ from bot.rules.srd.editions import STAY_MOUNTED
 
 _MOST_HELD = 40
 _MOST_LINES = 4
+_SIZE_SPELL = (Reading("Enlarge", "enlarge"), Reading("Reduce", "reduce"))
 _VERBS = {"is": "are", "has": "have"}
 _SYNONYMS = {
     "exhausted": "Exhaustion",
@@ -68,6 +69,8 @@ def _condition_key(text: str, tokens: Sequence[Token] = ()) -> str:
         return key_of(text)
     if key_of(text) in AS_CONDITION:
         return key_of(text)
+    if key_of(text.replace("/", " ")) == "enlarge-reduce":
+        raise UnclearError("That spell has two effects. Which one?", text, _SIZE_SPELL, "condition")
     held = [condition.name for token in tokens for condition in token.conditions]
     keys = {title_of(key): key for key in (*AS_CONDITION, *held)}
     # Only these may be shortened: "stun" is not Stunning Strike, and "web" is not Web Walker.
@@ -302,7 +305,8 @@ def _exhaustion(token: Token) -> int:
 def _verb(name: str) -> str:
     """Return the verb that goes with a condition: `is Prone`, but `has Haste`."""
     adjective = name in ("dead", "invisible", "lethargic", "prone", "unconscious")
-    return "is" if adjective or name.endswith(("ed", "ing")) else "has"
+    participle = name.endswith(("ed", "ing")) and "-of-" not in name  # not Ring of Jumping
+    return "is" if adjective or participle else "has"
 
 
 def drop_conditions(play: Play, token: Token, *names: str) -> Token:
