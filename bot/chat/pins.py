@@ -112,10 +112,10 @@ class Pins:
             cause = faults.lacking(faults.posting_permissions(answer.in_thread))
             await self._report(request, f"I cannot post the board or reminders. {cause}")
             return
-        outgoing = await self._poster.prepare(
-            message, pictures=not answer or answer.allowed.attach_files
+        outgoing, _ = await asyncio.gather(
+            self._poster.prepare(message, pictures=not answer or answer.allowed.attach_files),
+            self._service.keep(request.call, Reply([message])),
         )
-        await self._service.keep(request.call, Reply([message]))
         if request.sent:
             await request.sent.wait()
         if pin and await self._edit(channel, pin, outgoing):

@@ -157,7 +157,7 @@ def _turn_steps(play: Play, token: Token, *, named: bool) -> Iterator[Step]:
             yield "/condition remove", "takes off a condition that has ended"
     if view.mode == "explore":
         yield from _marching(view)
-    yield f"/endturn{whose}", "ends the turn, and renews its movement"
+    yield f"/endturn{whose}", "ends the turn, as end:true on /move does"
 
 
 def _marching(view: Known) -> Iterator[Step]:

@@ -121,6 +121,14 @@ def test_a_new_move_replaces_the_old_and_cancel_drops_it(fight):
     assert fight.at("Bram") == "A4"
 
 
+def test_undo_after_queuing_offers_cancel_and_leaves_the_earlier_turn_alone(fight):
+    fight.does("ann", "/endturn")
+    queue(fight, "/move D1", "ann")
+    fight.refused("ann", "/undo")
+    fight.does("ann", "click Cancel Aria's move", "/undo")
+    assert (fight.up, fight.state.queues) == (["Aria"], {})
+
+
 def test_the_buttons_of_a_refusal_and_of_the_pad_queue_too(fight):
     assert "Ask the DM" not in fight.refused("bob", "/move J4 end:true").buttons
     assert "move to J4 for 45 ft, and end the turn" in fight.does("bob", "click Dash and move")

@@ -2,9 +2,10 @@
 
 from bot.commands.core import completion
 from bot.commands.core.context import Context, stamped
+from bot.commands.core.orders_ahead import orders_ahead
 from bot.commands.core.paging import one_page
 from bot.commands.core.registry import command, press
-from bot.commands.core.report import messages
+from bot.commands.core.report import in_rows, messages
 from bot.commands.core.turn_controls import destination_menu, turn_buttons
 from bot.game.describe import users
 from bot.game.effects.labels import introduce
@@ -29,7 +30,24 @@ _PAGE = TEXT_LIMIT - 100  # leaves room for the heading
 @command("undo")
 async def undo(ctx: Context) -> Reply:
     """Take back your latest change. A DM takes back anyone's, again and again."""
-    return await ctx.service.undo(ctx.call, _turned)
+    return await _offer_to_cancel(ctx) or await ctx.service.undo(ctx.call, _turned)
+
+
+async def _offer_to_cancel(ctx: Context) -> Reply | None:
+    """Offer `Cancel` to a player whose latest change is an order ahead, which /undo would skip."""
+    play = await ctx.look()
+    if not play.is_open or play.is_dm or not (play.encounter.queues or play.encounter.readied):
+        return None
+    lines, buttons = orders_ahead(play, play.view.tokens.values())
+    if not lines:
+        return None
+    header = play.encounter.header
+    entries = await ctx.service.log(ctx.call.channel, header.id, for_dm=True, count=_ENTRIES_READ)
+    known = (e for e in entries if not e.undone and (e.visible or e.actor == ctx.user))
+    if (latest := next(known, None)) is None or latest.visible:
+        return None
+    lines.insert(0, "Your latest change is an order for later. Take it back with its button.")
+    return Reply(messages(lines, private=True, rows=in_rows(buttons)))
 
 
 @press("undo-change")

@@ -3,6 +3,7 @@
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from bot.commands.core.context import Context
 from bot.commands.core.orders_ahead import cancel_button, readied_line, trigger_button
@@ -18,9 +19,8 @@ from bot.game.move.single import PreviewFirstError
 from bot.game.parsing.default_token import own_token
 from bot.game.play import Play
 from bot.game.state.encounter import Order, QueuedCast, QueuedMove
-from bot.game.state.offer import Offer
 from bot.views.markdown import bold, escape
-from bot.views.reply import Button, Reply
+from bot.views.reply import Reply
 
 
 @press("queue-move")
@@ -40,7 +40,7 @@ def queued_reply(ctx: Context, play: Play, key: int, kind: Kind) -> Reply:
     orders = orders_of(play, token)
     if not orders:
         return ctx.report(play)
-    steps = ", then ".join(order_text(msgspec.structs.replace(o, ends_turn=False)) for o in orders)
+    steps = ", then ".join(order_text(replace(o, ends_turn=False)) for o in orders)
     ending = ", and end the turn" * any(each.ends_turn for each in orders)
     lines = [
         f"Queued for {bold(token.name)}'s turn: {escape(steps)}{ending}.",
@@ -77,7 +77,7 @@ async def answer_ready(ctx: Context, token: str | None, order: Order, trigger: s
             readied_line(mover, play.encounter.readied[key]),
             "-# Only you and the DM see this. Either of you can make it until your next turn.",
         ]
-        cancel = Button("Cancel", Offer("cancel-order", {"token": key, "kind": "readied"}))
+        cancel = cancel_button(mover, play.encounter.readied[key])
         return Reply(
             [*told, *messages(lines, private=True, rows=[[trigger_button(mover), cancel]])]
         )
