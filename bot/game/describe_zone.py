@@ -38,8 +38,10 @@ def shape_phrase(zone: Zone) -> str:
 
 
 def wall_ends(zone: Zone) -> str:
-    """Return `from E1 to E8`, or `at E1` for a wall of one square."""
+    """Return `from E1 to E8`, `in a ring through E1`, or `at E1` for a wall of one square."""
     first, *rest = zone.wall_squares
+    if len(rest) > 2 and abs(rest[-1].x - first.x) + abs(rest[-1].y - first.y) == 1:
+        return f"in a ring through {first}"
     return f"from {first} to {rest[-1]}" if rest else f"at {first}"
 
 

@@ -70,6 +70,7 @@ def test_a_hidden_creature_is_only_in_the_dms_log(table):
     table.draw(FIELD, p="Lurker hidden:true")
     for answer in (table.ann("/cast Fireball J3"), table.dm("/cast Fireball J3 token:Aria")):
         assert ("Lurker" in answer.public, caught(answer)) == (False, ["OR1"])
+    assert table.refused("dm", "/cast Fireball at:Lurker token:Aria").buttons == ["Aim at K3"]
     assert "Lurker" in table.dm("/log")
     assert "Lurker" not in table.ann("/log")
 

@@ -92,7 +92,7 @@ class Aimer:
         return Position(*square, self.scene.board.heights.item(square.y, square.x))
 
     def _at_point(self, place: Place, height: int | None) -> Aiming:
-        if isinstance(place, Token) and place.id in self.scene.creatures:
+        if isinstance(place, Token):
             return self._on_best_corner(place)
         ground = self.on_the_ground(_square_of(place))
         return self._at_origin(ground if height is None else ground._replace(z=height))
@@ -124,8 +124,6 @@ class Aimer:
         return self._checked(replace(self._at_origin(origin), target=token), body, token.name)
 
     def _pointed(self, place: Place) -> Aiming:
-        if isinstance(place, Token) and place.id not in self.scene.creatures:
-            place = place.at
         zone = pointed_at(self.scene, cast_zone(self.spell, self.caster), place)
         if zone is None:
             raise RefusedError(

@@ -119,7 +119,11 @@ def _details(plan: CastPlan) -> Iterator[str]:
         else:
             yield _sentence(f"{later}: {text}")
     if spell.lasts:
-        stays = f"it moves with {plan.caster.name}" if spell.origin == "caster" else "it stays"
+        stays = (
+            f"it moves with {plan.caster.name}"
+            if spell.origin == "caster"
+            else "it stays on the map"
+        )
         if spell.concentration:
             stays += f" while {plan.caster.name} concentrates"
         elif spell.rounds:

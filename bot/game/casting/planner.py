@@ -8,9 +8,10 @@ from bot.game.casting.aiming import Aimer, Place, needs_an_aim
 from bot.game.casting.known_spells import find_spell
 from bot.game.casting.plan import CastPlan, CastProblem
 from bot.game.effects.free_space import is_mapped
-from bot.game.errors import RefusedError
+from bot.game.errors import Reading, RefusedError, UnclearError
 from bot.game.move.spending import check_able
 from bot.game.parsing.places import find_places
+from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import CastOrder, Token
 from bot.game.turns.order import check_turn
@@ -64,7 +65,23 @@ class CastPlanner:
             wanted = _WANTED_IN_AT.get(self.spell.origin, "a square or a token, such as C3")
             raise RefusedError(f"Say where {self.spell.name} goes. In at, give {wanted}.")
         at = self.order.at.strip()
-        return self.plan_at(find_places(self.play.view, at) if at else [], self.order.height)
+        places = find_places(self.play.view, at) if at else []
+        if self.spell.origin != "creature":
+            self._check_all_seen(places)
+        return self.plan_at(places, self.order.height)
+
+    def _check_all_seen(self, places: Sequence[Place]) -> None:
+        """Ask a DM before a public cast gives away where an unseen token is."""
+        unseen = [p for p in places if isinstance(p, Token) and p.id not in self.view.tokens]
+        if unseen:
+            squares = " ".join(str(p.at if isinstance(p, Token) else p) for p in places)
+            raise UnclearError(
+                f"The party does not see {listed(token.name for token in unseen)}, and would see "
+                f"where this cast goes. To cast it all the same, aim at {squares}.",
+                self.order.at,
+                [Reading(f"Aim at {squares}", squares)],
+                "at",
+            )
 
     def plan_at(self, places: Sequence[Place], height: int | None = None) -> CastPlan:
         """Plan the spell at those places. The plan's order names them exactly."""

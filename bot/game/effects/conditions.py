@@ -159,7 +159,8 @@ def apply_condition(
     scene = play.scene_for(token)
     now = play.update_token(token, conditions=(*kept, held))
     view = play.views.players if play.is_seen(token) else play.views.dm
-    text = f"{token.name} {_verb(held.name)} {condition_line(view, held)}{why}."
+    shown = replace(held, source=None) if held.source == token.id else held  # a spell on oneself
+    text = f"{token.name} {_verb(held.name)} {condition_line(view, shown)}{why}."
     play.tell(" ".join([text, *_consequences(scene, token, now, held)]), token)
     if held.name == "prone" and thrown:
         _tell_of_riding_saves(play, now)
