@@ -201,7 +201,7 @@ def test_a_player_is_answered_alike_whatever_is_hidden_until_a_walk_meets_it(new
         answers = [
             t.type(who, line, last and last[1]) for t, last in zip(tables, lasts, strict=True)
         ]
-        if "/log says what" in answers[1]:
+        if "/log shows you what" in answers[1]:
             break
         assert as_shown(answers[0]) == as_shown(answers[1]), line
         for name, option in (("push", "token"), ("reveal", "what"), ("zone move", "name")):
