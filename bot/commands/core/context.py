@@ -53,7 +53,7 @@ class Context:
         answer: Callable[[Play, _Result], Reply] | None = None,
         pictures: Mapping[str, bytes] | None = None,
     ) -> Reply:
-        """Run `action`, settle what follows, and store it all, with the `pictures` that it shows.
+        """Run `action`, apply what follows, and store it all, with the `pictures` that it shows.
 
         The reply is the report of its events, or else what `answer` makes of the action's result.
         """

@@ -85,8 +85,8 @@ async def jump(ctx: Context, to: str, token: str | None = None, height: int | No
         token: Who jumps, if not your only token
         height: Feet to jump up
     """
-    deed = Action("jump", to, height)
-    return await _try(ctx, lambda play: attempt(play, own_token(play, token), deed))
+    action = Action("jump", to, height)
+    return await _try(ctx, lambda play: attempt(play, own_token(play, token), action))
 
 
 @command("teleport", complete=_OWN)
@@ -200,11 +200,11 @@ async def _try(ctx: Context, action: Callable[[Play], None]) -> Reply:
     except RetryableError as refusal:
         buttons = [
             Button(
-                cure.label,
-                Offer("prepare-and-do", {"cure": msgspec.to_builtins(cure)}, ctx.user, True),
+                retry.label,
+                Offer("prepare-and-do", {"cure": msgspec.to_builtins(retry)}, ctx.user, True),
                 "secondary" if index else "primary",
             )
-            for index, cure in enumerate(refusal.retries)
+            for index, retry in enumerate(refusal.retries)
         ]
         return private(str(refusal), [buttons])
 

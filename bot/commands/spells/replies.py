@@ -43,7 +43,7 @@ async def answered(ctx: Context, attempt: Awaitable[Reply]) -> Reply:
 
 
 def cast_offer(user: int, plan: CastPlan, command: str = "take-aim", **more: object) -> Offer:
-    """Return the offer to cast as planned. Pressing it settles its whole message."""
+    """Return the offer to cast as planned. Pressing it disables its message's buttons."""
     arguments = {"token": plan.caster.id, "order": plan.order, "terms": plan.quote} | more
     return Offer(command, msgspec.to_builtins(arguments), user, single_use=True)
 

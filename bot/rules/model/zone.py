@@ -31,7 +31,7 @@ Trigger = Literal[
 
 
 class Hazard(Struct, frozen=True, omit_defaults=True):
-    """What is due, and when. With `dice`, `text` follows their total: `4d4` `Piercing`."""
+    """A zone's damage or save, and when. With `dice`, `text` follows their total: `4d4` `Piercing`."""
 
     triggers: tuple[Trigger, ...]
     text: str

@@ -79,8 +79,8 @@ def _spell_lines(spell: Spell | None) -> list[str]:
     zone = spell.zone
     texts = _EFFECTS | (_UNDERFOOT if zone.tall and zone.slows_the_ground else {})
     effects = (texts[effect] for effect in zone.effects)
-    due = hazard_rule(zone.hazard) if zone.hazard else ""
-    return [" ".join([_shape(zone), *effects]), due, spell.note]
+    hazard = hazard_rule(zone.hazard) if zone.hazard else ""
+    return [" ".join([_shape(zone), *effects]), hazard, spell.note]
 
 
 def _shape(zone: Zone) -> str:
