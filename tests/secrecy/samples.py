@@ -18,6 +18,7 @@ SECRETS = (*SECRET_NAMES, *UNSEEN_SQUARES)
 
 TOKENS = ("Orc", "Mule", *SECRET_TOKENS, "enemies", "?1")
 SQUARES = ("B1", "D2", "D5", "E1", "E3", *UNSEEN_SQUARES)
+GOALS_AND_SLIPS = ("away", "cover", "Lurkr")
 # By the option's name, or by the command's and the option's. The first value is the usual one.
 TEXTS = {
     "area": SQUARES,
@@ -48,6 +49,7 @@ TEXTS = {
     "value": ("12",),
     "what": ("Lurker", "Snare", "E1"),
     ("encounter start", "name"): ("The Ford",),
+    ("move", "to"): (*SQUARES, "Orc", *SECRET_TOKENS, "2n", "5e", *GOALS_AND_SLIPS),
     ("mark add", "source"): ("candle",),
     ("zone move", "name"): ("Grease", "Snare", "Mire"),
     ("zone remove", "name"): ("Grease", "Snare", "Mire"),
