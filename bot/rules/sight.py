@@ -1,7 +1,7 @@
 """Who sees what. Fog, opportunity attacks, spells and /distance all ask here.
 
 `hindrances` is the rule, for one viewer and many targets at once. The other functions put
-particular questions to it. `ground_seen` applies the same senses to the ground, for the fog.
+particular questions to it. `ground_in_sight.py` applies the same senses to the ground.
 """
 
 from collections.abc import Iterable, Sequence
@@ -11,17 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from bot.rules.grid.board import Board, is_buried
+from bot.rules.grid.board import is_buried
 from bot.rules.grid.distance import Body, feet_above, level_range, squares_apart
 from bot.rules.grid.ground import Cells, Mask
 from bot.rules.grid.lines import ground_between, remembered_sight_lines
-from bot.rules.grid.masks import footprint, grown, squares_under, window
-from bot.rules.grid.raycast import in_line_from
+from bot.rules.grid.masks import footprint
 from bot.rules.grid.square import SQUARE_FEET, TOLERANCE, Position
-from bot.rules.grid.wall_segments import CENTRE_X, CENTRE_Y
-from bot.rules.lighting import ranges_around
 from bot.rules.model.creature import Creature
-from bot.rules.model.light import Brightness
 from bot.rules.model.zone import Zone
 from bot.rules.obscurement import passes_through
 from bot.rules.options import Diagonals
@@ -83,7 +79,7 @@ def hindrances(
     needs_eyes = feet > senses.blindsight
     if scene.options.light == "dark" and not lit:
         in_the_dark = ~scene.lighting.reaches(xs, ys, zs, targets.tall)
-        found[in_the_dark & (feet > _sees_in_darkness(scene, viewer))] = Hindrance.DARKNESS
+        found[in_the_dark & (feet > range_in_darkness(scene, viewer))] = Hindrance.DARKNESS
     if not scene.effect(viewer).sees_invisible:
         found[targets.invisible & (feet > senses.truesight)] = Hindrance.INVISIBLE
     if scene.effect(viewer).blind:
@@ -151,7 +147,7 @@ def needs_only_a_clear_line(scene: Scene, viewer: Creature, mover: Creature, fee
         return False
     if obscuring(scene, eye, feet // SQUARE_FEET + mover.size.width):
         return False
-    return scene.options.light != "dark" or feet <= _sees_in_darkness(scene, viewer)
+    return scene.options.light != "dark" or feet <= range_in_darkness(scene, viewer)
 
 
 def obscuring(scene: Scene, eye: Body, squares: int) -> list[tuple[Zone, Area]]:
@@ -164,71 +160,6 @@ def obscuring(scene: Scene, eye: Body, squares: int) -> list[tuple[Zone, Area]]:
     ]
 
 
-def ground_seen(scene: Scene, viewer: Creature) -> Mask:
-    """The squares whose ground the viewer sees, with the rock or cloud at their edge.
-
-    A creature always knows the ground next to it. Lines run to the centres of squares, and higher
-    ground hides none.
-    """
-    board, eye, options = scene.board, scene.body(viewer), scene.options
-    in_line = _squares_in_line(board, eye, options.sight_limit, options.diagonals)
-    has_eyes = not scene.effect(viewer).blind and not is_buried(board, eye)
-    if has_eyes and options.light != "dark" and not scene.obscuring:
-        return in_line
-
-    seen, opaque = in_line & ~board.solid, board.solid
-    if not has_eyes:
-        seen[:] = False
-    elif options.light == "dark":
-        lit = scene.lighting.levels != Brightness.DARK.value
-        _add_range(lit, scene, eye, _sees_in_darkness(scene, viewer))
-        seen &= lit
-    if scene.obscuring:
-        ys, xs = np.nonzero(seen)
-        seen[ys, xs] = ~_obscured(scene, viewer, xs, ys, board.heights[ys, xs].astype(int))
-        opaque = opaque.copy()
-        for _, area in scene.obscuring:
-            opaque[area.place] |= area.covers
-    if opaque.any():
-        seen |= grown(seen) & opaque
-    _add_range(seen, scene, eye, scene.senses_of(viewer).blindsight)
-    seen[squares_beside(eye)] = True
-    return np.asarray(seen & in_line)
-
-
-def _add_range(squares: Mask, scene: Scene, eye: Body, feet: int) -> None:
-    """Add to a mask the squares within so many feet of that body."""
-    if feet:
-        place, ranges = ranges_around(scene.board, eye, feet, scene.options.diagonals)
-        squares[place] |= ranges <= feet + TOLERANCE
-
-
-def squares_beside(body: Body) -> tuple[slice, slice]:
-    """The squares under a body and next to it."""
-    return window(body.x - 1, body.y - 1, body.x + body.width + 1, body.y + body.width + 1)
-
-
-def _squares_in_line(board: Board, eye: Body, feet: int, diagonals: Diagonals) -> Mask:
-    """The squares that no wall hides, within so many feet unless that is 0."""
-
-    def trace() -> Cells:
-        spread = (eye.width - 1) / 2
-        x, y = eye.x + spread + CENTRE_X, eye.y + spread + CENTRE_Y
-        radius = feet / SQUARE_FEET + eye.width if feet else max(board.shape)
-        seen = in_line_from(board, x, y, radius, windows=False) & ~board.solid
-        seen |= grown(seen) & board.solid
-        if feet:
-            place, ranges = ranges_around(board, eye, feet, diagonals)
-            near = seen[place] & (ranges <= feet + TOLERANCE)
-            seen[:], seen[place] = False, near
-        seen[squares_under(eye)] = True
-        # Packed, or on a large map one walk would push every other answer out of the cache.
-        return np.packbits(seen)
-
-    packed = board.remember(("in line", eye.x, eye.y, eye.width, feet, diagonals), trace)
-    return np.unpackbits(packed, count=board.kinds.size).reshape(board.shape).view(bool)
-
-
 def _feet(eye: Body, diagonals: Diagonals, xs: Cells, ys: Cells, zs: Cells, tall: Any) -> Cells:
     """The range to each place. It is never 0, so that a sense of 0 ft reaches nothing."""
     across, down = squares_apart(xs, 1, eye.x, eye.width), squares_apart(ys, 1, eye.y, eye.width)
@@ -236,27 +167,28 @@ def _feet(eye: Body, diagonals: Diagonals, xs: Cells, ys: Cells, zs: Cells, tall
     return np.asarray(np.maximum(feet, 1) - TOLERANCE)
 
 
-def _sees_in_magical_darkness(scene: Scene, viewer: Creature) -> int:
+def range_in_magical_darkness(scene: Scene, viewer: Creature) -> int:
     """How many feet it sees through magical darkness."""
     senses = scene.senses_of(viewer)
     return max(senses.truesight, senses.devils_sight)
 
 
-def _sees_in_darkness(scene: Scene, viewer: Creature) -> int:
+def range_in_darkness(scene: Scene, viewer: Creature) -> int:
     """How many feet it sees where there is no light."""
-    return max(scene.senses_of(viewer).darkvision, _sees_in_magical_darkness(scene, viewer))
+    return max(scene.senses_of(viewer).darkvision, range_in_magical_darkness(scene, viewer))
 
 
 def _obscured(scene: Scene, viewer: Creature, xs: Cells, ys: Cells, zs: Cells) -> Mask:
     """For each place, whether fog or magical darkness hides it from the viewer's eyes."""
-    eye, pierces = scene.body(viewer), _sees_in_magical_darkness(scene, viewer)
+    eye, pierces = scene.body(viewer), range_in_magical_darkness(scene, viewer)
     feet_to = partial(_feet, eye, scene.options.diagonals)
 
     def is_too_far(xs: Cells, ys: Cells, zs: Cells) -> Mask:
         return feet_to(xs, ys, zs, SQUARE_FEET) > pierces
 
     hidden = np.zeros(len(xs), bool)
-    for zone, area in scene.obscuring:
+    farthest = int(max(abs(xs - eye.x).max(initial=0), abs(ys - eye.y).max(initial=0)))
+    for zone, area in obscuring(scene, eye, farthest + 1):
         if hidden.all():
             break
         left, is_darkness = np.flatnonzero(~hidden), "darkness" in zone.tags

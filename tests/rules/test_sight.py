@@ -1,8 +1,9 @@
 import pytest
 
+from bot.rules.ground_in_sight import ground_seen
 from bot.rules.model.creature import Senses
 from bot.rules.model.light import Light
-from bot.rules.sight import Hindrance, ground_seen, why_unseen
+from bot.rules.sight import Hindrance, why_unseen
 from bot.rules.srd.lights import light_sources
 from tests.rules.boards import attacks, draw, picture, shown, spell, token, who
 
@@ -131,3 +132,17 @@ def test_darkness_that_follows_a_mover_hides_it_all_the_way():
 def test_in_the_dark_a_creature_knows_the_ground_next_to_it_and_sees_lit_ground_from_afar():
     scene = draw(". a . . . . . b", light="dark", b=who(light=CANDLE))
     assert ground_seen(scene, token(scene))[0].tolist() == [1, 1, 1, 0, 0, 1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("zone", "viewer", "seen"),
+    [
+        ("fog-cloud", who(), "oooo...."),
+        ("fog-cloud", who(fly=30, height=30), "oooooooo"),
+        ("darkness", senses(darkvision=60), "oooo...."),
+        ("darkness", senses(devils_sight=60), "oooooooo"),
+    ],
+)
+def test_a_cloud_hides_the_ground_behind_its_near_edge(zone, viewer, seen):
+    scene = draw("a . . . . . . .", a=viewer, zones=[spell(zone, "E1", size=5)])
+    assert "".join(".o"[int(each)] for each in ground_seen(scene, token(scene))[0]) == seen

@@ -42,6 +42,9 @@ def _fingerprint(table: Known, text: str) -> str:
     zones = [msgspec.structs.replace(zone, rounds=None) for zone in table.zones]
     masks = [mask.tobytes() for mask in (table.explored, table.in_sight) if mask is not None]
     board = (table.settings.style, table.artwork, table.ground, table.doors)
-    light = (table.marks, table.scene.lighting.levels.tobytes())
+    light = (
+        table.marks,
+        table.settings.light != "bright" and table.scene.lighting.levels.tobytes(),
+    )
     shown = (text, *board, tokens, zones, masks, light)
     return hashlib.sha256(msgspec.msgpack.encode(shown)).hexdigest()[:32]

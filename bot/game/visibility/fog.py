@@ -13,11 +13,12 @@ from bot.rules.grid.distance import Body
 from bot.rules.grid.ground import Door, Ground, Mask, Segments
 from bot.rules.grid.masks import squares_under
 from bot.rules.grid.square import Position
+from bot.rules.ground_in_sight import ground_seen, squares_beside
 from bot.rules.model.creature import PARTY
 from bot.rules.model.zone import Zone
 from bot.rules.options import Edition
 from bot.rules.scene import Scene
-from bot.rules.sight import Hindrance, Targets, ground_seen, hindrances, sees_mover, squares_beside
+from bot.rules.sight import Hindrance, Targets, hindrances, sees_mover
 from bot.rules.srd.conditions import effect_on
 
 # How far to each side of a wall a seen square may lie for the wall to be known.

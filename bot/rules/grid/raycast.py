@@ -49,8 +49,13 @@ def in_line_from(board: Board, x: float, y: float, radius: float, *, windows: bo
     """The squares whose centres have a clear line to the point, out to `radius` squares away."""
     rows, columns = board.shape
     radius = min(radius, max(x, y, columns - x, rows - y))
-    clear = np.zeros(board.shape, bool)
     walls = board.walls_within(x - radius, y - radius, x + radius, y + radius, windows=windows)
+    return clear_of(walls, board.shape, x, y, radius)
+
+
+def clear_of(walls: Segments, shape: tuple[int, int], x: float, y: float, radius: float) -> Mask:
+    """`in_line_from`, for any walls on a map of that shape."""
+    (rows, columns), clear = shape, np.zeros(shape, bool)
     if not len(walls):
         clear[_around(x, y, radius)] = True
         return clear

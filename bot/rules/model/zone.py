@@ -82,8 +82,8 @@ class Zone(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def bears_on_sight(self) -> bool:
-        """Whether it sheds light or blocks sight."""
-        return self.light is not None or "obscured" in self.effects
+        """Whether it sheds light, blocks sight, or is a wall that may hold back a cloud."""
+        return self.light is not None or "obscured" in self.effects or "solid" in self.effects
 
     @property
     def slows_the_ground(self) -> bool:
