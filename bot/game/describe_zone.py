@@ -11,6 +11,7 @@ _EFFECTS: dict[ZoneEffect, str] = {
     "obscured": "it blocks sight",
     "solid": "nothing passes through it",
     "thick": "4 ft of movement a foot",
+    "trap": "a trap",
     "wind": "2 ft of movement a foot against it",
 }
 _MOMENTS: dict[Trigger, str] = {

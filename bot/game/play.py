@@ -256,6 +256,9 @@ class Play:
     def explore(self, squares: Mask) -> None:
         """The party has seen those squares as they are now."""
         encounter = self.encounter
+        unseen = (m for m in encounter.marks.values() if m.kind == "stairs" and not m.seen)
+        found = [m for m in unseen if any(squares[y, x] for x, y in (m.at, m.to or m.at))]
+        self.save(*(replace(mark, seen=True) for mark in found))
         if (seen := fog.having_seen(encounter, squares)) != encounter.fog:
             self.update(fog=seen, memory=encounter.memory if seen.outdated else None)
             self.revealed |= seen.explored != encounter.fog.explored

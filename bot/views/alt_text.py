@@ -43,6 +43,7 @@ def _sentences(
     zones = [area for area in visible.areas if not (area.caught or area.planned)]
     yield from (captions.area_caption(area, visible.crop) for area in zones)
     yield from captions.light_captions(visible)
+    yield from captions.mark_captions(visible)
     for kind in visible.terrain:
         area = visible.cells["kinds"] & kind.value != 0
         yield f"{TERRAIN_NAMES[kind]} {whereabouts(area, visible.crop)}"

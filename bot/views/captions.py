@@ -12,6 +12,7 @@ from bot.views.areas import ShownArea
 from bot.views.crop import Crop, bounds
 from bot.views.light import LIGHT_NAMES, fixed_lights, light_areas, light_notes
 from bot.views.map_view import MapView, RouteMark, route_title
+from bot.views.marks import notes_shown, stairs_shown
 from bot.views.visible import Visible
 
 _LISTED = 4  # squares; any more are counted
@@ -94,6 +95,14 @@ def light_captions(visible: Visible) -> Iterator[str]:
         yield f"{LIGHT_NAMES[level].capitalize()} {whereabouts(area, visible.crop)}"
     if lights := [str(mark.at) for mark in fixed_lights(visible)]:
         yield f"Fixed lights at {as_many_as_fit(lights, ', ', 80)}"
+
+
+def mark_captions(visible: Visible) -> Iterator[str]:
+    """Where stairs lead, and where a DM's notes are."""
+    if stairs := [f"{at} to {to}" if to else str(at) for at, to in stairs_shown(visible)]:
+        yield f"Stairs at {as_many_as_fit(stairs, ', ', 120)}"
+    if notes := [f"{number} at {mark.at}" for number, mark in notes_shown(visible)]:
+        yield f"Notes {as_many_as_fit(notes, ', ', 120)}"
 
 
 def height_captions(visible: Visible) -> Iterator[str]:

@@ -15,6 +15,7 @@ from bot.game.state.events import (
     Note,
     Provoked,
     Said,
+    StoppedOnTrap,
     TurnBegan,
     TurnEnded,
     Waiting,
@@ -60,6 +61,10 @@ def event_lines(event: Event, *, brief: bool = False) -> list[str]:
                 text += " It may strike the mount or the rider."
             called = f" {users(event.pings)}" if event.pings and not brief else ""
             return [f"**Opportunity attack**: {escape(text)}{called}"]
+        case StoppedOnTrap():
+            text = f"{event.name} stops at {event.at.square}: something happens there."
+            called = f" {users(event.pings)}: /log shows you what." if event.pings else ""
+            return [escape(text) + called]
         case Displaced():
             text = f"{event.name} cannot stay in the space of {event.sharer}"
             return [escape(f"{text}, and goes to {event.to}.")]
@@ -145,6 +150,5 @@ def only_passes_the_turn(event: Event) -> bool:
 
 
 def pinged_by(event: Event) -> tuple[int, ...]:
-    return (
-        event.pings if isinstance(event, Note | HandedBack | Provoked | TurnBegan | Waiting) else ()
-    )
+    may_ping = Note | HandedBack | Provoked | StoppedOnTrap | TurnBegan | Waiting
+    return event.pings if isinstance(event, may_ping) else ()

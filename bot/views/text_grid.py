@@ -17,6 +17,7 @@ from bot.views.captions import tokens_by_interest
 from bot.views.crop import Crop
 from bot.views.light import LIGHT_NAMES, light_areas
 from bot.views.map_view import RouteOption, route_title
+from bot.views.marks import stairs_shown
 from bot.views.visible import TERRAIN_NAMES, Visible, door_state
 
 CLEAR = "."
@@ -118,6 +119,8 @@ class TextGrid:
 
     def _add_marks(self) -> None:
         view = self.visible.view
+        for square, _ in stairs_shown(self.visible):
+            self._put(*square, self._explain("≡", "stairs"))
         if (reach := self.visible.range) is not None:
             self._cover(reach.provokes, "!", "provokes")
             self._cover(reach.with_dash & ~reach.provokes, "°", "with a Dash")

@@ -96,6 +96,7 @@ def _legend(grid: TextGrid) -> Iterator[str]:
     yield from zones[_ZONES_FIRST:]
     yield from captions.height_captions(visible)
     yield from captions.light_captions(visible)
+    yield from captions.mark_captions(visible)
 
 
 def _inert(text: str) -> str:

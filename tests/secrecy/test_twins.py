@@ -65,6 +65,8 @@ def other_calls(twins):
         yield who, "start-scene", {"digest": "expired", "index": 0, "rules": None, "fog": None}
         yield who, "Read stat block", {"text": "Ghoul\nLarge Undead, Evil\nSpeed 20 ft."}
         yield who, "stat-block-pasted", {"text": "Lurker\nTiny Ooze, Evil\nSpeed 5 ft."}
+        yield who, "reveal-trap", {"zones": list(twins.states[1].zones)}
+        yield who, "carry-on", {"token": aria, "at": list(at), "turn": turn, "rest": "B1"}
         yield who, "whole-map", {}
         yield who, "log-page", {"token": None}
         yield who, "rulings-page", {}

@@ -27,9 +27,11 @@ HIDDEN = (
     "/zone add Snare at:C5 effect:difficult note:Snap hidden:true",
     "/wall add E1 kind:secret-door",
     "/door lock E3",
+    "/mark add note B1 text:Lurker",
 )
 FOGGED = (
     "/place Ghoul G2",
+    "/mark add stairs F5 to:J5",
     "/zone add Mire at:I4 effect:difficult",
     "/terrain wall I1",
     "/terrain rubble F3:H4 height:5",

@@ -22,11 +22,13 @@ from bot.rules.cover import Cover
 from bot.rules.grid.square import Square, format_feet, parse_square
 from bot.rules.model.creature import Mode
 from bot.rules.sight import Hindrance
-from bot.views.crop import footprint
+from bot.views.crop import footprint, picture_crop
 from bot.views.map_view import MapView, RangeMark
 from bot.views.markdown import bold, escape
+from bot.views.marks import key_lines, notes_shown, numbered_notes
 from bot.views.reply import Reply
 from bot.views.tokens import status_line
+from bot.views.visible import Visible
 from bot.views.whole_map import WHOLE_MAP, zoom_menu
 
 _GOING = {Mode.FLY: "Flying", Mode.SWIM: "Swimming", Mode.BURROW: "Burrowing"}
@@ -44,6 +46,7 @@ _COVER = {
     Cover.THREE_QUARTERS: "three-quarters cover (+5 to AC and Dexterity saves)",
     Cover.TOTAL: "total cover (it cannot be targeted directly)",
 }
+_MOST_NOTES = 20
 
 
 @command("map", complete={"focus": completion.several_tokens})
@@ -66,7 +69,15 @@ async def show_map(
         known = play.view if alone else play.views.players
         view = MapView(known, style or known.settings.style, _focus(known, focus))
         title = f"{bold(known.name)} · " if known.name else ""
-        return Reply(messages([title + status_line(known)], private=alone, view=view))
+        notes = numbered_notes(known)
+        if notes and focus:
+            notes = notes_shown(Visible(view, picture_crop(view)))
+        lines = [title + status_line(known), *key_lines(notes[:_MOST_NOTES])]
+        if len(notes) > _MOST_NOTES:
+            lines.append(
+                f"… and {len(notes) - _MOST_NOTES} more notes. focus shows those of an area."
+            )
+        return Reply(messages(lines, private=alone, view=view))
 
     return await ctx.read(answer)
 

@@ -59,7 +59,7 @@ async def wall_add(ctx: Context, area: str, edge: Edge | None = None, kind: Kind
 
     Args:
         area: C3, or C3:F6, or several separated by commas
-        edge: That edge of each square. Left out: around the area, or a door that fills the square
+        edge: That edge of each square, or a line through their corners. Left out: around the area
         kind: A secret door is a wall to players until /reveal
     """
     return await ctx.act(lambda play: add_wall(play, area, edge, kind))

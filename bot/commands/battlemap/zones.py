@@ -25,7 +25,7 @@ async def add(
     size: int | None = None,
     direction: str | None = None,
     follows: str | None = None,
-    effect: Literal["difficult", "half-speed", "obscured", "none"] | None = None,
+    effect: Literal["difficult", "half-speed", "obscured", "trap", "none"] | None = None,
     note: str | None = None,
     exempt: str | None = None,
     rounds: int | None = None,
@@ -40,7 +40,7 @@ async def add(
         size: Its radius, side or length in feet
         direction: Of a cone, a line or a following cube: n, ne, e, se, s, sw, w, nw. Left out: east
         follows: The token that it moves with
-        effect: What it does to movement or sight
+        effect: What it does to movement or sight. A DM's trap is hidden, and a walk stops on it
         note: What whoever enters it is told
         exempt: Tokens or sides that it spares
         rounds: It ends after this many

@@ -7,7 +7,16 @@ from bot.commands.core.orders_ahead import readied_line, trigger_button
 from bot.commands.core.turn_controls import destination_menu, end_turn_button, turn_buttons
 from bot.game.play import Play
 from bot.game.state.encounter import Token
-from bot.game.state.events import Cast, Displaced, Event, HandedBack, Moved, Provoked, TurnBegan
+from bot.game.state.events import (
+    Cast,
+    Displaced,
+    Event,
+    HandedBack,
+    Moved,
+    Provoked,
+    StoppedOnTrap,
+    TurnBegan,
+)
 from bot.game.state.offer import Offer
 from bot.game.turns.order import is_its_turn
 from bot.game.visibility.known import Known
@@ -20,6 +29,7 @@ from bot.views.reply import Button, File, Menu, Message, Reply
 Rows = Sequence[Sequence[Button]]
 ROWS = BUTTONS_IN_A_ROW = 5
 _MOST_ATTACKS_WITH_BUTTONS = 14
+_MOST_TRAP_ROWS = 4
 _MOST_ITEMISED_MOVES = 6
 _MOST_MESSAGES = 5  # of text, so that no one command floods a channel
 
@@ -155,12 +165,27 @@ def _buttons(play: Play, events: Sequence[Event], change: int) -> list[list[Butt
     for attack in attacks[:_MOST_ATTACKS_WITH_BUTTONS]:
         title = f"{attack.attacker}, {attack.leaving.square}" if len(attacks) > 1 else None
         rows.append(attack_row(attack.attack, title))
+    rows += [_trap_row(play, e) for e in events if isinstance(e, StoppedOnTrap)][:_MOST_TRAP_ROWS]
     displaced = [event for event in events if isinstance(event, Displaced)]
     others = (_other_squares(event, named=len(displaced) > 1) for event in displaced)
     rows += in_rows(button for buttons in others for button in buttons)[:ROWS]
     retries = (event.retry for event in events if isinstance(event, HandedBack))
     rows += in_rows(Button(f"Show my {retry.command}", retry) for retry in retries)
     return rows
+
+
+def _trap_row(play: Play, event: StoppedOnTrap) -> list[Button]:
+    token = play.token(event.tokens[0])
+    onward = {
+        "token": token.id,
+        "at": list(event.at),
+        "turn": token.turn_number,
+        "rest": event.rest,
+    }
+    return [
+        Button("Reveal", Offer("reveal-trap", {"zones": list(event.zones)}), "danger"),
+        Button("Carry on", Offer("carry-on", onward)),
+    ]
 
 
 def _still_in_turn(play: Play, events: Sequence[Event]) -> list[Token]:

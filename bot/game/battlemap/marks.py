@@ -4,21 +4,21 @@ from msgspec.structs import replace
 
 from bot.game import limits
 from bot.game.describe import light_line
-from bot.game.errors import RefusedError
+from bot.game.errors import RefusedError, within
 from bot.game.parsing.areas import find_area
 from bot.game.parsing.light_and_senses import light_of, read_light
+from bot.game.parsing.names import check_text
 from bot.game.parsing.squares import find_square
 from bot.game.phrases import counted, listed
 from bot.game.play import Play
+from bot.rules.grid.square import SQUARE_FEET, Square
 from bot.rules.model.mark import Mark, MarkKind
+from bot.rules.movement.stairs import USUAL_FEET, are_apart
 
 
 def add_light(play: Play, at: str, source: str | None, feet: int | None) -> None:
     """Fix a light to a square, in place of any that is there. It is a torch unless told."""
-    view = play.view
-    square = find_square(view, at)
-    if view.scene.board.rock[square.y, square.x]:
-        raise RefusedError(f"{square} is solid rock. Put the light on the open square beside it.")
+    view, square = play.view, _open_square(play, at)
     light = read_light(source or "torch", view.settings.rules, "source")
     if light is None:
         raise RefusedError(f"That is no light. /mark remove at:{square} puts one out.")
@@ -33,8 +33,51 @@ def add_light(play: Play, at: str, source: str | None, feet: int | None) -> None
         play.tell_dm("The whole map is bright. /encounter settings light:dark makes lights matter.")
 
 
+def add_stairs(play: Play, at: str, to: str | None, feet: int | None) -> None:
+    """Join two squares both ways, in place of any stairs between them."""
+    if to is None:
+        raise RefusedError("Stairs join two squares. Give the other end in to.")
+    ends = _open_square(play, at), _open_square(play, to)
+    if not are_apart(*ends):
+        raise RefusedError(
+            "The two ends of stairs cannot touch. For a step up, /terrain has height."
+        )
+    if feet is not None:
+        within(feet, SQUARE_FEET, limits.FEET, "The cost of stairs", " ft")
+    stairs = [mark for mark in play.view.marks if mark.kind == "stairs"]
+    # Stairs with no other end yet came with an imported map.
+    play.delete(*(m for m in stairs if {m.at, m.to or m.at} <= set(ends)))
+    mark = Mark(id=play.new_id(), kind="stairs", at=ends[0], to=ends[1], feet=feet)
+    _save_new(play, mark)
+    text = f"Stairs join {ends[0]} and {ends[1]}, for {feet or USUAL_FEET} ft."
+    play.tell(text, mark, shows_map=True, squares=ends)
+
+
+def add_note(play: Play, at: str, text: str | None) -> None:
+    """Put a room key on a square, in place of any that is there."""
+    square, words = find_square(play.view, at), check_text(text or "", "note", limits.NOTE)
+    if not words:
+        raise RefusedError("A note needs its text.")
+    notes = [mark for mark in play.view.marks if mark.kind == "note"]
+    number, mark = next(
+        ((n, mark) for n, mark in enumerate(notes, 1) if mark.at == square),
+        (len(notes) + 1, Mark(id=play.new_id(), kind="note", at=square)),
+    )
+    _save_new(play, replace(mark, text=words))
+    play.tell(
+        f"Note {number}, at {square}, for DMs only: {words}", mark, shows_map=True, squares=[square]
+    )
+
+
+def _open_square(play: Play, text: str) -> Square:
+    square = find_square(play.view, text)
+    if play.view.scene.board.rock[square.y, square.x]:
+        raise RefusedError(f"{square} is solid rock. Choose the open square beside it.")
+    return square
+
+
 def _save_new(play: Play, mark: Mark) -> None:
-    if len(play.encounter.marks) >= limits.MARKS:
+    if len(play.encounter.marks.keys() | {mark.id}) > limits.MARKS:
         raise RefusedError(f"A map holds {limits.MARKS:,} marks. /mark remove some first.")
     play.save(mark)
 

@@ -1,5 +1,6 @@
 """Thin walls, windows and doors on the edges of squares."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from bot.game import limits
 from bot.game.battlemap.doors import doors_filling
+from bot.game.battlemap.slanting_walls import WallLine
 from bot.game.errors import RefusedError
 from bot.game.parsing.areas import Region, find_area
 from bot.game.parsing.directions import DIRECTION_NAMES
@@ -17,7 +19,7 @@ from bot.rules.grid.square import COMPASS, Square
 from bot.rules.grid.wall_segments import pieces
 from bot.rules.scene import Scene
 
-Edge = Literal["n", "e", "s", "w", "around"]
+Edge = Literal["n", "e", "s", "w", "around", "line"]
 Kind = Literal["wall", "door", "secret-door", "window"]
 
 
@@ -56,11 +58,22 @@ class _Edges:
 
         return np.where(dx >= dy, at(self.level, y + 0.5, x), at(self.upright, y, x + 0.5))
 
-    def cut_from(self, walls: Segments) -> Segments:
-        short, owner = pieces(walls)
-        gone = self.hold(short)
-        broken = np.isin(np.arange(len(walls)), owner[gone])
-        return np.vstack([walls[~broken], short[broken[owner] & ~gone]])
+
+def _cut(edges: _Edges | WallLine, walls: Segments) -> Segments:
+    """Return the walls without the parts of them that lie along those edges."""
+    short, owner = pieces(walls)
+    gone = edges.hold(short)
+    broken = np.isin(np.arange(len(walls)), owner[gone])
+    return np.vstack([walls[~broken], short[broken[owner] & ~gone]])
+
+
+def _chosen(play: Play, area: str, edge: Edge | None) -> tuple[Region, _Edges | WallLine]:
+    """Return the squares that were typed, and their edges or the line through their corners."""
+    if edge == "line":
+        line = WallLine(play.encounter.ground, area)
+        return line.region, line
+    region = find_area(play.view, area)
+    return region, _Edges.of(region.squares, edge)
 
 
 def add_wall(play: Play, area: str, edge: Edge | None, kind: Kind) -> None:
@@ -68,15 +81,14 @@ def add_wall(play: Play, area: str, edge: Edge | None, kind: Kind) -> None:
 
     A door with no `edge` fills its square.
     """
-    region, before = find_area(play.view, area), play.views.everything
+    (region, edges), before = _chosen(play, area, edge or "around"), play.views.everything
     old_doors = play.encounter.doors
     is_door, secret = kind in ("door", "secret-door"), kind == "secret-door"
     if is_door and edge is None:
         _fill_with_doors(play, region, secret=secret)
     else:
-        edges = _Edges.of(region.squares, edge or "around")
         new = edges.segments()
-        _check_count(play, len(new))
+        _check_count(play, math.ceil(np.hypot(*(new[:, 2:] - new[:, :2]).T).sum()))
         _clear(play, edges, None)
         if is_door:
             play.save(
@@ -138,10 +150,10 @@ def _kind_of(door: Door) -> Kind:
     return "secret-door" if door.secret else "door"
 
 
-def _clear(play: Play, edges: _Edges, kind: Kind | None) -> None:
+def _clear(play: Play, edges: _Edges | WallLine, kind: Kind | None) -> None:
     ground = play.encounter.ground
-    walls = edges.cut_from(ground.walls) if kind in (None, "wall") else ground.walls
-    windows = edges.cut_from(ground.windows) if kind in (None, "window") else ground.windows
+    walls = _cut(edges, ground.walls) if kind in (None, "wall") else ground.walls
+    windows = _cut(edges, ground.windows) if kind in (None, "window") else ground.windows
     play.update(ground=Ground.of(ground.cells, walls, windows))
     doors = [
         d for d in play.encounter.doors.values() if not d.square and kind in (None, _kind_of(d))
@@ -156,8 +168,8 @@ def remove_wall(play: Play, area: str, edge: Edge | None, kind: Kind | None) -> 
     With no `edge`, remove all those in and around the area, including doors that fill a square.
     """
     before = play.encounter
-    region = find_area(play.view, area)
-    _clear(play, _Edges.of(region.squares, edge), kind)
+    region, edges = _chosen(play, area, edge)
+    _clear(play, edges, kind)
     if not edge:
         filling = doors_filling(before, region.squares)
         play.delete(*(door for door in filling if kind in (None, _kind_of(door))))
@@ -175,4 +187,4 @@ def remove_wall(play: Play, area: str, edge: Edge | None, kind: Kind | None) -> 
 def _where(region: Region, edge: Edge | None) -> str:
     if edge in COMPASS:
         return f"on the {DIRECTION_NAMES[COMPASS[str(edge)]]} edge of {region.name}"
-    return f"around {region.name}"
+    return f"through the corners of {region.name}" if edge == "line" else f"around {region.name}"

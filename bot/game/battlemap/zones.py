@@ -74,6 +74,7 @@ def check_room_for_a_zone(play: Play) -> None:
 
 def add_zone(play: Play, name: str, options: ZoneOptions, *, hidden: bool = False) -> None:
     name = check_name(name)
+    hidden = hidden or options.effect == "trap"
     check_room_for_a_zone(play)
     spell = _spell_named(play, name, options)
     zone = spell.zone if spell else _own_zone(name, options)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bot.game.battlemap.doors import door_name, update_door
 from bot.game.battlemap.zones import matching_zones, show_zone
 from bot.game.describe import titled
+from bot.game.effects.hazards import tell_hazards
 from bot.game.effects.labels import introduce
 from bot.game.errors import Reading, RefusedError, UnclearError
 from bot.game.matching import near_misses
@@ -23,6 +24,8 @@ from bot.game.visibility.audience import OnTheMap
 from bot.rules.grid.doors import doors_by, sides_of
 from bot.rules.grid.ground import Door
 from bot.rules.grid.square import Square
+from bot.rules.model.zone import Zone
+from bot.rules.movement.hazards import TriggeredHazard, is_inside
 
 
 def reveal_hidden(play: Play, what: str) -> None:
@@ -50,7 +53,7 @@ def _reveal_one(play: Play, text: str) -> None:
         _reveal_tokens(play, find_tokens(only_hidden, text))
     elif named := matching_zones(zones, text):
         for zone in named:
-            show_zone(play, replace(zone, hidden=False))
+            reveal_zone(play, zone)
     elif fogged := [t for t in matching(list(view.tokens.values()), text) if not play.is_seen(t)]:
         raise RefusedError(
             f"{fogged[0].name} is not hidden, only out of the party's sight. "
@@ -62,6 +65,15 @@ def _reveal_one(play: Play, text: str) -> None:
         near = near_misses(text, [t.name for t in tokens] + [z.name for z in zones], by_word=True)
         message = f"Nothing hidden answers to {quoted(text)}. {advice}"
         raise UnclearError(message, text, (Reading(name, name) for name in near))
+
+
+def reveal_zone(play: Play, zone: Zone) -> None:
+    """Show the table a hidden zone. A trap then acts on whoever stands in it."""
+    show_zone(play, replace(zone, hidden=False))
+    zone, truth = play.encounter.zones[zone.id], play.views.everything
+    for token in truth.creatures.values() if "trap" in zone.effects and zone.note else ():
+        if is_inside(truth, token, zone):
+            tell_hazards(play, token, [TriggeredHazard(zone, (token.position,))])
 
 
 def _reveal_door(play: Play, door: Door) -> None:

@@ -152,7 +152,9 @@ def other_reasons(movement: Movement, step: Step) -> list[str]:
         reasons.append(f"dragging {listed(held.name for held in dragged)}: {cost}")
     if step.flags & SquareFlag.SLOWING:
         reasons.append(f"{listed(_zones(movement, step, SquareFlag.SLOWING))}: Speed is halved")
-    if (length := _length(step)) > SQUARE_FEET:
+    if step.takes_stairs:
+        reasons.append(f"by the stairs from {step.start.square}")
+    elif (length := _length(step)) > SQUARE_FEET:
         which = "second diagonal" if movement.alternates else "diagonal"
         reasons.append(f"{which}, {format_feet(length)}")
     return reasons

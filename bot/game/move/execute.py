@@ -3,6 +3,7 @@
 import dataclasses
 from itertools import compress
 
+from bot.game import limits
 from bot.game.battlemap.doors import door_name, update_door
 from bot.game.describe import left_line, users, with_riders
 from bot.game.effects.dragging import drag
@@ -10,7 +11,7 @@ from bot.game.effects.hazards import cross_hazards
 from bot.game.effects.labels import introduce
 from bot.game.effects.opportunity_attacks import provoke
 from bot.game.effects.relocate import relocate
-from bot.game.move.hidden_obstacles import hidden_attacks, secrets_met, true_step
+from bot.game.move.hidden_obstacles import hidden_attacks, secrets_met, traps_entered, true_step
 from bot.game.move.plan import Plan
 from bot.game.move.planner import movement_for
 from bot.game.move.sight_on_the_way import Watch
@@ -18,12 +19,13 @@ from bot.game.move.spending import is_exploring, left_text
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Trail, TrailPoint
-from bot.game.state.events import Moved, MoveKind
+from bot.game.state.events import Moved, MoveKind, StoppedOnTrap
 from bot.game.visibility.audience import Passing
 from bot.game.visibility.fog import is_ours
 from bot.rules.grid.doors import is_level_with
 from bot.rules.grid.square import Position, format_feet
 from bot.rules.model.creature import Creature, Mode
+from bot.rules.model.zone import Zone
 from bot.rules.movement.dragging import dragged_paths
 from bot.rules.movement.jump import RUN_UP_STEPS
 from bot.rules.movement.square_flags import SquareFlag
@@ -53,6 +55,7 @@ class _Walker:
         self.attacks: dict[int, tuple[int, Creature]] = {}
         self.halt = self.reason = ""  # what the table is told of a stop, and what the DM is
         self.needs_a_dm = False
+        self.traps: list[Zone] = []
         self.movement = self._true_movement()
         self.watch = Watch(play, self.mover, len(plan.steps), walkers)
 
@@ -81,7 +84,12 @@ class _Walker:
                 step.start, step.end, flying=step.flying
             ):
                 self.attacks.setdefault(attacker.id, (index, attacker))
-            if self.watch.sees_an_enemy(step.end, index) and step.end != plan.path[-1]:
+            sees_an_enemy = self.watch.sees_an_enemy(step.end, index)
+            self.traps = traps_entered(self.play, plan, step) if self.seen else []
+            if self.traps:
+                self.halt, self.play.revealed = "something happens there", True
+                return
+            if sees_an_enemy and step.end != plan.path[-1]:
                 self.halt = "an enemy comes into view"
                 return
 
@@ -135,7 +143,9 @@ class _Walker:
             entering = movement.threats.is_entering(attacker, path[step], path[step + 1])
             provoke(play, play.token(plan.token), trail, step, attacker, entering=entering)
         cross_hazards(play, scene, mover, path, flying, own_turn=movement.own_turn)
-        if self.halt:
+        if self.traps:
+            self._tell_of_traps(path[-1])
+        elif self.halt:
             self._tell_halt(path[-1])
 
     def _trail(self, made: Plan, dragged: dict[int, list[Position]]) -> Trail:
@@ -204,6 +214,25 @@ class _Walker:
             text = f"{play.token(self.mover).name} is glimpsed, last at {last_seen.square}."
             play.tell(text, Passing(self.mover.id, [last_seen]))
             play.revealed = True
+
+    def _tell_of_traps(self, at: Position) -> None:
+        play, plan, mover = self.play, self.plan, self.mover
+        rest = [str(step.end.square) for step in plan.steps[len(self.steps) :]]
+        rest = rest if len(rest) <= limits.ROUTE_PARTS else rest[-1:]
+        event = StoppedOnTrap(
+            tokens=(plan.token.id,),
+            name=plan.token.name,
+            at=at,
+            zones=tuple(zone.id for zone in self.traps),
+            rest=" ".join(rest) if plan.order.allowance is None else "",
+            pings=tuple(dm for dm in play.encounter.header.dms if dm != play.actor.id),
+        )
+        # When a DM's own creature treads on one, the table need not learn of it.
+        is_the_dms = play.is_dm and not is_ours(play.encounter, mover)
+        play.emit(event, *(self.traps if is_the_dms else ()))
+        for zone in self.traps:
+            note = f": {zone.note}" if zone.note else "."
+            play.tell(f"{mover.name} is on the trap {zone.name}{note}", mover, zone)
 
     def _tell_halt(self, at: Position) -> None:
         play, mover = self.play, self.mover

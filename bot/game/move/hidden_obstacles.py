@@ -9,6 +9,7 @@ from bot.game.play import Play
 from bot.rules.grid.distance import range_between
 from bot.rules.grid.square import TOLERANCE
 from bot.rules.model.creature import Creature
+from bot.rules.model.zone import Zone
 from bot.rules.movement.steps import Movement, Obstacle, Step
 from bot.rules.reach import Threats
 
@@ -68,13 +69,27 @@ def secrets_met(play: Play, plan: Plan, step: Step) -> list[str]:
             fears = other.id in mover.sources_of("frightened")
             if (fears and now < was) or (bumps and not (passes and other.is_ally(mover))):
                 met.append(titled(other))
+    zones = _hidden_zones_entered(play, plan, step)
+    return met + [zone.name for zone in zones if "trap" not in zone.effects]
+
+
+def traps_entered(play: Play, plan: Plan, step: Step) -> list[Zone]:
+    """Return the hidden traps that a step enters. A walk stops on one, and not before it."""
+    return [zone for zone in _hidden_zones_entered(play, plan, step) if "trap" in zone.effects]
+
+
+def _hidden_zones_entered(play: Play, plan: Plan, step: Step) -> list[Zone]:
+    truth, shown, movement = play.views.everything, play.views.not_hidden, plan.movement
+    if len(truth.all_zones) == len(shown.all_zones):
+        return []
+    first, after = movement.body(plan.path[0]), movement.body(step.end)
     aloft = step.flying or step.end.z != movement.floor(step.end)
-    for zone in truth.zones_affecting(mover):
-        if zone not in shown.all_zones and not (zone.tall == 0 and aloft):
-            area = truth.space_of(zone)
-            if area.touches(after) and not area.touches(first):
-                met.append(zone.name)
-    return met
+    return [
+        zone
+        for zone in truth.zones_affecting(play.token(plan.mover))
+        if zone not in shown.all_zones and not (zone.tall == 0 and aloft)
+        if truth.space_of(zone).touches(after) and not truth.space_of(zone).touches(first)
+    ]
 
 
 def hidden_attacks(

@@ -121,7 +121,7 @@ PERMISSIONS: dict[str, Permission] = {
     "not-a-monster": _MEMBER,
     "token edit": _member({("hidden", True): "hide a token", ("hidden", False): "reveal a token"}),
     "token remove": _MEMBER,
-    "zone add": _member({("hidden", True): "hide a zone"}),
+    "zone add": _member({("hidden", True): "hide a zone", ("effect", "trap"): "set a trap"}),
     "zone move": Permission(Role.PLAYER, "move a zone"),
     "zone remove": Permission(Role.PLAYER, "end a zone"),
     # Turns
@@ -154,6 +154,7 @@ PERMISSIONS: dict[str, Permission] = {
     "sync-confirmed": _SYNC,
     # Running the game
     "allow": _dm("rule on a move"),
+    "carry-on": _dm("say what comes of that"),
     "deny": _dm("rule on a move"),
     "door lock": _dm("lock a door"),
     "door unlock": _dm("unlock a door"),
@@ -171,6 +172,7 @@ PERMISSIONS: dict[str, Permission] = {
     "mark add": _dm("put a mark on the map"),
     "mark remove": _dm("remove a mark"),
     "reveal": _dm("reveal something"),
+    "reveal-trap": _dm("reveal something"),
     "rulings": _dm("see the waiting requests"),
     "rulings-page": _dm("see the waiting requests"),
     "terrain": _dm("change the ground"),

@@ -150,6 +150,26 @@ class HandedBack(_Event, frozen=True, tag="handed back"):
     retry: Offer
 
 
+class StoppedOnTrap(_Event, frozen=True, tag="trap"):
+    """A walk has stopped on hidden `zones`, which it does not name. `rest` is the route left."""
+
+    name: str
+    at: Position
+    zones: tuple[int, ...]
+    rest: str
+    pings: tuple[int, ...]
+
+
 Event = (
-    Note | HandedBack | Cast | Moved | Provoked | Said | Displaced | TurnBegan | TurnEnded | Waiting
+    Note
+    | StoppedOnTrap
+    | HandedBack
+    | Cast
+    | Moved
+    | Provoked
+    | Said
+    | Displaced
+    | TurnBegan
+    | TurnEnded
+    | Waiting
 )

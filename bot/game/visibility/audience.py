@@ -14,6 +14,7 @@ from bot.rules.grid.doors import sides_of
 from bot.rules.grid.ground import Door, Mask
 from bot.rules.grid.square import Position, Square
 from bot.rules.model.creature import Creature
+from bot.rules.model.mark import Mark
 from bot.rules.model.zone import Zone
 
 
@@ -40,7 +41,7 @@ class OnTheMap:
 
 
 # A bare creature or id is that token as it is now. A mask is all of its squares.
-Subject = Creature | int | Passing | AsBefore | Zone | Door | OnTheMap | Square | Mask
+Subject = Creature | int | Passing | AsBefore | Zone | Mark | Door | OnTheMap | Square | Mask
 
 
 def subjects_of(event: Event) -> list[Subject]:
@@ -77,6 +78,8 @@ def table_sees(now: Views, before: Views | None, subject: Subject) -> bool:
         case Zone():
             is_aura = subject.id == subject.follows
             return now.sees(subject.id) if is_aura else subject.id in now.known_zones
+        case Mark():
+            return subject in now.visibility.known_marks
         case OnTheMap():
             return subject.door.id in now.known_doors
         case Door():

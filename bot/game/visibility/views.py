@@ -50,13 +50,15 @@ class Visibility:
 
     @cached_property
     def known_marks(self) -> tuple[Mark, ...]:
-        """The marks on the players' map: the fixed lights that they see now."""
+        """The marks on the players' map: the lights that they see now, and stairs once seen."""
         in_sight = self.sighting.in_sight if self.sighting else None
-        return tuple(
-            mark
-            for mark in self._encounter.marks.values()
-            if mark.kind == "light" and (in_sight is None or in_sight[mark.at[::-1]])
-        )
+
+        def is_known(mark: Mark) -> bool:
+            ends = (mark.at, mark.to or mark.at)
+            return mark.seen or in_sight is None or any(in_sight[y, x] for x, y in ends)
+
+        marks = self._encounter.marks.values()
+        return tuple(mark for mark in marks if mark.kind != "note" and is_known(mark))
 
     @cached_property
     def known_map(self) -> tuple[Ground, tuple[Door, ...]]:

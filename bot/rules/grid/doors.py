@@ -93,6 +93,8 @@ def doors_crossed(doors: Sequence[Door], bodies: Sequence[Body]) -> dict[int, li
     found: dict[int, list[Door]] = {}
     segments, waiting = np.array([door.segment for door in doors]), np.ones(len(doors), bool)
     for index, (start, end) in enumerate(pairwise(bodies)):
+        if max(abs(end.x - start.x), abs(end.y - start.y)) > 1:  # stairs pass no door
+            continue
         width = min(start.width, end.width)
         left, top = min(start.x, end.x) + _BODY_INSET, min(start.y, end.y) + _BODY_INSET
         right = max(start.x + width, end.x + end.width) - _BODY_INSET

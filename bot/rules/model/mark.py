@@ -19,4 +19,5 @@ class Mark(Struct, frozen=True, kw_only=True, omit_defaults=True):
     to: Square | None = None  # stairs: their other end
     feet: int | None = None  # stairs: what taking them costs
     source: Light | None = None  # light: what shines there
+    seen: bool = False  # stairs: the party has seen an end of them, and remembers
     text: str = ""  # note: for DMs only

@@ -11,7 +11,9 @@ from bot.rules.model.look import Look
 Shape = Literal["sphere", "cylinder", "cube", "cone", "line", "emanation"]
 # `thick` costs 4 ft a foot; `wind` costs 2 ft a foot against the zone's direction.
 # `solid` is a wall to movement and to other areas, and to sight too if it is also `obscured`.
-ZoneEffect = Literal["difficult", "half-speed", "obscured", "thick", "wind", "solid", "none"]
+ZoneEffect = Literal[
+    "difficult", "half-speed", "obscured", "thick", "wind", "solid", "trap", "none"
+]
 # How an area gets from its origin to a square: in a line, around corners, or through anything.
 Spread = Literal["straight", "corners", "everywhere"]
 Aim = tuple[float, float, float]  # feet east, south and up

@@ -1,13 +1,17 @@
 """Where a grappled creature goes as its grappler moves."""
 
 from collections.abc import Sequence
+from itertools import chain, islice
 
 from bot.rules.grid.distance import Body, range_between
 from bot.rules.grid.square import DIRECTIONS, SQUARE_FEET, Position, Square
 from bot.rules.model.creature import Creature
 from bot.rules.movement.falling import STEP_HEIGHT
+from bot.rules.movement.free_space import rings
 from bot.rules.movement.square_flags import GROUND, SquareFlag, SquareFlags
 from bot.rules.scene import Scene
+
+_RINGS = 6  # how far from the end of stairs to look for room
 
 
 def dragged_paths(
@@ -65,6 +69,14 @@ class _Follower:
         def is_crowded(spot: Position) -> bool:
             return any(self._body(spot).overlaps(other) for other in others)
 
+        if direction != (0, 0) and direction not in DIRECTIONS:  # it is brought along by stairs
+            near_by = chain.from_iterable(
+                islice(rings(self._scene.board, Square(after.x, after.y)), _RINGS)
+            )
+            landings = (self._place(x, y, after.z, False) for x, y in near_by)
+            return next(
+                (s for s in landings if s and not is_within(s, 0) and not is_crowded(s)), at
+            )
         held_at = max(SQUARE_FEET, range_between(self._body(at), before, diagonals))
         if direction == (0, 0) or steps >> DIRECTIONS.index(direction) & 1:
             end = self._place(at.x + direction[0], at.y + direction[1], at.z + rise, aloft)

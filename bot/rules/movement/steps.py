@@ -16,6 +16,7 @@ from bot.rules.movement.fear import is_closer, sources_of_fear
 from bot.rules.movement.hazards import Hazards
 from bot.rules.movement.speed import burdens, own_speeds, speeds
 from bot.rules.movement.square_flags import GROUND, SquareFlag, SquareFlags, level_of
+from bot.rules.movement.stairs import Stairways, are_apart, stairways
 from bot.rules.movement.step_cost import Pace, Price, price_step
 from bot.rules.reach import Threats
 from bot.rules.scene import Scene
@@ -74,6 +75,10 @@ class Step:
     @property
     def flying(self) -> bool:
         return self.price.mode is Mode.FLY
+
+    @property
+    def takes_stairs(self) -> bool:
+        return are_apart(self.start, self.end)
 
     @property
     def axes(self) -> int:
@@ -138,6 +143,14 @@ class Movement:
     @cached_property
     def hazards(self) -> Hazards:
         return Hazards(self.scene, self.mover, own_turn=self.own_turn)
+
+    @cached_property
+    def stairs(self) -> Stairways:
+        """Where the scene's stairs take this mover."""
+        if not self.scene.marks:
+            return {}
+        widths = self.square_flags(ON_FOOT).fit.widths
+        return stairways(self.scene.marks, self.mover.size.width, widths)
 
     def limits(self, dashes: int) -> Limits:
         """Return the most that the mover may spend this turn after that many Dashes."""
@@ -210,6 +223,8 @@ class Movement:
         If no mode has enough left, the step is priced in the cheapest and is not `affordable`.
         """
         direction = (end.x - start.x, end.y - start.y)
+        if direction not in _STEP_BITS and direction != (0, 0):
+            return self._by_stairs(start, end, gait, spent, odd_diagonal, limits)
         fit = self.square_flags(gait).fit
         if direction != (0, 0) and not fit.steps.item(start.y, start.x) & _STEP_BITS[direction]:
             return Obstacle.WALL if self.scene.board.ground.holds(end.square) else Obstacle.EDGE
@@ -224,9 +239,45 @@ class Movement:
         diagonal = axes > 1
         length = self.diagonal_feet[odd_diagonal] if diagonal else axes * SQUARE_FEET
         prices = self.prices(gait, flags, length, climbed)
+        most = (limits or self._limits)[bool(leaving & SquareFlag.SLOWING)]
+        odd = odd_diagonal != (diagonal and self.alternates)
+        return self._paid(start, end, gait, flags, prices, spent, most, odd)
+
+    def _by_stairs(
+        self,
+        start: Position,
+        end: Position,
+        gait: Gait,
+        spent: Feet,
+        odd_diagonal: bool,
+        limits: Limits | None,
+    ) -> Step | Obstacle:
+        """Return the step from one end of stairs to the other. The ground adds nothing to it."""
+        feet = self.stairs.get(start.square, {}).get(end.square)
+        if not (feet and gait.on_surface) or (start.z, end.z) != (
+            self.floor(start),
+            self.floor(end),
+        ):
+            return Obstacle.WALL
+        flags = self.flags(end, gait) & (SquareFlag.BARRED | SquareFlag.TAKEN)
+        most = (limits or self._limits)[bool(self.flags(start, gait) & SquareFlag.SLOWING)]
+        prices = self.prices(gait, 0, feet, 0)
+        return self._paid(start, end, gait, flags, prices, spent, most, odd_diagonal)
+
+    def _paid(
+        self,
+        start: Position,
+        end: Position,
+        gait: Gait,
+        flags: int,
+        prices: list[Price],
+        spent: Feet,
+        most: dict[Mode, Feet],
+        odd: bool,
+    ) -> Step | Obstacle:
+        """Return the step at the first of `prices` that is within `most`, or else the cheapest."""
         if not prices:
             return Obstacle.MODE
-        most = (limits or self._limits)[bool(leaving & SquareFlag.SLOWING)]
         paid = next((p for p in prices if spent + p.feet <= most[p.mode] + TOLERANCE), None)
         price, obstacle = paid or prices[0], None
         if flags & SquareFlag.CLOSED:
@@ -235,7 +286,6 @@ class Movement:
             obstacle = Obstacle.CREATURE
         elif self.feared and self.nears(start, end):
             obstacle = Obstacle.FEAR
-        odd = odd_diagonal != (diagonal and self.alternates)
         return Step(start, end, gait, price, flags, spent + price.feet, odd, bool(paid), obstacle)
 
     def squares_around(self, at: Position, gait: Gait) -> Iterator[Square]:
@@ -260,6 +310,8 @@ class Movement:
                 ends = [Position(*square, self.floor(square))]
                 ends += [perch] if perch and perch.square == square else []
             yield from (end for end in ends if end != at)
+        for square in self.stairs.get(at.square, ()):
+            yield Position(*square, self.floor(square))
 
     def steps_from(
         self, at: Position, gait: Gait, odd_diagonal: bool, perch: Position | None

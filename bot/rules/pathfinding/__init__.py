@@ -11,8 +11,9 @@ A range: `reachable` runs `dijkstra` forward from the mover, first avoiding the 
 
 `dijkstra` works on a `graph`: positions numbered so that NumPy can price thousands of steps at
 once. On foot the graph is one layer that follows the ground. For flying, burrowing and diving it
-has a layer for each 5 ft of height, and `altitude_bounds` keeps those few. Both searches get their
-costs from `movement.step_cost.price_step`, so they cannot disagree.
+has a layer for each 5 ft of height, and `altitude_bounds` keeps those few. Stairs add a few long
+edges, in `stair_edges`. Both searches get their costs from `movement.step_cost.price_step`, so they
+cannot disagree.
 
 All the searches of one command draw on one `budget`. It counts work and not time, so the same
 command always gets the same answer.

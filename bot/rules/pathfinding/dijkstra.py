@@ -13,6 +13,7 @@ from bot.rules.grid.wall_segments import Indices
 from bot.rules.movement.steps import Limits
 from bot.rules.pathfinding.budget import Budget
 from bot.rules.pathfinding.graph import AXES, FAR, FOOT, LENGTH_BITS, OPPOSITE, Graph
+from bot.rules.pathfinding.stair_edges import StairEdges
 from bot.rules.pathfinding.threat_map import ThreatMap
 
 _STEP = SQUARE_FEET * FOOT
@@ -43,6 +44,8 @@ class Dijkstra:
         self._open: Indices = np.zeros(0, np.intp)
         self._is_open: Mask = np.zeros(graph.states, bool)
         self._stamps = np.empty(graph.states, np.int32)
+        has_stairs = graph.movement.stairs and graph.gait.on_surface
+        self._stairs = StairEdges(graph, backward=backward, limits=limits) if has_stairs else None
         count = len(graph.moves)
         self._offsets = np.array(graph.offsets)[:, None] << graph.parity_bits
         self._flips = (np.array(AXES[:count]) > 1).astype(np.intp)[:, None]
@@ -75,6 +78,8 @@ class Dijkstra:
             states, self._open = self._open[final], self._open[~final]
             self._is_open[states] = False
             self._expand(states, costs[final])
+            if self._stairs:
+                self.offer(*self._stairs.onward(states, self.costs, safely=bool(self.threat_map)))
         return FAR
 
     def _expand(self, states: Indices, costs: Cells) -> None:

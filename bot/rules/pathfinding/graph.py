@@ -72,7 +72,7 @@ class Graph:
     ) -> None:
         self.movement, self.gait, self.box, self.levels = movement, gait, box, levels
         self.square_flags = movement.square_flags(gait)
-        self._overruled, self._walls_only = overruled, walls_only
+        self.overruled, self._walls_only = overruled, walls_only
         self.top, self.left = int(box[0].start), int(box[1].start)
         rows, columns = self.square_flags.fit.steps[box].shape
         self.shape = (len(levels) if levels else 1, rows, columns)
@@ -212,7 +212,7 @@ class Graph:
                 axis=0,
             )
             unpenalised = closer & (flags & SquareFlag.BARRED == 0)
-            best[unpenalised] += OVERRULED_PENALTY * FOOT if self._overruled else FAR
+            best[unpenalised] += OVERRULED_PENALTY * FOOT if self.overruled else FAR
         return best
 
     @cached_property
@@ -250,7 +250,7 @@ class Graph:
         ledge, odd = divmod(rest, 1 << self.parity_bits)
         length = self.movement.diagonal_feet[odd] if turns else SQUARE_FEET
         price = price_step(self.movement.pace, mode, flags, length, ledge)
-        if price is None or (flags & SquareFlag.BARRED and not self._overruled):
+        if price is None or (flags & SquareFlag.BARRED and not self.overruled):
             return FAR
         penalty = OVERRULED_PENALTY if flags & SquareFlag.BARRED else 0
         feet = price.feet - price.climbing_feet + penalty

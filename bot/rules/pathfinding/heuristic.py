@@ -203,7 +203,8 @@ class Heuristic:
         """Yield the steps from there after which the goal might be within `spare` feet."""
         graph, costs, bound = self._graph, self._dijkstra.costs, self._bound
         state, shift, perch = graph.state(at, odd), graph.parity_bits, self._perch
-        if state is None or (perch and max(abs(perch.x - at.x), abs(perch.y - at.y)) <= 1):
+        is_by_the_perch = perch and max(abs(perch.x - at.x), abs(perch.y - at.y)) <= 1
+        if state is None or is_by_the_perch or at.square in self._movement.stairs:
             for step in self._movement.steps_from(at, self._gait, odd, perch):
                 state = graph.state(step.end, step.odd_diagonal)
                 if state is not None or step.end == perch:

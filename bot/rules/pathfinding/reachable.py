@@ -70,7 +70,7 @@ def range_of(
     most = max(dashing[0].get(mode, 0) for gait in gaits for mode in gait.modes)
     shape = movement.scene.board.shape
     steps = int(min(max(0, most - movement.spent) / SQUARE_FEET + TOLERANCE, 2 * max(shape)))
-    box = window(x - steps, y - steps, x + steps + 1, y + steps + 1)
+    box = _box_around(movement, steps)
     lands = len(gaits) > 1
     graphs = (_graph(movement, gait, box, steps, budget, lands) for gait in gaits)
     stages = [_Stage(graph, budget, within) for graph in graphs]
@@ -99,6 +99,16 @@ def gait_off_the_ground(movement: Movement) -> Gait | None:
     if scene.height_of(mover) < 0:
         return BURROWING if is_buried(scene.board, scene.body(mover)) else DIVING
     return FLYING if Mode.FLY in movement.modes else None
+
+
+def _box_around(movement: Movement, steps: int) -> Box:
+    """Return a box of the map that holds all that so many steps could reach, by stairs too."""
+    centres, waiting = [movement.mover.at], dict(movement.stairs)
+    for x, y in centres:  # grows as stairs are found
+        for start in [s for s in waiting if max(abs(s.x - x), abs(s.y - y)) <= steps]:
+            centres += waiting.pop(start)
+    xs, ys = zip(*centres, strict=True)
+    return window(min(xs) - steps, min(ys) - steps, max(xs) + steps + 1, max(ys) + steps + 1)
 
 
 def _flying_is_fastest(movement: Movement) -> bool:

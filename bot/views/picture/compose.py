@@ -9,6 +9,7 @@ from bot.views.picture.badges import badges_of
 from bot.views.picture.canvas import Canvas
 from bot.views.picture.frame import Frame
 from bot.views.picture.light import draw_flames
+from bot.views.picture.marks import draw_marks
 from bot.views.picture.range_outline import draw_range
 from bot.views.picture.seating import seat_tokens
 from bot.views.picture.stored import Chunk, MissingPictureError
@@ -84,6 +85,7 @@ def _draw_map(
     draw_range(canvas, visible)
     walls.draw_doors(canvas, visible)
     draw_flames(canvas, visible)
+    draw_marks(canvas, visible)
 
 
 def _missing(visible: Visible) -> set[str]:

@@ -27,6 +27,7 @@ _COLOURS = {
     "ruling": theme.TELEPORT,
 }
 _ARC_PIECES = 10
+_LONGEST_STEP = 2.5  # squares between the middles of a token that squeezes on a diagonal
 _LANE = 0.24  # squares from the middle
 
 
@@ -125,7 +126,13 @@ def _draw_line(canvas: Canvas, track: Track) -> None:
     for first, last in [leg[:2] for leg in legs] + [(barb, tip) for barb in barbs]:
         canvas.stroke(first, last, casing, theme.WHITE)
     for first, last, paint in legs:
-        if route.planned or route.kind in ("teleport", "ruling") or paint == theme.DANGER:
+        by_stairs = route.kind == "walk" and math.dist(first, last) > _LONGEST_STEP * canvas.scale
+        if (
+            route.planned
+            or by_stairs
+            or route.kind in ("teleport", "ruling")
+            or paint == theme.DANGER
+        ):
             canvas.dashes(first, last, width, paint, width * 3)
         else:
             canvas.stroke(first, last, width, paint)

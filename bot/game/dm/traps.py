@@ -1,0 +1,27 @@
+"""A DM's two answers when a walk has stopped on a trap: reveal it, or let the walk go on."""
+
+from bot.game.dm.reveal import reveal_zone
+from bot.game.errors import RefusedError
+from bot.game.move.single import check_place_and_turn, move
+from bot.game.play import Play
+from bot.game.state.encounter import Order, Token
+from bot.rules.grid.square import Position
+
+
+def reveal_traps(play: Play, keys: list[int]) -> None:
+    traps = [zone for zone in play.view.zones if zone.id in keys and zone.hidden]
+    if not traps:
+        raise RefusedError("That trap has been revealed or removed already.")
+    for zone in traps:
+        reveal_zone(play, zone)
+    play.revealed = True
+
+
+def carry_on(play: Play, token: Token, at: Position, turn: int, rest: str) -> None:
+    """Leave the trap hidden, and walk the `rest` of the route, if there is any."""
+    check_place_and_turn(token, at, turn)
+    players = [user for user in play.view.runners(token) if user != play.actor.id]
+    names = "".join(f" <@{user}>" for user in players)
+    play.tell(f"{token.name} carries on.{names}", token, pings=players)
+    if rest:
+        move(play, token, Order(to=rest, route="cheapest", open_doors=True))

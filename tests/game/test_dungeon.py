@@ -1,0 +1,136 @@
+"""Traps, stairs, room keys and slanting walls."""
+
+import random
+
+import pytest
+
+from bot.maps.export import write_export
+from bot.maps.reading import read_map
+from bot.rules.grid.square import Square
+from bot.views.render import draw_picture, draw_text
+
+TRAP = "/zone add Darts at:C1 effect:trap note:DC 13"
+FLOORS = """
+    a . . # . . .
+    . . . # . . .
+    . . . # . . .
+"""
+
+
+def test_a_walk_stops_on_a_trap_at_the_usual_price_and_only_the_dm_learns_its_name(table):
+    assert table.draw("a . . . .").does("dm", TRAP).public == ""
+    answer = table.does("ann", "/move E1 end:true")
+    assert (table.at("Aria"), table.spent("Aria"), answer.pings) == ("C1", 10, {"dm"})
+    assert "Darts" not in answer.text + table.ann("/log").text
+    assert "Darts: DC 13" in table.dm("/log")
+    for label in ("Reveal", "Carry on"):
+        assert "Only a DM" in table.refused("ann", f"click {label}", answer)
+    assert "Darts, for Aria at C1: DC 13" in table.does("dm", "click Reveal").public
+
+
+def test_carry_on_finishes_the_walk_once_and_leaves_the_trap_hidden(table):
+    table.draw("a . . . .").does("dm", TRAP)
+    stop = table.does("ann", "/move E1")
+    assert "Darts" not in table.does("dm", "click Carry on").public
+    assert (table.at("Aria"), table.spent("Aria")) == ("E1", 20)
+    assert "out of date" in table.refused("dm", "click Carry on", stop)
+
+
+def test_a_dms_monster_on_a_trap_and_a_flier_over_it_give_nothing_away(table):
+    table.draw("o . . . a", a="Aria owner:ann speed:30, fly 60").does("dm", TRAP)
+    assert "something" not in table.does("dm", "/move D1 token:Orc").public
+    table.does("ann", "/move 2up A1")
+    assert table.at("Aria") == "A1"
+
+
+def test_only_a_dm_sets_a_trap(table):
+    assert "Only a DM" in table.draw("a . .").refused("ann", TRAP)
+
+
+@pytest.mark.parametrize(("options", "feet"), [("", 20), ("feet:15", 25)])
+def test_a_route_takes_stairs_both_ways_and_says_so(table, options, feet):
+    table.draw(FLOORS).does("dm", f"/mark add stairs B1 to:F3 {options}")
+    assert "by the stairs from B1" in table.does("ann", "/move G3")
+    assert table.spent("Aria") == feet
+    table.does("ann", "/endturn", "/move A1")
+    assert read_map(write_export(table.state, {})).encounter.tokens == table.state.tokens
+
+
+def test_stairs_open_no_door_that_lies_between_their_ends(table):
+    table.draw("a . + . # . .").does("dm", "/mark add stairs B1 to:F1")
+    table.does("ann", "/move G1")
+    assert not any(door.open for door in table.state.doors.values())
+
+
+def test_an_enemy_at_the_top_blocks_the_stairs(table):
+    table.draw("a . # o .").does("dm", "/mark add stairs B1 to:D1")
+    assert "Orc" in table.refused("ann", "/move E1")
+
+
+def test_a_large_creature_takes_stairs_in_a_corner_and_a_grappler_brings_its_captive(table):
+    table.draw(FLOORS, a="Aria owner:ann size:large speed:60")
+    table.does("dm", "/mark add stairs C3 to:G3", "/place Kobold C1 side:enemies size:tiny")
+    table.does("ann", "/grapple Kobold", "/move F2")
+    assert table["Kobold"].at.x > 3
+    assert table["Kobold"].has("grappled")
+
+
+def test_under_fog_stairs_are_used_once_seen_and_then_remembered(table):
+    table.draw("a . . . . # . .", "fog:on sight:10")
+    assert table.does("dm", "/mark add stairs E1 to:H1").public == ""
+    assert table.ann("/map").messages[0].map.known.marks == ()
+    table.does("ann", "/move C1", "/move A1", "/endturn")
+    assert "stairs" in table.does("ann", "/move H1")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_range_by_stairs_is_just_the_squares_that_a_move_reaches(table, seed):
+    dice = random.Random(seed)
+    rows = [dice.choices(".:#", (6, 2, 1), k=11) for _ in range(3)]
+    for row in rows:
+        row[3] = row[7] = "#"
+    rows[0][0], rows[1][1], rows[1][5], rows[2][6], rows[0][9] = "a", ".", ".", ".", "."
+    diagonals = ("standard", "alternating")[seed % 2]
+    table.draw(
+        "\n".join(map(" ".join, rows)), f"diagonals:{diagonals}", a="Aria owner:ann speed:35"
+    )
+    table.does("dm", "/mark add stairs B2 to:F2", "/mark add stairs G3 to:J1 feet:5")
+    shown = table.ann("/range").messages[0].map.range.now
+    previews = {
+        (x, y): table.ann(f"/move {Square(x, y)} preview:true") for x in range(11) for y in range(3)
+    }
+    assert {at for at, answer in previews.items() if "Confirm" in answer.buttons} == {
+        (x, y) for x in range(11) for y in range(3) if shown[y, x]
+    }
+    assert shown[0, 9]
+
+
+def test_a_note_is_numbered_and_written_out_for_dms_alone(table):
+    table.draw(FLOORS).does("dm", "/mark add note B2 text:Loose flagstone")
+    assert table.does("dm", "/mark add note F2 text:Altar").public == ""
+    private, public = table.dm("/map private:true"), table.dm("/map")
+    assert "2 (F2) Altar" in private
+    assert "Notes 1 at B2, 2 at F2" in draw_text(private.messages[0].map)
+    assert "Altar" not in public.text + table.ann("/log").text
+    assert public.messages[0].map.known.marks == ()
+    assert draw_picture(private.messages[0].map, {}) != draw_picture(public.messages[0].map, {})
+
+
+@pytest.mark.parametrize(
+    "line", ["stairs B1", "stairs B1 to:B2", "stairs B1 to:D1", "note B1", "note B1 text:x feet:5"]
+)
+def test_a_mark_that_lacks_a_part_or_has_a_wrong_one_is_refused(table, line):
+    table.draw(FLOORS).refused("dm", f"/mark add {line}")
+
+
+@pytest.mark.parametrize("area", ["D1 A4", "D1:A4", "d 1 to a4", "D1, C2, A4"])
+def test_a_slanting_wall_stops_movement_until_it_is_removed(table, area):
+    table.draw("a . .\n. . .\n. . .").does("dm", f"/wall add {area} edge:line")
+    table.refused("ann", "/move C3")
+    table.does("dm", "/wall remove D1 A4 edge:line")
+    table.does("ann", "/move C3")
+
+
+@pytest.mark.parametrize("area", ["B2", "B2 Z9", "B2 somewhere"])
+def test_a_line_needs_two_corners_of_the_map(table, area):
+    table.draw(FLOORS).refused("dm", f"/wall add {area} edge:line")
