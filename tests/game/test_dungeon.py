@@ -25,7 +25,7 @@ def test_a_walk_stops_on_a_trap_at_the_usual_price_and_only_the_dm_learns_its_na
     assert "Darts: DC 13" in table.dm("/log")
     for label in ("Reveal", "Carry on"):
         assert "Only a DM" in table.refused("ann", f"click {label}", answer)
-    assert "Darts, for Aria at C1: DC 13" in table.does("dm", "click Reveal").public
+    assert "Darts affects Aria at C1: DC 13" in table.does("dm", "click Reveal").public
 
 
 def test_carry_on_finishes_the_walk_once_and_leaves_the_trap_hidden(table):

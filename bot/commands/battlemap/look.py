@@ -22,7 +22,8 @@ from bot.rules.cover import Cover
 from bot.rules.grid.square import Square, format_feet, parse_square
 from bot.rules.model.creature import Mode
 from bot.rules.sight import Hindrance
-from bot.views.crop import footprint, picture_crop
+from bot.views.crop import footprint
+from bot.views.framing import picture_crop
 from bot.views.map_view import MapView, RangeMark
 from bot.views.markdown import bold, escape
 from bot.views.marks import key_lines, notes_shown, numbered_notes
