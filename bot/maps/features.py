@@ -67,7 +67,7 @@ def _shortened(text: str) -> str:
 
 
 def _trap_zones(traps: Sequence[Trap], ids: Iterator[int]) -> Iterator[Zone]:
-    """Make a hidden zone of each trap. Those that share a name are numbered."""
+    """Make a hidden trap zone of each. Those that share a name are numbered."""
     uses: Counter[str] = Counter()
     for trap in traps:
         name = clean_name(trap.name[: limits.NAME - 4], "Trap")
@@ -79,6 +79,7 @@ def _trap_zones(traps: Sequence[Trap], ids: Iterator[int]) -> Iterator[Zone]:
             shape="cube",
             size=trap.feet,
             at=trap.at,
+            effects=("trap",),
             note=_shortened(trap.text),
             hidden=True,
         )

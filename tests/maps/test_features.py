@@ -179,6 +179,15 @@ async def test_players_learn_nothing_of_keys_or_traps(table):
     assert not any(word in answer.text for answer in told for word in ("Orc", "Pit", "zone"))
 
 
+async def test_a_walk_stops_on_an_imported_trap_without_naming_it(table):
+    await table.upload(stocked_donjon())
+    await table.run("dm", "encounter show")
+    await table.run("ann", "place", name="Aria", at="I1")
+    answer = await table.run("ann", "move", to="D1")
+    assert (await table.tokens())["Aria"]["at"] == "F1"
+    assert "Pit" not in answer.text
+
+
 def test_a_donjon_table_keeps_its_stairs():
     assert marks(DONJON_TABLE, "stairs") == {"G5": "up"}
 

@@ -33,7 +33,7 @@ Trigger = Literal[
 
 
 class Hazard(Struct, frozen=True, omit_defaults=True):
-    """A zone's damage or save, and when. With `dice`, `text` follows their total: `4d4` `Piercing`."""
+    """What to roll, and when. With `dice`, `text` follows their total: `4d4` `Piercing`."""
 
     triggers: tuple[Trigger, ...]
     text: str
