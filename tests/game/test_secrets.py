@@ -265,3 +265,9 @@ def test_a_dm_who_opens_a_secret_door_is_told_that_it_still_needs_revealing(tabl
     table.draw("a . .").does("dm", "/wall add B1 edge:e kind:secret-door")
     answer = table.does("dm", "/door open B1")
     assert (answer.public, "a wall until /reveal" in answer) == ("", True)
+
+
+def test_a_second_hidden_token_of_one_name_is_numbered_with_a_count(table):
+    table.draw("l . .", l=LURKER).does("dm", "/place Lurker B1 hidden:true count:1")
+    table.does("dm", "/reveal ?1,?2")
+    assert [token.name for token in table.state.tokens.values()] == ["Lurker", "Lurker 2"]

@@ -59,7 +59,9 @@ def place_tokens(play: Play, placing: Placing) -> list[Token]:
     play.save(*tokens)
     if not first.numbered and play.is_seen(tokens[0]):
         namesakes = [token for token in namesakes if token.introduced or token.id in met]
-    if namesakes and not first.numbered:
+    if namesakes and placing.count:  # only a DM's unseen tokens share the name
+        tokens = [play.update_token(token, numbered=True) for token in tokens]
+    elif namesakes and not first.numbered:
         raise RefusedError(
             f"There is already a token called {namesakes[0].name}. Use another name, count:1 to "
             "number this one, or /move to move that one."
