@@ -20,6 +20,7 @@ from bot.game.play import Play
 from bot.game.state.encounter import Order, QueuedMove, Token
 from bot.game.state.offer import Offer
 from bot.game.turns.ending import can_end_turn
+from bot.game.turns.kept_by_avrae import avrae_keeps_turns
 from bot.game.turns.order import not_its_turn
 from bot.views.markdown import escape
 from bot.views.plans import headline, plan_lines, plan_map, risk_line
@@ -98,7 +99,8 @@ def confirm_buttons(plan: Plan) -> list[Button]:
     if _is_early(plan):
         buttons = [Button("Queue for my turn", _make_or_queue(keeping), "success")]
         also_end = Button("Queue and end turn", _make_or_queue(ending), "primary")
-        return buttons if plan.order.end else [*buttons, also_end]
+        offers_the_end = not (plan.order.end or avrae_keeps_turns(plan.prepared))
+        return [*buttons, also_end] if offers_the_end else buttons
     buttons = [Button("Confirm", route_offer(keeping), "success")]
     if can_end_turn(plan.prepared, plan.token):
         buttons.append(Button("Confirm and end turn", route_offer(ending), "primary"))
@@ -143,4 +145,6 @@ def _preview_ahead(play: Play, mover: Token, order: Order) -> tuple[Plan, list[A
 def end_notice(plans: Sequence[Plan | None]) -> list[str]:
     """Warn that the buttons carry `end:true` over, since their labels do not say so."""
     ends = any(plan and plan.order.end and not plan.order.with_party for plan in plans)
+    if ends and any(plan and avrae_keeps_turns(plan.prepared) for plan in plans):
+        return ["-# Avrae keeps the turns in this fight, so end yours there."]
     return ["-# You asked to end the turn, so it ends after whichever move you choose."] * ends

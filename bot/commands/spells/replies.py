@@ -58,10 +58,10 @@ def preview_reply(
     lines += [escape(plan.objection), *closing_lines(event)]
     buttons = [Button("Cast", cast_offer(user, plan, force=forced), "primary")]
     if CastProblem.OUT_OF_TURN in plan.problems and not forced:
-        buttons = [
-            Button("Queue for my turn", cast_offer(user, plan, "queue-cast"), "success"),
-            Button("Queue and end turn", cast_offer(user, plan, "queue-cast", end=True), "primary"),
-        ]
+        buttons = [Button("Queue for my turn", cast_offer(user, plan, "queue-cast"), "success")]
+        if plan.view.settings.follow != "avrae":
+            also_end = cast_offer(user, plan, "queue-cast", end=True)
+            buttons.append(Button("Queue and end turn", also_end, "primary"))
     *earlier, last = _private(lines, [[*buttons, *more]], [plan]).messages
     return Reply([*earlier, replace(last, files=target_files(event))])
 

@@ -26,6 +26,7 @@ from bot.game.state.encounter import (
     QueuedOrder,
     Token,
 )
+from bot.game.turns.kept_by_avrae import avrae_keeps_turns
 from bot.game.turns.order import is_its_turn
 from bot.game.turns.start_and_end import clear_late_movement
 from bot.rules.grid.square import Position, format_feet
@@ -77,7 +78,7 @@ def queue_move(play: Play, token: Token, order: Order, promised: Quote) -> None:
         raise RefusedError(f"Only a legal move can be queued. {objection(plan)}")
     move = QueuedMove(
         user=play.actor.id,
-        ends_turn=order.end,
+        ends_turn=order.end and not avrae_keeps_turns(play),
         start=promised.at,
         end=promised.end,
         targets=targets_of_move(plan),
