@@ -189,12 +189,13 @@ async def dismount(ctx: Context, to: str, token: str | None = None) -> Reply:
 
 @press("prepare-and-do")
 async def prepare_and_do(ctx: Context, cure: object) -> Reply:
+    """Retry a refused action after a Dash, standing up or a new turn. `cure` is the Retry."""
     wanted = msgspec.convert(cure, Retry)
     return await _try(ctx, lambda play: take_retry(play, pressed_token(play, wanted.token), wanted))
 
 
 async def _try(ctx: Context, action: Callable[[Play], None]) -> Reply:
-    """Its reply, or its refusal with a button for each thing that would make it work."""
+    """Run an action. If it is refused, offer a button for each thing that would make it work."""
     try:
         return await answered(ctx.act(action))
     except RetryableError as refusal:

@@ -44,7 +44,7 @@ def queued_reply(ctx: Context, play: Play, key: int, kind: Kind) -> Reply:
     ending = ", and end the turn" * any(each.ends_turn for each in orders)
     lines = [
         f"Queued for {bold(token.name)}'s turn: {escape(steps)}{ending}.",
-        "-# Only you and the DM see this. If it gets worse by then, I ping you instead.",
+        "-# Only you and the DM see this. If its cost or risk rises, I stop and ping you.",
     ]
     buttons = [cancel_button(token, each) for each in orders if isinstance(each, kind)]
     return Reply(messages(lines, private=True, rows=[buttons]))

@@ -136,7 +136,7 @@ def _make_move(play: Play, token: str | None, order: Order) -> None:
 
 def _force_move(play: Play, token: str | None, order: Order) -> None:
     if _means_the_party(play, token):
-        raise RefusedError("force moves one token at a time. Name it in token.")
+        raise RefusedError("force:true moves one token at a time. Name one with token:.")
     force_move(play, own_token(play, token), order)
 
 

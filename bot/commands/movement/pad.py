@@ -138,7 +138,7 @@ def _draw(play: Play, pad: _Pad, *, replaces: bool) -> Reply:
     else:
         mover = carrier(play, token)
         left = left_text(play, mover)
-        prone = ", Prone, and will stand first" if mover.has("prone") else ""
+        prone = ", and is Prone, so will stand up first" if mover.has("prone") else ""
         lines = [
             f"{bold(token.name)} is at {token.at}{prone}. {left}",
             "Tap an arrow for each step, then confirm.",

@@ -48,7 +48,7 @@ class Retry(Struct, frozen=True):
 
     first: Preparation
     by: int
-    deed: Action
+    deed: Action  # posted buttons store it under this name
     token: int
     at: Position
     turn: int
@@ -64,13 +64,15 @@ class RetryableError(RefusedError):
         self.retries = retries
 
 
-def attempt(play: Play, token: Token, deed: Action) -> None:
+def attempt(play: Play, token: Token, action: Action) -> None:
     untouched = play.fork()
     try:
-        _do(play, token, deed)
+        _do(play, token, action)
     except RefusedError as refusal:
         retries = [
-            retry for retry in _retries(untouched, token, deed, refusal) if _works(untouched, retry)
+            retry
+            for retry in _retries(untouched, token, action, refusal)
+            if _works(untouched, retry)
         ]
         if not retries:
             raise
@@ -89,17 +91,17 @@ def take_retry(play: Play, token: Token, retry: Retry) -> None:
     _do(play, play.token(token), retry.deed)
 
 
-def _retries(play: Play, token: Token, deed: Action, refusal: RefusedError) -> list[Retry]:
+def _retries(play: Play, token: Token, action: Action, refusal: RefusedError) -> list[Retry]:
     firsts: dict[Preparation, Token] = {}
     if isinstance(refusal, ShortOfFeetError):
         firsts[Preparation.DASH] = refusal.payer
     mover = carrier(play, token)
-    if mover.has("prone") and deed.kind in ("jump", "mount"):
+    if mover.has("prone") and action.kind in ("jump", "mount"):
         firsts[Preparation.STAND] = mover
     if token.turn.spent or mover.turn.spent:
         firsts[Preparation.NEW_TURN] = token
     return [
-        Retry(first, by.id, deed, token.id, token.position, token.turn_number)
+        Retry(first, by.id, action, token.id, token.position, token.turn_number)
         for first, by in firsts.items()
     ]
 
@@ -112,15 +114,15 @@ def _works(play: Play, retry: Retry) -> bool:
     return True
 
 
-def _do(play: Play, token: Token, deed: Action) -> None:
-    match deed.kind:
+def _do(play: Play, token: Token, action: Action) -> None:
+    match action.kind:
         case "stand":
             stand(play, token)
         case "jump":
-            jump(play, token, deed.to, deed.height)
+            jump(play, token, action.to, action.height)
         case "teleport":
-            teleport(play, token, deed.to)
+            teleport(play, token, action.to)
         case "mount":
-            mount(play, token, still_there(play.view, deed.steed))
+            mount(play, token, still_there(play.view, action.steed))
         case "dismount":
-            dismount(play, token, deed.to)
+            dismount(play, token, action.to)

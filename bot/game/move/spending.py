@@ -48,7 +48,7 @@ def check_can_direct(play: Play, token: Token) -> None:
     if token.mount is not None and play.scene_for(token).effect(token).incapacitated:
         raise RefusedError(
             f"{token.name} is Incapacitated, and cannot direct a mount. For "
-            f"{carrier(play, token).name} to go by itself, name it in token."
+            f"{carrier(play, token).name} to go by itself, name it with token:."
         )
 
 

@@ -58,20 +58,20 @@ def check_may_edit(play: Play, token: Token) -> None:
     """Refuse a change to a token that the actor only rides, or does not run at all."""
     check_runs(play, token)
     if not (is_own(play, token) or play.view.settings.control == "anyone"):
-        require_dm(play, f"change {token.name}, or else its owner")
+        require_dm(play, f"change {token.name} (its owner can too)")
 
 
 def check_may_remove(play: Play, token: Token) -> None:
     """A borrower may not remove a token, since its owner expects it back."""
     check_may_edit(play, token)
     if token.owner != play.actor.id and token.owner in play.view.absences:
-        require_dm(play, f"remove {token.name}, or else its owner")
+        require_dm(play, f"remove {token.name} (its owner can too)")
 
 
 def check_may_give(play: Play, token: Token, owner: int) -> None:
     """Only a DM or a token's own owner may give it to someone else."""
     if token.owner not in (None, owner, play.actor.id):
-        require_dm(play, f"change who plays {token.name}, or else its owner")
+        require_dm(play, f"change who plays {token.name} (its owner can too)")
     check_may_receive(play, owner)
 
 
