@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from bot import __version__
 from bot.config import TOKEN_HELP, load_settings
 from bot.game.errors import RefusedError
 
@@ -49,6 +50,7 @@ def _parser() -> argparse.ArgumentParser:
         "SHARD_COUNT, SHARD_IDS, HEALTH_PORT, HEALTH_HOST, LOG_LEVEL, FOLLOW_AVRAE, "
         "AVRAE_USER_ID.",
     )
+    parser.add_argument("--version", action="version", version=f"fivefoot {__version__}")
     parser.set_defaults(action=_run_or_play)
     commands = parser.add_subparsers(title="commands")
     commands.add_parser("run", help="run the Discord bot").set_defaults(action=_run)

@@ -8,7 +8,6 @@ async with Loopback(folder) as discord:
 import asyncio
 import json
 import os
-import signal
 import sys
 import time
 from pathlib import Path
@@ -52,9 +51,12 @@ class BotProcess:
     def log(self):
         return self._log_file.read_text()
 
-    async def end(self, how=signal.SIGKILL):
-        if self.process.returncode is None:
+    async def end(self, how=None):
+        """Send the signal, or without one kill the process."""
+        if self.process.returncode is None and how:
             self.process.send_signal(how)
+        elif self.process.returncode is None:
+            self.process.kill()
         return await self.process.wait()
 
 

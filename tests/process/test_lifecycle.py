@@ -2,9 +2,9 @@
 
 import asyncio
 import random
-import resource
 import signal
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -13,6 +13,7 @@ from tests.loopback.games import corridor, moves_told
 from tests.loopback.server import ANN, DM, until
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="SIGTERM cannot be handled there")
 async def test_sigterm_finishes_what_is_in_flight_and_turns_the_rest_away(discord):
     bot = await discord.start_bot()
     channel = await corridor(discord, ANN)
@@ -120,8 +121,10 @@ async def test_a_database_from_a_newer_version_names_the_fix(discord):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
 async def test_a_full_disk_is_explained_and_play_goes_on_once_there_is_room(discord):
+    import resource
+
     bot = await discord.start_bot()
     channel = await corridor(discord, ANN)
 

@@ -1,6 +1,7 @@
 """The settings, and the subcommands that do one thing and exit."""
 
 import json
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -82,3 +83,11 @@ def test_a_backup_carries_the_game_to_another_database(play, monkeypatch):
     monkeypatch.setenv("DATABASE_URL", "sqlite+aiosqlite:///other.db")
     assert main(["restore", "games.backup"]) == 0
     assert "Zed" in play()
+
+
+def test_the_version_is_printed(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    assert capsys.readouterr().out == f"fivefoot {project['project']['version']}\n"

@@ -16,8 +16,26 @@ def test_its_game_is_answered_as_printed(play):
     assert [line for line in printed if line in lines] == lines
 
 
+def test_its_commands_name_their_options_as_discord_needs():
+    typed = re.findall(r"^ann> (/.*)", README, re.MULTILINE)
+
+    assert typed
+    assert [line for line in typed if not re.fullmatch(r"/\w+( \w+:\S+)+", line)] == []
+
+
+def test_its_windows_commands_are_the_same_steps_one_to_a_line():
+    """PowerShell 5.1 has no `&&`."""
+    posix = re.findall(r"```sh\n(.*?)```", README, re.DOTALL)
+    windows = re.findall(r"```bat\n(.*?)```", README, re.DOTALL)
+
+    assert windows == [
+        block.replace(" && ", "\n").replace("python3", "py").replace("/bin/", "\\Scripts\\")
+        for block in posix
+    ]
+
+
 def test_its_first_move_works_in_an_empty_channel(play):
-    typed = re.findall(r"`(/\w+ \w+:[^`]+)`", README)
+    typed = re.findall(r"`(/\w+ \w+:[^`]+)`", README.partition("## Run it")[2])
 
     printed = play("/encounter end", "click Confirm", *typed)
 
