@@ -4,6 +4,7 @@ import asyncio
 import logging
 from typing import Any
 
+import aiohttp
 import discord
 from discord import app_commands
 
@@ -30,8 +31,6 @@ SUGGESTIONS = 25
 SUGGESTION_LIMIT = 100
 OUT_OF_DATE = "That command has changed. Reload Discord (Ctrl+R, or reopen the app), and retype it."
 
-discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-
 
 class Tree(app_commands.CommandTree["Fivefoot"]):
     async def on_error(
@@ -50,11 +49,13 @@ class Fivefoot(discord.AutoShardedClient):
         shard_count: int | None = None,
         shard_ids: list[int] | None = None,
         avrae: int | None = None,
+        connector: aiohttp.BaseConnector | None = None,
     ) -> None:
         """With `avrae`, that bot's user id, it asks for messages and follows combats."""
         hears = avrae is not None
         options: dict[str, Any] = {"shard_count": shard_count, "shard_ids": shard_ids}
         super().__init__(
+            connector=connector,
             intents=discord.Intents(guilds=True, guild_messages=hears, message_content=hears),
             allowed_mentions=discord.AllowedMentions.none(),
             member_cache_flags=discord.MemberCacheFlags.none(),

@@ -80,6 +80,15 @@ def posting_permissions(in_thread: bool) -> str:
     return f"View Channel and Send Messages{' in Threads' if in_thread else ''}"
 
 
+def bad_certificate(error: aiohttp.ClientConnectorCertificateError) -> str:
+    reason = getattr(error.certificate_error, "verify_message", "") or "it is not trusted"
+    return (
+        f"Discord's certificate could not be verified ({reason}). Check the date and time of the "
+        "bot's machine. If a proxy or an antivirus inspects its connections, set SSL_CERT_FILE in "
+        "the environment to that program's certificate."
+    )
+
+
 def explain(error: BaseException, permission: str) -> str:
     """Says what went wrong and how to fix it. `permission` is what the request needed."""
     code = code_of(error)
@@ -87,6 +96,8 @@ def explain(error: BaseException, permission: str) -> str:
         return _EXPLANATIONS[Code(code)]
     if isinstance(error, discord.Forbidden):
         return lacking(permission)
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        return bad_certificate(error)
     if not isinstance(error, discord.HTTPException):
         return f"Discord could not be reached ({type(error).__name__}). Try again in a moment."
     if is_temporary(error):

@@ -4,31 +4,16 @@ import asyncio
 import gc
 import logging
 import signal
-from collections.abc import Iterator
-from contextlib import AsyncExitStack, contextmanager, suppress
-
-import discord
+from contextlib import AsyncExitStack, suppress
 
 from bot.chat import memory
 from bot.chat.client import Fivefoot
-from bot.chat.faults import DISCORD_FAULTS
+from bot.chat.login import SWITCH_IS_OFF, connector, explaining_faults, logged_in, may_read_messages
 from bot.chat.logs import start_logging
-from bot.config import TOKEN_HELP, Settings
-from bot.game.errors import RefusedError
+from bot.config import Settings
 from bot.service import Service
 
 log = logging.getLogger(__name__)
-
-BAD_TOKEN = f"Discord does not accept DISCORD_TOKEN: it is mistyped, or was reset. {TOKEN_HELP}"
-SWITCH_IS_OFF = (
-    "FOLLOW_AVRAE needs Message Content Intent, which is off. Switch it on under Privileged "
-    "Gateway Intents, on the Bot page at https://discord.com/developers/applications, and restart."
-)
-_CLOSE_CODES = {
-    4004: BAD_TOKEN,
-    4010: "Discord does not accept these shards. Check SHARD_COUNT and SHARD_IDS.",
-    4011: "The bot is in too many servers for its shards. Raise SHARD_COUNT, or leave it out.",
-}
 
 
 async def run(settings: Settings) -> None:
@@ -43,7 +28,7 @@ async def run(settings: Settings) -> None:
         service = await Service.open(settings.database_url)
         stack.push_async_callback(service.close)
         avrae = settings.avrae_user_id if await _may_follow_avrae(settings) else None
-        client = Fivefoot(service, settings.shard_count, settings.shards, avrae)
+        client = Fivefoot(service, settings.shard_count, settings.shards, avrae, connector())
         await stack.enter_async_context(client)
         if settings.health_port:
             from bot.chat.health import serving_health  # aiohttp's server is slow to import
@@ -59,12 +44,9 @@ async def _may_follow_avrae(settings: Settings) -> bool:
     """Checks the portal's switch first: Discord disconnects a bot that asks without it."""
     if not settings.follow_avrae:
         return False
-    with _explaining_faults():
-        async with discord.Client(intents=discord.Intents(guilds=True)) as client:
-            await client.login(settings.discord_token)
-            flags = client.application_flags
-    if flags.gateway_message_content or flags.gateway_message_content_limited:
-        return True
+    async with logged_in(settings.discord_token) as client:
+        if may_read_messages(client):
+            return True
     log.warning("%s Until then I run without following Avrae.", SWITCH_IS_OFF)
     return False
 
@@ -82,24 +64,5 @@ async def _serve(client: Fivefoot, token: str, stopping: asyncio.Event) -> None:
 
 
 async def _connect(client: Fivefoot, token: str) -> None:
-    with _explaining_faults():
+    with explaining_faults():
         await client.start(token)
-
-
-@contextmanager
-def _explaining_faults() -> Iterator[None]:
-    try:
-        yield
-    except discord.PrivilegedIntentsRequired:  # switched off since the start; a restart goes on
-        raise ConnectionError(SWITCH_IS_OFF) from None
-    except discord.LoginFailure:
-        raise RefusedError(BAD_TOKEN) from None
-    except discord.ConnectionClosed as error:
-        if error.code in _CLOSE_CODES:
-            raise RefusedError(_CLOSE_CODES[error.code]) from None
-        raise ConnectionError(f"Discord closed the connection (code {error.code}).") from None
-    except (*DISCORD_FAULTS, discord.GatewayNotFound) as error:
-        raise ConnectionError(
-            f"Discord cannot be reached ({type(error).__name__}). "
-            "Check this machine's network, and https://discordstatus.com."
-        ) from None
