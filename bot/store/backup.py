@@ -4,8 +4,6 @@ The tables are read as they are, with no migration, so a backup can be made befo
 A restore builds the tables of the backup's own revision, fills them, and migrates from there.
 """
 
-import os
-import tempfile
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,6 +14,7 @@ from bot.store.engine import changing_schema, connected, is_sqlite, make_engine,
 from bot.store.errors import NEWER, StoreError, explained
 from bot.store.schema import VERSION_TABLE, revision_of, upgrade
 from bot.store.tables import REVISION, metadata
+from bot.store.whole_file import written_whole
 
 
 async def backup(database_url: str, path: Path) -> int:
@@ -79,14 +78,8 @@ def _write_file(connection: Connection, path: Path) -> int:
         raise StoreError(NEWER)
     tables = _our_tables(connection)
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup") as folder:
-            draft = Path(folder, "draft")
-            draft.touch(0o600)
-            with draft.open("wb") as file:
-                _dump(connection, tables, revision, file)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+        with written_whole(path) as file:
+            _dump(connection, tables, revision, file)
     except OSError as error:
         cause = error.strerror or "the write failed"
         raise StoreError(f"Cannot write {path}: {cause}. Name another place for it.") from error

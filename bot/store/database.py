@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import aiosqlite
+from sqlalchemy import URL
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.engine import connected, is_sqlite, make_engine, parse_url
@@ -37,8 +38,9 @@ class Database(ABC):
             with explained():
                 async with AsyncExitStack() as stack:
                     stack.push_async_callback(engine.dispose)
-                    opener = _Sqlite.connect if is_sqlite(url) else _Postgresql.connect
-                    return await opener(engine, stack)
+                    if is_sqlite(url):
+                        return await _Sqlite.connect(engine, stack)
+                    return await _Postgresql.connect(url, engine, stack)
         except StoreError as error:
             where = url.database if is_sqlite(url) else f"{url.database} on {url.host}"
             raise StoreError(f"{error} (The database is {where}.)") from error
@@ -91,12 +93,12 @@ class _Postgresql(Database):
         self._reader = engine.execution_options(isolation_level="AUTOCOMMIT")
 
     @classmethod
-    async def connect(cls, engine: AsyncEngine, stack: AsyncExitStack) -> Database:
+    async def connect(cls, url: URL, engine: AsyncEngine, stack: AsyncExitStack) -> Database:
         async with connected(engine) as connection:
             await bring_up_to_date(connection)
         await engine.dispose()
         # A migration may take as long as it needs; a command may not.
-        serving = make_engine(engine.url, _STATEMENT_SECONDS)
+        serving = make_engine(url, _STATEMENT_SECONDS)
         stack.push_async_callback(serving.dispose)
         return cls(stack.pop_all(), serving)
 

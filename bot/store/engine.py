@@ -8,12 +8,14 @@ from sqlalchemy import URL, AsyncAdaptedQueuePool, event, exc, make_url
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from bot.store.errors import StoreError, is_busy
+from bot.store.errors import BAD_OPTION, StoreError, explained, is_busy
+from bot.store.postgres_options import split_options
 
 WAIT_SECONDS = 5  # for a lock, or for a server to answer
 _SCHEMA_LOCK = int.from_bytes(b"fivefoot")
 _PRAGMAS = (
     "synchronous = FULL",
+    "fullfsync = ON",  # on macOS, a plain fsync leaves the data in the drive's cache
     "foreign_keys = ON",
     "secure_delete = ON",
     f"journal_size_limit = {16 << 20}",
@@ -56,10 +58,12 @@ def make_engine(url: URL, statement_seconds: float | None = None) -> AsyncEngine
         )
         event.listen(engine.sync_engine, "connect", _set_pragmas)
         return engine
+    with explained():
+        plain_url, arguments = split_options(url)
     settings = {"lock_timeout": f"{WAIT_SECONDS}s", "application_name": "fivefoot"}
     try:
         return create_async_engine(
-            url,
+            plain_url,
             pool_pre_ping=True,
             pool_size=8,
             max_overflow=0,
@@ -68,6 +72,7 @@ def make_engine(url: URL, statement_seconds: float | None = None) -> AsyncEngine
                 "timeout": WAIT_SECONDS,
                 "command_timeout": statement_seconds,
                 "server_settings": settings,
+                **arguments,
             },
         )
     except ImportError as error:
@@ -90,6 +95,10 @@ async def connected(engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
     except exc.OperationalError:
         # aiosqlite's thread has yet to report back, and prints a traceback if the loop has closed.
         await asyncio.sleep(0.1)
+        raise
+    except exc.DBAPIError as error:
+        if isinstance(refusal := getattr(error.orig, "__cause__", None), ValueError):
+            raise StoreError(BAD_OPTION.format(str(refusal).partition("\n")[0])) from error
         raise
     try:
         if is_sqlite(engine.url):

@@ -2,6 +2,7 @@
 
 import errno
 import sqlite3
+import ssl
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,6 +38,15 @@ UNREACHABLE = (
 )
 BAD_LOGIN = "The database server refused the login. Check the user and password in DATABASE_URL."
 NO_DATABASE = "The server has no database of the name in DATABASE_URL. Create it with `createdb`."
+BAD_CERTIFICATE = (
+    "The database server's certificate could not be verified. Download the CA certificate from "
+    "your database's host, and name that file in DATABASE_URL with sslrootcert=PATH."
+)
+BAD_ENCRYPTION = (
+    "An encrypted connection to the database server could not be set up. Check sslmode and "
+    "channel_binding in DATABASE_URL, and the certificate files that it names."
+)
+BAD_OPTION = "An option in DATABASE_URL cannot be used: {}."
 NEWER = (
     "This data was written by a newer version of Fivefoot, and has been left untouched. Upgrade "
     "Fivefoot, or restore a backup made by this version into a new database."
@@ -106,6 +116,10 @@ def _explanation(error: Exception) -> str | None:
         return _BY_SQLITE_CODE.get(_sqlite_code(error))
     if isinstance(error, DecodeError | zlib.error):
         return DAMAGED
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return BAD_CERTIFICATE
+    if isinstance(error, ssl.SSLError) or "rejected SSL upgrade" in str(cause):
+        return BAD_ENCRYPTION
     if isinstance(error, OSError):
         return FULL if error.errno == errno.ENOSPC else UNREACHABLE
     if isinstance(error, exc.TimeoutError) or getattr(error, "connection_invalidated", False):

@@ -1,10 +1,13 @@
 import asyncio
 import gzip
+import subprocess
+import sys
 
 import pytest
 
 from bot.service import StoreError, backup, restore
 from bot.store.tables import REVISION, metadata
+from bot.store.whole_file import written_whole
 from tests.store.databases import fresh_database, sql
 from tests.store.table import ANN, ARIA, DM, Table, hours, question, sample, up
 
@@ -99,3 +102,40 @@ async def test_a_wrong_path_is_named(table, url, file, tmp_path):
         await backup(url, tmp_path / "nowhere" / "a")
     with pytest.raises(StoreError, match=r"Cannot read .*table\.backup"):
         await restore(url, file)
+
+
+KILLED_WHILE_WRITING = """
+import os, pathlib, sys
+from bot.store.whole_file import written_whole
+
+with written_whole(pathlib.Path(sys.argv[1])) as file:
+    file.write(b"the DM's secrets")
+    file.flush()
+    os._exit(9)
+"""
+
+
+def test_a_killed_backup_leaves_only_the_earlier_one(file):
+    file.write_bytes(b"earlier")
+
+    killed = subprocess.run([sys.executable, "-c", KILLED_WHILE_WRITING, file], check=False)
+
+    assert killed.returncode == 9
+    assert {each: each.read_bytes() for each in file.parent.iterdir()} == {file: b"earlier"}
+
+
+@pytest.mark.parametrize("can_link", [True, False])
+def test_a_finished_backup_replaces_the_earlier_one_and_its_leftovers(file, monkeypatch, can_link):
+    def refuse(*_, **__):
+        raise OSError
+
+    file.write_bytes(b"earlier")
+    file.with_name(f".{file.name}.partial").write_bytes(b"left over")
+    if not can_link:
+        monkeypatch.setattr("os.link", refuse)
+
+    with written_whole(file) as draft:
+        draft.write(b"later")
+
+    assert {each: each.read_bytes() for each in file.parent.iterdir()} == {file: b"later"}
+    assert sys.platform == "win32" or file.stat().st_mode & 0o077 == 0
