@@ -56,7 +56,7 @@ async def whole_commands() -> None:
 
 
 def battle(seed: int, *, crowded: bool) -> Encounter:
-    """Return 50 tokens on 100×100 with 2,000 walls: all over the map, or within 75 ft of one."""
+    """Return 50 tokens on 100×100 with 2,000 walls: all over the map, or near its middle."""
     rng = random.Random(seed)
     scene = BATTLE.scene(rng, "standard")
     creatures, ground = list(scene.creatures.values()), scene.board.ground

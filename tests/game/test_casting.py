@@ -169,7 +169,7 @@ def test_out_of_turn_a_spell_is_only_previewed_but_a_legendary_action_is_used(ta
     table.draw(FIELD.replace("o p", "o .").replace("a .", "a b"), o="Adult Bronze Dragon")
     table.order("Bram", "Aria", "Adult Bronze Dragon")
     assert "not Aria's turn" in table.refused("ann", "/cast Shatter E1")
-    assert "Cast" in table.ann("/cast Shatter E1 preview:true").buttons
+    assert "would cast" in table.ann("/cast Shatter E1 preview:true")
     assert "Constitution save, DC 17" in table.dm("/cast Thunderclap A3").public
 
 

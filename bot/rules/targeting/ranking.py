@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bot.rules.grid.board import Board
 from bot.rules.grid.distance import Body
 from bot.rules.grid.ground import Cells, Mask
-from bot.rules.grid.lines import stopped_lines
-from bot.rules.grid.masks import footprint, window
+from bot.rules.grid.lines import stopped_lines, viewpoints
+from bot.rules.grid.masks import footprint, grown, window
 from bot.rules.grid.raycast import in_line_from
 from bot.rules.grid.square import SQUARE_FEET, Position
 from bot.rules.grid.wall_segments import CENTRE_X, CENTRE_Y, Numbers
@@ -28,6 +29,7 @@ from bot.rules.zone_area import shape_of, squares_reached
 
 # Past this many pairs of an aim and a creature's square, or a wall, aims are tried more sparsely.
 _MOST_CREATURE_PAIRS, _MOST_WALL_PAIRS = 400_000, 16_000_000
+_MOST_CHECKED_SINGLY = 500  # squares; of more, those far behind walls are dropped all at once
 _WIDEST_TRACED = 20  # squares: a larger area is tried only this near, and without walls
 _MOST_HEIGHTS = 3  # of flying creatures, at which an area is also tried in the air
 _FARTHEST_POINTED = 20  # squares: aiming at those within it turns a line by under 3° at a time
@@ -150,7 +152,10 @@ def _placed(
         if scene.height_of(crowd.creatures[index]) and zone.tall != 0:
             heights.add(crowd.bodies[index].z)
     in_range[_around(start, limit)] = True
-    ys, xs = np.nonzero(open_squares & in_range & ~board.solid)
+    open_squares &= in_range & ~board.solid
+    if np.count_nonzero(open_squares) > _MOST_CHECKED_SINGLY:
+        open_squares &= _nearly_in_line(board, start, limit)
+    ys, xs = np.nonzero(open_squares)
     levels: list[Cells | int] = [board.heights[ys, xs], *sorted(heights)[:_MOST_HEIGHTS]]
     rows = [np.column_stack(np.broadcast_arrays(xs, ys, z, 1, SQUARE_FEET)) for z in levels]
     corners = (start.x - limit, start.y - limit, start.x + limit, start.y + limit)
@@ -169,6 +174,13 @@ def _placed(
             aims = np.flatnonzero(hits[:, column])
             hits[aims, column] = ~stopped_lines(np.array([x, y]), origins[aims], walls)
     return places[:, :3], crowd.by_creature(hits)
+
+
+def _nearly_in_line(board: Board, caster: Body, squares: int) -> Mask:
+    """Return the squares next to one whose centre a line from a corner of the caster reaches."""
+    eyes = viewpoints(board, caster, windows=True)[:4].tolist()
+    masks = [in_line_from(board, x, y, squares + caster.width, windows=True) for x, y in eyes]
+    return grown(np.logical_or.reduce(masks))
 
 
 def _pointed(
