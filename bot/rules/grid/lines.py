@@ -18,7 +18,7 @@ _CORNERS_AND_CENTRE = np.vstack([_CORNERS, _CENTRE])
 # Up to this many pairs of a line and a wall, testing them all is quicker than sorting by angle.
 _FEW_PAIRS = 6_000
 # Among more walls than this, those within `_NEAR` squares are tried first: they stop most lines.
-_MANY_WALLS, _NEAR = 3_000, 8
+_MANY_WALLS, _NEAR = 3_000, 20
 
 
 def squares_of(body: Body) -> Numbers:
