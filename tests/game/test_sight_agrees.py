@@ -119,3 +119,17 @@ def test_hidden_lights_and_clouds_change_nothing_that_the_party_is_shown():
         assert one.tokens == other.tokens, seed
         assert (one.in_sight == other.in_sight).all(), seed
         assert (one.scene.lighting.levels == other.scene.lighting.levels).all(), seed
+
+
+def test_the_party_is_told_of_a_step_exactly_when_it_would_be_shown_the_mover_there():
+    answers = Counter()
+    for seed in range(60):
+        encounter = random_encounter(seed)
+        zones = {key: replace(z, follows=z.follows and 6) for key, z in encounter.zones.items()}
+        encounter, mover = replace(encounter, zones=zones), encounter.tokens[6]
+        there = replace(mover, at=Square(seed % (SIDE - 1), seed // (SIDE - 1)), elevation=20)
+        moved = replace(encounter, tokens=encounter.tokens | {6: there})
+        (is_told,) = Views(encounter).visibility.sees_at(mover, [there.position])
+        assert is_told == Views(moved).sees(6), seed
+        answers[is_told] += 1
+    assert min(answers[True], answers[False]) > 10

@@ -27,6 +27,8 @@ _SIDE_STEPS = (-0.9, -0.45, 0.45, 0.9)
 
 @dataclass(frozen=True)
 class Sighting:
+    """What the party sees now, what it has seen, and which of that a DM has since changed."""
+
     in_sight: Mask
     explored: Mask
     outdated: Mask
@@ -34,6 +36,7 @@ class Sighting:
 
 
 def unpack(packed: bytes, ground: Ground) -> Mask:
+    """The mask of squares that was stored as those bytes."""
     shape = (ground.height, ground.width)
     if not packed:
         return np.zeros(shape, bool)
@@ -42,25 +45,28 @@ def unpack(packed: bytes, ground: Ground) -> Mask:
 
 
 def pack(mask: Mask) -> bytes:
+    """The bytes that store a mask of squares. An empty mask takes none."""
     return np.packbits(mask).tobytes() if mask.any() else b""
 
 
 def is_ours(encounter: Encounter, token: Token) -> bool:
-    """Whether the table sees it wherever it is, and sees through its eyes."""
+    """Whether it is the party's or a player's, so that players always see it and what it sees."""
     played = token.owner is not None and token.owner not in encounter.header.dms
     return not token.hidden and (token.side == PARTY or played)
 
 
 def viewers(encounter: Encounter) -> list[Token]:
+    """The living tokens whose sight the players share."""
     return [t for t in encounter.tokens.values() if is_ours(encounter, t) and not t.has("dead")]
 
 
 def table_doors(encounter: Encounter) -> list[Door]:
-    """The true doors, but that a secret one is shut until it is revealed."""
+    """The true doors, with each secret one shut until it is revealed."""
     return [replace(door, open=False) if door.secret else door for door in encounter.doors.values()]
 
 
 def table_board(encounter: Encounter) -> Board:
+    """The true map, with every secret door shut."""
     return board_of(encounter.ground, table_doors(encounter))
 
 
@@ -181,6 +187,7 @@ def _sight_facts(token: Token, edition: Edition) -> tuple[object, ...]:
 
 
 def having_seen(encounter: Encounter, squares: Mask) -> Fog:
+    """The fog after the party has seen those squares as they are now."""
     before, ground = encounter.fog, encounter.ground
     return replace(
         before,

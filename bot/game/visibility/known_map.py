@@ -12,6 +12,7 @@ from bot.rules.grid.wall_segments import pieces
 def known_map(
     encounter: Encounter, sighting: fog.Sighting | None
 ) -> tuple[Ground, tuple[Door, ...]]:
+    """The players' ground and doors: secret doors are walls, and no door shows its lock."""
     ground = encounter.ground
     doors = [replace(door, locked=False) for door in encounter.doors.values() if not door.secret]
     if secret := [door for door in encounter.doors.values() if door.secret]:
@@ -28,6 +29,7 @@ def known_map(
 def _as_far_as_seen(
     encounter: Encounter, sighting: fog.Sighting, ground: Ground, doors: list[Door]
 ) -> tuple[Ground, list[Door]]:
+    """Blank out what is unexplored, and put back what the party remembers where it has changed."""
     board, memory = fog.table_board(encounter), encounter.memory
     outdated = sighting.outdated if memory else np.zeros_like(sighting.outdated)
     current = sighting.explored & ~outdated
