@@ -69,7 +69,7 @@ def risk_line(label: str, plan: Plan) -> str:
 def price_tag(plan: Plan) -> list[str]:
     """Sum a plan up in a few plain words, as `25 ft` and `provokes Ogre`, for a suggestion."""
     tags = [format_feet(plan.feet)]
-    if not isinstance(plan.parts[-1].leg, Square):
+    if plan.goal or not isinstance(plan.parts[-1].leg, Square):
         tags.append(f"to {plan.path[-1].square}")
     if plan.problem:
         tags.append(_PROBLEMS[plan.problem])

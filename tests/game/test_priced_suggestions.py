@@ -33,6 +33,11 @@ def field(table):
         ("K1", {"disengage": True}, "K1 · 45 ft · too far"),
         ("K1", {"disengage": True, "dash": True}, "K1 · 45 ft"),
         ("A1", {}, "A1 · 10 ft · occupied"),
+        (
+            "within 10 ft of Bram",
+            {"disengage": True, "dash": True},
+            "within 10 ft of Bram · 35 ft · to I1",
+        ),
         ("A3", {}, "A3 · no way there"),
         ("B1", {}, "B1 · there already"),
         ("C1 zzz", {}, "C1 zzz"),

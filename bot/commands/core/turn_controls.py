@@ -33,7 +33,8 @@ def destination_menu(table: Known) -> Menu | None:
     """
     up = table.tokens_up
     nearest = nearest_creatures(table, up) if up else []
-    enemies = [(token, feet) for token, feet in nearest if up[0].is_enemy(token)][:_MOST_ENEMIES]
+    ridden = {token.mount for token in table.tokens.values()}  # a rider stands for its mount
+    enemies = [(t, feet) for t, feet in nearest if up[0].is_enemy(t) and t.id not in ridden]
     if not enemies:
         return None
 
@@ -47,7 +48,7 @@ def destination_menu(table: Known) -> Menu | None:
             offer(enemy, away=False),
             f"{enemy.label} is at {enemy.at}, {format_feet(feet)} away",
         )
-        for enemy, feet in enemies
+        for enemy, feet in enemies[:_MOST_ENEMIES]
         if not all(within_reach(table.scene, token, enemy) for token in up)
     ]
     closest = enemies[0][0]

@@ -97,15 +97,18 @@ def _run_queue(play: Play, queue: Queue, d20: Callable[[], int]) -> bool:
                 return False
             if reason:
                 _hand_back(play, token, queued, reason)
-            elif not _try_order(play, token, queued, d20):
+            elif not _try_order(play, token, queued, d20, is_first=queued is queue.orders[0]):
                 reason = "the order before it did not go as planned"
     return not reason
 
 
-def _try_order(play: Play, token: Token, queued: QueuedOrder, d20: Callable[[], int]) -> bool:
+def _try_order(
+    play: Play, token: Token, queued: QueuedOrder, d20: Callable[[], int], *, is_first: bool
+) -> bool:
     """Carry an order out or hand it back, and say whether it was made with no surprise."""
     trial = play.fork()
-    trial.tell(f"{token.name} follows an order that was queued.", token)
+    if is_first:
+        trial.tell(f"{token.name} acts on queued orders.", token)
     try:
         if isinstance(queued, QueuedMove):
             finished = _move(trial, token, queued)
