@@ -163,3 +163,16 @@ def test_undoing_the_only_start_does_not_open_its_history_to_deletion(table):
     table.does("dm", "/encounter start", "/undo")
     assert table.refused("cat", "/forget channel").buttons == []
     assert table.dm("/forget channel").buttons == ["Confirm"]
+
+
+@pytest.mark.parametrize(("party", "seated"), [("party:B2", {"bob"}), ("", set())])
+def test_undoing_a_change_of_map_does_not_seat_a_dm_who_was_removed_since(table, party, seated):
+    table.draw("a l", l="Lich hidden:true").dm(f"/encounter start {party}")
+    table.does("dm", "click Confirm", "/encounter dm bob")
+    table.does("bob", "/encounter dm dm remove:true")
+    for _ in range(3):
+        table.bob("/undo")
+    assert (table["Lich"].hidden, dms(table)) == (True, seated)
+    table.refused("dm", "/redo")
+    table.does("bob", "/redo")
+    assert dms(table) == {"bob"}

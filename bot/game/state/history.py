@@ -104,7 +104,10 @@ def undone(state: Encounter | None, entry: Entry) -> Encounter | None:
     earlier = replaced.dms if replaced else ()
     # A DM who came along to the next map and was removed there stays removed.
     removed = set(started.dms) - set(state.header.dms) if started and state else set()
-    return _with_seats(state, after, tuple(dm for dm in earlier if dm not in removed) or earlier)
+    dms = tuple(dm for dm in earlier if dm not in removed)
+    if not dms and state and replaced and replaced.id in state.kept_maps:
+        dms = state.header.dms  # they could return to that map with /encounter load anyway
+    return _with_seats(state, after, dms)
 
 
 def redone(state: Encounter | None, entry: Entry) -> Encounter | None:
@@ -138,15 +141,17 @@ def _with_seats(
     """`after`, with no DM whom `before` lacks, and not without any.
 
     If it is another encounter, its DMs are `of_the_other`: those who were when it was last here.
+    Should none of them be left, only a channel manager can fill its seat.
     """
     if after is None:
         return None
     dms = of_the_other
     if before and before.header.id == after.header.id:
         dms = tuple(dm for dm in after.header.dms if dm in before.header.dms) or before.header.dms
-    return (
-        after if dms == after.header.dms else replace(after, header=replace(after.header, dms=dms))
-    )
+    if dms == after.header.dms:
+        return after
+    locked = after.header.seat_locked or not dms
+    return replace(after, header=replace(after.header, dms=dms, seat_locked=locked))
 
 
 def _last(entries: Sequence[Entry]) -> Entry | None:
