@@ -34,7 +34,7 @@ def provoke(
     play.save(attack)
     play.delete(*list(play.encounter.attacks.values())[: -limits.OPEN_ATTACKS])
     answerers = play.view.runners(attacker)
-    mounted = mover.mount is not None or bool(play.views.everything.riders_of(mover))
+    mounted = mover.mount is not None or bool(play.views.players_scene.riders_of(mover))
     play.emit(
         Provoked(
             tokens=(attacker.id, mover.id),

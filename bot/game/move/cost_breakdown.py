@@ -12,6 +12,7 @@ from bot.rules.grid.ground import Terrain
 from bot.rules.grid.masks import squares_under
 from bot.rules.grid.square import SQUARE_FEET, Feet, Square, format_feet
 from bot.rules.model.creature import Creature, Mode
+from bot.rules.model.zone import Zone
 from bot.rules.movement.occupancy import Occupant
 from bot.rules.movement.speed import burdens
 from bot.rules.movement.square_flags import SquareFlag, slowing_kinds, zone_flags
@@ -21,6 +22,7 @@ from bot.rules.srd.editions import PassReason
 
 _MOST_ITEMS = 16
 _DIFFICULT = "Difficult Terrain"
+_UNSEEN = "something unseen"
 _PASS_REASONS = {
     PassReason.ALLY: "an ally",
     PassReason.TINY: "Tiny",
@@ -77,6 +79,16 @@ def cost_breakdown(
         where = f"the rest of the way, to {steps[-1].end.square}"
         items[_MOST_ITEMS - 1 :] = [Item(sum(item.feet for item in rest), where, reasons)]
     return rounded(items)
+
+
+def named_in(movement: Movement, steps: Sequence[Step]) -> list[Creature | Zone]:
+    """Return the creatures and zones that the lines of this price can name."""
+    named: list[Creature | Zone] = [*_dragged(movement)]
+    for step in steps:
+        body, flags = movement.body(step.end), movement.square_flags(step.gait)
+        named += [other.creature for other in flags.occupants if body.overlaps(other.body)]
+        named += [zone for zone, space in flags.zones if space.touches(body)]
+    return named
 
 
 def rounded(items: Sequence[Item]) -> tuple[Item, ...]:
@@ -144,14 +156,15 @@ def other_reasons(movement: Movement, step: Step) -> list[str]:
     reasons = [_EXTRAS[extra] for extra in price.extras if extra in _EXTRAS]
     if Extra.THICK in price.extras:
         names = _zones(movement, step, SquareFlag.THICK | SquareFlag.OVERGROWN)
-        reasons.append(f"{listed(names)}: costs four times as much")
+        reasons.append(f"{listed(names) or _UNSEEN}: costs four times as much")
     if Extra.HEADWIND in price.extras:
-        reasons.append(f"against {listed(_zones(movement, step, SquareFlag.HEADWIND))}: extra cost")
+        names = _zones(movement, step, SquareFlag.HEADWIND)
+        reasons.append(f"against {listed(names) or _UNSEEN}: extra cost")
     if dragged := _dragged(movement):
         cost = "extra cost" if movement.pace.dragging else "Speed is halved"
         reasons.append(f"dragging {listed(held.name for held in dragged)}: {cost}")
-    if step.flags & SquareFlag.SLOWING:
-        reasons.append(f"{listed(_zones(movement, step, SquareFlag.SLOWING))}: Speed is halved")
+    if step.flags & SquareFlag.SLOWING and (names := _zones(movement, step, SquareFlag.SLOWING)):
+        reasons.append(f"{listed(names)}: Speed is halved")
     if step.takes_stairs:
         reasons.append(f"by the stairs from {step.start.square}")
     elif (length := _length(step)) > SQUARE_FEET:

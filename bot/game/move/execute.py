@@ -11,6 +11,7 @@ from bot.game.effects.hazards import cross_hazards
 from bot.game.effects.labels import introduce
 from bot.game.effects.opportunity_attacks import provoke
 from bot.game.effects.relocate import relocate
+from bot.game.move.cost_breakdown import cost_breakdown, named_in
 from bot.game.move.hidden_obstacles import hidden_attacks, secrets_met, traps_entered, true_step
 from bot.game.move.plan import Plan
 from bot.game.move.planner import movement_for
@@ -19,7 +20,7 @@ from bot.game.move.spending import is_exploring, left_text
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Trail, TrailPoint
-from bot.game.state.events import Moved, MoveKind, StoppedOnTrap
+from bot.game.state.events import Item, Moved, MoveKind, StoppedOnTrap
 from bot.game.visibility.audience import Passing
 from bot.game.visibility.fog import is_ours
 from bot.rules.grid.doors import is_level_with
@@ -51,6 +52,8 @@ class _Walker:
         self.play, self.plan = play, plan
         self.mover = play.token(plan.mover)
         self.seen = play.is_seen(self.mover)
+        # A rider whom the table does not see is not named in a line about its mount.
+        self.name = (plan.token if play.is_seen(plan.token) or not self.seen else self.mover).name
         self.steps: list[Step] = []
         self.attacks: dict[int, tuple[int, Creature]] = {}
         self.halt = self.reason = ""  # what the table is told of a stop, and what the DM is
@@ -114,7 +117,7 @@ class _Walker:
                 return False
             if not door.open:
                 update_door(play, door, open=True)
-                text = f"{self.plan.token.name} opens {door_name(door)}."
+                text = f"{self.name} opens {door_name(door)}."
                 play.tell(text, self.mover, Passing(self.mover.id, [at]))
         self.movement = self._true_movement()
         if self.watch.sees_an_enemy(at, None):
@@ -184,7 +187,7 @@ class _Walker:
     def _tell(self, made: Plan) -> None:
         play, allowance = self.play, self.plan.order.allowance
         mover = play.token(self.mover)
-        riders = self.movement.scene.riders_of(mover)
+        riders = play.scene_for(mover).riders_of(mover)
         if allowance is not None:
             left = f"An extra move, of up to {format_feet(allowance)}."
         elif is_exploring(play):
@@ -200,12 +203,21 @@ class _Walker:
                 how=MoveKind.WALK,
                 path=made.path,
                 running=made.running,
-                items=made.items,
+                items=self._items_to_tell(made),
                 left=left,
                 width=mover.size.width,
                 above_ground=end.z - self.movement.floor(end),
             )
         )
+
+    def _items_to_tell(self, made: Plan) -> tuple[Item, ...]:
+        """Return the lines of the price. In public they name only what the table sees."""
+        play, plan = self.play, self.plan
+        named = named_in(made.movement, made.steps)
+        if play.table_sees(*named) or not play.table_sees(Passing(self.mover.id, made.path)):
+            return made.items
+        seen = movement_for(play, play.scene_for(self.mover), plan.token, plan.order, plan.first)
+        return cost_breakdown(seen, made.steps, plan.first)
 
     def _tell_of_glimpse(self, last_seen: Position) -> None:
         play = self.play
@@ -237,7 +249,7 @@ class _Walker:
     def _tell_halt(self, at: Position) -> None:
         play, mover = self.play, self.mover
         dms = [dm for dm in play.encounter.header.dms if dm != play.actor.id]
-        text = f"{self.plan.token.name} stops at {at.square}: {self.halt}."
+        text = f"{self.name} stops at {at.square}: {self.halt}."
         if self.reason and play.is_dm and not is_ours(play.encounter, mover):
             # When a DM's own creature stops short, the table need not learn that there was a cause.
             play.tell_dm(text, mover)

@@ -55,6 +55,15 @@ def is_ours(encounter: Encounter, token: Token) -> bool:
     return not token.hidden and (token.side == PARTY or played)
 
 
+def always_found(encounter: Encounter) -> set[int]:
+    """The ids of the party, and of those that it rides or grapples, which it finds by touch."""
+    shown = [token for token in encounter.tokens.values() if not token.hidden]
+    ours = {token.id for token in shown if is_ours(encounter, token)}
+    ridden = {token.mount for token in shown if token.id in ours}
+    held = {t.id for t in shown if t.conditions and not ours.isdisjoint(t.sources_of("grappled"))}
+    return ours | held | {token.id for token in shown if token.id in ridden}
+
+
 def viewers(encounter: Encounter) -> list[Token]:
     """The living tokens whose sight the players share."""
     return [t for t in encounter.tokens.values() if is_ours(encounter, t) and not t.has("dead")]
@@ -146,7 +155,7 @@ def sighting(encounter: Encounter, lookout: Lookout | None = None) -> Sighting:
     lookout, ground = lookout or Lookout(encounter), encounter.ground
     in_sight, scene = unpack(encounter.fog.revealed, ground), lookout.scene
     found = {token.id for token in compress(lookout.strangers, lookout.strangers_on(in_sight))}
-    found |= {token.id for token in encounter.tokens.values() if is_ours(encounter, token)}
+    found |= always_found(encounter)
     seen, strangers = lookout.look([(each, scene.body(each)) for each in viewers(encounter)], found)
     in_sight |= seen
     found.update(token.id for token in strangers)
@@ -183,7 +192,7 @@ def _sight_facts(token: Token, edition: Edition) -> tuple[object, ...]:
     space = (token.position, token.size, token.mount, squeezes)
     eyes = (token.senses, effect.senses, effect.sees_invisible, effect.blind, effect.dead)
     looks = (token.hidden, effect.invisible, effect.outlined, token.light, effect.lights)
-    return token.side, token.owner, space, eyes, looks
+    return token.side, token.owner, space, eyes, looks, token.sources_of("grappled")
 
 
 def having_seen(encounter: Encounter, squares: Mask) -> Fog:

@@ -31,6 +31,10 @@ class Visibility:
         return fog.Lookout(self._encounter)
 
     @cached_property
+    def _always_found(self) -> set[int]:
+        return fog.always_found(self._encounter)
+
+    @cached_property
     def sighting(self) -> fog.Sighting | None:
         """What the party sees, or None when there is no fog."""
         if self._encounter.settings.fog == "off":
@@ -81,7 +85,7 @@ class Visibility:
 
     def sees_at(self, token: Token, places: Sequence[Position]) -> list[bool]:
         """For each place, whether the party would see the token if it stood there."""
-        if token.hidden or not places or fog.is_ours(self._encounter, token) or not self.sighting:
+        if token.hidden or not places or not self.sighting or token.id in self._always_found:
             return [not token.hidden] * len(places)
         encounter, lookout = self._encounter, self._lookout
         revealed = fog.unpack(encounter.fog.revealed, encounter.ground)
@@ -239,6 +243,8 @@ def _token_as_seen(token: Token, known: Container[int]) -> Token:
     """The token without its last route, and without any mention of an id that is not `known`."""
     if token.trail:
         token = replace(token, trail=None)
+    if token.mount is not None and token.mount not in known:
+        token = replace(token, mount=None)
     if token.alongside is not None and token.alongside not in known:
         token = replace(token, alongside=None)
     if token.turn.hazards_met:
