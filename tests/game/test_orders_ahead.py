@@ -270,3 +270,17 @@ def test_a_readied_move_lapses_when_its_tokens_next_turn_starts(fight):
     assert "a door opens" in fight.dm("/turns show")
     fight.does("dm", "/turns next")
     assert "no longer readied" in fight.refused("ann", "click Move Aria now")
+
+
+def test_a_player_cannot_undo_a_turns_end_after_seeing_the_dms_queued_order(fight):
+    queue(fight, "/move H6 token:Orc", who="dm")
+    fight.does("ann", "/endturn")
+    assert "Orc moves" in fight.does("bob", "/endturn")
+    assert "only a DM can /undo" in fight.refused("bob", "/undo")
+
+
+def test_a_players_readied_move_does_not_find_a_target_that_has_been_hidden_since(fight):
+    fight.does("dm", "/fix Orc at:E1")
+    fight.does("ann", "/move Orc trigger:it shouts end:true")
+    fight.does("dm", "/token edit Orc hidden:true", "/move 1e token:Orc")
+    assert "no token" in fight.refused("dm", "click Move Aria now")

@@ -97,7 +97,7 @@ async def make_readied_move(ctx: Context, token: int) -> Reply:
         if not move.order.to:
             raise PreviewFirstError
         play.delete(move)
-        single.move(play, mover, move.order)
+        single.move(play, mover, move.order, for_a_player=move.user not in play.view.dms)
 
     def show(play: Play) -> Reply:
         mover = pressed_token(play, token)

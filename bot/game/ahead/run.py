@@ -120,6 +120,7 @@ def _try_order(
         _hand_back(play, token, queued, _reason(refusal))
         return False
     play.adopt(trial)
+    play.revealed |= play.is_dm  # or a player could end a turn, see the DM's plan, and undo
     return finished and not has_found_an_enemy(play, play.token(token))
 
 

@@ -5,6 +5,7 @@ from bot.game.errors import RefusedError
 from bot.game.move.single import check_place_and_turn, move
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token
+from bot.game.visibility.fog import is_ours
 from bot.rules.grid.square import Position
 
 
@@ -24,4 +25,5 @@ def carry_on(play: Play, token: Token, at: Position, turn: int, rest: str) -> No
     names = "".join(f" <@{user}>" for user in players)
     play.tell(f"{token.name} carries on.{names}", token, pings=players)
     if rest:
-        move(play, token, Order(to=rest, route="cheapest", open_doors=True))
+        order = Order(to=rest, route="cheapest", open_doors=True)
+        move(play, token, order, for_a_player=is_ours(play.encounter, token))

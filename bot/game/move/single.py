@@ -54,9 +54,19 @@ class PressedButton:
     overrules: bool = False
 
 
-def move(play: Play, token: Token, order: Order, pressed: PressedButton | None = None) -> None:
-    """Plan a move and make it, or raise its refusal or question."""
-    planner = Planner(play, token, new_budget(play))
+def move(
+    play: Play,
+    token: Token,
+    order: Order,
+    pressed: PressedButton | None = None,
+    *,
+    for_a_player: bool = False,
+) -> None:
+    """Plan a move and make it, or raise its refusal or question.
+
+    With `for_a_player`, a DM who sets off a player's order plans it on what the players know.
+    """
+    planner = Planner(play, token, new_budget(play), for_a_player and play.is_seen(token))
     if not pressed and planner.read(order).goal:
         raise PreviewFirstError
     try:
