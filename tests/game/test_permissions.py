@@ -176,3 +176,10 @@ def test_undoing_a_change_of_map_does_not_seat_a_dm_who_was_removed_since(table,
     table.refused("dm", "/redo")
     table.does("bob", "/redo")
     assert dms(table) == {"bob"}
+
+
+def test_riding_another_players_character_does_not_take_it_over(table):
+    table.draw("a . o\n. . .").does("cat", "/place Flea A2 size:tiny", "/mount Aria")
+    assert "Only a DM can cast as Aria" in table.refused("cat", "/cast Haste token:Aria")
+    table.does("ann", "/push Flea 5 direction:s")
+    assert "token. You run Flea" in table.refused("cat", "/move B1 token:Aria")

@@ -130,7 +130,9 @@ def _aim(
     source = None
     if direction is None:
         source = find_place(view, given[0]) if given else mine[0]
-    if not (may_run(play, token) or (isinstance(source, Token) and may_run(play, source))):
+    # A mount may throw its rider off in any direction, since the two share a space.
+    pushers = (token, source, view.tokens.get(token.mount or 0))
+    if not any(isinstance(each, Token) and may_run(play, each) for each in pushers):
         example = f", as in away:{mine[0].name}" if mine else ""
         raise RefusedError(
             f"You can push {token.name} only away from or toward a token of your own{example}. "

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import asdict
 
 from bot.game.errors import RefusedError
-from bot.game.parsing.default_token import own_token, usual_token
+from bot.game.parsing.default_token import any_token, usual_token
 from bot.game.parsing.places import find_places
 from bot.game.parsing.spells import choose_spell
-from bot.game.permissions.tokens import may_run, mine_among
+from bot.game.permissions.tokens import check_may_cast_as, may_run, mine_among
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Token
@@ -62,7 +62,7 @@ def find_spell(tokens: Iterable[Token], edition: Edition, text: str) -> Spell:
 def find_caster(play: Play, spell: str, token: str | None) -> Token:
     """Return the token that was named, or else the caller's usual one of those that can cast it."""
     if token is not None:
-        return own_token(play, token)
+        return check_may_cast_as(play, any_token(play, token))
     edition, mine = play.view.settings.rules, mine_among(play, play.view.tokens.values())
     key = key_of(find_spell(mine, edition, spell).name)
     if key in spells_of(edition):

@@ -54,6 +54,16 @@ def check_runs(play: Play, token: Token) -> Token:
     return token
 
 
+def check_may_cast_as(play: Play, token: Token) -> Token:
+    """Refuse a rider who would cast as their mount, if another player plays it."""
+    check_runs(play, token)
+    if token.owner is not None and not (
+        is_own(play, token) or play.view.settings.control == "anyone"
+    ):
+        require_dm(play, f"cast as {token.name}, or else its owner")
+    return token
+
+
 def check_may_edit(play: Play, token: Token) -> None:
     """Refuse a change to a token that the actor only rides, or does not run at all."""
     check_runs(play, token)
