@@ -77,3 +77,12 @@ def test_the_party_knows_where_a_creature_that_it_rides_is(table):
     table.does("ann", "/mount Riding Horse", "/condition add invisible token:Riding Horse")
     assert "riding Riding Horse" in table.ann("/token list")
     assert "A2 → A1" in table.does("ann", "/move A1").public
+
+
+def test_a_newcomer_from_avrae_does_not_tell_the_table_of_a_wall_that_it_has_not_seen(new_table):
+    table = new_table().draw("a . . # # # # # # #", "fog:on follow:avrae")
+    lines = "# 20: Aria <Healthy>\n  10: GO1 <Healthy> (Location: E1)"
+    text = f"```md\nCurrent initiative: 20 (round 1)\n===\n{lines}\n```"
+    table.command("avrae", "avrae-summary", {"text": text, "message": 1, "time": 2})
+    log = table.ann("/log")
+    assert ("New: GO1" in log, "E1" in log) == (True, False)

@@ -42,7 +42,10 @@ def add_token(play: Play, combatant: Combatant) -> Token:
         token = replace(token, at=party[0].at) if party else replace(token, hidden=True)
         at, why = _nearest_room(play, token, token.at), ", with the party" if party else ""
     elif at is None or not _fits(play, token, at):
-        why = f", as there is no room at {at}" if at else ", as Avrae gives no location"
+        if at is None:
+            why = ", as Avrae gives no location"
+        elif not encounter.ground.holds(at) or play.table_sees(at):
+            why = f", as there is no room at {at}"
         at = _nearest_room(play, token, at if at and encounter.ground.holds(at) else token.at)
     play.save(replace(token, at=at, elevation=scene.floor_under(token, at)))
     introduce(play)
