@@ -1,24 +1,28 @@
 """Changing the encounter's settings."""
 
-from typing import Any
+from collections.abc import Mapping
 
-from msgspec.structs import replace
+from msgspec import convert
+from msgspec.structs import asdict, replace
 
 from bot.game.errors import RefusedError, within
 from bot.game.phrases import listed
 from bot.game.play import Play
+from bot.game.state.encounter import Settings
 
 _MOST_HOURS = 24 * 365
 _FARTHEST_SIGHT = 2_000
 
 
-def change_settings(play: Play, changes: dict[str, Any]) -> None:
+def change_settings(play: Play, changes: Mapping[str, object]) -> None:
+    """Change the named settings. Each value is checked against its field's type."""
     settings = play.encounter.settings
-    within(changes.get("sight", 0), 0, _FARTHEST_SIGHT, "sight", " ft")
-    for name in ("remind", "skip"):
-        if not 0 <= changes.get(name, 0) <= _MOST_HOURS:
+    new = convert(asdict(replace(settings, **changes)), Settings)
+    within(new.sight, 0, _FARTHEST_SIGHT, "sight", " ft")
+    for name, hours in (("remind", new.remind), ("skip", new.skip)):
+        if not 0 <= hours <= _MOST_HOURS:
             raise RefusedError(f"{name} is in hours, from 0 for never to {_MOST_HOURS:,}.")
-    play.update(settings=replace(settings, **changes))
+    play.update(settings=new)
     if play.encounter.settings.follow != settings.follow:
         play.update(avrae=replace(play.encounter.avrae, turn=None))  # it is out of date
     said = listed((f"{name}: {setting_text(value)}" for name, value in changes.items()), most=20)
