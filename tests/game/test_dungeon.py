@@ -43,6 +43,33 @@ def test_a_dms_monster_on_a_trap_and_a_flier_over_it_give_nothing_away(table):
     assert table.at("Aria") == "A1"
 
 
+def test_carry_on_goes_on_as_the_walk_began_crawling_or_leading_the_party(new_table):
+    alone, party = new_table().draw("a . . . ."), new_table().draw("b a . . . . .")
+    alone.does("dm", TRAP)
+    alone.does("ann", "/move D1 mode:crawl")
+    alone.does("dm", "click Carry on")
+    assert (alone.at("Aria"), alone.spent("Aria"), alone["Aria"].has("prone")) == ("D1", 30, True)
+    party.does("dm", TRAP.replace("C1", "D1"), "/turns start explore")
+    party.does("ann", "/move G1 token:party")
+    party.does("dm", "click Carry on")
+    assert (party.at("Aria"), party.at("Bram")) == ("G1", "D1")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["/teleport C1 token:Aria"],
+        ["/push Aria 15 direction:e"],
+        ["/grapple Aria token:Orc", "/move D2 token:Orc"],
+    ],
+)
+def test_the_dms_log_has_a_trap_that_was_met_in_any_way_even_one_with_no_note(table, lines):
+    table.draw(". a . . .\n. o . . .").does("dm", "/zone add Darts at:C1 effect:trap")
+    table.does("dm", *lines)
+    assert "Darts affects Aria at C1" in table.dm("/log")
+    assert "Darts" not in table.ann("/log")
+
+
 def test_only_a_dm_sets_a_trap(table):
     assert "Only a DM" in table.draw("a . .").refused("ann", TRAP)
 
@@ -60,6 +87,47 @@ def test_stairs_open_no_door_that_lies_between_their_ends(table):
     table.draw("a . + . # . .").does("dm", "/mark add stairs B1 to:F1")
     table.does("ann", "/move G1")
     assert not any(door.open for door in table.state.doors.values())
+
+
+@pytest.mark.parametrize("words", ["stairs", "upstairs", "go down the stairs", "Take the stairs."])
+def test_the_word_stairs_leads_to_their_other_end_or_beside_whoever_is_there(table, words):
+    table.draw("a . # . .\nb . # . .")
+    assert "no stairs" in table.refused("ann", f"/move {words}")
+    table.does("dm", "/mark add stairs B1 to:E1")
+    table.does("ann", f"/move {words}")
+    table.does("bob", f"/move {words}")
+    assert (table.at("Aria"), table.at("Bram")) == ("E1", "D1")
+    table.does("ann", f"/move {words}")
+    assert table.at("Aria") == "B1"
+
+
+def test_the_party_takes_the_stairs_and_is_asked_which_if_it_sees_two(table):
+    table.draw("a . # . .\nb . # . .").does("dm", "/mark add stairs B1 to:E1")
+    table.does("dm", "/turns start explore", "/move stairs token:party", "/undo")
+    table.does("dm", "/mark add stairs B2 to:E2")
+    assert table.refused("ann", "/move stairs").buttons == ["B1 to E1", "B2 to E2"]
+    table.does("ann", "click B2 to E2")
+    assert table.at("Aria") == "E2"
+
+
+@pytest.mark.parametrize("way", ["up", "down"])
+def test_up_or_down_on_stairs_offers_to_take_them(table, way):
+    table.draw(FLOORS).does("dm", "/mark add stairs A1 to:F3")
+    table.refused("ann", f"/move {way}")
+    table.does("ann", "click Go by the stairs to F3")
+    assert table.at("Aria") == "F3"
+
+
+def test_a_flier_lands_to_take_stairs(table):
+    table.draw(FLOORS, a="Aria owner:ann speed:30, fly 60").does("dm", "/mark add stairs B1 to:F3")
+    table.does("ann", "/move 1up", "/move F3")
+    assert (table.at("Aria"), table.spent("Aria")) == ("F3", 25)
+
+
+def test_a_dm_is_called_when_something_unseen_blocks_the_stairs(table):
+    table.draw("a . # o .", "fog:on").does("dm", "/mark add stairs B1 to:D1")
+    answer = table.does("ann", "/move stairs")
+    assert (table.at("Aria"), answer.pings, "Orc" in answer) == ("B1", {"dm"}, False)
 
 
 def test_an_enemy_at_the_top_blocks_the_stairs(table):

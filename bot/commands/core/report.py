@@ -181,6 +181,8 @@ def _trap_row(play: Play, event: StoppedOnTrap) -> list[Button]:
         "at": list(event.at),
         "turn": token.turn_number,
         "rest": event.rest,
+        "crawling": event.crawling,
+        "with_party": event.with_party,
     }
     return [
         Button("Reveal", Offer("reveal-trap", {"zones": list(event.zones)}), "danger"),

@@ -71,7 +71,7 @@ def reveal_zone(play: Play, zone: Zone) -> None:
     """Show the table a hidden zone. A trap then acts on whoever stands in it."""
     show_zone(play, replace(zone, hidden=False))
     zone, truth = play.encounter.zones[zone.id], play.views.everything
-    for token in truth.creatures.values() if "trap" in zone.effects and zone.note else ():
+    for token in truth.creatures.values() if "trap" in zone.effects else ():
         if is_inside(truth, token, zone):
             tell_hazards(play, token, [TriggeredHazard(zone, (token.position,))])
 

@@ -1,8 +1,13 @@
 """A DM's two answers when a walk has stopped on a trap: reveal it, or let the walk go on."""
 
+from msgspec.structs import replace
+
 from bot.game.dm.reveal import reveal_zone
 from bot.game.errors import RefusedError
+from bot.game.move.group import follow
+from bot.game.move.planner import new_budget
 from bot.game.move.single import check_place_and_turn, move
+from bot.game.move.spending import is_exploring
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token
 from bot.game.visibility.fog import is_ours
@@ -18,12 +23,17 @@ def reveal_traps(play: Play, keys: list[int]) -> None:
     play.revealed = True
 
 
-def carry_on(play: Play, token: Token, at: Position, turn: int, rest: str) -> None:
-    """Leave the trap hidden, and walk the `rest` of the route, if there is any."""
+def carry_on(play: Play, token: Token, at: Position, turn: int, rest: Order) -> None:
+    """Leave the trap hidden, and walk the `rest` of the route, if there is any.
+
+    If the token was leading a march, the party follows.
+    """
     check_place_and_turn(token, at, turn)
     players = [user for user in play.view.runners(token) if user != play.actor.id]
     names = "".join(f" <@{user}>" for user in players)
     play.tell(f"{token.name} carries on.{names}", token, pings=players)
-    if rest:
-        order = Order(to=rest, route="cheapest", open_doors=True)
+    if rest.to:
+        order = replace(rest, route="cheapest", open_doors=True)
         move(play, token, order, for_a_player=is_ours(play.encounter, token))
+        if rest.with_party and is_exploring(play):
+            follow(play, token, new_budget(play))

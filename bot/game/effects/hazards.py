@@ -139,7 +139,7 @@ def _enter_creatures(
 
 
 def note_secrets_met(play: Play, token: Creature, path: Sequence[Position]) -> None:
-    """Tell the DM of hidden hazards and tokens on the path of a push, jump or placement."""
+    """Tell the DM of hidden hazards and tokens on the path of a push, drag, jump or placing."""
     if not play.is_seen(token):
         return
     truth, token = play.views.everything, play.token(token)

@@ -77,6 +77,8 @@ class _Walker:
             step = true_step(self.movement, plan.movement, planned, self.steps)
             if isinstance(step, str):
                 self._stop_short(step)
+                # Nobody can look up stairs or go round them, so only a DM can get the party on.
+                self.needs_a_dm = planned.takes_stairs
                 return
             if self.seen and (secrets := secrets_met(self.play, plan, step)):
                 self._stop_short(f"the hidden {listed(secrets)}")
@@ -238,6 +240,8 @@ class _Walker:
             zones=tuple(zone.id for zone in self.traps),
             rest=" ".join(rest) if plan.order.allowance is None else "",
             pings=tuple(dm for dm in play.encounter.header.dms if dm != play.actor.id),
+            crawling=plan.order.mode == "crawl",
+            with_party=plan.order.with_party,
         )
         # When a DM's own creature treads on one, the table need not learn of it.
         is_the_dms = play.is_dm and not is_ours(play.encounter, mover)

@@ -13,6 +13,7 @@ from bot.game.parsing.route_grammar import Clause, TypedRoute
 from bot.game.parsing.route_vocabulary import ATTACK_WORDS, GOAL_KINDS, OPTION_WORDS, SYNTAX, Kind
 from bot.game.parsing.route_words import Word
 from bot.game.parsing.squares import find_square
+from bot.game.parsing.stairs import STAIRS, other_end, stairs_underfoot
 from bot.game.parsing.strides import StrideReader, Unit
 from bot.game.parsing.tokens import exactly, the_one, token_reading
 from bot.game.phrases import quoted
@@ -56,6 +57,8 @@ def parse_route(view: Known, text: str, unit: Unit | None, mover: Token | None =
     square = parse_square(text)
     if square and view.ground.holds(square) and str(square) == text.upper():
         return Route([RoutePart(square, text)])
+    if STAIRS.fullmatch(text) and not exactly(list(view.tokens.values()), text):
+        return Route([RoutePart(other_end(view, text, mover), text)])
     return _Reader(view, text, unit, mover).read()
 
 
@@ -97,7 +100,10 @@ class _Reader:
             parts = [part for i in range(len(clauses)) if (part := self._part(clauses, i))]
             if not parts:
                 raise RefusedError(f"That does not say where to go. {SYNTAX}")
-            route = Route(parts, None, options, self.strides.level_readings())
+            level = self.strides.level_readings()
+            if level and len(parts) == 1:
+                level = [*stairs_underfoot(self.view, self.mover), *level]
+            route = Route(parts, None, options, level)
         if self.strides.unsure:
             raise self.strides.unsure
         return route

@@ -158,6 +158,8 @@ class StoppedOnTrap(_Event, frozen=True, tag="trap"):
     zones: tuple[int, ...]
     rest: str
     pings: tuple[int, ...]
+    crawling: bool = False
+    with_party: bool = False  # it was leading a march
 
 
 Event = (

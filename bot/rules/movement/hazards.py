@@ -28,13 +28,13 @@ class TriggeredHazard:
             parts.append(f"{hazard.dice[0] * len(self.places)}d{hazard.dice[1]} {hazard.text}")
         elif hazard:
             parts.append((self.as_cast and hazard.when_cast) or hazard.text)
-        return "; ".join(filter(None, [*parts, self.zone.note]))
+        return "; ".join(filter(None, [*parts, self.zone.note])) or "it is a trap"
 
 
 def _triggers(zone: Zone) -> set[Trigger]:
-    """Return what sets the zone off. A zone with only a note shows it on entry."""
+    """Return what sets the zone off. A trap, or a zone with only a note, acts on entry."""
     own = set(zone.hazard.triggers) if zone.hazard else set()
-    return own or ({"enter"} if zone.note else set())
+    return own or ({"enter"} if zone.note or "trap" in zone.effects else set())
 
 
 def _stacking_key(zone: Zone) -> Hashable:

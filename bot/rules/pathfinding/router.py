@@ -138,10 +138,26 @@ class Router:
                 self.movement.feared or self.movement.square_flags(gait).is_barred_anywhere
             ):
                 found = cheapest(self._search(route, search.goal, gait, overruled=True), route)
+        if not found and gait is FLYING and self.movement.stairs and not self.route_options.gait:
+            found = self._after_landing(route, legs, index, reserve)
         if not found:
             end = self._place(route.at, leg, gait, last) if isinstance(leg, Square) else leg
             raise NoRouteError(Obstacle.WALL, route, gait, end, exact=False)
         return found
+
+    def _after_landing(
+        self, route: PartialRoute, legs: Sequence[Leg], index: int, reserve: Feet | None
+    ) -> PartialRoute | None:
+        """Return a flier's leg if it lands first, since stairs are taken only on the ground."""
+        levels = level_of(route.at.z) - level_of(self.movement.floor(route.at))
+        if levels <= 0:
+            return None
+        try:
+            for _ in range(levels):
+                route = self._stride(route, Stride(0, 0, -1, 1), None)
+            return self._leg(route, legs, index, reserve)
+        except NoRouteError:
+            return None
 
     def _search(self, route: PartialRoute, goal: Goal, gait: Gait, *, overruled: bool) -> Search:
         movement, key = self.movement, (gait, overruled)
