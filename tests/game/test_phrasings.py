@@ -107,3 +107,18 @@ def test_a_phrasing_is_read_as_it_was_meant(start, typed, expected):
     else:
         assert detail in answer, answer
         assert outcome != "no" or not answer.buttons, answer
+
+
+def test_a_goal_asks_about_a_token_that_is_named_like_a_square(table):
+    table.draw("a . . . . . d\n. . . . . . .", d="C2")
+    question = table.refused("ann", "/move next to C2")
+    assert "could be C2" in question
+    assert "→ B" in table.refused("ann", "click Square C2")
+    assert "→ F1" in table.does("ann", f"click {question.buttons[0]}")
+
+
+def test_the_start_of_both_a_direction_and_a_name_is_asked_about(table):
+    table.draw(". . . .\na . . n", n="Norton")
+    assert "north" in table.refused("ann", "/move nort").buttons
+    table.does("ann", "click north")
+    assert table.at("Aria") == "A1"

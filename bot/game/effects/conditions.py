@@ -1,5 +1,6 @@
 """Adding conditions and temporary effects to tokens, and removing them."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
@@ -53,12 +54,14 @@ _SYNONYMS = {
     "knocked down": "Prone",
     "tripped": "Prone",
     "knocked out": "Unconscious",
+    "asleep": "Unconscious",
     "ko": "Unconscious",
     "killed": "Dead",
     "rage": "Raging",
     "dodge": "Dodging",
     "concentration": "Concentrating",
 }
+_EXHAUSTION_LEVEL = re.compile(r"(?i)exhaust\w*?\W*(?:level|lvl)?\W*([0-9]{1,3})\W*")
 # A creature can have one of these several times, each from a different source.
 _BY_SOURCE = ("charmed", "frightened", "grappled")
 
@@ -96,6 +99,8 @@ def add_condition(
     as_marker: bool = False,
 ) -> None:
     """Add the condition named by `text` to the tokens, skipping any that are immune."""
+    if level is None and not as_marker and (with_level := _EXHAUSTION_LEVEL.fullmatch(text)):
+        text, level = "exhaustion", int(with_level[1])
     name = marker_key(text) if as_marker else _condition_key(text)
     is_marker = name not in AS_CONDITION
     title = title_of(name)

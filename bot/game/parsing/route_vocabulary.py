@@ -60,13 +60,17 @@ _ADVICE = {
     ),
     "or, either, maybe, if, unless": "Give just one route. preview:true lets you look first.",
     "stay, wait, nowhere, here, nothing, none": "To stay where you are, just /endturn.",
+    "stays, waits": "A token that stays where it is needs no order.",
+    "range": "Say how near, as in within 30 ft of Ogre.",
     "cast, casts, dodge, shoot, fire, heal, hit, grapple, shove, help, ready, search": (
         "Give just the way to go. What you do there can go in the option say."
     ),
     "above, below, under, on top of, beneath": (
         "Say north of or south of it. For feet above the ground, use the option height."
     ),
-    "all the way, as far, full, max, half, yards, yard": "Give a distance, as in 15 ft north.",
+    "all the way, as far, full, max, half, yards, yard, couple, few, bit": (
+        "Give a distance, as in 15 ft north."
+    ),
     "diagonal, diagonally": "Say which diagonal, as in 2 north-east.",
     "end, done": "To end your turn with the move, add end:true.",
     "door, doors": "Give the square beyond the door, and I will offer to open it.",
@@ -80,7 +84,7 @@ UNSUPPORTED_WORDS = {
 }
 
 # After a leg, these may say what the token does there, not where it goes next.
-ATTACK_WORDS = ("attack", "engage")
+ATTACK_WORDS = ("attack", "attacks", "engage", "engages")
 # These put a waypoint after the destination: "F6 via H6".
 BY_WAY_OF = ("via", "through", "thru", "by way of")
 
@@ -103,7 +107,8 @@ _PHRASES = {
     Kind.NEAREST: "nearest, closest",
     Kind.FILLER: "go, goes, going, goto, walk, walks, walking, run, runs, running, step, steps, "
     "head, heads, heading, get, gets, take, stand up, get up, stand, stop, approach, approaches, "
-    "attack, engage, charge, charges, chase, follow, reach, close in, in melee with, melee with, "
+    "attack, attacks, engage, engages, charge, charges, chase, chases, follow, follows, reach, "
+    "close in, in melee with, melee with, "
     "melee, the, a, an, that, this, my, me, myself, we, i, im, ill, id, i will, we will, "
     "want, wanna, would, "
     "like, can, lets, please, pls, plz, thanks, thx, ty, ok, okay, so, just, now, right now, "

@@ -49,6 +49,7 @@ _NUMBER = re.compile(
     rf"|(?P<word>{_NUMBER_WORD})(?:(?<=ty)[\s-]?(?P<ones>{_NUMBER_WORD}))?\b"
     r"|an?(?=\s+(?:square|step|space|tile|block)\b(?!\s+(?:next|beside|near|adj|behind|within))))"
 )
+_STARTS_A_DIRECTION = re.compile(r"(?i)nort?|sout?|eas|wes|lef|righ?|dow")
 _SPACES = re.compile(r"\s*")
 
 
@@ -154,7 +155,20 @@ class _Lexer:
         if re.search("(?i)[a-z]0", found[0]):
             with reading_part(self.text, *found.span()):
                 find_place(self.view, found[0])  # asks if it looks like a label
+        namesakes = [t for t in self.tokens if t.name.casefold() == found[0].casefold()]
+        if namesakes and self._expects_a_name():
+            readings = [
+                *map(token_reading, namesakes),
+                Reading(f"Square {square}", f"square {square}"),
+            ]
+            with reading_part(self.text, *found.span()):
+                raise ambiguous(found[0], readings)
         return Word(Kind.SQUARE, *found.span(), square=square)
+
+    def _expects_a_name(self) -> bool:
+        """Returns whether the last word was one such as `next to` or `toward`."""
+        kinds = (Kind.NEAR, Kind.FROM, Kind.OF, *GOAL_KINDS)
+        return bool(self.words) and self.words[-1].kind in kinds
 
     def _spaced_square(self, found: re.Match[str]) -> Square | None:
         """Reads `d 4` and `D-4`, but not the `n 15` of `n 15 ft` or the `e 2` of `3 e 2 n`."""
@@ -296,6 +310,8 @@ class _Lexer:
             typed = self.text[start:end]
             found, side = matching(self.tokens, typed), side_named(typed, self.view.sides)
             exact = exactly(self.tokens, typed)
+            if not exact and _STARTS_A_DIRECTION.fullmatch(typed) and not self._expects_a_name():
+                return None  # `nort` is as much north as Norton
             members = tuple(token for token in self.tokens if token.side == side)
             if members and not found:
                 return Word(Kind.NAME, start, end, tokens=members, is_group=True)

@@ -139,11 +139,22 @@ def read_monster(text: str, edition: Edition) -> Monster:
 
 
 def monster_called(name: str, edition: Edition) -> Monster | None:
-    """Returns the SRD monster with just this name, which may be plural or numbered."""
-    stem = re.sub(r"[\W\d]+$", "", name)
+    """Returns the SRD monster with just this name, which may be plural, numbered or "an Ogre"."""
+    stem = re.sub(r"(?i)^(?:an?|the)\s+|[\W\d]+$", "", name)
     first, of, rest = stem.partition(" of ")  # "Swarms of Rats"
     names = [stem, *singulars(stem), *(each + of + rest for each in singulars(first))]
     return next(filter(None, (find_monster(each, edition) for each in names)), None)
+
+
+def counted_monsters(name: str, edition: Edition) -> tuple[str, int] | None:
+    """Returns the monster's name and the count in `3 goblins`, `two ogres` or `Zombie x3`."""
+    before = re.fullmatch(r"(?i)(?P<count>[0-9]+|[a-z]+)(?:\s*[x×])?\s+(?P<name>.+)", name)
+    after = re.fullmatch(r"(?i)(?P<name>.+?)\s+\(?[x×]\s*(?P<count>[0-9]+)\)?", name)
+    for found in filter(None, (before, after)):
+        count = in_digits(found["count"].casefold())
+        if count.isdigit() and (monster := monster_called(found["name"], edition)):
+            return monster.name, int(count)
+    return None
 
 
 def facts_of(monster: Monster) -> TokenChanges:

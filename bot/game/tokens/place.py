@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
@@ -14,7 +15,7 @@ from bot.game.errors import RefusedError, within
 from bot.game.matching import match_key, singulars
 from bot.game.parsing.names import check_name
 from bot.game.parsing.squares import find_square, loose_square
-from bot.game.parsing.stats import Stats, facts_of, monster_called
+from bot.game.parsing.stats import Stats, counted_monsters, facts_of, monster_called
 from bot.game.permissions.roles import require_dm
 from bot.game.phrases import listed
 from bot.game.play import Play
@@ -41,6 +42,9 @@ class Placing:
 def place_tokens(play: Play, placing: Placing) -> list[Token]:
     if not play.running:
         _start_for(play, placing)
+    several = counted_monsters(check_name(placing.name), play.view.settings.rules)
+    if several and placing.count in (None, several[1]) and not placing.character:
+        placing = changed(placing, name=several[0], count=several[1])
     count = 1 if placing.count is None else placing.count
     within(count, 1, limits.TOKENS_AT_ONCE, "count")
     known, stored = len(play.view.tokens), len(play.encounter.tokens)
