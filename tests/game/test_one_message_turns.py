@@ -167,3 +167,34 @@ def test_a_choice_from_the_menu_is_previewed_for_its_player_only(table):
     assert "would move A1 → D1 for 15 ft" in table.refused("ann", "click Next to Orc")
     table.does("ann", "click Confirm and end turn")
     assert (table.at("Aria"), table.up) == ("D1", ["Bram"])
+
+
+def test_a_choice_that_is_too_far_previews_the_way_toward_it(table):
+    table.draw("a . . . . . . . . . o\nb . . . . . . . . . .").order("Aria", "Bram", "Orc")
+    preview = table.refused("ann", "click Next to Orc")
+    assert "would move A1 → G1 for 30 ft" in preview
+    assert "Confirm and end turn" in preview.buttons
+    assert "A1 → J1 for 45 ft" in table.refused("ann", "click Dash there")
+    table.does("ann", "click Confirm and end turn")
+    assert (table.at("Aria"), table.up) == ("J1", ["Bram"])
+
+
+def test_the_preview_of_several_orders_lists_those_without_a_goal_too(table):
+    table.draw("a . . . o\n. . . . g", g="Rat")
+    preview = table.refused("dm", "/moves Orc toward Aria; Rat 2 west")
+    assert "Rat would move E2 → C2 for 10 ft." in preview
+    table.does("dm", "click Confirm")
+    assert (table.at("Orc"), table.at("Rat")) == ("B1", "C2")
+
+
+def test_one_order_can_be_given_to_a_whole_group(table):
+    table.draw("a . . . g\n. . . . h", g="Rat 1", h="Rat 2")
+    table.refused("dm", "/moves rats 2 west")
+    table.does("dm", "click All of them")
+    assert (table.at("Rat 1"), table.at("Rat 2")) == ("C1", "C2")
+
+
+def test_a_goal_that_is_being_typed_suggests_creatures(table):
+    table.draw("a . . . o\nb . . . .")
+    assert "away from Orc" in table.suggest("ann", "move", "to", "away from")
+    assert table.suggest("ann", "move", "to", "toward or")[1:] == ["toward Orc"]

@@ -1,6 +1,8 @@
 """Places to go without typing them out: the turn message's menu, and the suggestions for `to`."""
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 
 import msgspec
@@ -15,8 +17,9 @@ from bot.game.ahead.queue import is_early, looking_ahead
 from bot.game.describe import titled
 from bot.game.errors import RefusedError
 from bot.game.move.nearby import nearest_creatures
-from bot.game.move.plan import AlreadyThereError
+from bot.game.move.plan import AlreadyThereError, Problem
 from bot.game.move.planner import Planner, new_budget
+from bot.game.move.single import MoveRefusedError
 from bot.game.move.why_no_route import DeadEndError
 from bot.game.parsing.default_token import own_token
 from bot.game.parsing.routes import read_route
@@ -24,24 +27,48 @@ from bot.game.parsing.strides import Unit, UnitUnknownError
 from bot.game.parsing.tokens import exactly, still_there
 from bot.game.play import Play
 from bot.game.state.encounter import Order, QueuedMove, Token
+from bot.game.state.offer import Offer
 from bot.rules.grid.square import format_feet, parse_square
 from bot.rules.model.creature import Creature
 from bot.views.plans import price_tag
-from bot.views.reply import Reply
+from bot.views.reply import Button, Reply
 
 _SEPARATOR = " · "
 _MOST_PRICED = 4  # creatures; each takes a search, and the list is asked for at every keystroke
 _MOST_LISTED = 10
+_GOAL_AND_NAME = re.compile(
+    r"(?i)(towards?|away from|behind|flank|cover from|next to|within .{1,12} of)\b\s*(.*)"
+)
 _OPTIONS_THAT_PRICE = ("dash", "disengage", "mode", "height", "route", "allowance")
 
 
 @press("preview-destination")
 async def preview_destination(
-    ctx: Context, tokens: list[int], target: int, away: bool, token: str | None = None
+    ctx: Context,
+    tokens: list[int],
+    target: int,
+    away: bool,
+    token: str | None = None,
+    dash: bool = False,
 ) -> Reply:
+    """Preview a choice from the menu. For an enemy who is too far, that is the way toward it."""
+
     def preview(play: Play) -> Reply:
         mover, name = token_to_move(play, tokens, token), titled(still_there(play.view, target))
-        return preview_reply(play, mover, Order(to=f"away from {name}" if away else name))
+        if away:
+            return preview_reply(play, mover, Order(to=f"away from {name}"))
+        try:
+            return preview_reply(play, mover, Order(to=name, dash=dash))
+        except MoveRefusedError as refusal:
+            if not (refusal.plan and refusal.plan.problem is Problem.TOO_FAR):
+                raise
+            chosen = {"tokens": [mover.id], "target": target, "away": False, "dash": True}
+            dashing = Button("Dash there", Offer("preview-destination", chosen, ctx.user))
+            can_dash = any(each.plan.order.dash for each in refusal.alternatives)
+            with suppress(RefusedError):
+                closer = Order(to=f"toward {name}")
+                return preview_reply(play, mover, closer, more=[dashing] * can_dash)
+            raise
 
     return await answered(ctx.read(preview))
 
@@ -90,6 +117,10 @@ def _suggestions(
             found.append(_priced(planner, there))
         else:
             found.append(Suggestion(name, f"{name}{_SEPARATOR}{format_feet(feet)} away"))
+    if goal := _GOAL_AND_NAME.fullmatch(typed):
+        named = [by_title[title][0] for title in best(by_title, goal[2])[:_MOST_LISTED]]
+        routes = (f"{goal[1]} {_name(play, creature)}" for creature in named)
+        found += [route for route in routes if route.casefold() != typed.casefold()]
     return found
 
 

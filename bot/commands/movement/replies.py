@@ -107,7 +107,13 @@ def confirm_buttons(plan: Plan) -> list[Button]:
     return buttons
 
 
-def preview_reply(play: Play, mover: Token, order: Order, followers: Sequence[Token] = ()) -> Reply:
+def preview_reply(
+    play: Play,
+    mover: Token,
+    order: Order,
+    followers: Sequence[Token] = (),
+    more: Sequence[Button] = (),
+) -> Reply:
     """Show a move's route, price and risks in private, with the buttons that make it."""
     early = is_early(play, mover, order)
     plan, choices = (_preview_ahead if early else single.preview)(play, mover, order)
@@ -123,7 +129,11 @@ def preview_reply(play: Play, mover: Token, order: Order, followers: Sequence[To
     lines += end_notice([confirmed])
     shown = plan.prepared.view if early else play.view
     rows = in_rows(
-        [*confirm_buttons(confirmed), *(Button(r.label, _make_or_queue(r.plan)) for r in others)]
+        [
+            *confirm_buttons(confirmed),
+            *(Button(r.label, _make_or_queue(r.plan)) for r in others),
+            *more,
+        ]
     )
     return Reply(messages(lines, private=True, rows=rows, view=plan_map(shown, [plan])))
 

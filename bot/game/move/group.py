@@ -47,31 +47,34 @@ def move_several(play: Play, text: str, unit: Unit | None, *, end: bool) -> None
         orders.append((token, start, start + offset, stop))
     if end:
         begin_early(play, list({token.id: token for token, *_ in orders}.values()))
-    chosen: list[tuple[Plan, int, int]] = []
+    planned: list[tuple[Plan, int, int]] = []
     for token, start, route, stop in orders:
         order = Order(to=text[route:stop], unit=unit, route="cheapest", end=end)
         with _naming(text[start:stop]), reading_part(text, route, stop):
             try:
-                if (plan := _go(play, play.token(token), order, budget, len(orders))).goal:
-                    chosen.append((plan, route, stop))
+                plan = _go(play, play.token(token), order, budget, len(orders))
+                planned.append((plan, route, stop))
             except AlreadyThereError:
                 stay(play, token, order)
-    if chosen:
-        raise _confirm_first(text, chosen)
+    if any(plan.goal for plan, *_ in planned):
+        raise _confirm_first(text, planned)
 
 
-def _confirm_first(text: str, chosen: list[tuple[Plan, int, int]]) -> UnclearError:
-    """Returns the preview of the squares chosen for goals. Confirm repeats it with the squares."""
+def _confirm_first(text: str, planned: list[tuple[Plan, int, int]]) -> UnclearError:
+    """Returns the preview of every order. Confirm repeats them, with a square for each goal."""
     confirmed, lines = text, list[str]()
-    for plan, start, stop in reversed(chosen):
+    for plan, start, stop in reversed(planned):
         verbs = [word for word in ("dash", "disengage") if getattr(plan.order, word)]
         verbs += [plan.order.mode] if plan.order.mode in OPTION_WORDS else []
         square = plan.path[-1].square
-        confirmed = " ".join([confirmed[:start], *verbs, f"{square}{confirmed[stop:]}"])
+        if plan.goal:
+            confirmed = " ".join([confirmed[:start], *verbs, f"{square}{confirmed[stop:]}"])
         attackers = listed(attacker.name for _, attacker in plan.attacks)
-        risk = f" It provokes {attackers}." if attackers else ""
+        risk = f"It provokes an opportunity attack from {attackers}." if attackers else ""
         way = f"{plan.path[0].square} → {square} for {format_feet(plan.feet)}"
-        lines.insert(0, f"{plan.token.name} would move {way}. {plan.goal}{risk}")
+        lines.insert(
+            0, " ".join(filter(None, [f"{plan.token.name} would move {way}.", plan.goal, risk]))
+        )
     message = "\n".join([*lines, "Nobody has moved yet."])
     return UnclearError(message, text, [Reading("Confirm", confirmed)])
 

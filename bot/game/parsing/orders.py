@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.game import limits
+from bot.game.describe import titled
 from bot.game.errors import Reading, RefusedError, UnclearError, reading_part
 from bot.game.parsing.route_vocabulary import UNIT, Kind
 from bot.game.parsing.route_words import Word, leading_name, split_route
 from bot.game.parsing.tokens import exactly, find_token, the_one
-from bot.game.phrases import listed
+from bot.game.phrases import listed, quoted
 from bot.game.state.encounter import Token
 from bot.game.visibility.known import Known
 
@@ -47,6 +48,8 @@ def read_order(view: Known, text: str) -> TypedOrder:
     names += filter(None, [leading_name(view, text)])
     name = max(names, key=lambda word: word.end, default=Word(Kind.NAME, 0, ends[0] if ends else 0))
     typed = text[name.start : name.end]
+    if name.is_group and len(name.tokens) > 1:
+        raise _ask_about_group(name, text)
     with reading_part(text, name.start, name.end):
         token = the_one(name.tokens, typed) if name.tokens else find_token(view, typed)
     if not re.search(r"\w|[←-⇿⬅-⬇➡]", text[name.end :]):
@@ -54,6 +57,17 @@ def read_order(view: Known, text: str) -> TypedOrder:
     with reading_part(text, name.end, len(text)):
         _check_is_one_route(view, token, text[name.end :])
     return TypedOrder(token, name.end)
+
+
+def _ask_about_group(name: Word, text: str) -> UnclearError:
+    """Returns the question about `goblins toward Aria`, which offers an order for each of them."""
+    typed, route = text[name.start : name.end], text[name.end :]
+    alive = [token for token in name.tokens if not token.has("dead")] or name.tokens
+    each = [Reading(titled(token), titled(token) + route) for token in alive]
+    everyone = Reading("All of them", "; ".join(reading.text for reading in each))
+    names = listed((token.name for token in alive), most=8)
+    question = f"{quoted(typed)} is {names}. Do they all move, or just one?"
+    return UnclearError(question, text, [everyone, *each])
 
 
 def _is_before_a_unit(text: str, end: int) -> bool:
