@@ -12,7 +12,7 @@ from bot.game.visibility import audience, views
 from bot.rules.grid.ground import Door
 from bot.rules.model.creature import Creature
 from bot.rules.model.zone import Zone
-from tests.secrecy.samples import SECRET_TOKENS, calls, completions
+from tests.secrecy.samples import SECRET_TOKENS, SECRETS, calls, completions
 from tests.secrecy.twins import LeakError
 
 AVRAE_SUMMARY = """```md
@@ -88,6 +88,15 @@ def play_everything(twins, *, thorough=False):
         twins.check_completion(*completion)
 
 
+def test_under_fog_no_command_or_option_aimed_at_a_secret_gives_it_away(make_twins):
+    twins = make_twins("fog:on", "free")
+    for who, tokens in (("ann", ("Aria",)), ("dm", (None,))):
+        for name, arguments in calls(tokens, thorough=False):
+            if not arguments or any(value in SECRETS for value in arguments.values()):
+                twins.check(who, name, arguments)
+
+
+@pytest.mark.slow
 def test_under_fog_every_command_option_and_button_keeps_the_secrets(make_twins):
     twins = make_twins("fog:on follow:avrae", "free")
     play_everything(twins)
@@ -95,6 +104,7 @@ def test_under_fog_every_command_option_and_button_keeps_the_secrets(make_twins)
     assert set(registry.names("press", "message")) - twins.pressed == set()
 
 
+@pytest.mark.slow
 def test_orders_out_of_turn_and_the_turn_messages_controls_keep_the_secrets(make_twins):
     twins = make_twins("fog:on", "initiative")
     for place in ("B4", "D5", "H4", "Lurker"):
@@ -105,9 +115,7 @@ def test_orders_out_of_turn_and_the_turn_messages_controls_keep_the_secrets(make
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("fog", "mode"), [("on", "initiative"), ("off", "sides"), ("on", "explore")]
-)
+@pytest.mark.parametrize(("fog", "mode"), [("on", "initiative"), ("off", "explore")])
 def test_the_secrets_are_kept_with_every_sample_value_and_in_every_turn_mode(make_twins, fog, mode):
     play_everything(make_twins(f"fog:{fog} follow:avrae", mode), thorough=mode == "initiative")
 

@@ -7,6 +7,7 @@ from bot.game.errors import RefusedError
 from bot.game.state.encounter import Turns
 from bot.game.turns.order import waiting_key
 from bot.service import Pin, Shards
+from bot.store.messages import SETTLED
 from bot.views.reply import Message, Reply
 from tests.store.table import (
     ANN,
@@ -70,9 +71,9 @@ async def test_of_two_presses_at_once_only_one_counts(table, open_service):
     outcomes = await asyncio.gather(
         *(p.step(call=p.call(ANN, message.id)) for p in places), return_exceptions=True
     )
-    assert ["settled" in str(o) for o in outcomes if isinstance(o, RefusedError)] == [True]
+    assert [str(o) for o in outcomes if isinstance(o, RefusedError)] == [SETTLED]
     assert await table.column() == 1
-    with pytest.raises(RefusedError, match="settled"):
+    with pytest.raises(RefusedError, match=SETTLED[:20]):
         await table.service.offer(CHANNEL, message.id, 1)
 
 
