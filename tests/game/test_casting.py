@@ -322,3 +322,23 @@ def test_a_rider_does_not_catch_its_own_mount_in_a_cube(table):
     table.draw("a h . . .\n. . . . .\n. . . . .", h="Riding Horse side:party")
     table.does("dm", "/mount target:Riding Horse token:Aria")
     assert all(table.ann(f"/cast Thunderwave at:{at}").public for at in ("E3", "D3", "A3"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "longer"),
+    [
+        ("Cure Wounds", "Mass Cure Wounds"),
+        ("shield", "Fire Shield"),
+        ("Teleport", "Teleportation Circle"),
+        ("Gust", "Gust of Wind"),
+    ],
+)
+def test_another_spell_is_not_taken_as_short_for_a_known_one(table, typed, longer):
+    table.draw("a b")
+    assert table.refused("ann", f"/cast spell:{typed} at:Bram").buttons == [longer]
+
+
+def test_a_monster_given_anothers_action_is_told_its_own(table):
+    table.draw("o . a", o="Bronze Dragon Wyrmling")
+    answer = table.refused("dm", "/cast Fire Breath at:Aria token:Bronze")
+    assert "You can use Lightning Breath or Repulsion Breath." in answer

@@ -52,9 +52,12 @@ def find_spell(tokens: Iterable[Token], edition: Edition, text: str) -> Spell:
             f"of {edition}. {_OWN_AREA}"
         )
     if owners := {name: has[key] for name, has in monster_actions(edition).items() if key in has}:
+        own = [each.name for each in known.values() if each.level is None]
+        instead = f" You can use {listed(own, 'or', 6)}." if own else ""
         raise RefusedError(
             f"{next(iter(owners.values())).name} needs a token with the stat block of "
-            f"{listed(owners, 'or', 4)}. /token edit monster: gives a token one. {_OWN_AREA}"
+            f"{listed(owners, 'or', 4)}.{instead} /token edit monster: gives a token one. "
+            f"{_OWN_AREA}"
         )
     return choose_spell(text, known.values(), _OWN_AREA, "spell")
 
