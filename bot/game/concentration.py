@@ -19,6 +19,24 @@ def start_concentrating(play: Play, caster: Token) -> None:
         play.update_token(caster, conditions=(*caster.conditions, Condition(CONCENTRATING)))
 
 
+def without_own_obstacles(play: Play, caster: Token) -> Play:
+    """Return a copy without the walls and clouds that the caster is concentrating on.
+
+    They end as it starts another concentration spell, so they are not in that spell's way.
+    """
+    ending = [
+        zone
+        for zone in play.encounter.zones.values()
+        if zone.concentration and zone.caster == caster.id
+        if "solid" in zone.effects or "obscured" in zone.effects
+    ]
+    if not ending:
+        return play
+    trial = play.fork_unseen()
+    trial.delete(*ending)
+    return trial
+
+
 def end_broken_concentration(play: Play) -> None:
     """End the spells of each caster who has lost the marker, is Incapacitated, or is gone."""
     now, before = play.encounter, play.before

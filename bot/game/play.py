@@ -232,11 +232,16 @@ class Play:
     def adopt(self, trial: "Play") -> None:
         vars(self).update(vars(trial.fork()))
 
-    def supposing(self, token: Creature, place: Position) -> "Play":
-        """A copy to plan on, with a token put elsewhere. The party sees nothing new from it."""
+    def fork_unseen(self) -> "Play":
+        """A copy to plan on, in which no change shows the party anything new."""
         trial = self.fork()
         trial._views = copy.copy(self.views)
         trial._views.is_supposed = True
+        return trial
+
+    def supposing(self, token: Creature, place: Position) -> "Play":
+        """A copy to plan on, with a token put elsewhere. The party sees nothing new from it."""
+        trial = self.fork_unseen()
         for each in self.riding_party(token):
             elevation = each.elevation + place.z - token.elevation
             x, y = each.at.x + place.x - token.at.x, each.at.y + place.y - token.at.y

@@ -342,3 +342,25 @@ def test_a_monster_given_anothers_action_is_told_its_own(table):
     table.draw("o . a", o="Bronze Dragon Wyrmling")
     answer = table.refused("dm", "/cast Fire Breath at:Aria token:Bronze")
     assert "You can use Lightning Breath or Repulsion Breath." in answer
+
+
+@pytest.mark.parametrize("first", ["Wall of Stone at:C1 C3", "Wall of Force at:C1 C3"])
+def test_a_wall_that_ends_with_the_new_spell_is_not_in_its_way(table, first):
+    table.draw(". . . . . .\na . . . . o\n. . . . . .").does("ann", f"/cast {first}")
+    assert "total cover" in table.refused("ann", "/cast Shatter at:Orc")
+    assert "That would end Wall of" in table.ann("/cast Wall of Fire at:B2 F2 preview:true")
+    answer = table.does("ann", "/cast Wall of Fire at:B2 F2")
+    assert (caught(answer), zones(table)) == (["OR1"], ["Wall of Fire"])
+    assert "has not seen" not in table.dm("/log")
+
+
+def test_a_cloud_that_ends_with_the_new_spell_does_not_hide_its_target(table):
+    table.draw("a . . . . b").does("ann", "/cast Darkness F1")
+    assert "fog or magical darkness" in table.refused("ann", "/cast Misty Step E1")
+    table.does("ann", "/cast Haste Bram")
+    assert (zones(table), table["Bram"].has("haste")) == ([], True)
+
+
+def test_a_wall_of_stone_that_blocks_sight_is_not_called_fog(table):
+    table.draw("a . . . .").does("ann", "/cast Wall of Stone C1")
+    assert "something is in the way" in table.refused("ann", "/cast Misty Step E1")

@@ -16,7 +16,6 @@ from bot.game.casting.single import (
     CastChangedError,
     CastRefusedError,
 )
-from bot.game.concentration import spells_kept_up
 from bot.game.describe import altitude
 from bot.game.phrases import listed
 from bot.game.state.offer import Offer
@@ -53,8 +52,8 @@ def preview_reply(
 ) -> Reply:
     event = cast_event(plan)
     lines = [first, *cast_lines(event, planned=True)]
-    if plan.spell.concentration and (ending := spells_kept_up(plan.view, plan.caster)):
-        lines.append(escape(f"That would end {listed(ending)}."))
+    if plan.ends:
+        lines.append(escape(f"That would end {listed(plan.ends)}."))
     lines += [escape(plan.objection), *closing_lines(event)]
     buttons = [Button("Cast", cast_offer(user, plan, force=forced), "primary")]
     if CastProblem.OUT_OF_TURN in plan.problems and not forced:

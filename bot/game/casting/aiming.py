@@ -208,6 +208,8 @@ class Aimer:
             text = f"{away}, but behind total cover. {spell.name} needs a clear path to it."
         else:
             problem, why = CastProblem.UNSEEN, why_unseen(scene, caster, who or body)
+            if why is Hindrance.OBSCURED and _has_an_opaque_wall(scene):
+                why = Hindrance.TOTAL_COVER  # its words fit a wall as well as a cloud
             text = f"{spell.name} needs sight, and {caster.name} cannot see {name}: "
             text += f"{_WHY_UNSEEN[why]}."
         return replace(aiming, problem=problem, objection=text)
@@ -218,6 +220,10 @@ def needs_an_aim(spell: Spell) -> bool:
     if spell.origin == "creature":
         return spell.purpose != "help"
     return spell.is_pointed or spell.origin in ("point", "wall", "teleport")
+
+
+def _has_an_opaque_wall(scene: Scene) -> bool:
+    return any(zone.squares for zone, _ in scene.obscuring)
 
 
 def _square_of(place: Place) -> Square:

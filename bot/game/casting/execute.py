@@ -30,9 +30,9 @@ def make_cast(play: Play, plan: CastPlan) -> None:
     spell, caster, aiming = plan.spell, plan.caster, plan.aiming
     narrate(play, caster, plan.order.say)
     play.emit(cast_event(plan))
-    _tell_dm_what_differs(play, plan)
     if spell.concentration:
         start_concentrating(play, caster)
+    _tell_dm_what_differs(play, plan)
     for zone in aiming.zones:
         dispel(play, spell, zone)
         if spell.lasts:

@@ -56,6 +56,7 @@ class CastPlan:
     aiming: Aiming
     caught: tuple[Token, ...]
     problems: dict[CastProblem, str]  # each with the sentence that explains it
+    ends: tuple[str, ...] = ()  # what the caster would stop concentrating on
 
     @property
     def allies_at_risk(self) -> list[Token]:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bot.game.casting.aiming import Aimer, Place, needs_an_aim
 from bot.game.casting.known_spells import find_spell
 from bot.game.casting.plan import CastPlan, CastProblem
+from bot.game.concentration import spells_kept_up, without_own_obstacles
 from bot.game.effects.free_space import is_mapped
 from bot.game.errors import Reading, RefusedError, UnclearError
 from bot.game.move.spending import check_able
@@ -15,6 +16,7 @@ from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import CastOrder, Token
 from bot.game.turns.order import check_turn
+from bot.game.visibility.known import Known
 from bot.rules.grid.distance import Body
 from bot.rules.grid.square import Square
 from bot.rules.targeting.caught import caught_by
@@ -34,8 +36,12 @@ class CastPlanner:
 
     def __init__(self, play: Play, caster: Token, order: CastOrder) -> None:
         self.play, self.caster = play, caster
-        self.view = play.views.players if play.is_seen(caster) else play.view
-        self.spell = find_spell([caster], self.view.settings.rules, order.spell)
+        self.spell = find_spell([caster], play.view.settings.rules, order.spell)
+        self._ends: tuple[str, ...] = ()
+        if self.spell.concentration:
+            self._ends = tuple(spells_kept_up(_view_for(play, caster), caster))
+            play = without_own_obstacles(play, caster)
+        self.view = _view_for(play, caster)
         if self.spell.origin == "creature" and self.spell.light and self._is_empty(order.at):
             self.spell = self.spell.on_an_object
         self.order = replace(order, spell=self.spell.name)
@@ -104,6 +110,7 @@ class CastPlanner:
             aiming=aiming,
             caught=tuple(token for key, token in self.view.tokens.items() if key in ids),
             problems=problems,
+            ends=self._ends,
         )
 
     def _turn_problems(self) -> dict[CastProblem, str]:
@@ -113,6 +120,10 @@ class CastPlanner:
         except RefusedError as refusal:
             return {CastProblem.OUT_OF_TURN: str(refusal)}
         return {}
+
+
+def _view_for(play: Play, caster: Token) -> Known:
+    return play.views.players if play.is_seen(caster) else play.view
 
 
 def plan_cast(play: Play, caster: Token, order: CastOrder) -> CastPlan:
