@@ -123,12 +123,12 @@ class Threats:
         self, scene: Scene, mover: Creature, *, disengaged: bool, provokes: bool = True
     ) -> None:
         self._scene, self._mover = scene, mover
-        self.flyby = scene.effect(mover).flyby
-        safe = not provokes or scene.effect(mover).never_provokes
+        self.flyby, self._agile = scene.effect(mover).flyby, scene.effect(mover).never_provokes
         moving_together = scene.moves_with(mover)
         self.reaches = [
             Reach(scene, enemy, scene.bodies[enemy.id], feet)
-            for enemy in (() if safe else scene.creatures.values())
+            for enemy in (scene.creatures.values() if provokes else ())
+            if not self._agile or scene.effect(enemy).strikes_on_entry
             if enemy.id not in moving_together and could_attack(scene, enemy, mover)
             if not disengaged or scene.effect(enemy).ignores_disengage
             for feet in enemy.reaches
@@ -143,6 +143,10 @@ class Threats:
         self._near: dict[tuple[int, int], list[int]] = {}
         self._at: dict[Position, int] = {}
         self._seen: dict[tuple[int, Position], bool] = {}
+
+    def leaves_freely(self, *, flying: bool) -> bool:
+        """Return whether Agile or Flyby spares it as it leaves reach. Neither covers entering."""
+        return self._agile or (flying and self.flyby)
 
     def _touching(self, at: Position) -> int:
         """Return the bit mask of the reaches that touch the mover at that position."""
@@ -168,9 +172,9 @@ class Threats:
 
     def provoked(self, start: Position, end: Position, *, flying: bool) -> Sequence[Creature]:
         """Return the enemies who see the mover provoke them on this step."""
-        if not self.reaches or (flying and self.flyby):
+        if not self.reaches:
             return ()
-        touching = self._touching(start)
+        touching = 0 if self.leaves_freely(flying=flying) else self._touching(start)
         left = touching and touching & ~self._touching(end)
         entered = self._entered(start, end)
         if not (left or entered):
@@ -179,7 +183,7 @@ class Threats:
 
     def around(self, at: Position, *, flying: bool) -> Sequence[Creature]:
         """Return the enemies whom the mover would provoke by going far from a place."""
-        return () if flying and self.flyby else self._owners(self._touching(at), at)
+        return () if self.leaves_freely(flying=flying) else self._owners(self._touching(at), at)
 
     def _owners(self, reaches: int, at: Position) -> list[Creature]:
         """Return the owners of a set of reaches, if they see the mover at that place."""
@@ -207,6 +211,8 @@ class Threats:
 
         Mounting and dismounting do this, and change the size of the space that it fills.
         """
+        if self._agile:
+            return []
         at = self._mover.position
         touching = sum(1 << i for i, reach in enumerate(self.reaches) if reach.touches(space))
         return self._owners(self._touching(at) & ~touching, at)

@@ -54,6 +54,14 @@ def test_a_polearm_master_is_not_provoked_from_outside_or_after_a_disengage(tabl
     assert "Take it" not in table.does("dm", f"{move} token:Orc").buttons
 
 
+@pytest.mark.parametrize(("name", "mode"), [("Owl", "mode:fly"), ("Deer", "")])
+def test_flyby_and_agile_spare_only_leaving_a_polearm_masters_reach(table, name, mode):
+    table.draw("a . . . o", a=POLEARM, o=name)
+    assert f"as {name} enters C1" in table.does("dm", f"/move C1 token:{name} {mode}")
+    table.does("ann", "click Pass")
+    assert "Take it" not in table.does("dm", f"/move E1 token:{name} {mode}").buttons
+
+
 def test_mobile_adds_speed_and_its_dash_ignores_difficult_terrain(table):
     table.draw("a : : : :", a="Aria owner:ann traits:mobile")
     assert "30 ft left" in table.does("ann", "/move 1e")

@@ -22,7 +22,7 @@ TRAITS = [
     "aberrant-ground", "air-form", "amorphous", "earth-glide", "flyby", "freedom-of-movement",
     "halfling-nimbleness", "ice-walk", "incorporeal-movement", "lands-stride", "mist-form",
     "ooze-cube", "spider-climb", "swarm", "tunneler", "unarmored-movement-9", "web-walker",
-    "polearm-master", "water-walk",
+    "polearm-master", "water-walk", "agile",
 ]  # fmt: skip
 CONDITIONS = ["blinded", "dead", "haste", "invisible", "paralyzed", "prone", "slow"]
 

@@ -83,7 +83,7 @@ def _obstacles(movement: Movement, gait: Gait) -> Iterator[tuple[int, int, Box]]
     """Yield the bottom, top and squares of all that slows, stops or harms the mover."""
     square_flags, scene = movement.square_flags(gait), movement.scene
     around: list[tuple[Body, int]] = [(other.body, 0) for other in square_flags.occupants]
-    if not (movement.threats.flyby and gait is FLYING):
+    if movement.threats.on_entry or not movement.threats.leaves_freely(flying=gait is FLYING):
         around += [(reach.body, reach.feet) for reach in movement.threats.reaches]
     for source in movement.feared:
         feet = int(scene.range_between(movement.mover, source)) + 2 * SQUARE_FEET

@@ -60,10 +60,11 @@ class ThreatMap:
         self._on_entry: dict[int, Cells] = {}
         # The places that a provoking step may start from.
         self.threatened: Mask = np.zeros(graph.places, bool)
-        flies_by = threats.flyby and graph.gait in (FLYING, SKIMMING)
-        for index, reach in enumerate(() if flies_by else threats.reaches):
-            if found := touched(graph, reach):
-                self._add(reach, *found, on_entry=bool(threats.on_entry >> index & 1))
+        self._leaves_freely = threats.leaves_freely(flying=graph.gait in (FLYING, SKIMMING))
+        for index, reach in enumerate(threats.reaches):
+            on_entry = bool(threats.on_entry >> index & 1)
+            if (on_entry or not self._leaves_freely) and (found := touched(graph, reach)):
+                self._add(reach, *found, on_entry=on_entry)
         for _, seen in self._words:
             self.threatened |= seen.reshape(-1) != 0
 
@@ -104,7 +105,7 @@ class ThreatMap:
         which = self.threatened.take(starts).nonzero()[0]
         starts, ends = starts.take(which), ends.take(which)
         left = np.zeros(len(which), np.uint32)
-        for held, seen in self._words:
+        for held, seen in () if self._leaves_freely else self._words:
             left |= seen.take(starts) & ~held.take(ends)
         for word, on_entry in self._on_entry.items():
             left |= on_entry.take(ends) & ~self._words[word][0].take(starts)

@@ -128,7 +128,7 @@ TRAITS: dict[str, Row] = {
     ),
     "adrenaline-rush": features.BONUS_DASH,
     "aggressive": Effect("Moves its Speed toward an enemy: /move with allowance."),
-    "agile": Effect("Provokes no opportunity attacks.", never_provokes=True),
+    "agile": Effect("Leaves reach without provoking.", never_provokes=True),
     "air-form": (_FREE_FORM, _FORM),
     "amorphous": _FLUID,
     "compression": _FLUID,
@@ -140,7 +140,7 @@ TRAITS: dict[str, Row] = {
     "earth-glide": Effect("Burrows through wall squares.", burrows_rock=True),
     "fast-movement": Effect("Speed +10 ft.", speed_bonus=10),
     "fire-form": (replace(_FREE_FORM, on_entering=_BURNS), replace(_FORM, on_entering=_BURNS)),
-    "flyby": Effect("Provokes no opportunity attacks while it flies.", flyby=True),
+    "flyby": Effect("Flies out of reach without provoking.", flyby=True),
     "grappler": (
         Effect("Drags its own size or smaller at no extra cost.", drags_own_size=True),
         Effect("No help with dragging. To pin a creature, add Restrained to both."),
