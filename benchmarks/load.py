@@ -113,7 +113,7 @@ class Bench:
         games = await self._games(200)
         count = self._scaled(50 * 60)
         latest: dict[int, asyncio.Task[Exchange]] = {}
-        moves, started, cpu = [], time.perf_counter(), self._cpu_seconds()
+        moves, started, cpu = [], time.perf_counter(), cpu_seconds(self.bot)
         for number, game in zip(range(count), itertools.cycle(games)):
             await asyncio.sleep(started + number / 50 - time.perf_counter())
             if game.player in latest:  # a player waits for one answer before the next move
@@ -127,7 +127,7 @@ class Bench:
         report("  first response, median", statistics.median(firsts), "ms")
         report("  first response, slowest", max(firsts), "ms", 1000)
         report("  deferred", sum(exchange.deferred for exchange in exchanges), "")
-        report("  processor time a move", (self._cpu_seconds() - cpu) / count * 1000, "ms")
+        report("  processor time a move", (cpu_seconds(self.bot) - cpu) / count * 1000, "ms")
 
     async def overload(self) -> None:
         games = await self._games(200)
@@ -225,10 +225,6 @@ class Bench:
     def _scaled(self, count: int) -> int:
         return round(count * self.scale)
 
-    def _cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self.bot.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / 100
-
 
 class Floor:
     """The least that a move could cost: encoding the picture, and one commit to disk."""
@@ -252,6 +248,11 @@ class Floor:
 
     def close(self) -> None:
         self._database.close()
+
+
+def cpu_seconds(bot: BotProcess) -> float:
+    fields = Path(f"/proc/{bot.process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / 100
 
 
 def megabytes(bot: BotProcess, kind: str) -> float:

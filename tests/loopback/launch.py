@@ -7,8 +7,12 @@ import yarl
 
 from bot.cli import main
 
+
+def aim_at_loopback(port):
+    discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
+
+
 if __name__ == "__main__":
-    address = f"127.0.0.1:{int(sys.argv[1])}"
-    discord.http.Route.BASE = f"http://{address}/api/v10"
-    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{address}/gateway")
+    aim_at_loopback(int(sys.argv[1]))
     sys.exit(main(["run"]))

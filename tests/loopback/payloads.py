@@ -6,6 +6,7 @@ import time
 import discord
 
 BOT_ID = 700_000_000_000_000_001
+AVRAE_ID = 261_302_296_103_747_584
 TOKEN = "bG9vcGJhY2s.only.this-token-opens-nothing"
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -47,8 +48,9 @@ def member(user_id):
     }
 
 
-def application():
+def application(message_content=False):
     return {
+        "flags": discord.ApplicationFlags(gateway_message_content_limited=message_content).value,
         "id": str(BOT_ID),
         "name": "Fivefoot",
         "description": "",
@@ -87,12 +89,13 @@ def message(post):
         "id": str(post.id),
         "type": 0,
         "channel_id": str(post.channel.id),
-        "author": user(BOT_ID),
+        "author": user(post.author),
         "content": post.text,
         "components": post.components,
         "flags": post.flags,
         "pinned": post.pinned,
         "timestamp": _TIMESTAMP,
+        "edited_timestamp": post.edited_at,
     }
     if post.exchange:
         cause = post.exchange

@@ -19,12 +19,16 @@ class Channel:
 
     @property
     def public(self):
-        """What everyone can read, the pinned board aside."""
-        return [post for post in self.posts.values() if not post.private and not post.pinned]
+        """What the bot has posted for everyone, the pinned board aside."""
+        return [post for post in self._the_bots if not post.private and not post.pinned]
 
     @property
     def pins(self):
-        return [post for post in self.posts.values() if post.pinned]
+        return [post for post in self._the_bots if post.pinned]
+
+    @property
+    def _the_bots(self):
+        return (post for post in self.posts.values() if post.author == payloads.BOT_ID)
 
 
 @dataclass(eq=False)
@@ -40,6 +44,8 @@ class Post:
     nonce: str | None = None
     pinned: bool = False
     edits: int = 0
+    author: int = payloads.BOT_ID
+    edited_at: str | None = None
 
     @property
     def private(self):

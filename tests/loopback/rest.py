@@ -34,6 +34,7 @@ class Rest:
         self.commands = []
         self.syncs = 0
         self.keep_pictures = True
+        self.message_content = False  # the portal's switch
 
     def application(self):
         messages = API + "/channels/{channel}/messages"
@@ -55,6 +56,8 @@ class Rest:
                 web.delete(webhook + "/messages/@original", self._withdraw),
                 web.get(API + "/channels/{channel}", self._describe),
                 web.get(messages, self._history),
+                web.get(messages + "/pins", self._pins),
+                web.get(messages + "/{message}", self._fetch),
                 web.post(messages, self._send),
                 web.patch(messages + "/{message}", self._edit),
                 web.delete(messages + "/{message}", self._delete),
@@ -92,7 +95,7 @@ class Rest:
         return respond(payloads.user(payloads.BOT_ID))
 
     async def _application(self, request):
-        return respond(payloads.application())
+        return respond(payloads.application(self.message_content))
 
     async def _gateway(self, request):
         limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
@@ -158,6 +161,15 @@ class Rest:
         posts = [p for p in self._channel(request).posts.values() if p.id > after and not p.private]
         page = posts[:limit] if after else posts[-limit:]
         return respond([payloads.message(post) for post in reversed(page)])
+
+    async def _pins(self, request):
+        pinned = [post for post in self._channel(request).posts.values() if post.pinned]
+        messages = map(payloads.message, reversed(pinned))
+        items = [{"pinned_at": each["timestamp"], "message": each} for each in messages]
+        return respond({"items": items, "has_more": False})
+
+    async def _fetch(self, request):
+        return respond(payloads.message(self._post(request)))
 
     async def _send(self, request):
         channel = self._channel(request)

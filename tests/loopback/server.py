@@ -10,6 +10,7 @@ import json
 import os
 import sys
 import time
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from aiohttp import web
 
 from tests.loopback import payloads
 from tests.loopback.gateway import Gateway
-from tests.loopback.records import Channel, Exchange, Fault
+from tests.loopback.records import Channel, Exchange, Fault, Post
 from tests.loopback.rest import Rest
 
 PROJECT = Path(__file__).parents[2]
@@ -151,6 +152,22 @@ class Loopback:
     def click(self, user, post, label):
         data = {"component_type": 2, "custom_id": post.button(label)["custom_id"]}
         return self._interact(Exchange(user, post.channel, post), 3, data)
+
+    def post(self, user, channel, text):
+        """Write an ordinary message, as a member or another bot."""
+        post = Post(channel, text=text, author=user)
+        channel.posts[post.id] = post
+        self.announce("MESSAGE_CREATE", post)
+        return post
+
+    def edit(self, post, text):
+        post.text, post.edited_at = text, datetime.now(UTC).isoformat()
+        self.announce("MESSAGE_UPDATE", post)
+
+    def announce(self, event, post):
+        guild = post.channel.guild
+        in_guild = {"guild_id": str(guild), "member": payloads.member(post.author)}
+        self.gateway.emit(guild, event, payloads.message(post) | in_guild)
 
     def deliver(self, exchange):
         self.gateway.emit(exchange.channel.guild, "INTERACTION_CREATE", exchange.payload)

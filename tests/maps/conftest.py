@@ -51,8 +51,8 @@ class Table:
         return Answer(await dispatch.run(context, command, options))
 
     async def click(self, who, answer, label):
-        message = next(message for message in answer.messages if message.rows)
-        index = [button.label for row in message.rows for button in row].index(label)
+        labels = [(m, [b.label for row in m.rows for b in row]) for m in answer.messages]
+        message, index = next((m, found.index(label)) for m, found in labels if label in found)
         return Answer(await dispatch.run_offer(self.service, self.call(who), message.id, index))
 
     async def upload(self, content, filename="map", who="dm", **options):

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.game.errors import RefusedError
-from bot.maps.avrae import read_summary
+from bot.maps.avrae import has_ended, read_summary, read_turn_message, read_whole_summary
 
 
 def summary(*entries, round_=2, title="Current initiative"):
@@ -170,3 +170,69 @@ async def test_when_only_the_turn_has_moved_on_the_question_says_just_that(table
 def test_a_monster_whose_hit_points_are_shown_is_still_a_monster():
     (goblin,) = read_summary(summary("# 14: GO1 <-2/7 HP> (AC 15)")).combatants
     assert (goblin.is_player, goblin.conditions) == (False, {"dead": 0})
+
+
+@pytest.mark.parametrize(
+    ("extras", "effects"),
+    [
+        ("AC 15, Grappled by GO1 [2 rounds]", [("grappled", 0, "GO1")]),
+        ("Grappled by GO1 (escape DC 12), Grappling Aria", [("grappled", 0, "GO1")]),
+        ("Grappled by Tobb (the Bold)", [("grappled", 0, "Tobb (the Bold)")]),
+        ("Wildshape: Wolf, Blinded (Color Spray)", [("blinded", 0, "")]),
+        ("Restrained (Web, DC 12), Rage", [("restrained", 0, ""), ("raging", 0, "")]),
+        ("Frightened of Mira Vale", [("frightened", 0, "Mira Vale")]),
+        ("Exhaustion (Level 3)", [("exhaustion", 3, "")]),
+        ("exhausted 2, Hasted", [("exhaustion", 2, ""), ("haste", 0, "")]),
+        ("Slow (Mastery), Not Prone, Poisoned Blade, Note: dazed, prone", []),
+        ("Plan: hide | Location: C4 | Aim: wait, prone", []),
+    ],
+)
+def test_effects_are_read_as_aliases_write_them(extras, effects):
+    (combatant,) = read_summary(summary(f"# 14: Aria <Healthy> ({extras})")).combatants
+    assert [(each.name, each.level, each.source) for each in combatant.effects] == effects
+
+
+@pytest.mark.parametrize(
+    "text",
+    [FIGHT[:-20], FIGHT.replace("<Healthy>", "<Peachy>"), summary(ONE, TWO, "what?"), "```md```"],
+)
+def test_a_summary_that_nobody_confirms_must_be_read_whole(text):
+    assert read_whole_summary(text) is None
+    assert read_whole_summary(FIGHT).turn.name == "GO1"
+
+
+def test_a_note_cannot_end_the_combat_or_pass_the_turn():
+    turn = "**Initiative 3 (round 9)**: GO1 (<@1>)"
+    assert not has_ended(summary("# 14: GO1 <Healthy> (-----COMBAT ENDED-----)"))
+    assert read_turn_message(f"```md\nGO1 <Healthy>\n# a note\n{turn}\n```") is None
+
+
+def test_a_turn_message_is_found_among_other_lines():
+    message = read_turn_message(
+        "GO3 has left.\n**Initiative -1 (round 4)**: Heroes (the Bold) (<@2>, <@!3>)\n"
+        "```md\nAria <9/24 HP> (AC 15)\n* Prone\nBram Oak <Injured>```**Next up**: GO1 (<@1>)"
+    )
+    turn, names = message.turn, [each.name for each in message.combatants]
+    assert (turn.round, turn.initiative, turn.name) == (4, -1, "Heroes (the Bold)")
+    assert (names, message.users) == (["Aria", "Bram Oak"], (2, 3))
+    assert read_turn_message("**Next up**: GO1 (<@1>)") is None
+
+
+async def test_an_old_location_stays_behind_and_a_condition_given_here_stays(table):
+    await sync(table, FIGHT)
+    await table.run("dm", "move", to="1e", token="GO1")
+    await table.run("dm", "condition add", condition="prone", token="GO2")
+
+    await sync(table, summary(MIRA, ONE.replace("Prone, ", ""), TWO))
+
+    tokens = await table.tokens()
+    assert (tokens["GO1"]["at"], tokens["GO1"]["conditions"]) == ("F5", ["bloodied"])
+    assert tokens["GO2"]["conditions"] == ["prone"]
+
+
+async def test_following_is_offered_once_where_the_host_has_not_opted_in(table):
+    refusal = await table.click("dm", await sync(table, FIGHT), "Follow Avrae")
+
+    assert "FOLLOW_AVRAE=true" in refusal.text.replace("\\", "")
+    assert (await table.state()).settings.follow == "off"
+    assert "follow" not in (await sync(table, summary(MIRA, ONE, TWO, round_=3))).text

@@ -11,16 +11,19 @@ from bot.config import Settings, load_settings
 from bot.game.errors import RefusedError
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_an_env_file_is_read_however_it_was_saved(encoding):
     text = 'DISCORD_TOKEN = "Bot a.b.c"\r\n\r\nexport shard_count=8\r\n'
     text += "SHARD_IDS=0, 4-6\r\nHEALTH_PORT=\r\n"
+    text += "DATABASE_URL=sqlite+aiosqlite:///José.db\r\nFOLLOW_AVRAE=True\r\n"
+    text = "\ufeff" * (encoding == "utf-16-be") + text
     Path(".env").write_bytes(text.encode(encoding))
 
     settings = load_settings()
 
     assert (settings.discord_token, settings.health_port) == ("a.b.c", None)
     assert (settings.shard_count, settings.shards) == (8, [0, 4, 5, 6])
+    assert (settings.database_url[-7:], settings.follow_avrae) == ("José.db", True)
     assert "a.b.c" not in repr(settings)
 
 
@@ -38,6 +41,8 @@ def test_the_environment_wins_over_the_file(monkeypatch):
         ("SHARD_IDS=0", "needs SHARD_COUNT"),
         ("SHARD_COUNT=2\nSHARD_IDS=2", "the shards are 0 to 1"),
         ("SHARD_COUNT=2\nSHARD_IDS=all", "such as 0,1"),
+        ("FOLLOW_AVRAE=sometimes", "true or false"),
+        ("AVRAE_USER_ID=@Avrae", "Copy User ID"),
         ("HEALTH_PORT=70000", "1 to 65535"),
         ("DISCORD_TOKEN=my secret", r"accents in it\.$"),
     ],

@@ -11,7 +11,7 @@ from bot.maps.avrae import has_ended, read_summary, read_turn_message, read_whol
 from bot.views.events import event_lines
 from bot.views.reply import Button, Reply
 
-_FOLLOW_OFFER = "I can follow Avrae by myself from now on, so that nobody ends a turn twice."
+_FOLLOW_OFFER = "Shall I follow Avrae from now on? Then nobody has to end a turn twice."
 
 
 @message_command("Sync from Avrae")
@@ -38,7 +38,9 @@ async def sync_confirmed(ctx: Context, text: str) -> Reply:
 
 
 def _with_follow_offer(ctx: Context, play: Play, reply: Reply) -> Reply:
-    if not ctx.service.hears_avrae or play.encounter.settings.follow == "avrae":
+    """If the host has not opted in, offer it only once. The button then says what to ask for."""
+    has_synced = play.before is not None and bool(play.before.avrae.entries)
+    if play.encounter.settings.follow == "avrae" or (has_synced and not ctx.service.hears_avrae):
         return reply
     offer = Offer("encounter settings", {"follow": "avrae"}, ctx.user, single_use=True)
     asked = private(_FOLLOW_OFFER, [[Button("Follow Avrae", offer, "primary")]])

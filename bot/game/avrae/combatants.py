@@ -12,6 +12,7 @@ from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.avrae import AvraeEntry, AvraeSlot
 from bot.game.turns.order import in_order
+from bot.rules.model.creature import PARTY
 
 # The id of a token, and the line of the summary that gives its turn.
 Seat = tuple[int, Combatant]
@@ -61,7 +62,7 @@ def update_combatants(play: Play, roster: Roster) -> list[Seat]:
     before = link(play, roster.combatants)
     lists_effects = roster.lists_effects and not _has_lost_its_extras(roster, before)
     after = [
-        _as_read(combatant, entry, lists_effects)
+        _as_read(play, combatant, entry, lists_effects)
         for combatant, entry in zip(roster.combatants, before, strict=True)
     ]
     on_the_map = [
@@ -77,9 +78,10 @@ def update_combatants(play: Play, roster: Roster) -> list[Seat]:
     for was, now in on_the_map:
         update_conditions(play, play.token(now.token), was, now, by_name)
     seats = _seats(play, roster, after)
-    slots: dict[str, tuple[int, ...]] = {}
+    lines = sorted((*roster.combatants, *roster.folded), key=lambda each: each.line)
+    slots: dict[str, tuple[int, ...]] = {line.turn_name: () for line in lines}
     for key, line in seats:
-        slots[line.turn_name] = (*slots.get(line.turn_name, ()), key)
+        slots[line.turn_name] += (key,)
     order = tuple(AvraeSlot(name, keys) for name, keys in slots.items())
     play.update(avrae=replace(play.encounter.avrae, entries=tuple(entries.values()), order=order))
     return seats
@@ -107,8 +109,11 @@ def _has_lost_its_extras(roster: Roster, before: Sequence[AvraeEntry]) -> bool:
     return not roster.has_extras and any(entry.shows_armor_class for entry in before)
 
 
-def _as_read(combatant: Combatant, was: AvraeEntry, lists_effects: bool) -> AvraeEntry:
+def _as_read(play: Play, combatant: Combatant, was: AvraeEntry, lists_effects: bool) -> AvraeEntry:
     now = replace(was, down=combatant.down, health=combatant.health)
+    token = play.encounter.tokens.get(was.token)
+    if now.down == "unconscious" and token and token.side != PARTY and token.owner is None:
+        now = replace(now, down="dead", health="dead")  # a monster whose hit points are shown
     if not lists_effects:
         return now
     return replace(

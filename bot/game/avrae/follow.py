@@ -79,11 +79,14 @@ def _tokens_acting(play: Play, message: TurnMessage) -> tuple[int, ...]:
         named = [Combatant(name=turn.name, initiative=turn.initiative)]
         keys += [token.id for token in tokens_of(named, [*play.encounter.tokens.values()]).values()]
     acting = tuple(key for key in dict.fromkeys(keys) if key in play.encounter.tokens)
-    for key in acting:
-        play.update_token(key, initiative=turn.initiative)
     # Only this message names the members of a large group.
     tracker = play.encounter.avrae
-    order = (AvraeSlot(s.name, acting) if s.name == turn.name else s for s in tracker.order)
+    order = [AvraeSlot(s.name, acting) if s.name == turn.name else s for s in tracker.order]
+    is_rerolled = any(play.token(key).initiative != turn.initiative for key in acting)
+    if is_rerolled and tracker.turn and turn.round > tracker.turn.round:
+        order.sort(key=lambda slot: slot.name != turn.name)  # the old order no longer holds
+    for key in acting:
+        play.update_token(key, initiative=turn.initiative)
     play.update(avrae=replace(tracker, order=tuple(order)))
     return acting
 
