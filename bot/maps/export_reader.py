@@ -18,7 +18,8 @@ from bot.maps.imported import Imported, summarise
 from bot.maps.plain import check_size, check_token_count, left_out, open_floor
 from bot.maps.segments import walls_within
 from bot.maps.unknown_fields import notes_on_unknown_fields
-from bot.maps.validation import KIND, validated
+from bot.maps.validation import validated
+from bot.maps.validation.bounds import KIND
 from bot.rules.grid.ground import CELL, Ground, Terrain
 from bot.rules.grid.square import parse_square
 from bot.rules.srd.conditions import key_of
