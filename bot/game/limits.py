@@ -11,7 +11,8 @@ HEIGHT = 1_000
 TOKENS = 300
 TOKENS_AT_ONCE = 50
 ZONES = 100
-# Those count what the caller knows of, so that a refusal betrays no secret. These count all.
+# The limits above count only what the caller knows of, so that a refusal reveals no secret.
+# These two count everything.
 TOKENS_STORED = 2 * TOKENS
 ZONES_STORED = 2 * ZONES
 FOG_VIEWERS = 30

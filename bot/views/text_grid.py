@@ -138,7 +138,7 @@ class TextGrid:
                 self._put(place.x, place.y, self._explain("!", "provokes"))
 
     def _add_tokens(self) -> None:
-        # Letters are given out in the order of placing, so that they seldom change between maps.
+        # Letters are given out in the order of placing, so that they rarely change between maps.
         named = {token.id for token in tokens_by_interest(self.visible)[: len(_ALPHABET)]}
         self.letters = {token.id: _UNNAMED for token, _ in self.visible.tokens}
         free = set(_ALPHABET)

@@ -189,7 +189,10 @@ async def dismount(ctx: Context, to: str, token: str | None = None) -> Reply:
 
 @press("prepare-and-do")
 async def prepare_and_do(ctx: Context, cure: object) -> Reply:
-    """Retry a refused action after a Dash, standing up or a new turn. `cure` is the Retry."""
+    """Retry a refused action after a Dash, standing up or a new turn.
+
+    `cure` is the `Retry`. Buttons that are already posted use that name.
+    """
     wanted = msgspec.convert(cure, Retry)
     return await _try(ctx, lambda play: take_retry(play, pressed_token(play, wanted.token), wanted))
 

@@ -81,13 +81,13 @@ def attempt(play: Play, token: Token, action: Action) -> None:
 
 def take_retry(play: Play, token: Token, retry: Retry) -> None:
     check_place_and_turn(token, retry.at, retry.turn)
-    helper = still_there(play.view, retry.by)
+    preparer = still_there(play.view, retry.by)
     if retry.first == Preparation.DASH:
-        dash_first(play, helper)
+        dash_first(play, preparer)
     elif retry.first == Preparation.NEW_TURN:
-        take_new_turn(play, helper)
-    elif helper.has("prone"):
-        stand(play, helper)
+        take_new_turn(play, preparer)
+    elif preparer.has("prone"):
+        stand(play, preparer)
     _do(play, play.token(token), retry.deed)
 
 

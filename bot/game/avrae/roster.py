@@ -105,7 +105,7 @@ def _unnumbered(name: str) -> str:
 def _by_future_label(tokens: Sequence[Token], name: str) -> list[Token]:
     """Match unseen tokens by the label they would get, as a hidden Goblin matches GO2.
 
-    Without this, a sync would add a second, visible token, and so betray the hidden one.
+    Without this, a sync would add a second, visible token, and so give away the hidden one.
     """
     labels = [(t, free_label(t.name, set(), bare=False)) for t in tokens if not t.introduced]
     alike = [

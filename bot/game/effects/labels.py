@@ -1,6 +1,6 @@
 """Final names and map labels, given when the table first sees a token.
 
-Only tokens that the table has met count as taken, so that no number betrays one that it has not.
+Only tokens that the table has met count as taken, so that no number reveals one that it has not.
 """
 
 import itertools
@@ -46,7 +46,7 @@ def introduce(play: Play, glimpsed: Token | None = None) -> None:
 
 
 def close_gaps(play: Play) -> None:
-    """Renumber and relabel tokens when an import is shown, so that no gap betrays a hidden one."""
+    """Renumber and relabel tokens when an import is shown, so that no gap reveals a hidden one."""
     for token in play.encounter.tokens.values():
         parts = _NUMBERED.fullmatch(token.name)
         if token.numbered and parts and (token.introduced or token.hidden):

@@ -66,7 +66,7 @@ def replayed(state: Encounter | None, changes: Iterable[Change]) -> Encounter | 
     """Apply changes to a state that may have changed since, keeping the later changes.
 
     Records are merged field by field, so that a secret change to one field is neither lost nor
-    betrayed by holding back the other fields. A deletion always applies.
+    revealed by holding back the other fields. A deletion always applies.
     """
     records = {}
     for change in changes:
