@@ -364,3 +364,16 @@ def test_a_cloud_that_ends_with_the_new_spell_does_not_hide_its_target(table):
 def test_a_wall_of_stone_that_blocks_sight_is_not_called_fog(table):
     table.draw("a . . . .").does("ann", "/cast Wall of Stone C1")
     assert "something is in the way" in table.refused("ann", "/cast Misty Step E1")
+
+
+def test_a_push_goes_away_from_where_the_spell_was_cast(table):
+    table.draw("a o . . .\n. . . . .").ann("/cast Thunderwave at:Orc")
+    table.does("ann", "/move C2 route:cheapest")
+    table.does("dm", "click Orc")
+    assert table.at("Orc") == "D1"
+
+
+def test_a_wall_pushes_a_creature_straight_out_and_offers_the_other_side(table):
+    table.draw("a . . . . .\n. . . o . .\n. . . . . .")
+    answer = table.does("ann", "/cast Wall of Stone at:D1 D3")
+    assert (table.at("Orc"), "C2" in answer.buttons) == ("E2", True)

@@ -1,5 +1,6 @@
 """Laying a spell's wall along squares, and pushing creatures out of a solid one."""
 
+import math
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -51,10 +52,19 @@ def push_aside(play: Play, wall: Zone) -> None:
         if caster and caster.is_enemy(token):
             free.reverse()
         if free:
-            height = scene.floor_under(token, free[0]) if z is None else z
-            relocate(play, token, Position(*free[0], height), flying=token.flying)
-            others = tuple(free[1:][-1:])  # the far end of the list is on the wall's other side
+            # The two ends of the list are on the wall's two sides, if both have room.
+            to, other = (_straightest(token.at, end, free) for end in (free[0], free[-1]))
+            height = scene.floor_under(token, to) if z is None else z
+            relocate(play, token, Position(*to, height), flying=token.flying)
+            others = () if other == to else (other,)
             moved = Displaced(
-                tokens=(key,), name=token.name, sharer=wall.name, to=free[0], others=others
+                tokens=(key,), name=token.name, sharer=wall.name, to=to, others=others
             )
             play.emit(moved, wall)
+
+
+def _straightest(start: Square, toward: Square, squares: Sequence[Square]) -> Square:
+    """Return the least diagonal of the squares that lie the same way from `start` as `toward`."""
+    dx, dy = toward.x - start.x, toward.y - start.y
+    same_way = [s for s in squares if (s.x - start.x) * dx + (s.y - start.y) * dy > 0]
+    return min(same_way, key=lambda s: math.dist(s, start), default=toward)

@@ -148,4 +148,6 @@ def _failed_save(plan: CastPlan) -> FailedSave | None:
     if not (zones and (spell.push or spell.condition)):
         return None
     along = zones[0].direction if spell.shape == "line" else None
-    return FailedSave(feet=spell.push, direction=along, condition=spell.condition)
+    return FailedSave(
+        feet=spell.push, direction=along, cast_from=plan.caster.position, condition=spell.condition
+    )

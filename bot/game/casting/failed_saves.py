@@ -11,6 +11,7 @@ from bot.game.permissions.tokens import check_runs, may_run
 from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.game.state.events import FailedSave
+from bot.rules.grid.distance import range_between
 from bot.rules.grid.square import Position
 from bot.rules.movement.push import heading
 from bot.rules.srd.conditions import CONCENTRATING
@@ -27,16 +28,18 @@ def apply_failed_saves(
         _give_condition(play, caster, spell, tokens)
         return
     scene, pushes = play.view.scene, []
+    source = scene.body(caster, result.cast_from)
     for token in tokens:
         if token.position != places[token.id]:
             raise RefusedError(
                 f"{token.name} has moved since, to {token.at}, so nobody was pushed. Choose "
                 "without it, or use /push."
             )
-        way = result.direction or heading(scene.body(caster), scene.body(token))
+        way = result.direction or heading(source, scene.body(token))
         if way is None:
             raise RefusedError(f"{token.name} shares {caster.name}'s space. Use /push direction:.")
-        pushes.append(Push(token, way, scene.range_between(caster, token)))
+        feet = range_between(source, scene.body(token), scene.options.diagonals)
+        pushes.append(Push(token, way, feet))
     push_in_order(play, pushes, result.feet)
 
 

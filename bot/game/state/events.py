@@ -121,6 +121,7 @@ class FailedSave(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     feet: int = 0
     direction: Direction | None = None  # of the push, if not away from the caster
+    cast_from: Position | None = None  # the caster may move on before the saves are rolled
     condition: str = ""
 
 
