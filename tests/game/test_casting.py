@@ -377,3 +377,23 @@ def test_a_wall_pushes_a_creature_straight_out_and_offers_the_other_side(table):
     table.draw("a . . . . .\n. . . o . .\n. . . . . .")
     answer = table.does("ann", "/cast Wall of Stone at:D1 D3")
     assert (table.at("Orc"), "C2" in answer.buttons) == ("E2", True)
+
+
+def test_a_sphere_can_burst_in_the_air_over_an_ally(table):
+    table.draw(CROWDED, p="Harpy").does("dm", "/move 4up token:Harpy mode:fly route:cheapest")
+    table.ann("/cast spell:Fireball at:J3, 30 ft up preview:true")
+    answer = table.ann("click Cast")
+    assert ("at J3, 30 ft up" in answer.public, caught(answer)) == (True, ["HA1"])
+    assert "takes no height" in table.refused("ann", "/cast spell:Grease at:J3 30 ft up")
+    assert "is 150 ft" in table.refused("ann", "/cast spell:Fireball at:J3 200 ft up")
+
+
+def test_a_line_can_point_along_a_compass_direction(table):
+    table.draw("a . o\n. . .\n. . p", **GOBLIN)
+    assert caught(table.ann("/cast spell:Lightning Bolt at:east")) == ["OR1"]
+    table.ann("/cast spell:Lightning Bolt at:se preview:true")
+    assert caught(table.ann("click Cast")) == ["GO1"]
+
+
+def test_the_preview_of_a_teleport_says_where_it_goes(table):
+    assert "Misty Step to C1" in table.draw("a . .").ann("/cast Misty Step C1 preview:true")

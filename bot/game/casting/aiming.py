@@ -5,15 +5,17 @@ from dataclasses import replace
 from itertools import islice
 
 import numpy as np
+from msgspec import structs
 
 from bot.game.battlemap.spell_walls import laid_along
 from bot.game.casting.plan import Aiming, CastProblem, is_on_side
 from bot.game.describe import titled
 from bot.game.errors import RefusedError
+from bot.game.parsing.directions import DIRECTION_NAMES
 from bot.game.phrases import counted, listed
 from bot.game.state.encounter import Token
 from bot.rules.grid.distance import Body
-from bot.rules.grid.square import Position, Square, format_feet
+from bot.rules.grid.square import SQUARE_FEET, Direction, Position, Square, format_feet
 from bot.rules.scene import Scene
 from bot.rules.shapes.walls import squares_through, unbroken_stretch, wall_length
 from bot.rules.sight import Hindrance, why_unseen
@@ -70,6 +72,18 @@ class Aimer:
         zones = tuple(zone for part in parts for zone in part.zones)
         at = " ".join(part.at for part in parts)
         return replace(first, at=at, zones=zones, height=first.height if len(parts) == 1 else None)
+
+    def toward(self, way: Direction) -> Aiming:
+        """Return a cone, line or cube pointed along a compass direction, and level."""
+        aim = (float(way[0] * SQUARE_FEET), float(way[1] * SQUARE_FEET), 0.0)
+        zone = structs.replace(cast_zone(self.spell, self.caster), aim=aim, direction=way)
+        return Aiming(at=DIRECTION_NAMES[way], zones=(zone,), square=self.caster.at)
+
+    def raised(self, place: Place, feet: int) -> int:
+        """Return the height of an origin that many feet above the ground there."""
+        if self.spell.origin != "point" or self.spell.tall == 0:
+            raise RefusedError(f"{self.spell.name} takes no height. In at, give only the square.")
+        return self.on_the_ground(_square_of(place)).z + feet
 
     def worth(self) -> dict[int, int]:
         """Return what catching each living creature is worth, for the choice of an aim."""

@@ -89,7 +89,9 @@ def _where(plan: CastPlan) -> str:
     elif spell.origin == "wall":
         place = f" {wall_ends(aiming.zones[0])}"
     elif spell.is_pointed:
-        place = f" toward {aiming.target.name if aiming.target else aiming.square}"
+        place = f" toward {aiming.target.name if aiming.target else aiming.at}"
+    elif spell.origin == "teleport":
+        place = f" to {aiming.at}"
     elif spell.origin == "point":
         first = aiming.zones[0]
         height = first.elevation - plan.view.scene.board.heights.item(first.at.y, first.at.x)

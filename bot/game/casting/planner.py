@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from bot.game.casting.aiming import Aimer, Place, needs_an_aim
 from bot.game.casting.known_spells import find_spell
-from bot.game.casting.plan import CastPlan, CastProblem
+from bot.game.casting.plan import Aiming, CastPlan, CastProblem
 from bot.game.concentration import spells_kept_up, without_own_obstacles
 from bot.game.effects.free_space import is_mapped
 from bot.game.errors import Reading, RefusedError, UnclearError
 from bot.game.move.spending import check_able
-from bot.game.parsing.places import find_places
+from bot.game.parsing.places import compass_direction, find_places, split_off_height
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import CastOrder, Token
@@ -70,11 +70,16 @@ class CastPlanner:
         if self.lacks_an_aim:
             wanted = _WANTED_IN_AT.get(self.spell.origin, "a square or a token, such as C3")
             raise RefusedError(f"Say where {self.spell.name} goes. In at, give {wanted}.")
-        at = self.order.at.strip()
+        at, height = self.order.at.strip(), self.order.height
+        if self.spell.is_pointed and (way := compass_direction(self.play.view, at)):
+            return self._plan(self.aimer.toward(way))
+        at, feet = split_off_height(at)
         places = find_places(self.play.view, at) if at else []
+        if feet is not None:
+            height = self.aimer.raised(places[0], feet)
         if self.spell.origin != "creature":
             self._check_all_seen(places)
-        return self.plan_at(places, self.order.height)
+        return self.plan_at(places, height)
 
     def _check_all_seen(self, places: Sequence[Place]) -> None:
         """Ask a DM before a public cast gives away where an unseen token is."""
@@ -91,7 +96,9 @@ class CastPlanner:
 
     def plan_at(self, places: Sequence[Place], height: int | None = None) -> CastPlan:
         """Plan the spell at those places. The plan's order names them exactly."""
-        aiming = self.aimer.aim(places, height)
+        return self._plan(self.aimer.aim(places, height))
+
+    def _plan(self, aiming: Aiming) -> CastPlan:
         ids = {each.id for zone in aiming.zones for each in caught_by(self.view.scene, zone)}
         problems = self._turn_problems()
         if aiming.problem:

@@ -4,13 +4,15 @@ import re
 
 from bot.game import limits
 from bot.game.errors import RefusedError, reading_part
+from bot.game.parsing.directions import DIRECTION_WORDS
 from bot.game.parsing.squares import loose_square
 from bot.game.parsing.tokens import exactly, find_place, matching
 from bot.game.state.encounter import Token
 from bot.game.visibility.known import Known
-from bot.rules.grid.square import Square, parse_square
+from bot.rules.grid.square import Direction, Square, parse_square
 
 _SEPARATOR = re.compile(r"(?i)[,;:–—]|\.\.|\s(?:to|and)\s|(?<=\d)\s*-|^\s*from\s")
+_HEIGHT = re.compile(r"(?i)(\w+)[\s,]+(\d{1,3}) ?(?:ft\.?|feet) (?:up|high)")
 
 
 def find_places(view: Known, text: str) -> list[Square | Token]:
@@ -30,3 +32,15 @@ def find_places(view: Known, text: str) -> list[Square | Token]:
                 places.append(find_place(view, name))
             start += len(name)
     return places or [find_place(view, text)]
+
+
+def split_off_height(text: str) -> tuple[str, int | None]:
+    """Return the place and the feet in `K5, 20 ft up`. The feet are None if there are none."""
+    found = _HEIGHT.fullmatch(text[: limits.ROUTE_TEXT])
+    return (found[1], int(found[2])) if found and loose_square(found[1]) else (text, None)
+
+
+def compass_direction(view: Known, text: str) -> Direction | None:
+    """Return the direction that `north` or `se` names, unless a token could be meant."""
+    way = DIRECTION_WORDS.get(re.sub(r"[\s-]", "", text.casefold()))
+    return None if way and matching(view.tokens.values(), text) else way
