@@ -169,3 +169,13 @@ def test_an_item_is_something_that_a_creature_has(table):
     assert "Aria has Potion of Speed" in table.draw(ROOM).does(
         "ann", "/condition add potion of speed"
     )
+
+
+def test_a_large_form_taken_in_melee_spreads_to_the_side_with_room(table):
+    table.draw(". a o\n. . .")
+    assert "square is now A1" in table.does("ann", "/token edit Aria monster:Brown Bear")
+    assert (table.at("Aria"), table["Aria"].size.width, table.spent("Aria")) == ("A1", 2, 0)
+
+
+def test_a_large_form_with_no_room_is_refused(table):
+    table.draw(". a o").refused("ann", "/token edit Aria monster:Brown Bear")

@@ -25,6 +25,7 @@ from bot.game.tokens.forms import leaving_a_form, taking_a_form
 from bot.game.tokens.place import namesakes_of
 from bot.game.visibility.audience import AsBefore
 from bot.rules.grid.square import Position
+from bot.rules.movement.free_space import room_to_grow
 from bot.rules.srd.bestiary import find_monster
 
 
@@ -105,6 +106,8 @@ def _tell_edited(play: Play, was: Token, fields: Container[str]) -> None:
     stats = stat_line(now, with_senses=is_dark or was.senses != now.senses)
     if was.light and not now.light:
         stats += ", no light"
+    if now.at != was.at:
+        stats += f". Its top-left square is now {now.at}"
     play.tell(f"{text}: {stats}.", now, AsBefore(was.id), shows_map=shows_map)
 
 
@@ -125,10 +128,13 @@ def _resize(play: Play, token: Token, edited: Token) -> None:
         raise RefusedError("A mount must be larger than its rider. /dismount first.")
     if token.mount is not None:
         return
+    square = token.at
     if edited.size.width > token.size.width:
-        check_room(play, scene, edited, token.at)
-    z = play.views.everything.floor_under(edited) + scene.height_of(token)
-    relocate(play, token, Position(*token.at, z), flying=token.flying)
+        if edited.monster != token.monster:  # a new form spreads to whichever side has room
+            square = room_to_grow(scene, token, edited.size) or square
+        check_room(play, scene, edited, square)
+    z = play.views.everything.floor_under(edited, square) + scene.height_of(token)
+    relocate(play, token, Position(*square, z), flying=token.flying)
 
 
 def set_side(play: Play, tokens: list[Token], side: str) -> None:
