@@ -23,7 +23,7 @@ from tests.loopback.records import Channel, Post
 from tests.loopback.server import ANN, BOB, DM, Loopback, User, until
 
 MESSAGES_A_SECOND = 200
-BATCHES, MOVES_IN_A_BATCH = 90, 5
+BATCHES, MOVES_IN_A_BATCH = 30, 15
 TURN = f"**Initiative 9 (round 1)**: Aria (<@{ANN}>)\n```md\nAria <9/9 HP>```"
 
 
