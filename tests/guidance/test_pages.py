@@ -1,4 +1,4 @@
-"""The rules page is current, and what the two guides say can be typed."""
+"""The rules page is current, and what the guides say can be typed."""
 
 import re
 
@@ -33,8 +33,8 @@ def test_the_rules_page_credits_both_srds_and_its_links_have_headings():
     assert set(re.findall(r"\]\(#([^)]+)\)", page)) <= set(anchors)
 
 
-async def test_the_dms_guide_plays_from_top_to_bottom(table):
-    for line in fenced(read("dms.md")):
+async def test_the_dms_guides_play_from_top_to_bottom(table):
+    for line in fenced(read("dms.md") + read("dungeons.md")):
         if line == "/map private:true":
             assert (await table.type(line)).map.known.for_dm
         else:

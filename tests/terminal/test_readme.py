@@ -52,3 +52,17 @@ def test_every_link_between_the_pages_leads_somewhere():
     for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
         targets = re.findall(r'(?:\]\(|src=")([\w./-]+)[#)"]', page.read_text(encoding="utf-8"))
         assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_link_to_a_heading_finds_it():
+    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        for name, anchor in re.findall(r"\]\(([\w./-]*)#([^)]+)\)", page.read_text("utf-8")):
+            text = (page.parent / name if name else page).read_text("utf-8")
+            headings = re.findall(r"^#+ (.+)", text.lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w-]", "", h.replace(" ", "-")) for h in headings], page
+
+
+def test_its_table_lists_every_page():
+    listed = re.findall(r"^\| \[.*?\]\(docs/(.*?)\)", README, re.MULTILINE)
+
+    assert sorted(listed) == sorted(page.name for page in ROOT.glob("docs/*.md"))
