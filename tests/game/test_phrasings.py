@@ -122,3 +122,21 @@ def test_the_start_of_both_a_direction_and_a_name_is_asked_about(table):
     assert "north" in table.refused("ann", "/move nort").buttons
     table.does("ann", "click north")
     assert table.at("Aria") == "A1"
+
+
+def test_a_door_can_be_named_from_where_the_token_stands(table):
+    table.draw(". . .\n. a .\n. . .").does("dm", "/wall add area:B2 edge:s kind:door")
+    assert "no door on that side" in table.refused("ann", "/door open north")
+    assert "between B2 and B3" in table.does("ann", "/door open the south door")
+    assert "between B2 and B3" in table.does("ann", "/door close the door")
+
+
+def test_the_map_can_focus_on_me_or_on_everything(table):
+    table.draw("a . . b")
+    assert set(table.ann("/map focus:me").messages[0].map.focus) == {(0, 0)}
+    assert set(table.ann("/map focus:everyone").messages[0].map.focus) == {(0, 0), (3, 0)}
+
+
+def test_a_misspelt_monster_is_placed_with_a_button_for_its_statistics(table):
+    table.draw("a . .\n. . .").does("dm", "/place Owlbaer at:B1", "click Use SRD Owlbear")
+    assert table["Owlbaer"].size.width == 2

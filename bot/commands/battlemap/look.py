@@ -7,14 +7,15 @@ from bot.commands.core import completion
 from bot.commands.core.context import Context
 from bot.commands.core.registry import command, press
 from bot.commands.core.report import messages
-from bot.game.describe import left_line
+from bot.game.describe import left_line, titled
+from bot.game.matching import match_key
 from bot.game.move.measure import Measure, Survey, measure, survey
 from bot.game.move.plan import Problem
 from bot.game.move.why_illegal import objection
 from bot.game.parsing.areas import find_area
-from bot.game.parsing.default_token import any_token, usual_token
+from bot.game.parsing.default_token import any_place, any_token, usual_token
 from bot.game.parsing.squares import loose_square
-from bot.game.parsing.tokens import find_place, find_token, find_tokens, matching
+from bot.game.parsing.tokens import exactly, find_tokens, matching
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.visibility.known import Known
@@ -47,6 +48,7 @@ _COVER = {
     Cover.THREE_QUARTERS: "three-quarters cover (+5 to AC and Dexterity saves)",
     Cover.TOTAL: "total cover (it cannot be targeted directly)",
 }
+_EVERYTHING = ("all", "everyone", "everybody", "everything", "whole", "wholemap", "thewholemap")
 _MOST_NOTES = 20
 
 
@@ -68,7 +70,7 @@ async def show_map(
     def answer(play: Play) -> Reply:
         alone = private or not play.encounter.header.shown
         known = play.view if alone else play.views.players
-        view = MapView(known, style or known.settings.style, _focus(known, focus))
+        view = MapView(known, style or known.settings.style, _focus(known, _with_me(play, focus)))
         title = f"{bold(known.name)} · " if known.name else ""
         notes = numbered_notes(known)
         if notes and focus:
@@ -91,10 +93,19 @@ async def show_whole_map(ctx: Context) -> Reply:
     return Reply(messages([status_line(known)], private=True, view=view, menu=menu))
 
 
+def _with_me(play: Play, text: str | None) -> str | None:
+    """Return the focus with the caller's token in place of "me"."""
+    if text is None or exactly(play.view.tokens.values(), "me"):
+        return text
+    return re.sub(r"(?i)\bme\b", lambda _: titled(usual_token(play)), text)
+
+
 def _focus(known: Known, text: str | None) -> list[Square]:
     """Return the corners of what was typed: any mix of areas and tokens, separated by commas."""
     if text is None:
         return []
+    if match_key(text) in _EVERYTHING and not exactly(known.tokens.values(), text):
+        return [Square(0, 0), Square(known.ground.width - 1, known.ground.height - 1)]
     parts = [part for part in re.split("[,;]", text) if part.strip()]
     areas = [part for part in parts if _is_area(known, part)]
     names = ",".join(part for part in parts if part not in areas) if areas else text
@@ -166,9 +177,9 @@ async def distance(ctx: Context, to: str, token: str | None = None) -> Reply:
     """
 
     def answer(play: Play) -> Reply:
-        view, target = play.view, find_place(play.view, to)
+        view, target = play.view, any_place(play, to)
         others = [each for each in view.tokens.values() if each != target]
-        whose = usual_token(play, others) if token is None else find_token(view, token)
+        whose = usual_token(play, others) if token is None else any_token(play, token)
         found = measure(play, whose, target)
         name = str(target) if isinstance(target, Square) else target.name
         first = f"{bold(whose.name)} to {bold(name)}: {bold(format_feet(found.feet))}"

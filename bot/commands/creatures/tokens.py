@@ -10,6 +10,7 @@ from bot.commands.core.registry import Upload, UserId, command, group, press
 from bot.commands.core.uploads import token_art
 from bot.commands.creatures.stat_blocks import is_stat_block, saved_creature
 from bot.game.dm import seats
+from bot.game.matching import near_misses
 from bot.game.parsing.default_token import any_tokens, own_tokens
 from bot.game.parsing.stats import Stats
 from bot.game.parsing.tokens import find_tokens, those_still_there
@@ -21,6 +22,7 @@ from bot.game.state.offer import Offer
 from bot.game.tokens.edit import edit_tokens, remove_tokens, set_side
 from bot.game.tokens.place import Placing, place_tokens
 from bot.rules.model.creature import ENEMIES, PARTY
+from bot.rules.srd.bestiary import monster_names
 from bot.views.reply import Button, Reply
 from bot.views.tokens import info_lines, list_lines, token_line
 
@@ -114,6 +116,11 @@ async def place(
         if tokens[0].monster and not (monster or saved):
             typed = {"tokens": keys, "stats": asdict(replace(stats, side=None))}
             row.append(Button("Not a monster", Offer("not-a-monster", typed)))
+        if tokens[0].owner is None and not (tokens[0].monster or saved or size or speed or species):
+            names = ", ".join(token.name for token in tokens)
+            for meant in near_misses(name, monster_names())[:1]:
+                offer = Offer("token edit", {"token": names, "monster": meant}, ctx.user)
+                row.append(Button(f"Use SRD {meant}", offer))
         if play.before is None or play.before.header.ended:
             if not play.is_seen(tokens[0]):
                 return ctx.report(play)

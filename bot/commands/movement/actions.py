@@ -81,7 +81,7 @@ async def jump(ctx: Context, to: str, token: str | None = None, height: int | No
     """Make a long or a high jump. A run-up is 10 ft on foot just before it.
 
     Args:
-        to: The square to land on
+        to: The square to land on, such as C3 or 2 north
         token: Who jumps, if not your only token
         height: Feet to jump up
     """
@@ -94,7 +94,7 @@ async def teleport(ctx: Context, to: str, token: str | None = None) -> Reply:
     """Teleport, at no cost and with no opportunity attacks.
 
     Args:
-        to: The square to arrive on
+        to: The square to arrive on, such as C3 or 15 ft north
         token: Who teleports, if not your only token
     """
     return await _try(

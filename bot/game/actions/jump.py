@@ -21,6 +21,7 @@ from bot.game.move.spending import (
     check_has_speed,
     left_text,
 )
+from bot.game.parsing.relative_squares import as_square
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token, Trail, TrailPoint
@@ -50,6 +51,7 @@ _UNSEEN = "Something that the party has not seen is in the way."
 def jump(play: Play, token: Token, to: str, height: int | None) -> None:
     """Make the token, or its mount, jump to a square, or refuse and say why it cannot."""
     check_turn(play, token)
+    to = as_square(play.view, to, carrier(play, token))
     square = square_in_view(play, to, "jump")
     rise = within(height or 0, 0, limits.HEIGHT, "height", " ft")
     mover, order = carrier(play, token), Order(to=to)

@@ -7,6 +7,7 @@ from bot.game.effects.opportunity_attacks import provoke
 from bot.game.effects.relocate import relocate
 from bot.game.errors import RefusedError
 from bot.game.move.spending import charge, check_can_pay, is_exploring, left_text
+from bot.game.parsing.relative_squares import as_square
 from bot.game.parsing.squares import find_square
 from bot.game.phrases import listed
 from bot.game.play import Play
@@ -66,7 +67,7 @@ def dismount(play: Play, rider: Token, to: str) -> None:
             f"{rider.name} is not mounted." + (f" Name the rider: {riders}." if riders else "")
         )
     check_turn(play, rider)
-    square = find_square(play.view, to)
+    square = find_square(play.view, as_square(play.view, to, rider))
     steed, start = play.token(rider.mount), rider.position
     mounted_scene, mounted_rider, feet = play.scene_for(rider), rider, 0.0
     if not rider.has("prone"):

@@ -10,8 +10,8 @@ from bot.game.effects.falling import land
 from bot.game.effects.hazards import cross_hazards, is_own_turn, note_secrets_met
 from bot.game.effects.relocate import relocate, tell_of_saves_to_stay_mounted, tell_of_sharing
 from bot.game.errors import RefusedError, within
+from bot.game.parsing.default_token import any_place
 from bot.game.parsing.directions import find_direction
-from bot.game.parsing.tokens import find_place
 from bot.game.permissions.tokens import is_own, may_run
 from bot.game.play import Play
 from bot.game.state.encounter import Token
@@ -129,7 +129,7 @@ def _aim(
         raise RefusedError("Say which way with just one of away, toward and direction.")
     source = None
     if direction is None:
-        source = find_place(view, given[0]) if given else mine[0]
+        source = any_place(play, given[0]) if given else mine[0]
     # A mount may throw its rider off in any direction, since the two share a space.
     pushers = (token, source, view.tokens.get(token.mount or 0))
     if not any(isinstance(each, Token) and may_run(play, each) for each in pushers):

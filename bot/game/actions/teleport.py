@@ -5,6 +5,7 @@ from bot.game.effects.hazards import is_own_turn, note_secrets_met, tell_all_haz
 from bot.game.effects.relocate import relocate
 from bot.game.errors import RefusedError
 from bot.game.move.spending import charge, check_can_pay, left_text
+from bot.game.parsing.relative_squares import as_square
 from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.game.state.events import Moved, MoveKind
@@ -16,7 +17,7 @@ from bot.rules.movement.hazards import Hazards
 
 def teleport(play: Play, token: Token, to: str) -> None:
     """Teleport a token. A rider leaves the saddle, and a mount takes its riders along."""
-    square = square_in_view(play, to, "teleport")
+    square = square_in_view(play, as_square(play.view, to, token), "teleport")
     scene, start = play.scene_for(token), token.position
     if square == token.at:
         raise RefusedError(f"{token.name} is at {square} already.")

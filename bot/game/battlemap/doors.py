@@ -6,7 +6,10 @@ from typing import Literal, Unpack
 from msgspec.structs import replace
 
 from bot.game.errors import Reading, RefusedError
+from bot.game.matching import words_of
 from bot.game.parsing.choices import AmbiguousError
+from bot.game.parsing.default_token import own_token
+from bot.game.parsing.directions import DIRECTION_WORDS
 from bot.game.parsing.squares import find_squares
 from bot.game.parsing.tokens import find_token
 from bot.game.permissions.tokens import check_runs, may_run
@@ -31,6 +34,7 @@ from bot.rules.grid.ground import Door, Mask
 from bot.rules.grid.square import Square
 
 DoorAction = Literal["open", "close", "lock", "unlock"]
+_WORDS_FOR_THIS_DOOR = ("the", "this", "that", "door", "it", "here", "next", "to", "me", "of")
 # For each action: the field of a Door that it sets, the new value, and the word for that state.
 _OUTCOMES: dict[DoorAction, tuple[str, bool, str]] = {
     "open": ("open", True, "open"),
@@ -111,7 +115,7 @@ def _meant_doors(
 
     Doors that lie one behind another between the same two squares are worked together.
     """
-    doors = find_doors(play.view, at)
+    doors = find_doors(play.view, _beside_the_token(play, at, token))
     field, wanted, state = _OUTCOMES[action]
     undone = [door for door in doors if getattr(door, field) != wanted]
     if not undone:
@@ -128,6 +132,23 @@ def _meant_doors(
     if not doors:
         raise RefusedError(f"There is no longer {door_name(undone[0]).replace('the', 'a', 1)}.")
     return doors, hands.get(doors[0].id)
+
+
+def _beside_the_token(play: Play, at: str, token: str | None) -> str:
+    """Return the squares for `the door` or `south`, which are said from where the token stands."""
+    words = [word for word in words_of(at) if word not in _WORDS_FOR_THIS_DOOR]
+    way = DIRECTION_WORDS.get("".join(words))
+    if not words_of(at) or (words and not way) or (token is None and play.is_dm):
+        return at
+    hand = own_token(play, token)
+    if hand.size.width > 1:
+        return at
+    if way is None:
+        return str(hand.at)
+    beyond = Square(hand.at.x + way[0], hand.at.y + way[1])
+    if not any(beyond in sides_of(door) for door in doors_by(play.view.doors, hand.at)):
+        raise RefusedError(f"There is no door on that side of {hand.name}, who is at {hand.at}.")
+    return f"{hand.at} {beyond}"
 
 
 def _share_a_doorway(doors: list[Door]) -> bool:

@@ -8,10 +8,13 @@ from bot.game.casting.aiming import Aimer, Place, needs_an_aim
 from bot.game.casting.known_spells import find_spell
 from bot.game.casting.plan import Aiming, CastPlan, CastProblem
 from bot.game.concentration import spells_kept_up, without_own_obstacles
+from bot.game.describe import titled
 from bot.game.effects.free_space import is_mapped
 from bot.game.errors import Reading, RefusedError, UnclearError
 from bot.game.move.spending import check_able
+from bot.game.parsing.default_token import means_me
 from bot.game.parsing.places import compass_direction, find_places, split_off_height
+from bot.game.parsing.relative_squares import as_square
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import CastOrder, Token
@@ -42,6 +45,12 @@ class CastPlanner:
             self._ends = tuple(spells_kept_up(_view_for(play, caster), caster))
             play = without_own_obstacles(play, caster)
         self.view = _view_for(play, caster)
+        if means_me(play, order.at):
+            order = replace(order, at=titled(caster))
+        # A direction from a big caster's top-left square would aim an area askew.
+        is_a_square = caster.size.width == 1 and not compass_direction(self.view, order.at)
+        if self.spell.origin == "teleport" or is_a_square:
+            order = replace(order, at=as_square(self.view, order.at, caster))
         if self.spell.origin == "creature" and self.spell.light and self._is_empty(order.at):
             self.spell = self.spell.on_an_object
         self.order = replace(order, spell=self.spell.name)

@@ -1,5 +1,6 @@
 """Reads an area of the map: squares and rectangles."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,10 +29,20 @@ def find_area(view: Known, text: str) -> Region:
         raise RefusedError(f"An area may have {limits.ROUTE_TEXT} characters. Give it in parts.")
     squares = np.zeros((view.ground.height, view.ground.width), bool)
     names, corners = [], []
-    for ends in find_squares(view, text):
+    for ends in find_squares(view, _with_both_corners(view, text)):
         first = Square(min(end.x for end in ends), min(end.y for end in ends))
         last = Square(max(end.x for end in ends), max(end.y for end in ends))
         squares[first.y : last.y + 1, first.x : last.x + 1] = True
         names.append(str(first) if first == last else f"{first}:{last}")
         corners += [first, last]
     return Region(squares, listed(names), tuple(corners))
+
+
+def _with_both_corners(view: Known, text: str) -> str:
+    """Rewrites `row 2`, `column C` and `A1-3` as two corners."""
+    last = Square(view.ground.width - 1, view.ground.height - 1)
+    if row := re.fullmatch(r"(?i)\W*row\s*([0-9]+)\W*", text):
+        return f"A{row[1]}:{str(last).rstrip('0123456789')}{row[1]}"
+    if column := re.fullmatch(r"(?i)\W*col(?:umn)?\s+([a-z]{1,2})\W*", text):
+        return f"{column[1]}1:{column[1]}{last.y + 1}"
+    return re.sub(r"(?i)\b([a-z]{1,2})([0-9]+)[-–:]([0-9]+)(?=\s*(?:[,;.]|$))", r"\1\2:\1\3", text)

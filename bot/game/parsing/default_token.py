@@ -4,7 +4,14 @@ from collections.abc import Collection, Sequence
 
 from bot.game.errors import RefusedError
 from bot.game.matching import match_key
-from bot.game.parsing.tokens import exactly, find_token, find_tokens, matching
+from bot.game.parsing.tokens import (
+    exactly,
+    find_place,
+    find_token,
+    find_tokens,
+    matching,
+    without_preposition,
+)
 from bot.game.permissions.tokens import (
     check_runs,
     hidden_from_its_player,
@@ -16,6 +23,7 @@ from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.game.visibility.known import Known
+from bot.rules.grid.square import Square
 from bot.rules.model.creature import PARTY
 
 
@@ -63,20 +71,27 @@ def _check_not_hidden(play: Play, text: str | None) -> None:
         raise RefusedError(hidden_notice(play))
 
 
-def _means_me(play: Play, text: str) -> bool:
+def means_me(play: Play, text: str) -> bool:
+    """Returns whether `text` is a word such as "me", and no token's name."""
     is_me = match_key(text) in ("me", "myself", "self", "mine", "mytoken", "mycharacter")
     return is_me and not exactly(play.view.tokens.values(), text)
 
 
+def any_place(play: Play, text: str) -> Square | Token:
+    """Returns the square or the token that `text` names, which may be "me"."""
+    is_me = means_me(play, without_preposition(text))
+    return usual_token(play) if is_me else find_place(play.view, text)
+
+
 def any_token(play: Play, text: str | None) -> Token:
-    if text is None or _means_me(play, text):
+    if text is None or means_me(play, text):
         return usual_token(play)
     _check_not_hidden(play, text)
     return find_token(play.view, text)
 
 
 def any_tokens(play: Play, text: str | None) -> list[Token]:
-    if text is None or _means_me(play, text):
+    if text is None or means_me(play, text):
         return [usual_token(play)]
     _check_not_hidden(play, text)
     return find_tokens(play.view, text)

@@ -178,6 +178,9 @@ class TypedRoute:
             readings = [token_reading(t) for t in matching(self.view.tokens.values(), text)]
         if (square := loose_square(text)) and self.view.ground.holds(square):
             readings.append(Reading(str(square), str(square)))
+        elif sorted(kinds) == [Kind.AMOUNT, Kind.SQUARE] and any(word.unit for word in words):
+            named = str(words[kinds.index(Kind.SQUARE)].square)  # `H5 (15 ft)`
+            readings.append(Reading(named, named))
         advice = (
             f"Did you mean {listed((r.label for r in readings), 'or')}?" if readings else SYNTAX
         )

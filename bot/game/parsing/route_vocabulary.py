@@ -61,6 +61,7 @@ _ADVICE = {
     "or, either, maybe, if, unless": "Give just one route. preview:true lets you look first.",
     "stay, wait, nowhere, here, nothing, none": "To stay where you are, just /endturn.",
     "stays, waits": "A token that stays where it is needs no order.",
+    "at least, more than": "Say away from someone to get as far as you can, or give a square.",
     "range": "Say how near, as in within 30 ft of Ogre.",
     "cast, casts, dodge, shoot, fire, heal, hit, grapple, shove, help, ready, search": (
         "Give just the way to go. What you do there can go in the option say."
@@ -90,7 +91,7 @@ BY_WAY_OF = ("via", "through", "thru", "by way of")
 
 _PHRASES = {
     Kind.THEN: "then, and, after that, followed by, next, finally, plus",
-    Kind.TO: "to, into, onto, at, until, till",
+    Kind.TO: "to, back to, into, onto, at, until, till",
     Kind.VIA: f"{', '.join(BY_WAY_OF)}, by, move, moves, moving",
     Kind.NEAR: "next to, nextto, beside, besides, adjacent to, adjacent, adj, near, near to, "
     "melee range of, close to, alongside, in front of",

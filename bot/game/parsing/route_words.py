@@ -19,7 +19,7 @@ from bot.game.parsing.numbers import NUMBER_WORDS
 from bot.game.parsing.route_slips import unknown_word
 from bot.game.parsing.route_vocabulary import GOAL_KINDS, KIND_OF, SYNTAX, UNIT, Kind
 from bot.game.parsing.sides import side_named
-from bot.game.parsing.squares import find_square
+from bot.game.parsing.squares import find_square, loose_square
 from bot.game.parsing.tokens import (
     exactly,
     find_place,
@@ -123,6 +123,9 @@ class _Lexer:
         text = self.text
         if re.match(r"(?i)row\b", text[start:]):  # row 4 column D
             return Word(Kind.SQUARE, start, len(text), find_square(self.view, text[start:]))
+        if (square := loose_square(text)) and self.words and self.view.ground.holds(square):
+            message = f"I cannot read {quoted(text)} as a route. Did you mean {square}?"
+            raise UnclearError(message, text, [Reading(str(square), str(square))])  # `6 h`
         number = self._ends_in_stray_number(ends[0])
         with reading_part(text, start, len(text)):
             raise unknown_word(self.view, text[start : ends[0]], number[0] if number else "")

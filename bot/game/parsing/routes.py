@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.game import limits
 from bot.game.describe import titled
 from bot.game.errors import Reading, RefusedError, UnclearError, reading_part
+from bot.game.matching import words_of
 from bot.game.parsing.directions import step_name
 from bot.game.parsing.route_grammar import Clause, TypedRoute
 from bot.game.parsing.route_vocabulary import ATTACK_WORDS, GOAL_KINDS, OPTION_WORDS, SYNTAX, Kind
@@ -22,6 +23,8 @@ from bot.game.visibility.known import Known
 from bot.rules.grid.distance import squares_apart
 from bot.rules.grid.square import SQUARE_FEET, Square, parse_square
 from bot.rules.pathfinding.router import Leg, Stride
+
+_OF_A_STRIDE = (Kind.STRIDE, Kind.AMOUNT, Kind.DIRECTION)
 
 
 class RoutePart(NamedTuple):
@@ -103,6 +106,7 @@ class _Reader:
             level = self.strides.level_readings()
             if level and len(parts) == 1:
                 level = [*stairs_underfoot(self.view, self.mover), *level]
+            self._check_is_not_said_twice(parts)
             route = Route(parts, None, options, level)
         if self.strides.unsure:
             raise self.strides.unsure
@@ -168,6 +172,12 @@ class _Reader:
                     Reading("One, then the other", ", ".join(steps)),
                 ]
                 self.line.ask(words, readings[:: 2 if way.step[2] else 1])
+        joined_by_and = [word.phrase for word in between if word.kind is Kind.THEN] == ["and"]
+        if joined_by_and and first.rule == "beside" and kinds[1:] == [Kind.NAME, Kind.NAME]:
+            names = [titled(self._token(word)) for word in words[1:]]
+            readings = [Reading(f"Next to {name}", f"next to {name}") for name in names]
+            readings.append(Reading("One, then the other", ", ".join(names)))
+            self.line.ask(words, readings, "To stand next to both, give that square. Or choose:")
         attacks = any(word.phrase in ATTACK_WORDS for word in between)
         if last.kind is Kind.NAME and (attacks or (is_joined and second.rule == "beside")):
             token, stop = self._token(last), first.words[-1]
@@ -180,6 +190,29 @@ class _Reader:
                 Reading(f"Go on to {token.name}", f"{before}, {titled(token)}{after}"),
             ]
             raise UnclearError(f"Does the move go on to {token.name}?", self.text, readings)
+
+    def _check_is_not_said_twice(self, parts: Sequence[RoutePart]) -> None:
+        """Asks about `H5, 15 ft north` when H5 is itself 15 ft north of the mover."""
+        match parts:
+            case [RoutePart(Square() as square, _), RoutePart(Stride() as stride, typed)]:
+                east, south = stride.dx * stride.squares, stride.dy * stride.squares
+                start = Square(square.x - east, square.y - south)
+                is_in_words = len(words_of(typed)[-1]) > 2 if words_of(typed) else False
+                is_in_order = any(word.kind is Kind.THEN and word.phrase for word in self.words)
+                if (
+                    self.mover
+                    and self.mover.at == start != square
+                    and is_in_words
+                    and not is_in_order
+                ):
+                    first = next(word for word in self.words if word.kind is Kind.SQUARE)
+                    last = [w for w in self.words if w.kind in _OF_A_STRIDE][-1]
+                    readings = [
+                        Reading(f"Stop at {square}", str(square)),
+                        Reading("Go on from there", f"{square} then {typed}"),
+                    ]
+                    question = f"{square} is {typed} from here. Does the move end there?"
+                    self.line.ask([first, last], readings, question)
 
     def _token(self, word: Word) -> Token:
         """Returns the one token that a name means, or asks. Others come before the mover."""

@@ -20,6 +20,7 @@ from bot.game.visibility.known import Known
 from bot.rules.grid.square import Square, parse_square
 
 _DRAWN_NUMBER = re.compile(r"\W*#\s*([0-9]+)\W*")
+_PREPOSITIONS = re.compile(r"(?i)^\s*(?:(?:away|from|towards?|to|at|on|cent[er]+d)\s+)+(?=\S)")
 _LOOKALIKES = str.maketrans("0l1", "oii")
 
 
@@ -176,8 +177,12 @@ def find_tokens(view: Known, text: str) -> list[Token]:
     parts = re.finditer(r"(?i)(?:(?!\s(?:and|&|\+)\s)[^,;])+|\s(?:and|&|\+)(?=\s)", text)
     for part in parts:
         if match_key(part[0]) not in ("", "and") or "*" in part[0]:
+            name = part[0].strip()
+            if chosen and match_key(name).isdigit() and "#" not in name:  # "goblin 1, 2"
+                kind = [*chosen.values()][-1].name.rstrip("0123456789")
+                name = kind + name if exactly(tokens, kind + name) else name
             with reading_part(text, *part.span()):
-                chosen |= {token.id: token for token in _group(view, part[0].strip())}
+                chosen |= {token.id: token for token in _group(view, name)}
     return list(chosen.values()) or [find_token(view, text)]
 
 
@@ -205,6 +210,11 @@ def _group(view: Known, text: str) -> list[Token]:
     return [find_token(view, text)]
 
 
+def without_preposition(text: str) -> str:
+    """Returns `Aria` for `from Aria`, and `the ogre` for `centred on the ogre`."""
+    return _PREPOSITIONS.sub("", text)
+
+
 def find_place(view: Known, text: str) -> Square | Token:
     """Returns the square or the token that `text` names. A square on the map wins over a label."""
     tokens, square = view.tokens.values(), loose_square(text)
@@ -218,6 +228,9 @@ def find_place(view: Known, text: str) -> Square | Token:
         return square
     if matching(tokens, text):
         return find_token(view, text)
+    if (name := without_preposition(text)) != text:
+        with reading_part(text, len(text) - len(name), len(text)):
+            return find_place(view, name)
     refusal = no_such_token(view, text)
     if not refusal.readings and (square or lookalike_square(view, text)):
         return find_square(view, text)
