@@ -251,6 +251,7 @@ class Floor:
 
 
 def cpu_seconds(bot: BotProcess) -> float:
+    """The processor time that the bot has used, to a hundredth of a second."""
     fields = Path(f"/proc/{bot.process.pid}/stat").read_text().rpartition(")")[2].split()
     return (int(fields[11]) + int(fields[12])) / 100
 

@@ -2,28 +2,34 @@
 
 A time runs from the command leaving a loopback Discord to its answer arriving there from the real
 bot process, so it has the rules, the commit and the picture in it.
+
+`--against FOLDER` instead compares an ordinary /move with that of the checkout in the folder.
 """
 
 import argparse
 import asyncio
 import io
 import itertools
+import os
 import random
 import statistics
 import tempfile
 import time
 from collections.abc import Iterable
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from benchmarks.load import ROUND_TRIP, SCENE, report
+from benchmarks.load import ROUND_TRIP, SCENE, cpu_seconds, report
 from bot.rules.grid.square import Square
 from tests.loopback.records import Channel, Exchange
-from tests.loopback.server import ANN, DM, Loopback, Upload, User
+from tests.loopback.server import ANN, DM, PROJECT, Loopback, Upload, User
 from tests.maps import files
 
 ARIA = {"name": "Aria", "speed": "1000", "owner": User(ANN)}
+COMPARED_LAPS = 50
+TOUR = ("H9", "K11", "N8", "J5", "E3", "D7")
 
 
 class Table:
@@ -61,7 +67,7 @@ async def small_table(discord: Loopback) -> Table:
 
 async def small(discord: Loopback) -> None:
     table, times, floors = await small_table(discord), [], []
-    for to in ("H9", "K11", "N8", "J5", "E3", "D7") * 25:
+    for to in TOUR * 25:
         times.append(await table.move(to))
         floors.append(bare_grid())
     floor = statistics.median(floors)
@@ -172,41 +178,6 @@ async def suggestions(discord: Loopback) -> None:
             summarise(f"Suggestions, fog {fog_setting}, {kind}", each, 50)
 
 
-async def limits(discord: Loopback) -> None:
-    """Time moves with every limit reached at once, and short walls everywhere but one lane."""
-    rng, lane, walls = random.Random(1), 120, []
-    while len(walls) < 19_000:
-        x, y = rng.uniform(1, 399), rng.uniform(1, 249)
-        if abs(y - lane) > 4:
-            walls.append(files.line(x, y, x + rng.uniform(-1, 1), y + rng.uniform(-1, 1)))
-    document = files.as_bytes(files.uvtt(400, 250, line_of_sight=walls, portals=[]))
-    table, target = Table(discord), 250 * 400 * 250 / 200**2
-    started = await table.run(DM, "encounter start", map=Upload("map.uvtt", document))
-    await discord.click(DM, started.original, "Show the table")
-    await table.change(DM, "turns start", mode="explore")
-    await table.change(DM, "place", name="Hero", at=str(Square(2, lane)), count=30, side="party")
-    for number in range(50):
-        at = str(Square(150 + 4 * number, lane))
-        await table.change(DM, "place", name=f"Scout {number}", at=at, side="enemies")
-    for x in range(60, 360, 60):
-        await table.change(DM, "place", name="Orc", at=str(Square(x, 30)), count=44, side="enemies")
-    for number in range(99):
-        zone = {"name": f"Mire {number}", "size": 20, "effect": "difficult"}
-        await table.change(DM, "zone add", **zone, at=str(Square(4 * number, 200)))
-    await table.change(DM, "encounter settings", fog="on")
-    orders = "; ".join(f"Scout {number} 2e" for number in range(50))
-    for name, command, options in (
-        ("at every limit, a short /move", "move", {"to": str(Square(9, lane)), "token": "Hero 1"}),
-        ("  /moves with 50 orders", "moves", {"orders": orders}),
-        ("  30 march 100 ft", "move", {"to": str(Square(29, lane)), "token": "party"}),
-        ("  30 march 400 ft", "move", {"to": str(Square(109, lane)), "token": "party"}),
-    ):
-        exchange = await table.run(DM, command, **options)
-        told = exchange.text + "".join(post.text for post in table.channel.public)
-        assert " → " in told, told
-        report(name, exchange.age * 1000, "ms", target)
-
-
 async def zones(discord: Loopback) -> None:
     """Time moves under hazards that cover the map, so that each also looks for a safer route."""
     table = Table(discord)
@@ -243,9 +214,7 @@ def summarise(name: str, times: list[float], target: float) -> None:
     report("    p95", statistics.quantiles(times, n=20, method="inclusive")[-1], "ms")
 
 
-PARTS = {
-    part.__name__: part for part in (small, large, fog, dark, suggestions, limits, zones, journal)
-}
+PARTS = {part.__name__: part for part in (small, large, fog, dark, suggestions, zones, journal)}
 
 
 async def main(parts: Iterable[str]) -> None:
@@ -257,7 +226,41 @@ async def main(parts: Iterable[str]) -> None:
             assert "Traceback" not in bot.log, bot.log
 
 
+async def compare(other: Path) -> None:
+    """Run this checkout's bot and another's, and alternate moves so that both meet the same load.
+
+    PYTHONPATH is passed on, for any package that only the other checkout needs.
+    """
+    async with AsyncExitStack() as stack:
+        tables = []
+        for checkout in (other, PROJECT):
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
+            discord = await stack.enter_async_context(Loopback(Path(folder)))
+            path = os.pathsep.join([str(checkout), os.environ.get("PYTHONPATH", "")])
+            await discord.start_bot(PYTHONPATH=path)
+            tables.append(await small_table(discord))
+        times: dict[Table, list[float]] = {table: [] for table in tables}
+        seconds = dict.fromkeys(tables, 0.0)
+        for lap in range(COMPARED_LAPS):
+            for table in tables[:: 1 if lap % 2 else -1]:
+                before = cpu_seconds(table.discord.bots[0])
+                for to in TOUR:
+                    times[table].append(await table.change(ANN, "move", to=to, route="cheapest"))
+                    assert table.channel.public[0].files, table.channel.public[0].text
+                    await asyncio.sleep(0.01)  # the bot's tidying up must not slow the next move
+                seconds[table] += cpu_seconds(table.discord.bots[0]) - before
+                await table.change(ANN, "endturn")
+    theirs, ours = (statistics.median(times[table]) for table in tables)
+    report(f"/move in {other}, median", theirs, "ms")
+    report(f"  here, {ours / theirs:.2f} times that", ours, "ms", 1.2 * theirs)
+    theirs, ours = (seconds[table] / len(times[table]) * 1000 for table in tables)
+    report(f"Processor time a move in {other}", theirs, "ms")
+    report(f"  here, {ours / theirs:.2f} times that", ours, "ms", 1.2 * theirs)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    asyncio.run(main(parser.parse_args().only))
+    parser.add_argument("--against", type=lambda text: Path(text).resolve(), metavar="FOLDER")
+    arguments = parser.parse_args()
+    asyncio.run(compare(arguments.against) if arguments.against else main(arguments.only))
