@@ -89,9 +89,10 @@ def _run(_: argparse.Namespace) -> None:
         raise RefusedError(
             f"DISCORD_TOKEN is not set. {TOKEN_HELP} To play without Discord: fivefoot play"
         )
+    from bot.chat.event_loop import run_until_done
     from bot.chat.run import run
 
-    asyncio.run(run(settings))
+    run_until_done(run(settings))
 
 
 def _play(_: argparse.Namespace) -> None:

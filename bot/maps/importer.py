@@ -123,6 +123,8 @@ async def _feed(pipe: asyncio.StreamWriter, files: Sequence[bytes]) -> None:
     with suppress(ConnectionError):  # the worker has ended, and its exit code will say why
         for data in files:
             for start in range(0, len(data), piece):
+                if pipe.is_closing():  # uvloop would raise a RuntimeError
+                    return
                 pipe.write(data[start : start + piece])
                 await pipe.drain()
     pipe.close()
