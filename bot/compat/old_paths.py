@@ -114,7 +114,7 @@ def _with_old_arguments(function: Callable[..., Any], renamed: Mapping[str, str]
 
     @functools.wraps(function)
     def wrapper(*args: object, **kwargs: object) -> object:
-        for old in renamed.keys() & kwargs.keys():
+        for old in renamed.keys() & kwargs.keys() if kwargs else ():
             if "." in renamed[old]:
                 return _load(renamed[old])(*args, **kwargs)
             kwargs[renamed[old]] = kwargs.pop(old)

@@ -49,8 +49,13 @@ def cover(scene: Scene, viewer: Creature, target: Body) -> Cover:
     flat = lines.reshape(-1, 4)
     by_walls = COVER_BY_LINES[cut(flat, walls).reshape(shape).sum(axis=2)]
     path = _middle_line(eye, target)
+    left, top = min(eye.x, target.x), min(eye.y, target.y)
+    right = max(eye.x + eye.width, target.x + target.width)
+    bottom = max(eye.y + eye.width, target.y + target.width)
 
     def stands_in_the_way(body: Body) -> bool:
+        if not (left - body.width < body.x < right and top - body.width < body.y < bottom):
+            return False
         z = min(path, key=lambda p: (p.x - body.x) ** 2 + (p.y - body.y) ** 2).z
         level = body.z - SQUARE_FEET < z < body.z + body.tall + SQUARE_FEET / 2 + 1
         return level and not body.overlaps(eye) and not body.overlaps(target)

@@ -160,15 +160,19 @@ class Threats:
         """Return the indices of the reaches that could touch a mover in one 8×8 tile."""
         if (column, row) not in self._near:
             side = _TILE + self._mover.size.width
+            x, y = column * _TILE, row * _TILE
             self._near[column, row] = [
                 index
-                for index, reach in enumerate(self.reaches)
-                if squares_apart(column * _TILE, side, reach.body.x, reach.body.width) * 5
-                <= reach.feet
-                and squares_apart(row * _TILE, side, reach.body.y, reach.body.width) * 5
-                <= reach.feet
+                for index, (left, top, right, bottom) in enumerate(self._extents)
+                if x < right and left < x + side and y < bottom and top < y + side
             ]
         return self._near[column, row]
+
+    @cached_property
+    def _extents(self) -> list[tuple[int, int, int, int]]:
+        """The rectangle around each reach. Its right and bottom are excluded."""
+        spans = ((reach.body, reach.feet // SQUARE_FEET) for reach in self.reaches)
+        return [(b.x - by, b.y - by, b.x + b.width + by, b.y + b.width + by) for b, by in spans]
 
     def provoked(self, start: Position, end: Position, *, flying: bool) -> Sequence[Creature]:
         """Return the enemies who see the mover provoke them on this step."""

@@ -179,10 +179,11 @@ class Scene:
         if self.known_lighting:
             return self.known_lighting
         darkness = [area for zone, area in self.obscuring if "darkness" in zone.tags]
-        lights = self._lights() if darkness or self.options.light != "bright" else []
+        lights = self.lights if darkness or self.options.light != "bright" else []
         return lighting_of(self.board, self.options, lights, self.marks, darkness)
 
-    def _lights(self) -> list[PlacedLight]:
+    @cached_property
+    def lights(self) -> list[PlacedLight]:
         """The lights of creatures and of spells."""
         everyone = self.creatures.values()
         carried = [PlacedLight(each, self.body(c)) for c in everyone for each in self.lights_of(c)]

@@ -4,7 +4,7 @@
 particular questions to it. `ground_in_sight.py` applies the same senses to the ground.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import partial
 from typing import Any
@@ -15,8 +15,8 @@ from bot.rules.grid.board import is_buried
 from bot.rules.grid.distance import Body, feet_above, level_range, squares_apart
 from bot.rules.grid.ground import Cells, Mask
 from bot.rules.grid.lines import ground_between, remembered_sight_lines
-from bot.rules.grid.masks import footprint
 from bot.rules.grid.square import SQUARE_FEET, TOLERANCE, Position
+from bot.rules.grid.wall_segments import runs
 from bot.rules.model.creature import Creature
 from bot.rules.model.zone import Zone
 from bot.rules.obscurement import passes_through
@@ -41,16 +41,20 @@ class Targets:
     """Creatures or bare spaces that may be seen, as arrays with an entry for each square filled."""
 
     def __init__(self, scene: Scene, targets: Iterable[tuple[Creature | None, Body]]) -> None:
-        bodies, squares = [], []
-        for index, (creature, body) in enumerate(targets):
-            invisible = bool(creature and scene.is_invisible(creature))
-            facts = (body.z, body.tall, invisible, is_buried(scene.board, body))
-            bodies.append(body)
-            squares += [(index, body.x + x, body.y + y, *facts) for x, y in footprint(body.width)]
-        self.bodies = np.array(bodies, int).reshape(-1, 5)
-        columns = np.array(squares, int).reshape(-1, 7).T
-        self.whose, self.xs, self.ys, self.zs, self.tall = columns[:5]
-        self.invisible, self.buried = columns[5:].astype(bool)
+        facts: list[int] = []
+        for creature, body in targets:
+            facts += body
+            facts += (bool(creature and scene.is_invisible(creature)), is_buried(scene.board, body))
+        self._facts = np.array(facts, int).reshape(-1, 7)
+        self.bodies, widths = self._facts[:, :5], self._facts[:, 3]
+        self.whose, nth = runs(np.zeros_like(widths), widths * widths)
+        x, y, self.zs, width, self.tall, invisible, buried = self._facts[self.whose].T.copy()
+        self.xs, self.ys = x + nth % width, y + nth // width
+        self.invisible, self.buried = invisible.astype(bool), buried.astype(bool)
+
+    def same_as(self, others: "Targets") -> Mask:
+        """For each target, whether the other in its place in the list would be seen alike."""
+        return np.asarray((self._facts == others._facts).all(axis=1))
 
     def on(self, squares: Mask) -> Mask:
         """Which of the targets stand on any of those squares."""
@@ -120,16 +124,24 @@ def sees_mover(
     scene: Scene, viewers: Sequence[Creature], mover: Creature, places: Sequence[Position]
 ) -> Mask:
     """Indexed [viewer, place]: whether the viewer would see the mover if it stood there."""
-    shape = (len(viewers), len(places))
+    rows = list(each_sees_mover(scene, viewers, mover, places))
+    return np.array(rows, bool).reshape(len(viewers), len(places))
+
+
+def each_sees_mover(
+    scene: Scene, viewers: Sequence[Creature], mover: Creature, places: Sequence[Position]
+) -> Iterator[Mask]:
+    """The rows of `sees_mover` one by one, for a caller that may not need them all."""
     if scene.obscuring and scene.bears_on_sight(mover):
         # Its own cloud, or a light that darkness may stop, has to be worked out at each place.
         there = (scene.with_moved(mover, at) for at in places)
         answers = [[sees(each, v, each.creatures[mover.id]) for v in viewers] for each in there]
-        return np.array(answers, bool).reshape(shape[::-1]).T
+        yield from np.array(answers, bool).reshape(len(places), len(viewers)).T
+        return
     targets = Targets(scene, ((mover, scene.body(mover, at)) for at in places))
     lit = scene.options.light == "dark" and scene.is_lit_by_own_light(mover)
-    rows = [hindrances(scene, viewer, targets, lit=lit) == 0 for viewer in viewers]
-    return np.array(rows, bool).reshape(shape)
+    for viewer in viewers:
+        yield hindrances(scene, viewer, targets, lit=lit) == 0
 
 
 def needs_only_a_clear_line(scene: Scene, viewer: Creature, mover: Creature, feet: int) -> bool:

@@ -53,9 +53,9 @@ def test_a_large_party_on_a_large_map_does_not_recompute_sight_at_every_step(tab
     table.does("dm", "/place Hero A1 count:12 side:party", "/encounter settings fog:on sight:10")
     on_the_way, look = [], fog.Lookout.look
 
-    def counting(lookout, eyes, known):
+    def counting(lookout, eyes, *rest):
         on_the_way.extend(eye for viewer, eye in eyes if (eye.x, eye.y) != viewer.at)
-        return look(lookout, eyes, known)
+        return look(lookout, eyes, *rest)
 
     monkeypatch.setattr(fog.Lookout, "look", counting)
     table.does("dm", "/move AX1 token:party")

@@ -19,6 +19,8 @@ def update_sizes(play: Play) -> None:
         if not (token.natural_size or token.conditions or token.traits):
             continue
         size = intended_size(token, edition)
+        if size is token.size and not token.natural_size:
+            continue
         if size is not token.size and not _resize(play, play.token(token), size):
             was = earlier.get(token.id)
             if was is None or intended_size(was, edition) is not size:

@@ -255,9 +255,8 @@ class _Finder:
     def cover(self) -> Iterator[tuple[Square, str]]:
         """The best cover that this turn's movement reaches, from all the targets at once."""
         scene = self.scene
-        staying = {
-            key: c for key, c in scene.creatures.items() if key not in scene.moves_with(self.mover)
-        }
+        leaving = scene.moves_with(self.mover)
+        staying = {key: c for key, c in scene.creatures.items() if key not in leaving}
         without_mover = Scene(scene.board, scene.options, staying, scene.zones)
         viewers = [
             Creature(id=-1, name="", at=target, elevation=body.z)

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from bot.game.state.encounter import Encounter, Fog, Token
+from bot.game.visibility.last_looks import LastLooks, Look
 from bot.rules.grid.board import Board, board_of
 from bot.rules.grid.distance import Body
 from bot.rules.grid.ground import Door, Ground, Mask, Segments
@@ -18,7 +19,7 @@ from bot.rules.model.creature import PARTY
 from bot.rules.model.zone import Zone
 from bot.rules.options import Edition
 from bot.rules.scene import Scene
-from bot.rules.sight import Hindrance, Targets, hindrances, sees_mover
+from bot.rules.sight import Targets, each_sees_mover
 from bot.rules.srd.conditions import effect_on
 
 # How far to each side of a wall a seen square may lie for the wall to be known.
@@ -109,7 +110,10 @@ class Lookout:
         return self._targets.on(squares)
 
     def look(
-        self, eyes: Sequence[tuple[Token, Body]], known: Container[int]
+        self,
+        eyes: Sequence[tuple[Token, Body]],
+        known: Container[int],
+        last_looks: LastLooks | None = None,
     ) -> tuple[Mask, list[Token]]:
         """The squares that viewers see from those places, and the strangers not `known` by id."""
         scene = self.scene
@@ -119,23 +123,31 @@ class Lookout:
         squares = np.zeros(scene.board.shape, bool)
         unknown = np.array([token.id not in known for token in self.strangers], bool)
         unseen = unknown.copy()
-        for token, eye in eyes:
-            viewer = scene.creatures[token.id]
-            ground, among = ground_seen(scene, viewer), unseen
+        looking = [scene.creatures[token.id] for token, _ in eyes]
+        looks = (
+            last_looks.of(scene, looking)
+            if last_looks
+            else [Look(ground_seen(scene, viewer)) for viewer in looking]
+        )
+        for viewer, (_, eye), look in zip(looking, eyes, looks, strict=True):
+            ground, among = look.ground, unseen
             if (allowed := self._not_covered_for(eye)) is not None:
                 ground, among = ground & allowed, among & self.strangers_on(allowed)
             squares |= ground
             if among.any():
-                unseen &= hindrances(scene, viewer, self._targets, among) != Hindrance.NONE
+                unseen &= look.still_unseen(scene, viewer, self._targets, among)
         return squares, list(compress(self.strangers, unknown & ~unseen))
 
     def would_see(self, viewers: Sequence[Token], mover: Token, places: Sequence[Position]) -> Mask:
         """For each place, whether one of the viewers would see the mover there."""
-        seen = sees_mover(self.scene, viewers, mover, places)
-        for row, viewer in enumerate(viewers):
-            if (allowed := self._not_covered_for(self.scene.body(viewer))) is not None:
-                seen[row] &= self.stands_on(allowed, mover, places)
-        return np.asarray(seen.any(axis=0))
+        seen = np.zeros(len(places), bool)
+        rows = each_sees_mover(self.scene, viewers, mover, places)
+        for viewer, row in zip(viewers, rows, strict=True):
+            allowed = self._not_covered_for(self.scene.body(viewer))
+            seen |= row if allowed is None else row & self.stands_on(allowed, mover, places)
+            if seen.all():
+                break
+        return seen
 
     def stands_on(self, squares: Mask, mover: Token, places: Sequence[Position]) -> Mask:
         """For each place, whether the mover would be on any of those squares there."""
@@ -150,13 +162,16 @@ class Lookout:
         return allowed
 
 
-def sighting(encounter: Encounter, lookout: Lookout | None = None) -> Sighting:
+def sighting(
+    encounter: Encounter, lookout: Lookout | None = None, last_looks: LastLooks | None = None
+) -> Sighting:
     """What the party sees now: what any of its tokens sees, and what a DM has revealed."""
     lookout, ground = lookout or Lookout(encounter), encounter.ground
     in_sight, scene = unpack(encounter.fog.revealed, ground), lookout.scene
     found = {token.id for token in compress(lookout.strangers, lookout.strangers_on(in_sight))}
     found |= always_found(encounter)
-    seen, strangers = lookout.look([(each, scene.body(each)) for each in viewers(encounter)], found)
+    eyes = [(each, scene.body(each)) for each in viewers(encounter)]
+    seen, strangers = lookout.look(eyes, found, last_looks)
     in_sight |= seen
     found.update(token.id for token in strangers)
     for key in found:

@@ -10,6 +10,7 @@ from bot.game.state.encounter import Encounter, Token
 from bot.game.visibility import fog
 from bot.game.visibility.known import Known
 from bot.game.visibility.known_map import known_map
+from bot.game.visibility.last_looks import LastLooks
 from bot.rules.grid.board import Board, board_of
 from bot.rules.grid.ground import Door, Ground
 from bot.rules.grid.square import Position
@@ -22,8 +23,9 @@ from bot.rules.scene import Measured, Scene
 class Visibility:
     """The slow part of what the table knows. It serves for all states that `fog.looks_alike`."""
 
-    def __init__(self, encounter: Encounter) -> None:
+    def __init__(self, encounter: Encounter, earlier: "Visibility | None" = None) -> None:
         self._encounter = encounter
+        self._last_looks: LastLooks = earlier._last_looks if earlier else LastLooks()
         self._zones_in_sight: dict[Zone, bool] = {}
 
     @cached_property
@@ -39,7 +41,7 @@ class Visibility:
         """What the party sees, or None when there is no fog."""
         if self._encounter.settings.fog == "off":
             return None
-        return fog.sighting(self._encounter, self._lookout)
+        return fog.sighting(self._encounter, self._lookout, self._last_looks)
 
     @cached_property
     def lighting(self) -> Lighting | None:
@@ -80,6 +82,10 @@ class Visibility:
     def table_board(self) -> Board:
         return fog.table_board(self._encounter)
 
+    @cached_property
+    def _without_zones(self) -> Scene:
+        return Scene(self.table_board, self._encounter.settings, self._encounter.tokens)
+
     def sees(self, token: Token) -> bool:
         return not token.hidden and (self.sighting is None or token.id in self.sighting.tokens)
 
@@ -96,8 +102,7 @@ class Visibility:
         if self.sighting is None:
             return True
         if zone not in self._zones_in_sight:
-            scene = Scene(self.table_board, self._encounter.settings, self._encounter.tokens)
-            space = scene.space_of(zone)
+            space = self._without_zones.space_of(zone)
             in_sight = space.covers & self.sighting.in_sight[space.place]
             self._zones_in_sight[zone] = bool(in_sight.any())
         return self._zones_in_sight[zone]
@@ -114,7 +119,7 @@ class Views:
         if earlier and (self.is_supposed or fog.looks_alike(earlier.encounter, encounter)):
             self.visibility: Visibility = earlier.visibility
         else:
-            self.visibility = Visibility(encounter)
+            self.visibility = Visibility(encounter, earlier.visibility if earlier else None)
 
     def sees(self, key: int) -> bool:
         """Whether the table sees the token with that id."""

@@ -101,7 +101,7 @@ class Board:
         near = wall_segments.touching(bounds, left, top, right, bottom)
         if not windows:
             near[opaque:] = False
-        return walls[near]
+        return walls.compress(near, axis=0)
 
     def has_window(self, one: Square, other: Square) -> bool:
         """Return whether a window lies between the centres of two squares."""
@@ -170,7 +170,7 @@ class Board:
 
 def is_buried(board: Board, body: Body) -> bool:
     """Return whether the body is under the ground. One that is under water is not buried."""
-    if body.z >= board.floor(body.width)[body.y, body.x]:
+    if body.z >= board.floor(body.width).item(body.y, body.x):
         return False
     return not board.is_wet(body.x, body.y, body.width)
 

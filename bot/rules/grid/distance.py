@@ -46,21 +46,22 @@ def squares_apart(start: Any, length: int, other_start: int, other_length: int) 
 
     `start` may be a number or an array.
     """
-    gaps = (start - other_start - other_length + 1, other_start - start - length + 1)
+    gaps = (start - (other_start + other_length - 1), other_start - length + 1 - start)
     return np.maximum(0, np.maximum(*gaps)) if isinstance(start, np.ndarray) else max(0, *gaps)
 
 
 def feet_above(z: Any, tall: int, other: Body) -> Any:
     """Return the vertical range to a body, rounded up to whole squares. `z` may be an array."""
     gap = squares_apart(z, tall, other.z, other.tall)
-    return (gap + SQUARE_FEET - 1) // SQUARE_FEET * SQUARE_FEET
+    return (gap + (SQUARE_FEET - 1)) // SQUARE_FEET * SQUARE_FEET
 
 
 def level_range(across: Any, down: Any, diagonals: Diagonals) -> Any:
     """Return the horizontal range across that many columns and rows. Adjacent is always 5 ft."""
-    corners = (across + down - abs(across - down)) // 2
-    longer = across + down - corners
-    first, second = DIAGONAL_FEET[diagonals]
+    longer = (across + down + abs(across - down)) // 2
+    if diagonals == "standard":
+        return longer * SQUARE_FEET
+    corners, (first, second) = across + down - longer, DIAGONAL_FEET[diagonals]
     extra = (corners + 1) // 2 * (first - SQUARE_FEET) + corners // 2 * (second - SQUARE_FEET)
     return longer * SQUARE_FEET + extra * (longer > 1)
 

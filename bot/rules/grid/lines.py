@@ -17,8 +17,8 @@ _CENTRE = np.array([CENTRE_X, CENTRE_Y])
 _CORNERS_AND_CENTRE = np.vstack([_CORNERS, _CENTRE])
 # Up to this many pairs of a line and a wall, testing them all is quicker than sorting by angle.
 _FEW_PAIRS = 6_000
-# Among more walls than this, those within `_NEAR` squares are tried first: they stop most lines.
-_MANY_WALLS, _NEAR = 3_000, 20
+# Among more walls than this, the nearest are tried first, ring by ring: they stop most lines.
+_MANY_WALLS, _RINGS = 3_000, (8, 32)
 
 
 def squares_of(body: Body) -> Numbers:
@@ -65,18 +65,22 @@ def clear_lines(board: Board, viewer: Body, squares: Numbers, *, windows: bool) 
     if not len(walls):
         return np.ones(len(squares), bool)
     x, y, _, width, _ = viewer
-    near = walls
-    if len(walls) > _MANY_WALLS:
-        bounds = (x - _NEAR, y - _NEAR, x + width + _NEAR, y + width + _NEAR)
-        near = board.walls_within(*bounds, windows=windows)
+    rings = [
+        board.walls_within(x - by, y - by, x + width + by, y + width + by, windows=windows)
+        for by in (_RINGS if len(walls) > _MANY_WALLS else ())
+    ]
     points = (squares[:, None] + _CORNERS_AND_CENTRE).reshape(-1, 2)
     reached = np.zeros(len(points), bool)
     for eye in viewpoints(board, viewer, windows=windows):
         left = np.flatnonzero(~reached)
-        left = left[~stopped_lines(eye, points[left], near)]
-        if near is not walls:
-            left = left[~stopped_lines(eye, points[left], walls)]
-        reached[left] = True
+        for near in rings:
+            if len(left):
+                left = left[~stopped_lines(eye, points[left], near)]
+        if len(left):
+            if rings:  # only the walls around the lines that are left can stop them
+                ends = np.vstack([eye, points[left]])
+                walls = board.walls_within(*ends.min(axis=0), *ends.max(axis=0), windows=windows)
+            reached[left[~stopped_lines(eye, points[left], walls)]] = True
     corners, centres = reached.reshape(-1, 5)[:, :4], reached[4::5]
     clear: Mask = corners.any(axis=1) & centres
     # Where only one of the two is reached, it matters whether the centre stands in for a corner.
@@ -103,15 +107,15 @@ def stopped_lines(eye: Numbers, points: Numbers, walls: Segments) -> Mask:
     angles = np.arctan2(points[:, 1] - eye[1], points[:, 0] - eye[0])
     order = np.argsort(angles)
     twice_round = np.concatenate([angles[order], angles[order] + math.tau])
-    ends = np.arctan2(walls[:, 1::2] - eye[1], walls[:, ::2] - eye[0])
-    low, high = np.minimum(*ends.T), np.maximum(*ends.T)
+    ends = [np.arctan2(walls[:, x + 1] - eye[1], walls[:, x] - eye[0]) for x in (0, 2)]
+    low, high = np.minimum(*ends), np.maximum(*ends)
     wraps = high - low > math.pi
     first = np.searchsorted(twice_round, np.where(wraps, high, low) - 1e-6)
     last = np.searchsorted(twice_round, np.where(wraps, low + math.tau, high) + 1e-6)
     wall, place = runs(first, last - first)
     line = order[place % len(order)]
     stopped = np.zeros(len(points), bool)
-    stopped[line[crosses(lines[line], walls[wall])]] = True
+    stopped[line[crosses(lines.take(line, axis=0), walls.take(wall, axis=0))]] = True
     return stopped
 
 

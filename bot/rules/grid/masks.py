@@ -44,7 +44,13 @@ def gather(
 
 def grown(mask: Mask) -> Mask:
     """Return the mask with every square next to it added."""
-    return gather(gather(mask, [(-1, 0), (0, 0), (1, 0)]), [(0, -1), (0, 0), (0, 1)])
+    wider = mask.copy()
+    wider[:, 1:] |= mask[:, :-1]
+    wider[:, :-1] |= mask[:, 1:]
+    result = wider.copy()
+    result[1:] |= wider[:-1]
+    result[:-1] |= wider[1:]
+    return result
 
 
 def window(left: int, top: int, right: int, bottom: int) -> tuple[slice, slice]:

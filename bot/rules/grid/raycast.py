@@ -13,7 +13,7 @@ from bot.rules.grid.wall_segments import CENTRE_X, CENTRE_Y, Numbers, bounds_of,
 # Enough that neighbouring rays are under a tenth of a square apart at the farthest square.
 _RAYS_PER_SQUARE = 64
 _MOST_RAYS = 8192
-_NEAR = 12  # squares: walls this close are cast first, and often hide all the rest
+_RINGS = (12, 48)  # squares: walls this close are cast first, and often hide most of the rest
 
 
 @lru_cache(maxsize=8)
@@ -41,6 +41,13 @@ def _cast(depths: Numbers, walls: Segments) -> None:
         np.minimum.at(depths, ray, np.abs(turn[wall] / facing))
 
 
+def _reach_of(depths: Numbers, longest: float) -> tuple[float, float, float, float]:
+    """A rectangle that holds every ray up to that length, with a margin for the gaps between."""
+    lengths, (east, south) = np.minimum(depths, longest), _directions(len(depths))
+    xs, ys, margin = lengths * east, lengths * south, 1 + longest * math.tau / len(depths)
+    return xs.min() - margin, ys.min() - margin, xs.max() + margin, ys.max() + margin
+
+
 def _around(x: float, y: float, radius: float) -> tuple[slice, slice]:
     return window(int(x - radius), int(y - radius), int(x + radius) + 1, int(y + radius) + 1)
 
@@ -62,19 +69,24 @@ def clear_of(walls: Segments, shape: tuple[int, int], x: float, y: float, radius
     rays = min(_MOST_RAYS, _RAYS_PER_SQUARE * max(8, math.ceil(radius)))
     depths = np.full(rays, np.inf)
     walls = walls - (x, y, x, y)
-    if radius > _NEAR:
-        is_near = touching(bounds_of(walls), -_NEAR, -_NEAR, _NEAR, _NEAR)
-        _cast(depths, walls[is_near])
-        walls = walls[~is_near]
-    if radius > _NEAR and depths.max() <= _NEAR:
-        radius = _NEAR
-    else:
-        _cast(depths, walls)
+    bounds, waiting = bounds_of(walls), np.ones(len(walls), bool)
+    for ring in (ring for ring in _RINGS if ring < radius):
+        is_near = waiting & touching(bounds, -ring, -ring, ring, ring)
+        _cast(depths, walls.compress(is_near, axis=0))
+        waiting &= ~is_near & touching(bounds, *_reach_of(depths, sum(shape)))
+    if waiting.any():
+        _cast(depths, walls.compress(waiting, axis=0))
 
-    near = _around(x, y, radius)
+    either_side = np.maximum(depths, np.roll(depths, -1))
+    left, top, right, bottom = _reach_of(either_side, 2 * radius + 2)
+    near = window(
+        int(x + max(left, -radius)),
+        int(y + max(top, -radius)),
+        int(x + min(right, radius)) + 1,
+        int(y + min(bottom, radius)) + 1,
+    )
     dx = np.arange(columns)[near[1]] + CENTRE_X - x
     dy = np.arange(rows)[near[0], None] + CENTRE_Y - y
     before = np.floor(np.arctan2(dy, dx) * (rays / math.tau)).astype(np.intp) % rays
-    either_side = np.maximum(depths, np.roll(depths, -1))
     clear[near] = dx * dx + dy * dy < (either_side * either_side)[before]
     return clear

@@ -89,8 +89,10 @@ def pieces(segments: Segments) -> tuple[Segments, Indices]:
 
 def bounds_of(segments: Segments) -> Numbers:
     """Return the segments' bounding boxes, as rows of lefts, tops, rights and bottoms."""
-    starts, ends = segments[:, :2].T, segments[:, 2:].T
-    return np.ascontiguousarray(np.vstack([np.minimum(starts, ends), np.maximum(starts, ends)]))
+    x1, y1, x2, y2 = segments.T
+    return np.array(
+        [np.minimum(x1, x2), np.minimum(y1, y2), np.maximum(x1, x2), np.maximum(y1, y2)]
+    )
 
 
 def touching(bounds: Numbers, left: float, top: float, right: float, bottom: float) -> Mask:

@@ -106,7 +106,7 @@ class Creature(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return Position(self.at.x, self.at.y, self.elevation)
 
     def has(self, condition: str) -> bool:
-        return any(held.name == condition for held in self.conditions)
+        return bool(self.conditions) and any(held.name == condition for held in self.conditions)
 
     def sources_of(self, condition: str) -> list[int]:
         return [c.source for c in self.conditions if c.name == condition and c.source is not None]

@@ -1,7 +1,7 @@
 """Other creatures' spaces: who may pass through them, at what cost, and who may stop there."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from bot.rules.grid.distance import Body
@@ -83,25 +83,29 @@ def occupants(scene: Scene, mover: Creature, where: Body | None = None) -> Itera
         and other.mount is None
         and (where is None or where.overlaps(scene.bodies[other.id]))
     ]
-    tiny_count = Counter(
-        o.position for o in others if o.size is Size.TINY and not scene.effect(o).dead
-    )
-    options = scene.options
+    is_tiny = mover.size is Size.TINY
+    tiny = (o for o in others if o.size is Size.TINY) if is_tiny else ()
+    tiny_count = Counter(o.position for o in tiny if not scene.effect(o).dead)
+    # A crowd has few kinds of creature, so the rules are applied once for each kind.
+    by_kind: dict[Hashable, tuple[PassReason | None, bool, bool]] = {}
     for other in others:
-        pass_reason = _pass_reason(scene, mover, other)
-        if pass_reason is PassReason.DEAD:
-            difficult, cannot_stop = options.corpses == "difficult", False
-        else:
-            difficult = (
-                pass_reason not in scene.edition_rules.free_passes
-                or options.occupied == "difficult"
-            )
-            room = (
-                mover.size is other.size is Size.TINY
-                and tiny_count[other.position] < TINY_PER_SQUARE
-            )
-            cannot_stop = pass_reason is None or not (room or may_share(scene, mover, other))
-        yield Occupant(other, scene.bodies[other.id], pass_reason, difficult, cannot_stop)
+        room = is_tiny and other.size is Size.TINY and tiny_count[other.position] < TINY_PER_SQUARE
+        kind = (other.side, other.size, other.traits, other.conditions, room)
+        if kind not in by_kind:
+            by_kind[kind] = _meeting(scene, mover, other, room=room)
+        yield Occupant(other, scene.bodies[other.id], *by_kind[kind])
+
+
+def _meeting(
+    scene: Scene, mover: Creature, other: Creature, *, room: bool
+) -> tuple[PassReason | None, bool, bool]:
+    """Return an `Occupant`'s last three fields. With `room`, both are Tiny and fit one square."""
+    options, pass_reason = scene.options, _pass_reason(scene, mover, other)
+    if pass_reason is PassReason.DEAD:
+        return pass_reason, options.corpses == "difficult", False
+    is_free = pass_reason in scene.edition_rules.free_passes and options.occupied != "difficult"
+    cannot_stop = pass_reason is None or not (room or may_share(scene, mover, other))
+    return pass_reason, not is_free, cannot_stop
 
 
 def in_the_way(scene: Scene, mover: Creature, at: Position) -> list[Creature]:

@@ -292,6 +292,9 @@ class SquareFlags:
             if occupant.pass_reason is None:
                 bits |= SquareFlag.BLOCKED
             slows = SquareFlag.CLOGGED if occupant.difficult else 0
+            if side == width == 1 and not entered and isinstance(z, int):  # the usual case, quickly
+                result[y, x] |= bits | slows
+                continue
             around = window(x - width + 1, y - width + 1, x + side, y + side)
             places = [(around, bits if entered else bits | slows)] + [
                 (window(x - dx, y - dy, x - dx + side, y - dy + side), slows)

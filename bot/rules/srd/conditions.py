@@ -15,6 +15,7 @@ from bot.rules.srd.magic_items import MAGIC_ITEMS
 from bot.rules.srd.sight_spells import SIGHT_SPELLS
 
 _CANNOT_MOVE_OR_ACT = Effect("Incapacitated, and Speed 0.", incapacitated=True, immobile=True)
+_NO_CONDITIONS: frozenset[tuple[str, int]] = frozenset()
 _EMPTY = Effect()
 _NO_EFFECT = Effect("No effect on movement.")
 
@@ -276,8 +277,8 @@ def condition_effect(name: str, level: int, edition: Edition) -> Effect:
 
 def effect_on(creature: Creature, edition: Edition) -> Effect:
     """Return the combined effect of a creature's traits and conditions, each counted once."""
-    if not (creature.traits or creature.conditions):
-        return _EMPTY
+    if not creature.conditions:
+        return _effect_of(creature.traits, _NO_CONDITIONS, edition) if creature.traits else _EMPTY
     conditions = frozenset((held.name, held.level) for held in creature.conditions)
     return _effect_of(creature.traits, conditions, edition)
 
