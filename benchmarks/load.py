@@ -27,10 +27,14 @@ from PIL import Image
 
 from bot.rules.grid.square import Square
 from bot.views.picture import png
+from tests.loopback.line import Line
 from tests.loopback.records import Channel, Exchange
 from tests.loopback.server import BotProcess, Loopback, User
 
-PARTS = ("start", "move", "throughput", "overload", "flood", "growth", "memory")
+PARTS = ("start", "move", "throughput", "overload", "flood", "growth", "memory", "line")
+# Mbit/s up, and moves a second
+LINE_LOADS = ((0.5, 1), (0.5, 2), (0.5, 4), (20, 20), (20, 50))
+LINE_SECONDS = 20
 ROUND_TRIP = ("H9", "D7")
 SCENE = (
     ("encounter start", {"width": 30, "height": 20}),
@@ -148,6 +152,45 @@ class Bench:
         report("  first response, slowest", max(firsts), "ms", 3000)
         report("  no first response in time", len(burst) - len(firsts), "", 0)
         report("  dropped or doubled", wrong, "", 0)
+
+    async def line(self) -> None:
+        """Offers moves at a steady rate, at 300 ms of latency and under Discord's rate limits."""
+        games = await self._games(50)
+        for megabits, rate in LINE_LOADS:
+            await self.bot.end(signal.SIGTERM)  # it would remember the last line's speed
+            self.discord.gateway.line = Line()
+            for game in games:
+                game.channel.posts.clear()
+            self.bot = await self.discord.start_bot()
+            self.discord.use_line(Line(0.3, megabits))
+            await asyncio.sleep(3)  # it has a little work to do after connecting
+            refused = self.discord.rest.rate_limits.refused
+            moves, started = [], time.perf_counter()
+            for number, game in zip(range(LINE_SECONDS * rate), itertools.cycle(games)):
+                await asyncio.sleep(started + number / rate - time.perf_counter())
+                moves.append(asyncio.create_task(self._seconds_until_told(game)))
+            exchanges, seconds = zip(*await asyncio.gather(*moves), strict=True)
+            report(
+                f"{megabits} Mbit/s, {rate} a second: told in, median",
+                statistics.median(seconds),
+                "s",
+            )
+            report("  slowest", max(seconds), "s")
+            report("  deferred", sum(each.deferred for each in exchanges), f"of {len(moves)}")
+            report(
+                "  no first response in time", sum(not e.first_response for e in exchanges), "", 0
+            )
+            report("  answers of 429", self.discord.rest.rate_limits.refused - refused, "")
+        self.discord.gateway.line = Line()
+        self.discord.rest.rate_limits.enforced = False
+
+    async def _seconds_until_told(self, game: Game) -> tuple[Exchange, float]:
+        wanted = game.told() + 1
+        exchange = game.send()
+        while game.told() < wanted and "too busy" not in exchange.text:
+            assert exchange.age < 300, exchange.text
+            await asyncio.sleep(0.1)
+        return exchange, exchange.age
 
     async def flood(self) -> None:
         """One member keeps 40 of the costliest look-ups waiting, in a channel of their own."""

@@ -25,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal can write an arrow
     try:
-        options.action(options)
+        return options.action(options) or 0
     except RefusedError as error:
         return _fail(error, REFUSED)
     except KeyboardInterrupt:
@@ -38,7 +38,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         if not isinstance(error, StoreError):
             raise
         return _fail(error, FAILED)
-    return 0
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -55,6 +54,8 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands")
     commands.add_parser("run", help="run the Discord bot").set_defaults(action=_run)
     commands.add_parser("play", help="play in this terminal").set_defaults(action=_play)
+    doctor = commands.add_parser("doctor", help="check the set-up, and say what to fix")
+    doctor.set_defaults(action=_doctor)
 
     convert = commands.add_parser("convert", help="make any map file small enough to upload")
     convert.add_argument("file", type=Path)
@@ -93,6 +94,12 @@ def _run(_: argparse.Namespace) -> None:
     from bot.chat.run import run
 
     run_until_done(run(settings))
+
+
+def _doctor(_: argparse.Namespace) -> int:
+    from bot.chat.doctor import doctor
+
+    return 0 if asyncio.run(doctor(_say)) else FAILED
 
 
 def _play(_: argparse.Namespace) -> None:

@@ -6,14 +6,16 @@ public messages go to the channel, as they do whenever the interaction itself is
 
 import asyncio
 import logging
+import time
 from collections.abc import Sequence
 from enum import Enum, auto
 
 import discord
 
 from bot.chat import components, faults
+from bot.chat.access import Access
 from bot.chat.faults import DISCORD_FAULTS, Code
-from bot.chat.posting import OutgoingMessage, Poster
+from bot.chat.posting import OutgoingMessage, Poster, upload_size
 from bot.commands.core.drawing import Drawn
 from bot.views.reply import Form, Message
 
@@ -21,7 +23,10 @@ log = logging.getLogger(__name__)
 
 # Discord waits three seconds, while discord.py would go on retrying for twenty-five.
 FIRST_RESPONSE_SECONDS = 3.5
-QUICK_UPLOAD_BYTES = 1 << 20
+# A deferral must leave by this age: over a new, slow connection it takes most of a second.
+DEFER_SECONDS = 1.8
+ROUND_TRIP_SECONDS = 0.3
+LONGEST_TRANSIT = 1.2  # an interaction that seems older means that this machine's clock is wrong
 
 
 class Stage(Enum):
@@ -29,6 +34,10 @@ class Stage(Enum):
     DEFERRED = auto()
     ANSWERED = auto()
     LOST = auto()
+
+
+class _SlowUploadError(TimeoutError):
+    """A first response was abandoned for a deferral, and has yet to be sent."""
 
 
 class Answer:
@@ -39,8 +48,19 @@ class Answer:
         self._poster = poster
         self._channel = interaction.channel_id or 0
         self._stage = Stage.WAITING
-        self.allowed = interaction.app_permissions
-        self.in_thread = isinstance(interaction.channel, discord.Thread)
+        self.access = Access(interaction)
+        age = (discord.utils.utcnow() - interaction.created_at).total_seconds()
+        self._defer_at = time.monotonic() + DEFER_SECONDS - min(max(age, 0), LONGEST_TRANSIT)
+        self._gave_up_upload = False
+
+    @property
+    def seconds_left(self) -> float:
+        """How long a direct answer may still take."""
+        return self._defer_at - time.monotonic()
+
+    @property
+    def is_answered(self) -> bool:
+        return self._stage is Stage.ANSWERED
 
     async def defer(self) -> None:
         try:
@@ -61,20 +81,22 @@ class Answer:
         except DISCORD_FAULTS as error:
             self._record_failure(error)
 
-    async def tell(self, text: str) -> None:
-        """Sends the user a private notice, such as an error."""
+    async def tell(self, text: str) -> bool:
+        """Sends the user a private notice, such as an error. Returns whether it got through."""
         try:
             await self._send(Drawn(Message(text, private=True)))
         except DISCORD_FAULTS as error:
             self._record_failure(error)
+            return False
+        return self.is_answered
 
     async def deliver(self, messages: Sequence[OutgoingMessage]) -> None:
-        size = sum(len(file.data) for outgoing in messages for file in outgoing.message.files)
-        if self._stage is Stage.WAITING and size > QUICK_UPLOAD_BYTES:
-            await self.defer()
         # Only the first response can rewrite the message that was pressed.
+        ordered = sorted(messages, key=lambda outgoing: not self._rewrites(outgoing.message))
+        if ordered and self._stage is Stage.WAITING and not self._arrives_in_time(ordered[0]):
+            await self.defer()
         settled = []
-        for outgoing in sorted(messages, key=lambda outgoing: not self._rewrites(outgoing.message)):
+        for outgoing in ordered:
             if outgoing.message.private:
                 await self._deliver_privately(outgoing)
             elif await self._deliver_publicly(outgoing):
@@ -90,9 +112,19 @@ class Answer:
             except DISCORD_FAULTS:
                 await self.tell("Done.")
 
+    def _arrives_in_time(self, first: OutgoingMessage) -> bool:
+        size = upload_size(first.parts[0])
+        left = self.seconds_left - ROUND_TRIP_SECONDS
+        return not size or self._poster.uplink.seconds_for(size) <= left
+
+    async def _send_parts(self, outgoing: OutgoingMessage) -> None:
+        await self._poster.send_parts(outgoing, self._send, urgent=self._stage is Stage.WAITING)
+
     async def _deliver_privately(self, outgoing: OutgoingMessage) -> None:
         try:
-            await self._poster.send_parts(outgoing, self._send)
+            await self._send_parts(outgoing)
+        except _SlowUploadError:
+            await self._deliver_privately(outgoing)
         except DISCORD_FAULTS as error:
             self._record_failure(error)
             if faults.code_of(error) != Code.ALREADY_ANSWERED:
@@ -103,8 +135,10 @@ class Answer:
         """Returns False if the outbox should try again later."""
         if self._stage in (Stage.WAITING, Stage.ANSWERED):
             try:
-                await self._poster.send_parts(outgoing, self._send)
+                await self._send_parts(outgoing)
                 return True
+            except _SlowUploadError:
+                pass
             except DISCORD_FAULTS as error:
                 self._record_failure(error)
             first = outgoing.parts[0].message
@@ -125,8 +159,11 @@ class Answer:
         if faults.is_temporary(error):
             await self.tell("That is done, but Discord would not take my post. I will try again.")
             return False
-        cause = faults.explain(error, faults.posting_permissions(self.in_thread))
-        await self.tell(f"That is done, but I could not post it in the channel. {cause}")
+        if self.access.has_bot_user:
+            cause = self.access.explain(error)
+            await self.tell(f"That is done, but I could not post it in the channel. {cause}")
+        else:  # the DM is told once why
+            await self.tell("Done.")
         try:  # a follow-up needs no permission
             await self._poster.send_parts(outgoing, self._follow_up)
         except DISCORD_FAULTS as second:
@@ -135,14 +172,29 @@ class Answer:
 
     async def _send(self, part: Drawn) -> None:
         if self._stage is Stage.WAITING:
-            async with asyncio.timeout(FIRST_RESPONSE_SECONDS):
-                await self._respond(part)
-            self._stage = Stage.ANSWERED
+            await self._respond_or_defer(part)
         elif self._stage is Stage.DEFERRED:
             await self._interaction.edit_original_response(**components.edited_message(part))
             self._stage = Stage.ANSWERED
         else:
             await self._follow_up(part)
+
+    async def _respond_or_defer(self, part: Drawn) -> None:
+        """Sends the first response, but defers instead if its upload is about to be too late."""
+        may_give_up = upload_size(part) and not self._gave_up_upload
+        seconds = max(self.seconds_left, ROUND_TRIP_SECONDS) if may_give_up else None
+        try:
+            async with asyncio.timeout(seconds or FIRST_RESPONSE_SECONDS):
+                await self._respond(part)
+            self._stage = Stage.ANSWERED
+        except TimeoutError:
+            if not may_give_up:
+                raise
+            self._gave_up_upload = True
+            await self.defer()
+            if not self.is_answered:  # else the upload had arrived after all
+                self._poster.uplink.was_too_slow()
+                raise _SlowUploadError from None
 
     async def _respond(self, part: Drawn) -> None:
         response = self._interaction.response
@@ -179,5 +231,5 @@ class Answer:
         too_late = code == Code.UNKNOWN_INTERACTION or isinstance(error, TimeoutError)
         if too_late and self._stage is Stage.WAITING:
             self._stage = Stage.LOST
-        cause = faults.explain(error, faults.posting_permissions(self.in_thread))
+        cause = self.access.explain(error)
         log.warning("An answer in channel %d did not get through. %s", self._channel, cause)

@@ -1,8 +1,6 @@
 """Background jobs: reminders and skips, the outbox, deleting old data, registering commands."""
 
 import asyncio
-import hashlib
-import json
 import logging
 from collections.abc import Awaitable, Callable
 from itertools import groupby
@@ -14,6 +12,7 @@ from bot.chat.faults import DISCORD_FAULTS
 from bot.chat.pins import Pins
 from bot.chat.posting import Poster
 from bot.chat.rate_limit import RateLimiter
+from bot.chat.registration import register
 from bot.commands.core import dispatch
 from bot.game.play import CLOCK
 from bot.service import Alarm, Call, Service, Shards, StoreError, Unposted
@@ -45,14 +44,15 @@ class BackgroundJobs:
         self._loops: list[asyncio.Task[None]] = []
         self._registered = False
 
-    async def start(self, tree: app_commands.CommandTree) -> None:
+    async def start(self, tree: app_commands.CommandTree, connected: Callable[[], bool]) -> None:
         """Starts the jobs. Call it before connecting, when the outbox holds only old messages."""
+        await self._service.load_failed_posts()
         self._post_late(await self._service.claim_unposted(self._shards, grace=0))
         self._loops = [
             asyncio.create_task(self._every(seconds, job, first))
             for seconds, job, first in (
                 (REGISTER_SECONDS, lambda: self._register(tree), 0),
-                (ALARM_SECONDS, self.ring_alarms, 0),
+                (ALARM_SECONDS, lambda: self.keep_time(connected()), 0),
                 (OUTBOX_SECONDS, self.empty_outbox, OUTBOX_SECONDS),
                 (BOARD_SECONDS, self.retry_boards, BOARD_SECONDS),
                 (
@@ -68,6 +68,12 @@ class BackgroundJobs:
         for loop in self._loops:
             loop.cancel()
         await asyncio.gather(*self._loops, return_exceptions=True)
+
+    async def keep_time(self, connected: bool) -> None:
+        """Rings the alarms, unless players cannot reach the bot: their time then stands still."""
+        if connected:
+            await self._service.is_up(self._shards)
+            await self.ring_alarms()
 
     async def ring_alarms(self) -> None:
         for alarm in await self._service.claim_alarms(self._shards):
@@ -123,25 +129,12 @@ class BackgroundJobs:
         self._pins.refresh(Call(0, unposted[0].guild, unposted[0].channel, CLOCK))
 
     async def _register(self, tree: app_commands.CommandTree) -> None:
-        """Registers the commands if they have changed. Discord allows few registrations a day."""
         if self._registered:
             return
-        payload = [command.to_dict(tree) for command in tree.get_commands()]
-        digest = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
-        key = f"commands:{tree.client.application_id}"
         try:
-            if await self._service.note(key) != digest or not await _has_all(tree):
-                await tree.sync()
-                await self._service.set_note(key, digest)
-                log.info("Registered %d commands.", len(payload))
+            await register(tree, self._service)
         except DISCORD_FAULTS as error:
             cause = faults.explain(error, "the applications.commands scope")
             log.error("Could not register the commands; trying again in five minutes. %s", cause)
         else:
             self._registered = True
-
-
-async def _has_all(tree: app_commands.CommandTree) -> bool:
-    """Checks that Discord has our commands: a program with the same token can replace them."""
-    theirs = {command.name for command in await tree.fetch_commands()}
-    return theirs == {command.name for command in tree.get_commands()}

@@ -8,12 +8,12 @@ import aiohttp
 import discord
 from discord import app_commands
 
-from bot.chat import components
-from bot.chat.answer import Answer
+from bot.chat import components, faults
+from bot.chat.answer import DEFER_SECONDS, Answer
 from bot.chat.avrae import AvraeListener
 from bot.chat.background import BackgroundJobs
-from bot.chat.faults import PERMISSIONS
-from bot.chat.interactions import DEFER_SECONDS, InteractionHandler
+from bot.chat.interactions import InteractionHandler
+from bot.chat.notices import Notices
 from bot.chat.pins import Pins
 from bot.chat.posting import Poster
 from bot.chat.presence import Presence
@@ -68,7 +68,7 @@ class Fivefoot(discord.AutoShardedClient):
         self._shards = Shards(shard_count, shard_ids) if shard_count and shard_ids else None
         self._presence = Presence(self, service, self._shards)
         pins = Pins(self, service, self.poster, self.limiter)
-        self._handler = InteractionHandler(self.limiter, self.poster, pins)
+        self._handler = InteractionHandler(self.limiter, self.poster, pins, Notices(self, service))
         self.jobs = BackgroundJobs(service, self._shards, self.limiter, self.poster, pins)
         self._avrae = AvraeListener(self, avrae, service, self.limiter, self.poster, pins)
         self.tree = Tree(
@@ -86,16 +86,12 @@ class Fivefoot(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         assert self.application_id
-        invite = discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS)
-        log.info("Add the bot to a server: %s", invite)
+        log.info("Add the bot to a server: %s", faults.invite_address(self.application_id))
         if self.application and self.application.interactions_endpoint_url:
-            log.error(
-                "No command will arrive until you empty Interactions Endpoint URL, under General "
-                "Information at https://discord.com/developers/applications."
-            )
+            log.error(faults.ENDPOINT_IS_SET)
         if self.intents.message_content:
             await self.service.start_hearing_avrae(self._shards)
-        await self.jobs.start(self.tree)
+        await self.jobs.start(self.tree, lambda: self.connected)
 
     async def drain(self) -> None:
         """Finishes the commands in flight, while staying connected to refuse new ones."""

@@ -17,6 +17,10 @@ PERMISSIONS = discord.Permissions(
     send_messages_in_threads=True,
     pin_messages=True,
 )
+ENDPOINT_IS_SET = (
+    "No command will arrive until you empty Interactions Endpoint URL, under General "
+    "Information at https://discord.com/developers/applications."
+)
 NO_PICTURES = "-# For a picture, give me the Attach Files permission here."
 
 
@@ -32,6 +36,7 @@ class Code(IntEnum):
     NO_ACCESS = 50001
     NO_PERMISSION = 50013
     THREAD_ARCHIVED = 50083
+    ENTRY_POINT_OMITTED = 50240
     THREAD_LOCKED = 160005
     UPLOADS_LIMITED = 400001
 
@@ -46,6 +51,10 @@ _EXPLANATIONS = {
     Code.TOO_LARGE: "The file is larger than Discord allows here.",
     Code.NO_ACCESS: "I cannot see this channel. Ask a moderator to give me View Channel here.",
     Code.THREAD_ARCHIVED: "This thread is archived. Write a message in it to reopen it.",
+    Code.ENTRY_POINT_OMITTED: (
+        "Switch off Activities at https://discord.com/developers/applications, and delete their "
+        "Entry Point command."
+    ),
     Code.THREAD_LOCKED: "This thread is locked. Ask a moderator to unlock it.",
 }
 
@@ -67,17 +76,19 @@ def blames_upload(error: discord.HTTPException) -> bool:
     return error.status == 413 or error.code in codes
 
 
-def may_post(allowed: discord.Permissions, in_thread: bool) -> bool:
-    sending = allowed.send_messages_in_threads if in_thread else allowed.send_messages
-    return allowed.view_channel and sending
+def invite_address(application: int) -> str:
+    return discord.utils.oauth_url(application, permissions=PERMISSIONS)
 
 
-def lacking(permission: str) -> str:
-    return f"I lack a permission. Ask a moderator to give me {permission} in this channel."
+def lacking(permission: str, place: str = "this channel") -> str:
+    return f"I lack a permission. Ask a moderator to give me {permission} in {place}."
 
 
-def posting_permissions(in_thread: bool) -> str:
-    return f"View Channel and Send Messages{' in Threads' if in_thread else ''}"
+def explain_code(code: int) -> str:
+    """Explains an error of which only the code was kept."""
+    if code in _EXPLANATIONS:
+        return _EXPLANATIONS[Code(code)]
+    return f"Discord refused it (code {code})."
 
 
 def bad_certificate(error: aiohttp.ClientConnectorCertificateError) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 import discord
 
 from bot.chat import components
-from bot.chat.answer import Answer
+from bot.chat.answer import DEFER_SECONDS, Answer
+from bot.chat.notices import Notices
 from bot.chat.pins import Pins
 from bot.chat.posting import OutgoingMessage, Poster
 from bot.chat.rate_limit import Queues, RateLimiter
@@ -18,8 +19,7 @@ from bot.views.reply import Reply
 
 log = logging.getLogger(__name__)
 
-DEFER_SECONDS = 2.0
-DEFER_SECONDS_UNDER_LOAD = 0.6
+SHORT_WAIT_SECONDS = 0.6  # the age at which an import, or any command under load, is deferred
 
 NOT_IN_A_SERVER = "I referee in a server's channels. Add me to a server, and use me there."
 UNSENDABLE = "Something went wrong with my answer. See how things stand with /map."
@@ -28,7 +28,8 @@ Decide = Callable[[Call], Awaitable[Reply]]
 
 
 class InteractionHandler:
-    def __init__(self, limiter: RateLimiter, poster: Poster, pins: Pins) -> None:
+    def __init__(self, limiter: RateLimiter, poster: Poster, pins: Pins, notices: Notices) -> None:
+        self._notices = notices
         self._limiter = limiter
         self._poster = poster
         self._pins = pins
@@ -53,13 +54,15 @@ class InteractionHandler:
             work = asyncio.create_task(self._prepare(call, decide, slow, answer, until_sent))
             until_sent.callback(work.cancel)
             try:
-                if not await self._done_in_time(work, interaction):
+                if not await self._done_in_time(work, answer, slow):
                     await answer.defer()
                 reply, messages = await work
                 if reply.form:
                     await answer.show_form(reply.form)
                 await answer.deliver(messages)
                 await answer.finish()
+                if answer.is_answered:
+                    await self._notices.tell_dm(call, answer)
             except Exception:
                 log.exception("Could not answer in channel %d.", call.channel)
                 await answer.tell(UNSENDABLE)
@@ -76,7 +79,7 @@ class InteractionHandler:
                 self._pins.refresh(call, answer, sent)
             else:
                 self._pins.take_down_if_forgotten(call)
-            pictures = answer.allowed.attach_files
+            pictures = answer.access.allowed.attach_files
             has_map = any(message.map for message in reply.messages)
             async with self._drawing_order[call.channel] if has_map else nullcontext():
                 messages = [
@@ -84,11 +87,9 @@ class InteractionHandler:
                 ]
         return reply, messages
 
-    async def _done_in_time(self, work: asyncio.Task[Any], asked: discord.Interaction) -> bool:
+    async def _done_in_time(self, work: asyncio.Task[Any], answer: Answer, slow: bool) -> bool:
         if self._limiter.overloaded:
             return False
-        # Time in transit counts too, but only up to a point: this machine's clock may be wrong.
-        age = (discord.utils.utcnow() - asked.created_at).total_seconds()
-        seconds = 0 if self._limiter.loaded else DEFER_SECONDS - max(age, 0)
-        await asyncio.wait([work], timeout=max(DEFER_SECONDS_UNDER_LOAD, seconds))
+        sooner = DEFER_SECONDS - SHORT_WAIT_SECONDS if slow or self._limiter.loaded else 0
+        await asyncio.wait([work], timeout=max(answer.seconds_left - sooner, 0))
         return work.done()

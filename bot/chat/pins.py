@@ -90,8 +90,9 @@ class Pins:
         except DISCORD_FAULTS as error:
             if faults.is_temporary(error):
                 self._stale[request.call.channel] = request.call
-            in_thread = request.answer is not None and request.answer.in_thread
-            cause = faults.explain(error, faults.posting_permissions(in_thread))
+            cause = faults.explain(error, "View Channel and Send Messages")
+            if request.answer:
+                cause = request.answer.access.explain(error)
             await self._report(request, f"I could not update the board. {cause}", error)
         except StoreError as error:
             log.warning("Could not update the board. %s", error)
@@ -108,12 +109,14 @@ class Pins:
         fingerprint, message = await asyncio.to_thread(pinned_message, encounter)
         if pin and pin.fingerprint == fingerprint:
             return
-        if not pin and answer and not faults.may_post(answer.allowed, answer.in_thread):
-            cause = faults.lacking(faults.posting_permissions(answer.in_thread))
+        if not pin and answer and not answer.access.may_post:
+            cause = answer.access.fix_for(Code.NO_PERMISSION)
             await self._report(request, f"I cannot post the board or reminders. {cause}")
             return
         outgoing, _ = await asyncio.gather(
-            self._poster.prepare(message, pictures=not answer or answer.allowed.attach_files),
+            self._poster.prepare(
+                message, pictures=not answer or answer.access.allowed.attach_files
+            ),
             self._service.keep(request.call, Reply([message])),
         )
         if request.sent:
@@ -181,5 +184,7 @@ class Pins:
         log.warning("In channel %d: %s", request.call.channel, text)
         if request.answer and request.sent and not (error and faults.is_temporary(error)):
             self._told[key] = None
+            if not request.answer.access.has_bot_user:
+                return  # `Notices` says so, once
             await request.sent.wait()
             await request.answer.tell(text)

@@ -10,6 +10,7 @@ import discord
 
 from bot.chat import components, faults
 from bot.chat.faults import DISCORD_FAULTS, Code
+from bot.chat.uplink import Uplink
 from bot.commands.core.drawing import Drawn, draw
 from bot.game.visibility.views import known
 from bot.service import Service, StoreError, Unposted
@@ -29,10 +30,16 @@ class OutgoingMessage:
     parts: list[Drawn]
 
 
+def upload_size(part: Drawn) -> int:
+    picture = len(part.picture.data) if part.picture else 0
+    return picture + sum(len(file.data) for file in part.message.files)
+
+
 class Poster:
     def __init__(self, client: discord.Client, service: Service) -> None:
         self._client = client
         self._service = service
+        self.uplink = Uplink()
         self._sending: set[str] = set()
 
     @contextmanager
@@ -52,12 +59,17 @@ class Poster:
         )
 
     async def send_parts(
-        self, outgoing: OutgoingMessage, send: Callable[[Drawn], Awaitable[object]]
+        self,
+        outgoing: OutgoingMessage,
+        send: Callable[[Drawn], Awaitable[object]],
+        *,
+        urgent: bool = False,
     ) -> None:
         """Sends the remaining parts. If Discord refuses the picture, sends the text map instead."""
         while outgoing.parts:
             try:
-                await send(outgoing.parts[0])
+                async with self.uplink.carrying(upload_size(outgoing.parts[0]), urgent=urgent):
+                    await send(outgoing.parts[0])
             except discord.HTTPException as error:
                 if not (outgoing.parts[0].picture and faults.blames_upload(error)):
                     raise
@@ -87,6 +99,7 @@ class Poster:
             await self._forget_if_deleted(channel, error)
             if faults.is_temporary(error):
                 return False
+            await self._keep_for_the_dm(channel, faults.code_of(error))
         return True
 
     async def post_stored(self, channel: int, messages: Sequence[Message]) -> None:
@@ -138,6 +151,13 @@ class Poster:
         if encounter is None or encounter.header.ended or not encounter.header.shown:
             return None
         return MapView(known(encounter, for_dm=False), encounter.settings.style)
+
+    async def _keep_for_the_dm(self, channel: int, code: int) -> None:
+        try:
+            if await self._service.recall(channel):
+                await self._service.post_failed(channel, code)
+        except StoreError as error:
+            log.warning("Could not note that a post failed. %s", error)
 
     async def _forget_if_deleted(self, channel: int, error: BaseException) -> None:
         if faults.code_of(error) != Code.UNKNOWN_CHANNEL:

@@ -5,6 +5,7 @@ from bot.service.delivery import Alarm, Unposted
 from bot.service.service import Service
 from bot.store.backup import backup, restore
 from bot.store.channels import Pin
+from bot.store.checkup import check_database
 from bot.store.errors import StoreError
 from bot.store.shards import Shards
 
@@ -18,5 +19,6 @@ __all__ = [
     "StoreError",
     "Unposted",
     "backup",
+    "check_database",
     "restore",
 ]

@@ -27,3 +27,5 @@ class Part:
         self._not_left: TTLCache[int, None] = TTLCache(10_000, ttl=3600, timer=clock)
         self.hears_avrae = False  # this process is sent Avrae's messages
         self._following: dict[int, int] = {}  # the server of each channel that follows Avrae
+        # Discord's error code for each channel with a failed post that no DM has heard of.
+        self.failed_posts: dict[int, int] = {}

@@ -8,11 +8,13 @@ from bot.service.delivery import Delivery
 from bot.service.encounters import Encounters
 from bot.service.following import Following
 from bot.service.library import Library
+from bot.service.obstacles import Obstacles
 from bot.service.upkeep import Upkeep
+from bot.service.uptime import Uptime
 from bot.store.database import Database
 
 
-class Service(Encounters, Delivery, Following, Library, Upkeep):
+class Service(Encounters, Delivery, Following, Library, Obstacles, Upkeep, Uptime):
     """The way to all stored data. Any method may raise StoreError, which says what to fix."""
 
     @classmethod

@@ -16,6 +16,7 @@ class Upkeep(Part):
         """Delete its encounters, history, buttons, alarms and pin, and pictures only it used."""
         await self._database.write(channels.forget, channel)
         self._snapshots.drop(channel)
+        self.failed_posts.pop(channel, None)
         self._following.pop(channel, None)
         await self._database.write(pictures.drop_unused)
 

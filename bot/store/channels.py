@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, delete, exists, select, update
 from bot.game.state.encounter import Encounter, Header, Settings
 from bot.game.state.history import Latest
 from bot.game.state.records import patched
+from bot.store import notes
 from bot.store.database import Database
 from bot.store.errors import explained
 from bot.store.shards import Shards, within
@@ -126,6 +127,7 @@ async def forget(db: Executor, channel: int) -> None:
     await db.run(delete(channels).where(_c.id == channel))
     for table in (records, journal, messages, alarms):
         await db.run(delete(table).where(table.c.channel == channel))
+    await notes.drop(db, f"{notes.FAILED_POST}{channel}")
     uses = picture_uses.c
     await db.run(
         delete(picture_uses).where(uses.kind.in_(("table", "entry")), uses.owner == channel)

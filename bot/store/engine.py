@@ -89,7 +89,9 @@ def _set_pragmas(connection: DBAPIConnection, _: object) -> None:
 
 
 @asynccontextmanager
-async def connected(engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
+async def connected(
+    engine: AsyncEngine, *, to_write: bool = True
+) -> AsyncIterator[AsyncConnection]:
     try:
         connection = await engine.connect()
     except exc.OperationalError:
@@ -101,7 +103,7 @@ async def connected(engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
             raise StoreError(BAD_OPTION.format(str(refusal).partition("\n")[0])) from error
         raise
     try:
-        if is_sqlite(engine.url):
+        if to_write and is_sqlite(engine.url):
             await _use_write_ahead_log(connection)
         yield connection
     finally:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from sqlalchemy import bindparam, delete, exists, select
 
-from bot.store import channels, tables
+from bot.store import channels, notes, tables
 from bot.store.shards import Shards, within
 from bot.store.statements import Executor, Prepared, insert_if_new, scalar
 from bot.store.tables import left_servers, messages, picture_uses, shelves
@@ -63,6 +63,7 @@ async def forget(db: Executor, guild: int, deadline: float) -> None:
     if await _has_expired(db, guild, deadline):
         for table in (messages, shelves, picture_uses, left_servers):
             await db.run(delete(table).where(table.c.guild == guild))
+        await notes.drop(db, f"{notes.TOLD_TO_INVITE}{guild}")
 
 
 async def _has_expired(db: Executor, guild: int, deadline: float) -> bool:

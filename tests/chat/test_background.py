@@ -1,5 +1,7 @@
 """Reminders, the outbox, registering commands and deleting old data."""
 
+from functools import partial
+
 import pytest
 
 from bot.chat import rate_limit
@@ -45,6 +47,7 @@ async def test_an_alarm_that_a_crash_cut_short_rings_later(table, setting, words
     await table.run(table.dm, "encounter settings", **{setting: 2})
     await table.start_turns()
     await table.run_job(table.service.claim_alarms, after=3 * HOUR)
+    await table.service.set_note("up", str(table.clock()))  # it ran through those hours
     await table.restart()
     assert table.posts(words) == []
 
@@ -63,6 +66,43 @@ async def test_a_skipped_turn_is_announced_and_the_board_follows(table):
 
     assert table.bob.mention in table.posts()[-1].content
     assert table.channel.pinned_messages()[0].content != board.content
+
+
+@pytest.mark.parametrize("cause", ["stopped", "disconnected", "asleep"])
+async def test_time_while_the_bot_is_down_does_not_count_toward_a_skip(table, cause):
+    await table.run(table.dm, "encounter settings", skip=2)
+    await table.start_turns()
+    await table.run_job(partial(table.bot.jobs.keep_time, True), after=0)
+
+    table.clock.ahead += 2 * DAY
+    if cause == "stopped":
+        await table.restart()
+    elif cause == "disconnected":
+        await table.run_job(partial(table.bot.jobs.keep_time, False), after=0)
+    await table.run_job(partial(table.bot.jobs.keep_time, True), after=0)
+    await table.run(table.dm, "encounter settings", skip=3)
+    await table.run_job(table.bot.jobs.ring_alarms, after=3 * HOUR - 120)
+    assert table.posts("is skipped") == []
+
+    await table.run_job(table.bot.jobs.ring_alarms, after=240)
+    assert len(table.posts("is skipped")) == 1
+
+
+async def test_a_reminder_that_was_refused_is_reported_once_at_the_dms_next_command(table):
+    await table.run(table.dm, "encounter settings", remind=2)
+    await table.start_turns()
+    table.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
+    await table.run_job(table.bot.jobs.ring_alarms, after=3 * HOUR)
+    table.env.backend.faults.clear()
+    await table.restart()
+
+    player, first, second = [await table.run(who, "map") for who in (table.ann, table.dm, table.dm)]
+
+    (notice,) = first.followups
+    assert notice.ephemeral
+    assert "could not post a reminder" in notice.content
+    assert "Send Messages" in notice.content
+    assert (player.followups, second.followups) == ([], [])
 
 
 async def test_commands_are_registered_only_when_they_differ(table):

@@ -8,6 +8,7 @@ from collections import deque
 from aiohttp import WSMsgType, web
 
 from tests.loopback import payloads
+from tests.loopback.line import Line
 
 EVENT, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, ACK = 0, 1, 2, 6, 9, 10, 11
 
@@ -29,6 +30,7 @@ class Gateway:
     def __init__(self, guilds):
         self.guilds = guilds
         self.url = ""
+        self.line = Line()
         self.sessions = {}
         self.intents = None
         self.identified = 0
@@ -37,7 +39,12 @@ class Gateway:
 
     def emit(self, guild_id, name, data):
         for shard, session in self.sessions.items():
-            if (guild_id >> 22) % session.shard_count == shard:
+            if (guild_id >> 22) % session.shard_count != shard:
+                continue
+            if self.line.latency:
+                later = asyncio.get_running_loop().call_later
+                later(self.line.latency / 2, session.emit, name, data)
+            else:
                 session.emit(name, data)
 
     async def drop(self, code=4000):

@@ -1,4 +1,4 @@
-"""`python -m tests.loopback.launch PORT`: the real bot, with discord.py aimed at 127.0.0.1."""
+"""`python -m tests.loopback.launch PORT [COMMAND]`: the real program, aimed at 127.0.0.1."""
 
 import sys
 
@@ -15,4 +15,4 @@ def aim_at_loopback(port):
 
 if __name__ == "__main__":
     aim_at_loopback(int(sys.argv[1]))
-    sys.exit(main(["run"]))
+    sys.exit(main(sys.argv[2:] or ["run"]))

@@ -62,8 +62,12 @@ def application(message_content=False):
     }
 
 
+def role(role_id, permissions):
+    return {"id": str(role_id), "name": "role", "permissions": str(permissions.value)}
+
+
 def channel(where):
-    return {
+    body = {
         "id": str(where.id),
         "guild_id": str(where.guild),
         "type": 0,
@@ -71,6 +75,11 @@ def channel(where):
         "position": 0,
         "permission_overwrites": [],
     }
+    if where.private_thread:
+        state = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": _TIMESTAMP}
+        body |= {"type": 12, "parent_id": "1", "owner_id": "1", "thread_metadata": state}
+        body |= {"message_count": 0, "member_count": 1}
+    return body
 
 
 def guild(guild_id, channels):
@@ -80,7 +89,7 @@ def guild(guild_id, channels):
         "unavailable": False,
         "member_count": 2,
         "members": [member(BOT_ID)],
-        "channels": [channel(each) for each in channels],
+        "channels": [channel(each) for each in channels if not each.private_thread],
     }
 
 

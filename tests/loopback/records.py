@@ -15,6 +15,8 @@ class Channel:
     guild: int
     id: int = field(default_factory=payloads.snowflake)
     permissions: discord.Permissions = payloads.PERMISSIONS
+    private_thread: bool = False
+    has_bot: bool = True  # whether the bot user can see it
     posts: dict = field(default_factory=dict, repr=False)
 
     @property

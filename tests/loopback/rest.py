@@ -3,25 +3,17 @@
 import asyncio
 import json
 import re
+from functools import partial
 
 from aiohttp import web
 
 from tests.loopback import payloads
+from tests.loopback.rate_limits import RateLimits
 from tests.loopback.records import Post
+from tests.loopback.wire import ApiError, respond
 
 API = "/api/v10"
 MESSAGE, DEFER, UPDATE = 4, 5, 7
-
-
-class ApiError(Exception):
-    def __init__(self, status, code):
-        self.status, self.code = status, code
-
-
-def respond(body, status=200):
-    # discord.py wants this exact content type, and believes only a 429 that has a Via.
-    headers = {"Content-Type": "application/json", "Via": "loopback"}
-    return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)
 
 
 class Rest:
@@ -33,18 +25,26 @@ class Rest:
         self.uploads = {}
         self.commands = []
         self.syncs = 0
+        self.entry_point = None  # the command of an application with Activities
+        self.portal = {}  # fields of the application
+        self.role_permissions = {}  # by guild, where they are not the usual ones
+        self.rate_limits = RateLimits()
+        self.methods = set()
         self.keep_pictures = True
         self.message_content = False  # the portal's switch
 
     def application(self):
         messages = API + "/channels/{channel}/messages"
         webhook = API + "/webhooks/{application}/{token}"
-        app = web.Application(middlewares=[self._guard], client_max_size=11 << 20)
+        app = web.Application(middlewares=[self._network, self._guard], client_max_size=11 << 20)
         app.add_routes(
             [
                 web.get("/gateway", self.gateway.serve),
                 web.get("/uploads/{id}", self._download),
                 web.get(API + "/users/@me", self._me),
+                web.get(API + "/users/@me/guilds", self._guilds),
+                web.get(API + "/guilds/{guild}", self._guild),
+                web.get(API + "/guilds/{guild}/members/{user}", self._member),
                 web.get(API + "/oauth2/applications/@me", self._application),
                 web.get(API + "/gateway/bot", self._gateway),
                 web.get(API + "/applications/{application}/commands", self._registered),
@@ -66,6 +66,14 @@ class Rest:
             ]
         )
         return app
+
+    @web.middleware
+    async def _network(self, request, handler):
+        self.methods.add(request.method)
+        if request.path == "/gateway":
+            return await handler(request)
+        limited = partial(self.rate_limits.guard, handler=handler)
+        return await self.gateway.line.carry(request, limited)
 
     @web.middleware
     async def _guard(self, request, handler):
@@ -95,7 +103,18 @@ class Rest:
         return respond(payloads.user(payloads.BOT_ID))
 
     async def _application(self, request):
-        return respond(payloads.application(self.message_content))
+        return respond(payloads.application(self.message_content) | self.portal)
+
+    async def _guilds(self, request):
+        return respond([payloads.guild(guild, []) for guild in self.gateway.guilds])
+
+    async def _guild(self, request):
+        guild = int(request.match_info["guild"])
+        everyone = payloads.role(guild, self.role_permissions.get(guild, payloads.PERMISSIONS))
+        return respond(payloads.guild(guild, []) | {"roles": [everyone]})
+
+    async def _member(self, request):
+        return respond(payloads.member(int(request.match_info["user"])))
 
     async def _gateway(self, request):
         limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
@@ -103,10 +122,14 @@ class Rest:
 
     async def _registered(self, request):
         known = {"id": "1", "application_id": str(payloads.BOT_ID), "description": ""}
-        return respond([known | {"name": each["name"]} for each in self.commands])
+        listed = [known | {"name": each["name"]} for each in self.commands if each["type"] != 4]
+        return respond(listed + ([known | self.entry_point] if self.entry_point else []))
 
     async def _register(self, request):
-        self.commands = await request.json()
+        commands = await request.json()
+        if self.entry_point and not any(self.entry_point.items() <= c.items() for c in commands):
+            raise ApiError(400, 50240)
+        self.commands = commands
         self.syncs += 1
         return respond([])
 
@@ -199,6 +222,8 @@ class Rest:
 
     def _channel(self, request):
         if channel := self.channels.get(int(request.match_info["channel"])):
+            if not channel.has_bot:
+                raise ApiError(403, 50001)
             return channel
         raise ApiError(404, 10003)
 

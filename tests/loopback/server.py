@@ -23,6 +23,7 @@ from tests.loopback.rest import Rest
 
 PROJECT = Path(__file__).parents[2]
 DM, ANN, BOB = 11, 12, 13
+_SETTINGS = ("SHARD_", "HEALTH_", "FOLLOW_")
 _OPTION_TYPES = {str: 3, int: 4, bool: 5, float: 10}
 
 
@@ -83,13 +84,13 @@ class Loopback:
             await bot.end()
         await self._runner.cleanup()
 
-    async def spawn_bot(self, **settings):
+    async def spawn_bot(self, command="run", **settings):
         log_file = self.folder / f"bot-{payloads.snowflake()}.log"
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("SHARD_", "HEALTH_"))}
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(_SETTINGS)}
         ours = {"DISCORD_TOKEN": payloads.TOKEN, "DATABASE_URL": self.database_url}
         with log_file.open("wb") as log:
             process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-m", "tests.loopback.launch", str(self.port)),
+                *(sys.executable, "-m", "tests.loopback.launch", str(self.port), command),
                 cwd=self.folder,
                 env=inherited | ours | {"PYTHONPATH": str(PROJECT)} | settings,
                 stdout=log,
@@ -115,6 +116,17 @@ class Loopback:
         self.rest.channels[channel.id] = channel
         self.gateway.emit(guild, "GUILD_CREATE", payloads.guild(guild, [channel]))
         return channel
+
+    def add_channel_without_bot_user(self):
+        """A channel in a new guild that has added only the commands."""
+        channel = Channel((1000 + 2 * len(self.rest.channels)) << 22, has_bot=False)
+        self.rest.channels[channel.id] = channel
+        return channel
+
+    def use_line(self, line):
+        """From now on, put this line between the bot and Discord, and enforce the rate limits."""
+        self.gateway.line = line
+        self.rest.rate_limits.enforced = True
 
     def fail(self, *arguments, **options):
         self.rest.faults.append(Fault(*arguments, **options))

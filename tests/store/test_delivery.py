@@ -120,6 +120,29 @@ async def test_the_pin_outlives_changes(table):
     assert await table.service.pin(CHANNEL) is None
 
 
+async def test_a_skip_keeps_the_time_that_it_had_left_when_the_bot_stopped(
+    table, open_service, clock
+):
+    await table.change(hours(remind=2, skip=5))
+    await table.change(up(ARIA))
+    await table.service.is_up(OWN_SHARD)
+    for _ in range(HOUR // 10):
+        clock.now += 10
+        await table.service.is_up(OWN_SHARD)
+    elsewhere, restarted = await open_service(), await open_service()
+    await elsewhere.is_up(OTHER_SHARDS)
+
+    clock.now += DAY
+    await elsewhere.is_up(OTHER_SHARDS)
+    await restarted.is_up(OWN_SHARD)
+
+    assert await rung(restarted) == ["remind"]
+    clock.now += 4 * HOUR - 1
+    assert await rung(restarted) == []
+    clock.now += 2
+    assert await rung(restarted) == ["skip"]
+
+
 async def test_an_alarm_rings_once_across_processes_and_restarts(table, open_service, clock):
     await table.change(hours(remind=2, skip=5))
     await table.change(up(ARIA))

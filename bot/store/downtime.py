@@ -1,0 +1,52 @@
+"""Keeps the time while the bot was down from counting toward a skip."""
+
+from sqlalchemy import bindparam, select, update
+
+from bot.store import notes
+from bot.store.shards import Shards, within
+from bot.store.statements import Executor, Prepared
+from bot.store.tables import alarms, channels
+
+_a, _c = alarms.c, channels.c
+_DELAY_WAIT = Prepared(
+    update(channels)
+    .where(_c.id == bindparam("place"))
+    .values(waiting_since=_c.waiting_since + bindparam("delay"))
+)
+_DELAY_SKIP = Prepared(
+    update(alarms)
+    .where(_a.channel == bindparam("place"), _a.kind == "skip")
+    .values(due=_a.due + bindparam("delay"))
+)
+
+
+async def note_up(db: Executor, shards: Shards | None, now: float) -> None:
+    await notes.put(db, _key(shards), repr(now))
+
+
+async def discount(
+    db: Executor, shards: Shards | None, down_since: float | None, now: float
+) -> list[int]:
+    """Moves each wait later by the part of it spent down, and returns the channels concerned.
+
+    Without `down_since`, the downtime began when these shards were last noted as up.
+    """
+    if down_since is None:
+        down_since = float(await notes.get(db, _key(shards)) or now)
+    waiting = select(_c.id, _c.waiting_since).where(
+        _c.waiting_key.is_not(None), within(shards, _c.guild)
+    )
+    delays = {
+        channel: delay
+        for channel, since in await db.rows(waiting)
+        if (delay := now - max(since, down_since)) > 0
+    }
+    rows = [{"place": channel, "delay": delay} for channel, delay in delays.items()]
+    await db.run_each(_DELAY_WAIT, rows)
+    await db.run_each(_DELAY_SKIP, rows)
+    await note_up(db, shards, now)
+    return list(delays)
+
+
+def _key(shards: Shards | None) -> str:
+    return f"up:{shards.count}:{','.join(map(str, shards.ids))}" if shards else "up"
