@@ -24,6 +24,8 @@ ORDERS = 50
 FEET = 1_000  # speed, allowance, push, zone size
 AREA_FEET = 5_280  # the size of the largest spell
 REACH = 100
+REACHES = 4  # of one creature
+ABILITY_SCORE = 30
 DASHES = 10
 ROUNDS = 1_000  # that a condition or a zone lasts
 
@@ -50,6 +52,8 @@ SAVED_CHARACTERS = 100
 STAT_BLOCK_BYTES = 512 * 1024
 STAT_BLOCKS_AT_ONCE = 20
 OWN_ACTIONS = 10  # areas of one stat block
+
+MENU_CHOICES = 25  # the most that a Discord menu holds
 
 WAITING_COMMANDS = 50
 WAITING_IMPORTS = 10

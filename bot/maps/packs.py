@@ -7,6 +7,7 @@ import zlib
 import msgspec
 from msgspec import Struct
 
+from bot.game import limits
 from bot.game.errors import RefusedError
 from bot.game.parsing.names import check_text
 from bot.game.phrases import listed, quoted
@@ -14,7 +15,6 @@ from bot.maps import foundry
 from bot.maps.document import Document, check_document_count, typed, untyped
 from bot.maps.plain import left_out
 
-MENU_LENGTH = 25  # the most that a Discord menu holds
 LONGEST_NAME = 200
 
 
@@ -73,7 +73,7 @@ def choose_scene(scenes: list[Document], name: str) -> int:
 
 
 def menu_of(scenes: list[Document]) -> SceneMenu:
-    listed_scenes = scenes[:MENU_LENGTH]
+    listed_scenes = scenes[: limits.MENU_CHOICES]
     lines = [
         msgspec.json.format(msgspec.json.encode(scene | {"thumb": None}), indent=-1)
         for scene in listed_scenes

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from bot.game import limits
 from bot.game.phrases import listed
 from bot.game.state.offer import Offer
 from bot.game.visibility.known import Known
@@ -12,7 +13,6 @@ from bot.views.reply import Button, Choice, Menu, Message
 
 WHOLE_MAP = "whole-map"
 _MOST_ROWS = _MOST_IN_A_ROW = 5
-_MOST_CHOICES = 25
 _FIT_ON_A_PHONE = 4  # buttons side by side
 
 
@@ -38,7 +38,7 @@ def zoom_menu(known: Known) -> Menu | None:
     whole, side = whole_map(known), LEGIBLE - 2 * MARGIN
     if max(whole.columns, whole.rows) <= LEGIBLE:
         return None
-    while math.ceil(whole.columns / side) * math.ceil(whole.rows / side) > _MOST_CHOICES:
+    while math.ceil(whole.columns / side) * math.ceil(whole.rows / side) > limits.MENU_CHOICES:
         side += 1
     parts = [
         Crop(left, top, right, bottom)

@@ -2,11 +2,10 @@
 
 import msgspec
 
+from bot.game import limits
 from bot.game.state.events import Cast
 from bot.game.state.offer import Offer
 from bot.views.reply import Choice, Menu
-
-_MOST_CHOICES = 25
 
 
 def failed_save_menu(cast: Cast) -> Menu | None:
@@ -22,7 +21,9 @@ def failed_save_menu(cast: Cast) -> Menu | None:
             ),
             f"{target.avrae_name}, at {target.at.square}",
         )
-        for target in sorted(cast.targets, key=lambda target: target.nearness)[:_MOST_CHOICES]
+        for target in sorted(cast.targets, key=lambda target: target.nearness)[
+            : limits.MENU_CHOICES
+        ]
     ]
     verb = "Push" if cast.failed_save.feet else cast.spell
     return Menu(f"{verb} those who failed the save", choices, several=True)

@@ -8,6 +8,7 @@ from typing import Any
 from bot.commands.core import questions, registry
 from bot.commands.core.context import Context, stamped
 from bot.commands.core.report import private
+from bot.game import limits
 from bot.game.describe import titled
 from bot.game.effects.free_space import NoRoomError
 from bot.game.errors import RefusedError, UnclearError
@@ -114,10 +115,10 @@ def _which_token(
             Offer(name, arguments | {question.option: titled(token)}, ctx.user, single_use=True),
             f"{token.label}, at {token.at}",
         )
-        for token in question.tokens[: questions.MENU_CHOICES]
+        for token in question.tokens[: limits.MENU_CHOICES]
     ]
     text = "Which token?"
-    if len(question.tokens) > questions.MENU_CHOICES:
-        text += f" These are the first {questions.MENU_CHOICES}; name any other with the option "
+    if len(question.tokens) > limits.MENU_CHOICES:
+        text += f" These are the first {limits.MENU_CHOICES}; name any other with the option "
         text += f"{question.option}."
     return Reply([Message(text, private=True, menu=Menu("Choose a token", choices))])

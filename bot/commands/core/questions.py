@@ -7,12 +7,12 @@ from typing import Any
 
 from bot.commands.core import registry
 from bot.commands.core.report import in_rows, private
+from bot.game import limits
 from bot.game.errors import Reading, UnclearError
 from bot.game.state.offer import Offer
 from bot.views.markdown import escape
 from bot.views.reply import Button, Choice, Menu, Message, Reply
 
-MENU_CHOICES = 25
 _MOST_BUTTONS = 10
 _LONGEST_LABEL = 80
 # Options that hold the user's own words, which are never looked up.
@@ -42,7 +42,7 @@ def ask(question: UnclearError, user: int, command: str, arguments: dict[str, An
 
     offers = [
         (reading.label[:_LONGEST_LABEL], offer(reading))
-        for reading in question.readings[:MENU_CHOICES]
+        for reading in question.readings[: limits.MENU_CHOICES]
         if all(name in accepted for name in reading.options)
     ]
     if len(offers) <= _MOST_BUTTONS:

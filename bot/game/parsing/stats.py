@@ -25,8 +25,6 @@ from bot.rules.srd.bestiary import Monster, find_monster, monster_names
 from bot.rules.srd.conditions import AS_TRAIT, key_of, title_of
 from bot.rules.srd.species import SPECIES_TRAITS, Species
 
-_MOST_SCORE = 30
-_MOST_REACHES = 4
 _LONGEST_LIST = 500
 _FEET = r"(?:\s*(?:ft\b\.?|feet\b|['’]))?"
 _MODE = r"walk|climb|swim|fly|burrow"
@@ -89,9 +87,9 @@ class Stats:
             traits = (*(species.traits if species else ()), *read_traits(self.traits))
             fields["traits"] = tuple(dict.fromkeys(traits))
         if self.strength is not None:
-            fields["strength"] = within(self.strength, 1, _MOST_SCORE, "Strength")
+            fields["strength"] = within(self.strength, 1, limits.ABILITY_SCORE, "Strength")
         if self.dexterity is not None:
-            fields["dexterity"] = within(self.dexterity, 1, _MOST_SCORE, "Dexterity")
+            fields["dexterity"] = within(self.dexterity, 1, limits.ABILITY_SCORE, "Dexterity")
             fields["initiative_modifier"] = self.dexterity // 2 - 5
         return fields
 
@@ -203,8 +201,8 @@ def read_reaches(text: str) -> tuple[int, ...]:
             "two attacks, or none."
         )
     reaches = sorted({within(int(word), 0, limits.REACH, "A reach", " ft") for word in words})
-    if len(reaches) > _MOST_REACHES or any(feet % SQUARE_FEET for feet in reaches):
-        raise RefusedError(f"Give up to {_MOST_REACHES} reaches, each a multiple of 5 ft.")
+    if len(reaches) > limits.REACHES or any(feet % SQUARE_FEET for feet in reaches):
+        raise RefusedError(f"Give up to {limits.REACHES} reaches, each a multiple of 5 ft.")
     return tuple(reaches)
 
 

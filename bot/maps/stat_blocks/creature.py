@@ -19,8 +19,6 @@ from bot.rules.model.creature import Condition, Senses, Speeds
 from bot.rules.model.light import Light
 from bot.rules.srd.conditions import CONDITIONS, TRAITS, key_of
 
-_MOST_REACHES = 4
-_MOST_SCORE = 30
 _USUAL_SCORE = 10
 _EXAMPLE = (
     "A stat block starts with its name, then a line such as “Large Beast, Unaligned”, and has a "
@@ -91,7 +89,9 @@ def creature_of(block: StatBlock) -> ReadCreature:
         reaches=_reaches(block.actions, notes),
         strength=strength,
         dexterity=dexterity,
-        initiative_modifier=within(initiative, -_MOST_SCORE, _MOST_SCORE, f"{name}'s Initiative"),
+        initiative_modifier=within(
+            initiative, -limits.ABILITY_SCORE, limits.ABILITY_SCORE, f"{name}'s Initiative"
+        ),
         senses=_senses(block),
         traits=tuple(dict.fromkeys(filter(None, map(_trait, block.features)))),
         immunities=tuple(condition for condition in CONDITIONS if condition in immune_to),
@@ -108,7 +108,7 @@ def creature_of(block: StatBlock) -> ReadCreature:
 def _score(score: int | None, what: str, notes: list[str]) -> int:
     if score is None:
         notes.append(f"{what} is {_USUAL_SCORE}, since I found no score")
-    return within(_USUAL_SCORE if score is None else score, 1, _MOST_SCORE, what)
+    return within(_USUAL_SCORE if score is None else score, 1, limits.ABILITY_SCORE, what)
 
 
 def _reaches(actions: str | None, notes: list[str]) -> tuple[int, ...]:
@@ -117,10 +117,10 @@ def _reaches(actions: str | None, notes: list[str]) -> tuple[int, ...]:
         {int(feet) for feet in re.findall(r"\breach:? (\d{1,4}) ?(?:ft|feet|['’])", text)}
     )
     usable = [feet for feet in found if feet <= limits.REACH and not feet % SQUARE_FEET]
-    if left_out := [feet for feet in found if feet not in usable[:_MOST_REACHES]]:
+    if left_out := [feet for feet in found if feet not in usable[: limits.REACHES]]:
         notes.append(f"no reach of {listed(left_out, 'or')} ft, which a token cannot have")
     if usable:
-        return tuple(usable[:_MOST_REACHES])
+        return tuple(usable[: limits.REACHES])
     if actions is None or "melee" in text:
         notes.append(f"reach {SQUARE_FEET} ft, since I found none: the actions may be cut off")
         return (SQUARE_FEET,)
