@@ -5,7 +5,7 @@ from cachetools import LRUCache
 from bot.game.limits import MIB
 from bot.store.channels import Snapshot
 
-CACHE_BYTES = 18 * MIB
+CACHE_BYTES = 8 * MIB
 
 
 class Snapshots:

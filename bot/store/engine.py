@@ -17,6 +17,7 @@ _PRAGMAS = (
     "synchronous = FULL",
     "fullfsync = ON",  # on macOS, a plain fsync leaves the data in the drive's cache
     "foreign_keys = ON",
+    "cache_size = -500",  # kB for each connection; the system caches the file too
     "secure_delete = ON",
     f"journal_size_limit = {16 << 20}",
 )
