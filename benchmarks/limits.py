@@ -23,15 +23,16 @@ FIRST = {"token": "Hero 1"}
 CASES = (
     ("a short /move", "move", FIRST | {"to": str(Square(9, LANE))}, " → "),
     ("/move to a goal", "move", FIRST | {"to": "within 10 of Hero 30"}, " → "),
-    ("/move to cover", "move", {"token": "Orc 1", "to": "cover from Orc 44"}, "Cover"),
+    ("/move to cover", "move", {"token": "Orc 1", "to": "cover from Orc 44"}, "from Orc 44"),
     ("/cast at a square", "cast", FIRST | {"spell": "Fireball", "at": "Z121"}, "Fireball"),
     ("/cast with no aim", "cast", {"token": "Orc 1", "spell": "Fireball"}, "Fireball"),
     ("/range", "range", FIRST, " ft"),
-    ("/map", "map", {}, ""),
+    ("/map", "map", {}, "Round"),
     ("/moves with 50 orders", "moves", {"orders": "; ".join(f"{s} 2e" for s in SCOUTS)}, " → "),
     ("30 march 100 ft", "move", {"to": str(Square(29, LANE)), "token": "party"}, " → "),
     ("30 march 400 ft", "move", {"to": str(Square(109, LANE)), "token": "party"}, " → "),
-    ("/undo of that march", "undo", {}, ""),
+    ("/undo of that march", "undo", {}, "Undone"),
+    ("/terrain, so all look afresh", "terrain", {"kind": "wall", "area": "B120"}, "B120"),
 )
 
 
