@@ -12,6 +12,7 @@ from bot.views.areas import ShownArea, look_of
 from bot.views.crop import Crop, footprint, whole_map
 from bot.views.map_view import MapView, RangeMark
 from bot.views.segments import joined
+from bot.views.solid_cores import solid_cores
 
 TERRAIN_NAMES = {
     Terrain.WALL: "wall",
@@ -48,6 +49,9 @@ class Visible:
         self.cells: Cells = self.known.ground.cells[crop.slices]
         if self.explored is not None:
             self.cells = np.where(self.shown, self.cells, np.zeros((), CELL))
+            cores = solid_cores(self.shown, self.cells["kinds"] & Terrain.WALL.value != 0)
+            self.cells["kinds"][cores] = Terrain.WALL
+            self.shown = self.shown | cores
 
     @property
     def is_whole(self) -> bool:

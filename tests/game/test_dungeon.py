@@ -173,6 +173,16 @@ def test_the_range_by_stairs_is_just_the_squares_that_a_move_reaches(table, seed
     assert shown[0, 9]
 
 
+@pytest.mark.parametrize("middle", ["#", "."])
+def test_a_big_statue_has_no_unexplored_middle_once_the_party_has_seen_all_round_it(table, middle):
+    board = f"a . . . .\n. # # # .\n. # {middle} # .\n. # # # .\n. . . . ."
+    table.draw(board, "fog:on")
+    assert "?" in draw_text(table.ann("/map").messages[0].map)
+    table.does("dm", "/place Bram E5 owner:bob")
+    view = table.ann("/map").messages[0].map
+    assert "unexplored" not in draw_text(view) + draw_picture(view, {}).alt
+
+
 def test_a_note_is_numbered_and_written_out_for_dms_alone(table):
     table.draw(FLOORS).does("dm", "/mark add note B2 text:Loose flagstone")
     assert table.does("dm", "/mark add note F2 text:Altar").public == ""

@@ -104,3 +104,10 @@ def test_past_the_limit_the_question_names_the_map_that_is_dropped(table, monkey
     go(table.draw(HALL), "/encounter start name:Attic party:A1")
     assert "“Map”, left longest ago, is dropped" in table.refused("dm", "/encounter start party:A1")
     assert b"kept_maps" not in write_export(table.state, {})
+
+
+def test_the_map_that_is_left_never_takes_the_name_of_the_one_returned_to(table):
+    table.draw(HALL)
+    go(table, "/encounter start party:A1")
+    go(table, "/encounter load Map party:A1")
+    assert [kept.name for kept in table.state.kept_maps.values()] == ["Map 2"]

@@ -77,7 +77,7 @@ def _keeping(
     kept = [each for each in old.kept_maps.values() if each.id != returning_to]
     stem, taken = (
         old.header.name or old.header.loaded_as or "Map",
-        {k.name.casefold() for k in kept},
+        {each.name.casefold() for each in old.kept_maps.values()},
     )
     numbered = (f"{stem[: limits.NAME - 3]} {number}" for number in itertools.count(2))
     name = next(n for n in itertools.chain([stem], numbered) if n.casefold() not in taken)

@@ -51,7 +51,7 @@ def tile_codes(visible: Visible, areas: list[StyledArea]) -> Codes:
         if known.for_dm:
             codes[~explored & ~rock] |= Sight.HINTED << tiles.SIGHT
         else:
-            codes[~explored] = Sight.UNEXPLORED << tiles.SIGHT
+            codes[~visible.shown] = Sight.UNEXPLORED << tiles.SIGHT
     return codes
 
 

@@ -141,7 +141,7 @@ def _ground(visible: Visible, zoom: Zoom, size: int) -> Iterator[tuple[Image.Ima
                 _swatch(Sight.REMEMBERED << tiles.SIGHT | ambient_code(visible), size),
                 "out of sight",
             )
-        if not explored.all():
+        if not (explored if known.for_dm else visible.shown).all():
             sight = Sight.HINTED if known.for_dm else Sight.UNEXPLORED
             yield _swatch(sight << tiles.SIGHT | ambient_code(visible), size), "unexplored"
 
