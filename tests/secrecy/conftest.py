@@ -19,8 +19,8 @@ class QuickTable(Table):
 
 
 @pytest.fixture
-def make_twins(template, tmp_path, monkeypatch):
-    """Each twin has a database of its own, since what users save outlives a channel."""
+def table_makers(template, tmp_path, monkeypatch):
+    """Each of the two has a database of its own, since what users save outlives a channel."""
     registry.load()
     monkeypatch.setattr(random.SystemRandom, "randint", lambda *_: 10)
     paths = [shutil.copy(template, tmp_path / f"{name}.db") for name in ("plain", "secretive")]
@@ -28,6 +28,11 @@ def make_twins(template, tmp_path, monkeypatch):
         services = [runner.run(Service.open(f"sqlite+aiosqlite:///{path}")) for path in paths]
         for service in services:
             runner.run(service.start_hearing_avrae())
-        yield partial(Twins, [partial(QuickTable, runner, service) for service in services])
+        yield [partial(QuickTable, runner, service) for service in services]
         for service in services:
             runner.run(service.close())
+
+
+@pytest.fixture
+def make_twins(table_makers):
+    return partial(Twins, table_makers)

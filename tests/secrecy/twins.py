@@ -89,6 +89,16 @@ def controls_of(answer):
                 yield number, index, offer
 
 
+def table_with(new_table, state):
+    def put(play):
+        play.state = state
+        return Reply()
+
+    table = new_table()
+    table.run(table.service.act(table.call("dm"), put))
+    return table
+
+
 class Twins:
     def __init__(self, table_makers, settings, mode):
         self.table_makers = table_makers
@@ -115,17 +125,8 @@ class Twins:
 
     def fresh_tables(self):
         if self.tables is None or tuple(t.state for t in self.tables) != self.states:
-            self.tables = list(map(self._table_with, self.table_makers, self.states))
+            self.tables = list(map(table_with, self.table_makers, self.states))
         return self.tables
-
-    def _table_with(self, new_table, state):
-        def put(play):
-            play.state = state
-            return Reply()
-
-        table = new_table()
-        table.run(table.service.act(table.call("dm"), put))
-        return table
 
     def check(self, who, name, arguments, presses=()):
         """Run a command and `presses`, then go on to each kind of control that they offer."""
