@@ -55,5 +55,7 @@ def is_ready(move: ReadiedMove, encounter: Encounter) -> bool:
 def has_parties(attack: Attack, tokens: dict[int, Token]) -> bool:
     if attack.attacker not in tokens or attack.mover not in tokens or attack.step < 0:
         return False
+    if attack.answer == "stopped":  # its step may have been taken back, and is not read again
+        return True
     trail = tokens[attack.mover].trail
     return trail is None or trail.id != attack.trail or attack.step < len(trail.footfalls)
