@@ -101,6 +101,10 @@ class Fivefoot(discord.AutoShardedClient):
         if cut_off := await self.limiter.drain(DRAIN_SECONDS):
             log.warning("%d answers were cut off. What was stored is posted next time.", cut_off)
 
+    async def close(self) -> None:
+        await self.jobs.stop()  # discord.py closes itself when Discord refuses the login
+        await super().close()
+
     async def answer(
         self, interaction: discord.Interaction, name: str, arguments: dict[str, Any]
     ) -> None:
