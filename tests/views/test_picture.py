@@ -22,9 +22,11 @@ from bot.views.picture import zones
 from bot.views.picture.badges import badges_of
 from bot.views.picture.cache import CACHES
 from bot.views.picture.canvas import Canvas
+from bot.views.picture.ground import tile_codes
 from bot.views.picture.routes import tracks_of
 from bot.views.picture.seating import seat_tokens
 from bot.views.picture.surfaces import Indexed
+from bot.views.picture.tiles import tile
 from bot.views.picture.zoom import zoom_for
 from bot.views.render import draw_picture, draw_text
 from bot.views.visible import Visible
@@ -212,6 +214,22 @@ def test_what_has_no_room_on_a_token_is_left_to_the_legend():
     assert (near["Orc"].text, near["Orc"].in_legend) == ("Pr +2", ["Prone", "Poisoned", "Blinded"])
     assert (near["Bat"].height, near["Bat"].in_legend) == (0, ["10 ft up"])
     assert (far["Aria"].text, far["Aria"].in_legend) == ("", ["Prone", "Poisoned"])
+
+
+@pytest.mark.parametrize("count", [2, 3, 4])
+def test_a_square_shows_each_zone_that_covers_it(count):
+    def middle(looks):
+        cubes = (
+            Zone(id=n, name="Z", shape="cube", size=30 - 5 * n, at=Square(0, 0), look=look)
+            for n, look in enumerate(looks)
+        )
+        visible = seen(known(BLANK, zones=tuple(cubes)))
+        return tile(int(tile_codes(visible, zones.styled_areas(visible))[1, 1]), 32, False)
+
+    looks = ["fire", "ice", "web", "acid"][:count]
+    others = ([*looks[:n], "thunder", *looks[n + 1 :]] for n in range(count))
+
+    assert len({middle(each) for each in (looks, *others)}) == count + 1
 
 
 def test_zones_that_overlap_differ_in_colour_and_keep_it_in_any_crop():

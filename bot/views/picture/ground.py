@@ -35,11 +35,12 @@ def tile_codes(visible: Visible, areas: list[StyledArea]) -> Codes:
     if visible.cells["height"].any():
         _add_relief(codes, visible.cells["height"].astype(np.int64), visible.shown & ~rock)
     if areas:
-        top, lower = np.zeros((2, *codes.shape), np.int64)
+        layers = np.zeros((len(tiles.ZONES), *codes.shape), np.int64)
         for area, style, _ in (each for each in areas if each.is_filled):
-            lower[area.squares] = top[area.squares]
-            top[area.squares] = style + 1
-        codes |= top << tiles.TOP_ZONE | lower << tiles.LOWER_ZONE
+            layers[1:, area.squares] = layers[:-1, area.squares]
+            layers[0, area.squares] = style + 1
+        for field, layer in zip(tiles.ZONES, layers, strict=True):
+            codes |= layer << field
     shade_unlit(codes, visible)
     codes[rock] = Terrain.WALL.value
     if known.explored is not None:

@@ -10,17 +10,31 @@ from bot.rules.grid.ground import Terrain
 from bot.views.picture import theme
 from bot.views.picture.cache import TILES
 from bot.views.picture.patterns import pattern
-from bot.views.picture.sketch import CLEAR, Paint, Sketch
+from bot.views.picture.sketch import CLEAR, Paint, Point, Sketch
 from bot.views.picture.zone_symbols import zone_symbol
 
 Codes = NDArray[np.int64]
 
 # Where each field starts in a code. The terrain's own bits come first.
 SHADE, ROCK_SIDES, LEDGE_SIDES, STEP_SIDES = range(16, 32, 4)
-# The two zones are places in theme.ZONE_STYLES, counted from 1.
-TOP_ZONE, LOWER_ZONE = 32, 38
-GLOOM, SIGHT = 44, 48  # GLOOM is 1 in dim light, and 2 in darkness
-_ZONE_FIELD = 63
+# Up to four zones, the topmost first, as places in theme.ZONE_STYLES, counted from 1.
+ZONES = range(32, 56, 6)
+GLOOM, SIGHT = 56, 58  # GLOOM is 1 in dim light, and 2 in darkness
+_ZONE_FIELD, _GLOOM_FIELD = 63, 3
+# For each number of zones on a square, the corners of each one's share, and its symbol's place.
+_SHARES = {
+    2: ((((0, 0), (1, 0), (0, 1)), (0.28, 0.28)), (((1, 0), (1, 1), (0, 1)), (0.72, 0.72))),
+    3: (
+        (((0, 0), (0.5, 0), (0.5, 0.5), (0, 0.8)), (0.25, 0.3)),
+        (((0.5, 0), (1, 0), (1, 0.8), (0.5, 0.5)), (0.75, 0.3)),
+        (((0, 0.8), (0.5, 0.5), (1, 0.8), (1, 1), (0, 1)), (0.5, 0.77)),
+    ),
+    4: tuple(
+        (((x, y), (x + 0.5, y), (x + 0.5, y + 0.5), (x, y + 0.5)), (x + 0.25, y + 0.25))
+        for y in (0, 0.5)
+        for x in (0, 0.5)
+    ),
+}
 SHADES = 4  # above the ground; as many again, from 8 up, are below it
 SUNKEN = 8
 _FIELD = 15
@@ -54,7 +68,7 @@ def tile(code: int, scale: int, over_art: bool) -> bytes:
         _rock(image, over_art)
     else:
         _terrain(image, code, over_art)
-        if gloom := code >> GLOOM & _FIELD:
+        if gloom := code >> GLOOM & _GLOOM_FIELD:
             _wash(image, (theme.GLOOM_ART if over_art else theme.GLOOM)[gloom - 1])
         _zones(image, code)
         if not over_art:  # which has its own lines
@@ -102,20 +116,22 @@ def _terrain(image: Image.Image, code: int, over_art: bool) -> None:
 
 
 def _zones(image: Image.Image, code: int) -> None:
-    """Paint a square's zone. Two that overlap each take half of it, cut along the diagonal."""
-    top, lower = code >> TOP_ZONE & _ZONE_FIELD, code >> LOWER_ZONE & _ZONE_FIELD
-    if lower:
-        other = image.copy()
-        _zone(other, lower, middle=0.72, size=0.36)
-        if lower == top:  # a second coat tells two of a kind from one
-            _wash(other, (*theme.ZONE_STYLES[top - 1].ink, 60))
-        _zone(image, top, middle=0.28, size=0.36)
-        image.paste(other, mask=_lower_half(image.width))
-    elif top:
-        _zone(image, top, middle=0.5, size=1 if theme.ZONE_STYLES[top - 1].look == "web" else 0.5)
+    """Paint a square's zones. Those that overlap each take an equal share of it."""
+    numbers = [number for field in ZONES if (number := code >> field & _ZONE_FIELD)]
+    if len(numbers) == 1:
+        is_web = theme.ZONE_STYLES[numbers[0] - 1].look == "web"
+        _zone(image, numbers[0], (0.5, 0.5), size=1 if is_web else 0.5)
+        return
+    bare = image.copy()
+    for index, number in enumerate(numbers):
+        share = bare.copy()
+        _zone(share, number, _SHARES[len(numbers)][index][1], size=0.36)
+        for _ in range(numbers[:index].count(number)):  # another coat tells two of a kind from one
+            _wash(share, (*theme.ZONE_STYLES[number - 1].ink, 60))
+        image.paste(share, mask=_share(len(numbers), index, image.width) if index else None)
 
 
-def _zone(image: Image.Image, number: int, middle: float, size: float) -> None:
+def _zone(image: Image.Image, number: int, middle: Point, size: float) -> None:
     style = theme.ZONE_STYLES[number - 1]
     _wash(image, style.wash)
     if image.width >= _PATTERN_SCALE:
@@ -123,9 +139,9 @@ def _zone(image: Image.Image, number: int, middle: float, size: float) -> None:
 
 
 @TILES.cached
-def _lower_half(scale: int) -> Image.Image:
+def _share(count: int, index: int, scale: int) -> Image.Image:
     sketch = Sketch(scale)
-    sketch.polygon([(1, 0), (1, 1), (0, 1)], theme.WHITE)
+    sketch.polygon(list(_SHARES[count][index][0]), theme.WHITE)
     return sketch.finish().getchannel("A")
 
 

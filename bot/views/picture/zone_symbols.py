@@ -89,12 +89,12 @@ _SYMBOLS: dict[Look, _Symbol] = {
 
 
 @TILES.cached
-def zone_symbol(look: Look, paint: Paint, scale: int, middle: float, size: float) -> Image.Image:
-    """Return one square, with the symbol `size` squares wide at (`middle`, `middle`)."""
+def zone_symbol(look: Look, paint: Paint, scale: int, middle: Point, size: float) -> Image.Image:
+    """Return one square, with the symbol `size` squares wide at `middle`."""
     symbol, sketch = _SYMBOLS[look], Sketch(scale)
 
     def placed(path: Path) -> Path:
-        return [(middle + (x - 0.5) * size, middle + (y - 0.5) * size) for x, y in path]
+        return [(middle[0] + (x - 0.5) * size, middle[1] + (y - 0.5) * size) for x, y in path]
 
     for shape in symbol.shapes:
         sketch.polygon(placed(shape), paint)
