@@ -65,7 +65,7 @@ def range_of(
     dashes, (x, y, _) = movement.mover.turn.dashes, movement.mover.position
     usual, dashing = movement.limits(dashes), movement.limits(dashes + may_dash)
     gaits = [gait for gait in (off_ground, ON_FOOT) if gait]
-    if off_ground is FLYING and _flying_is_fastest(movement):
+    if off_ground is FLYING and _flying_is_fastest(movement) and not movement.stairs:
         gaits.pop()
     most = max(dashing[0].get(mode, 0) for gait in gaits for mode in gait.modes)
     shape = movement.scene.board.shape

@@ -148,7 +148,23 @@ class Router:
     def _after_landing(
         self, route: PartialRoute, legs: Sequence[Leg], index: int, reserve: Feet | None
     ) -> PartialRoute | None:
-        """Return a flier's leg if it lands first, since stairs are taken only on the ground."""
+        """Return a flier's leg if it lands first, since stairs are taken only on the ground.
+
+        It lands where it is, or else on the stairs that it would walk to, if that is cheaper.
+        """
+        on_foot = self._from_the_ground(route, legs, index, reserve)
+        steps = on_foot.steps[route.count :] if on_foot else []
+        foot = next((step.start for step in steps if step.takes_stairs), None)
+        if on_foot is None or foot is None or reserve is not None:
+            return on_foot
+        flown = cheapest(self._search(route, AtPlace(foot), FLYING, overruled=False), route)
+        if flown is None:
+            return on_foot
+        return min(on_foot, self._leg(flown, legs, index, None), key=lambda each: each.spent)
+
+    def _from_the_ground(
+        self, route: PartialRoute, legs: Sequence[Leg], index: int, reserve: Feet | None
+    ) -> PartialRoute | None:
         levels = level_of(route.at.z) - level_of(self.movement.floor(route.at))
         if levels <= 0:
             return None
