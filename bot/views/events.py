@@ -63,6 +63,8 @@ def event_lines(event: Event, *, brief: bool = False) -> list[str]:
             return [f"**Opportunity attack**: {escape(text)}{called}"]
         case StoppedOnTrap():
             text = f"{event.name} stops at {event.at.square}: something happens there."
+            if not event.walking:
+                text = f"Something happens to {event.name} at {event.at.square}."
             called = f" {users(event.pings)}: /log shows you what." if event.pings else ""
             return [escape(text) + called]
         case Displaced():

@@ -134,3 +134,17 @@ async def test_a_command_that_this_version_lacks_is_explained(table):
 
     assert (await table.run(table.ann, "stand")).response.content == OUT_OF_DATE
     table.env.errors  # noqa: B018  (simcord wants the tree's error to be looked at)
+
+
+async def test_the_push_menu_moves_all_who_are_chosen_at_once(table):
+    for name, square in (("Orc", "B1"), ("Wolf", "C1"), ("Rat", "B2")):
+        await table.run(table.dm, "place", name=name, at=square)
+    cast = await table.run(table.ann, "cast", spell="Thunderwave", at="east")
+    (menu,) = cast.response.components[-1]["components"]
+    values = {option["label"]: option["value"] for option in menu["options"]}
+    assert menu["max_values"] == len(values) == 3
+
+    pushed = await table.ann.select(cast.response, [values["Orc"], values["Wolf"]])
+
+    assert not pushed.ephemeral
+    assert [await table.square_of(name) for name in ("Orc", "Wolf", "Rat")] == ["D1", "E1", "B2"]

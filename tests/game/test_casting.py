@@ -397,3 +397,90 @@ def test_a_line_can_point_along_a_compass_direction(table):
 
 def test_the_preview_of_a_teleport_says_where_it_goes(table):
     assert "Misty Step to C1" in table.draw("a . .").ann("/cast Misty Step C1 preview:true")
+
+
+@pytest.mark.parametrize("spell", ["Thunderwave Orc", "Slow C1"])
+def test_the_menu_of_a_cast_is_refused_while_the_cast_is_undone(table, spell):
+    cast = table.draw("a . o . .").ann(f"/cast {spell}")
+    table.ann("/undo")
+    assert "was undone" in table.refused("ann", "click Orc", cast)
+    table.ann("/redo")
+    assert table.ann("click Orc", cast).public
+    assert table.at("Orc") == "E1" or table["Orc"].has("slow")
+
+
+@pytest.mark.parametrize("spell", ["Burning Hands", "Thunderwave"])
+def test_an_area_that_falls_short_of_its_target_and_catches_nobody_asks_first(table, spell):
+    asked = table.draw(FIELD, **GOBLIN).refused("ann", f"/cast {spell} at:Orc")
+    assert f"Orc is 45 ft from Aria, and {spell} reaches only 15 ft." in asked
+    assert "It does not catch Orc" in table.ann("click Cast anyway").public
+
+
+def test_an_area_that_falls_short_but_catches_another_is_cast_with_the_distance(table):
+    answer = table.draw("a p . . . o", **GOBLIN).ann("/cast Burning Hands at:Orc")
+    assert "Orc is 25 ft from Aria, and Burning Hands reaches only 15 ft." in answer.public
+    assert caught(answer) == ["GO1"]
+
+
+def test_a_cone_that_falls_short_only_on_the_diagonal_says_how_it_is_measured(table):
+    table.draw("a . . .\n. . . .\n. . . .\n. . . o")
+    assert "21 ft from Aria in a straight line" in table.refused("ann", "/cast Burning Hands Orc")
+
+
+@pytest.mark.parametrize(
+    ("ends", "shorter"), [("C1 AZ1", "C1 N1"), ("AZ1 C1", "C1 N1"), ("AF1 AZ1", "Y1 AJ1")]
+)
+def test_a_wall_that_is_far_too_long_is_offered_shorter_or_to_the_dm(table, ends, shorter):
+    table.draw("a" + " ." * 55)
+    refusal = table.refused("ann", f"/cast Wall of Fire at:{ends}")
+    assert refusal.buttons[:2] == [f"Aim at {shorter}", "Ask the DM"]
+
+
+def test_a_wall_that_is_longer_than_any_zone_is_only_offered_shorter(table):
+    refusal = table.draw("a" + " ." * 55).refused(
+        "ann", "/cast Wall of Fire at:C1 AZ1 C1 AZ1 C1 AZ1"
+    )
+    assert refusal.buttons == ["Aim at C1 N1"]
+    assert "from C1 to N1" in table.does("ann", "click Aim at C1 N1")
+
+
+@pytest.mark.parametrize(("pushed", "mounted"), [("Bram,Horse", True), ("Bram", False)])
+def test_a_rider_that_is_pushed_with_its_mount_stays_in_the_saddle(table, pushed, mounted):
+    table.draw("a b h . . . .\n. . . . . . .", h="Horse size:large owner:bob")
+    table.does("bob", "/mount Horse token:Bram")
+    answer = table.does("dm", f"/push token:{pushed} distance:10 away:Aria")
+    assert (table.at("Bram"), table["Bram"].mount is not None) == ("E1", mounted)
+    assert ("to stay mounted" in answer) == mounted
+
+
+@pytest.mark.parametrize(
+    ("rules", "row", "end", "prone"),
+    [
+        ("2024", "o a . .", "D1", True),
+        ("2024", "o a # .", "B1", True),
+        ("2014", "o a . .", "D1", False),
+    ],
+)
+def test_repulsion_breath_knocks_down_only_in_2024(table, rules, row, end, prone):
+    table.draw(row, f"rules:{rules}", o="Bronze Dragon Wyrmling")
+    assert ("and Prone" in table.dm("/cast Repulsion Breath at:Aria")) == prone
+    table.does("dm", "click Aria")
+    assert (table.at("Aria"), table["Aria"].has("prone")) == (end, prone)
+
+
+def test_levitate_holds_a_creature_up_and_lets_it_down_unhurt(table):
+    table.draw("a . b . .").does("ann", "/cast Levitate Bram")
+    assert "nothing in reach to push against" in table.refused("bob", "/move D1")
+    table.does("dm", "/push Bram 10 direction:e")
+    assert table["Bram"].position == (4, 0, 20)
+    assert "allows 20 ft" in table.refused("ann", "/cast Levitate at:Bram 45 ft up")
+    assert "no longer" not in table.does("ann", "/cast Levitate at:Bram 35 ft up")
+    assert "floats down 35 ft" in table.does("ann", "/condition remove concentrating")
+    assert (table["Bram"].elevation, table["Bram"].conditions) == (0, ())
+
+
+def test_feather_fall_is_cast_on_any_turn_and_softens_one_fall(table):
+    table.draw("a . b").order("Bram", "Aria")
+    table.does("ann", "/cast Feather Fall Bram")
+    assert "unhurt" in table.does("dm", "/move C1 token:Bram height:30 force:true")
+    assert "3d6" in table.does("dm", "/move C1 token:Bram height:30 force:true")

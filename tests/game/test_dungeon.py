@@ -70,6 +70,46 @@ def test_the_dms_log_has_a_trap_that_was_met_in_any_way_even_one_with_no_note(ta
     assert "Darts" not in table.ann("/log")
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["/teleport C1", "/cast Misty Step C1", "/jump C1", "/push Orc 10 away:Aria"],
+)
+def test_coming_onto_a_trap_without_walking_calls_the_dms_too(table, line):
+    table.draw("a o . . .\n. . . . ." if "Orc" in line else ". a . . .").does("dm", TRAP)
+    answer = table.does("ann", line)
+    assert ("Something happens to" in answer.public, answer.pings) == (True, {"dm"})
+    assert ("Darts" in answer, "Carry on" in answer.buttons) == (False, False)
+    assert "only a DM" in table.refused("ann", "/undo")
+    assert "Darts" in table.does("dm", "click Reveal").public
+
+
+def test_a_jump_over_a_trap_and_a_dms_push_of_a_monster_give_nothing_away(table):
+    table.draw(". a . . o").does("dm", TRAP)
+    assert not table.does("ann", "/jump D1").pings
+    answer = table.does("dm", "/teleport C1 token:Orc")
+    assert ("Something" in answer.public, "Reveal" in answer.buttons) == (False, True)
+
+
+def test_carry_on_finishes_an_extra_move_on_what_is_left_of_its_allowance(table):
+    table.draw("a . . . . .\n. . . o . .").order("Orc", "Aria")
+    table.does("dm", TRAP)
+    table.does("ann", "/move 25ft e allowance:25 disengage:true")
+    answer = table.does("dm", "click Carry on")
+    assert (table.at("Aria"), table.spent("Aria"), table["Aria"].reactions_spent) == ("F1", 0, 1)
+    assert ("up to 15 ft" in answer, "Opportunity attack" in answer) == (True, False)
+
+
+@pytest.mark.parametrize("height", [0, 10])
+def test_a_fliers_range_by_stairs_is_just_the_squares_that_a_move_reaches(table, height):
+    table.draw("a . . # . . . . . .", a="Aria owner:ann speed:35, fly 60")
+    table.does("dm", "/mark add stairs C1 to:E1")
+    if height:
+        table.does("dm", f"/move A1 token:Aria height:{height} force:true")
+    shown = table.ann("/range").messages[0].map.range.now[0, 4:].tolist()
+    previews = (table.ann(f"/move {column}1 preview:true") for column in "EFGHIJ")
+    assert shown == ["Confirm" in each.buttons for each in previews] == [True] * 4 + [False] * 2
+
+
 def test_only_a_dm_sets_a_trap(table):
     assert "Only a DM" in table.draw("a . .").refused("ann", TRAP)
 
@@ -121,7 +161,7 @@ def test_up_or_down_on_stairs_offers_to_take_them(table, way):
 def test_a_flier_lands_to_take_stairs(table):
     table.draw(FLOORS, a="Aria owner:ann speed:30, fly 60").does("dm", "/mark add stairs B1 to:F3")
     table.does("ann", "/move 1up", "/move F3")
-    assert (table.at("Aria"), table.spent("Aria")) == ("F3", 25)
+    assert (table.at("Aria"), table.spent("Aria")) == ("F3", 20)
 
 
 def test_a_dm_is_called_when_something_unseen_blocks_the_stairs(table):

@@ -112,7 +112,7 @@ def report(play: Play, change: int, rows: Rows = (), *, whole_map: bool = False)
         for cast in (event for event in events if isinstance(event, Cast)):
             lines += closing_lines(cast)
             files += target_files(cast)
-            menu = failed_save_menu(cast) or menu
+            menu = failed_save_menu(cast, change) or menu
         told += messages(
             lines, private=secret, rows=buttons, view=view, pings=pings, menu=menu, files=files
         )
@@ -176,6 +176,9 @@ def _buttons(play: Play, events: Sequence[Event], change: int) -> list[list[Butt
 
 def _trap_row(play: Play, event: StoppedOnTrap) -> list[Button]:
     token = play.token(event.tokens[0])
+    reveal = Button("Reveal", Offer("reveal-trap", {"zones": list(event.zones)}), "danger")
+    if not event.walking:
+        return [reveal]
     onward = {
         "token": token.id,
         "at": list(event.at),
@@ -183,11 +186,10 @@ def _trap_row(play: Play, event: StoppedOnTrap) -> list[Button]:
         "rest": event.rest,
         "crawling": event.crawling,
         "with_party": event.with_party,
+        "allowance": event.allowance,
+        "disengaged": event.disengaged,
     }
-    return [
-        Button("Reveal", Offer("reveal-trap", {"zones": list(event.zones)}), "danger"),
-        Button("Carry on", Offer("carry-on", onward)),
-    ]
+    return [reveal, Button("Carry on", Offer("carry-on", onward))]
 
 
 def _still_in_turn(play: Play, events: Sequence[Event]) -> list[Token]:

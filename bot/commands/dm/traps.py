@@ -23,8 +23,16 @@ async def carry_on_walking(
     rest: str,
     crawling: bool = False,
     with_party: bool = False,
+    allowance: int | None = None,
+    disengaged: bool = False,
 ) -> Reply:
-    order = Order(to=rest, mode="crawl" if crawling else None, with_party=with_party)
+    order = Order(
+        to=rest,
+        mode="crawl" if crawling else None,
+        with_party=with_party,
+        allowance=allowance,
+        disengage=disengaged,
+    )
     return await answered(
         ctx.act(lambda play: carry_on(play, pressed_token(play, token), Position(*at), turn, order))
     )

@@ -18,6 +18,7 @@ from bot.game.casting import single
 from bot.game.casting.failed_saves import apply_failed_saves
 from bot.game.casting.known_spells import castable_by, find_caster, split_off_aim
 from bot.game.casting.plan import CastQuote
+from bot.game.errors import RefusedError
 from bot.game.parsing.names import check_text
 from bot.game.parsing.tokens import still_there
 from bot.game.permissions.tokens import mine_among
@@ -135,10 +136,20 @@ async def press_queue_cast(
 
 @press("failed-save")
 async def failed_save(
-    ctx: Context, caster: int, spell: str, result: object, caught: object
+    ctx: Context, caster: int, spell: str, result: object, caught: object, change: int | None = None
 ) -> Reply:
+    if change is not None and await _is_undone(ctx, change):
+        raise RefusedError(
+            f"That {spell} was undone, so nobody has a save to fail. Use /cast again."
+        )
     places = dict(msgspec.convert(caught, list[tuple[int, Position]]))
     effect = msgspec.convert(result, FailedSave)
     return await ctx.act(
         lambda play: apply_failed_saves(play, still_there(play.view, caster), spell, effect, places)
     )
+
+
+async def _is_undone(ctx: Context, change: int) -> bool:
+    encounter = (await ctx.look()).encounter.header.id
+    found = await ctx.service.log(ctx.call.channel, encounter, for_dm=True, start=change, count=1)
+    return any(entry.call == change and entry.undone for entry in found)

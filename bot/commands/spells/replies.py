@@ -15,6 +15,7 @@ from bot.game.casting.single import (
     AllyQuestionError,
     CastChangedError,
     CastRefusedError,
+    ReachQuestionError,
 )
 from bot.game.describe import altitude
 from bot.game.phrases import listed
@@ -37,6 +38,8 @@ async def answered(ctx: Context, attempt: Awaitable[Reply]) -> Reply:
         return await asyncio.to_thread(_aims_to_choose, ctx.user, question)
     except AllyQuestionError as question:
         return await asyncio.to_thread(_ally_question, ctx.user, question)
+    except ReachQuestionError as question:
+        return await asyncio.to_thread(_reach_question, ctx.user, question)
     except CastChangedError as change:
         return await asyncio.to_thread(preview_reply, ctx.user, change.plan, first=str(change))
 
@@ -52,7 +55,7 @@ def preview_reply(
 ) -> Reply:
     event = cast_event(plan)
     lines = [first, *cast_lines(event, planned=True)]
-    if plan.ends:
+    if plan.ends and not plan.is_kept_up:
         lines.append(escape(f"That would end {listed(plan.ends)}."))
     lines += [escape(plan.objection), *closing_lines(event)]
     buttons = [Button("Cast", cast_offer(user, plan, force=forced), "primary")]
@@ -131,6 +134,13 @@ def _ally_question(user: int, question: AllyQuestionError) -> Reply:
     return _private(
         [*lines, _catch_line(other)], [[_aim_button(user, other), anyway]], [plan, other]
     )
+
+
+def _reach_question(user: int, question: ReachQuestionError) -> Reply:
+    plan, aims = question.plan, question.aims
+    buttons = [_aim_button(user, aim) for aim in aims]
+    buttons.append(Button("Cast anyway", cast_offer(user, plan), "danger"))
+    return _private([escape(str(question)), *map(_catch_line, aims)], [buttons], [plan, *aims])
 
 
 def _refusal(user: int, refusal: CastRefusedError) -> Reply:

@@ -10,6 +10,7 @@ from bot.game.effects.free_space import square_in_view
 from bot.game.effects.hazards import cross_hazards, note_secrets_met
 from bot.game.effects.opportunity_attacks import provoke
 from bot.game.effects.relocate import relocate
+from bot.game.effects.traps import spring_traps
 from bot.game.errors import RefusedError, within
 from bot.game.move.cost_breakdown import cost_breakdown, other_reasons, rounded
 from bot.game.move.planner import movement_for
@@ -204,3 +205,4 @@ def _make_jump(play: Play, token: Token, movement: Movement, planned: Jump) -> N
         provoke(play, play.token(token), trail, index, attacker, entering=entering)
     cross_hazards(play, scene, mover, path, [True] * (len(steps) - 1) + [False])
     note_secrets_met(play, mover, path[-2:])
+    spring_traps(play, mover, [path[0], path[-1]])

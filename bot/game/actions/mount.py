@@ -5,6 +5,7 @@ from bot.game.effects.free_space import NoRoomError, check_room, is_mapped
 from bot.game.effects.hazards import note_secrets_met, tell_all_hazards
 from bot.game.effects.opportunity_attacks import provoke
 from bot.game.effects.relocate import relocate
+from bot.game.effects.traps import spring_traps
 from bot.game.errors import RefusedError
 from bot.game.move.spending import charge, check_can_pay, is_exploring, left_text
 from bot.game.parsing.relative_squares import as_square
@@ -92,6 +93,7 @@ def dismount(play: Play, rider: Token, to: str) -> None:
         _provoke(play, mounted_scene, mounted_rider, scene.body(rider, end), feet)
     tell_all_hazards(play, rider, lambda scene: Hazards(scene, rider).along([(start, end, False)]))
     note_secrets_met(play, rider, [end])
+    spring_traps(play, rider, [start, end])
 
 
 def _provoke(play: Play, scene: Scene, rider: Token, space: Body, feet: Feet) -> None:

@@ -9,6 +9,7 @@ from bot.game import limits
 from bot.game.effects.falling import land
 from bot.game.effects.hazards import cross_hazards, is_own_turn, note_secrets_met
 from bot.game.effects.relocate import relocate, tell_of_saves_to_stay_mounted, tell_of_sharing
+from bot.game.effects.traps import spring_traps
 from bot.game.errors import RefusedError, within
 from bot.game.parsing.default_token import any_place
 from bot.game.parsing.directions import find_direction
@@ -22,6 +23,10 @@ from bot.rules.movement.falling import can_stay_flying, drop, hovers
 from bot.rules.movement.push import heading, shove
 
 _MOST_REFUSALS = 5
+
+
+class NobodyMovesError(RefusedError):
+    """Every token in a push is stopped before its first square."""
 
 
 class Push(NamedTuple):
@@ -55,18 +60,19 @@ def push_tokens(
 def push_in_order(play: Play, pushes: Sequence[Push], feet: int) -> None:
     """Move the tokens in front first, so that none is stopped by one that is about to go.
 
-    A token that cannot move is reported. If none can, the push is refused.
+    A rider whose mount is pushed too is carried along. A token that cannot move is reported. If
+    none can, the push is refused.
     """
     if len(pushes) > limits.TOKENS_AT_ONCE:
         raise RefusedError(f"A push takes {limits.TOKENS_AT_ONCE} tokens at most. Name fewer.")
-    stuck = []
-    # A rider goes before its mount, or it would be carried along and then pushed as well.
-    for push in sorted(pushes, key=lambda each: (-each.lead, each.token.mount is None)):
+    pushed, stuck = {push.token.id for push in pushes}, []
+    pushes = [push for push in pushes if push.token.mount not in pushed]
+    for push in sorted(pushes, key=lambda each: -each.lead):
         refusal = _push_one(play, play.token(push.token), push.way, feet, push.puller)
         if refusal:
             stuck.append((refusal, push.token))
     if len(stuck) == len(pushes):
-        raise RefusedError(" ".join(refusal for refusal, _ in stuck[:_MOST_REFUSALS]))
+        raise NobodyMovesError(" ".join(refusal for refusal, _ in stuck[:_MOST_REFUSALS]))
     for _, token in stuck:
         play.tell(f"{token.name} cannot be moved that way.", token)
 
@@ -116,6 +122,7 @@ def _push_one(play: Play, token: Token, way: Direction, feet: int, puller: Body 
         land(play, moved, drop(scene, moved))
     tell_of_sharing(play, mover)
     note_secrets_met(play, mover, path)
+    spring_traps(play, mover, path)
     return ""
 
 

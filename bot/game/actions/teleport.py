@@ -3,6 +3,7 @@
 from bot.game.effects.free_space import NoRoomError, check_room, square_in_view
 from bot.game.effects.hazards import is_own_turn, note_secrets_met, tell_all_hazards
 from bot.game.effects.relocate import relocate
+from bot.game.effects.traps import spring_traps
 from bot.game.errors import RefusedError
 from bot.game.move.spending import charge, check_can_pay, left_text
 from bot.game.parsing.relative_squares import as_square
@@ -66,3 +67,4 @@ def teleport(play: Play, token: Token, to: str) -> None:
         lambda scene: Hazards(scene, token, own_turn=own_turn).on_arrival(start, end, flying=aloft),
     )
     note_secrets_met(play, token, [end])
+    spring_traps(play, token, [start, end])

@@ -14,6 +14,8 @@ from bot.rules.grid.square import SQUARE_FEET, Position, Square
 from bot.rules.model.zone import Zone
 from bot.rules.movement.free_space import nearest_free
 from bot.rules.movement.push import heading
+from bot.rules.options import Diagonals
+from bot.rules.shapes.walls import squares_through, wall_length
 
 
 def laid_along(zone: Zone, squares: Sequence[Square], feet: float) -> Zone:
@@ -29,6 +31,15 @@ def laid_along(zone: Zone, squares: Sequence[Square], feet: float) -> Zone:
         size=max(SQUARE_FEET, round(feet)),
         direction=heading(Body(*first, 0), Body(*last, 0)) or zone.direction,
     )
+
+
+def shortened(points: Sequence[Square], feet: int, diagonals: Diagonals) -> list[Square]:
+    """Return the points of a wall, with its far end drawn in until it is at most that long."""
+    *kept, end = points
+    while len(kept) > 1 and wall_length(kept, diagonals) >= feet:
+        *kept, end = kept
+    ends = reversed(squares_through([kept[-1], end]))
+    return next([*kept, each] for each in ends if wall_length([*kept, each], diagonals) <= feet)
 
 
 def push_aside(play: Play, wall: Zone) -> None:

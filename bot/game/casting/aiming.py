@@ -7,10 +7,11 @@ from itertools import islice
 import numpy as np
 from msgspec import structs
 
-from bot.game.battlemap.spell_walls import laid_along
+from bot.game import limits
+from bot.game.battlemap.spell_walls import laid_along, shortened
 from bot.game.casting.plan import Aiming, CastProblem, is_on_side
 from bot.game.describe import titled
-from bot.game.errors import RefusedError
+from bot.game.errors import Reading, RefusedError, UnclearError
 from bot.game.parsing.directions import DIRECTION_NAMES
 from bot.game.phrases import counted, listed
 from bot.game.state.encounter import Token
@@ -62,7 +63,8 @@ class Aimer:
                 f"{len(places)}."
             )
         if spell.origin == "creature":
-            return self._on_creature(places[0] if places else caster)
+            aiming = self._on_creature(places[0] if places else caster)
+            return self._lifting(aiming, height) if spell.lifts else aiming
         if spell.origin == "teleport":
             return self._teleport(_square_of(places[0]))
         if spell.is_pointed:
@@ -81,7 +83,7 @@ class Aimer:
 
     def raised(self, place: Place, feet: int) -> int:
         """Return the height of an origin that many feet above the ground there."""
-        if self.spell.origin != "point" or self.spell.tall == 0:
+        if not self.spell.lifts and (self.spell.origin != "point" or self.spell.tall == 0):
             raise RefusedError(f"{self.spell.name} takes no height. In at, give only the square.")
         return self.on_the_ground(_square_of(place)).z + feet
 
@@ -160,6 +162,21 @@ class Aimer:
             raise RefusedError(f"{self.spell.name} works only on its caster. Leave at out.")
         return self._checked(aiming, body, place.name, place)
 
+    def _lifting(self, aiming: Aiming, height: int | None) -> Aiming:
+        """Return the aiming with the height that its target goes to: by default, the most."""
+        target, spell = aiming.target, self.spell
+        assert target
+        floor = self.scene.floor_under(target)
+        height = target.elevation + spell.lifts if height is None else height
+        height = max(floor, min(height - height % SQUARE_FEET, floor + limits.HEIGHT))
+        aiming = replace(aiming, height=height)
+        if aiming.problem or (feet := abs(height - target.elevation)) <= spell.lifts:
+            return aiming
+        text = (
+            f"That moves {target.name} {feet} ft, and {spell.name} allows {spell.lifts} ft a turn."
+        )
+        return replace(aiming, problem=CastProblem.OUT_OF_RANGE, objection=text)
+
     def _token_on(self, square: Square) -> Token:
         there = [
             creature
@@ -186,8 +203,9 @@ class Aimer:
         """Lay the wall from the nearest of its squares that the spell reaches, up to any wall."""
         scene, spell = self.scene, self.spell
         at, feet = " ".join(map(str, points)), wall_length(points, scene.options.diagonals)
-        if feet > 2 * spell.size:  # not even a DM's ruling is likely to stretch it so far
-            raise RefusedError(_too_long(spell, feet))
+        if feet > limits.FEET:  # no zone may be so long, even by a DM's ruling
+            shorter = " ".join(map(str, shortened(points, spell.size, scene.options.diagonals)))
+            raise UnclearError(_too_long(spell, feet), at, [Reading(f"Aim at {shorter}", shorter)])
         squares = squares_through(points)
         bodies = np.array([Body(*self.on_the_ground(square)) for square in squares])
         obstacles = aim_obstacles(scene, self.caster, spell, bodies)

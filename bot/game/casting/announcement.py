@@ -96,6 +96,8 @@ def _where(plan: CastPlan) -> str:
         first = aiming.zones[0]
         height = first.elevation - plan.view.scene.board.heights.item(first.at.y, first.at.x)
         place = f" at {listed(zone.at for zone in aiming.zones)}{altitude(height)}"
+    if spell.lifts and aiming.target and aiming.height is not None:
+        place += f", to a height of {aiming.height - plan.view.scene.floor_under(aiming.target)} ft"
     if not aiming.zones:
         return place
     return f"{place}: {shape_phrase(aiming.zones[0])}{' at each' * (len(aiming.zones) > 1)}"
@@ -109,9 +111,12 @@ def _details(plan: CastPlan) -> Iterator[str]:
     """Yield a line for the save, one for what lasts, and any remarks."""
     spell, aiming, hazard = plan.spell, plan.aiming, plan.spell.hazard
     save = f"{spell.save} save" + (f", DC {spell.dc}" if spell.dc else "")
-    push = f" On a failure: pushed {spell.push} ft." if spell.push else ""
+    results = [f"pushed {spell.push} ft"] * bool(spell.push) + ["Prone"] * (
+        spell.condition == "prone"
+    )
+    failure = f" On a failure: {listed(results)}." if results else ""
     if hazard is None:
-        yield f"{save}.{push}" if spell.save else ""
+        yield f"{save}.{failure}" if spell.save else ""
     else:
         later, text = later_moments(hazard), hazard_text(hazard)
         if _saves_at_once(spell):
@@ -135,10 +140,8 @@ def _details(plan: CastPlan) -> Iterator[str]:
     yield aiming.remark
     if spell.only_in not in (None, plan.view.settings.rules):
         yield f"These are its {spell.only_in} figures."
-    target = aiming.target
-    is_missed = target and aiming.zones and all(each.id != target.id for each in plan.caught)
-    if target and is_missed and spell.purpose == "harm":
-        yield f"It does not catch {target.name}."
+    if plan.missed and (spell.purpose == "harm" or spell.is_pointed):
+        yield f"It does not catch {plan.missed.name}. {plan.shortfall}".strip()
 
 
 def _sentence(text: str) -> str:

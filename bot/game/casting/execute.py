@@ -11,12 +11,14 @@ from bot.game.casting.plan import CastPlan
 from bot.game.concentration import start_concentrating
 from bot.game.describe import titled
 from bot.game.effects.conditions import apply_condition
+from bot.game.effects.relocate import relocate
 from bot.game.move.single import narrate
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import ORDERED, Token
 from bot.game.turns.order import is_its_turn
 from bot.rules.grid.distance import Body
+from bot.rules.grid.square import Position
 from bot.rules.model.creature import Condition
 from bot.rules.model.zone import Zone
 from bot.rules.srd.conditions import condition_effect
@@ -30,7 +32,7 @@ def make_cast(play: Play, plan: CastPlan) -> None:
     spell, caster, aiming = plan.spell, plan.caster, plan.aiming
     narrate(play, caster, plan.order.say)
     play.emit(cast_event(plan))
-    if spell.concentration:
+    if spell.concentration and not plan.is_kept_up:
         start_concentrating(play, caster)
     _tell_dm_what_differs(play, plan)
     for zone in aiming.zones:
@@ -41,6 +43,18 @@ def make_cast(play: Play, plan: CastPlan) -> None:
         teleport(play, play.token(caster), aiming.at)
     elif spell.condition and aiming.target and not aiming.zones:
         give_condition(play, caster, spell, aiming.target)
+        if spell.lifts and aiming.height is not None:
+            _lift(play, play.token(aiming.target), aiming.height)
+
+
+def _lift(play: Play, token: Token, elevation: int) -> None:
+    if token.mount is not None:
+        play.tell(f"{token.name} leaves the saddle.", token)
+        play.update_token(token, mount=None)
+    token = relocate(play, token, Position(*token.at, elevation))
+    feet = play.scene_for(token).height_of(token)
+    where = f"hangs {feet} ft above" if feet else "is on the ground at"
+    play.tell(f"{token.name} {where} {token.at}.", token, shows_map=True)
 
 
 def give_condition(play: Play, caster: Token, spell: Spell, target: Token) -> None:

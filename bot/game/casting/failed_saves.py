@@ -1,8 +1,8 @@
-"""What happens to those who failed a cast's save: a push, or a condition."""
+"""What happens to those who failed a cast's save: a push, a condition, or both."""
 
 from collections.abc import Mapping
 
-from bot.game.actions.push import Push, push_in_order
+from bot.game.actions.push import NobodyMovesError, Push, push_in_order
 from bot.game.casting.execute import give_condition
 from bot.game.casting.known_spells import find_spell
 from bot.game.errors import RefusedError
@@ -24,12 +24,23 @@ def apply_failed_saves(
     tokens = [still_there(play.view, key) for key in places]
     if not all(may_run(play, token) for token in tokens):
         check_runs(play, caster)
+    if result.feet:
+        try:
+            push_in_order(play, _pushes(play, caster, result, places), result.feet)
+        except NobodyMovesError:
+            if all(not result.condition or token.has(result.condition) for token in tokens):
+                raise
+            play.tell_of_each(tokens, "cannot be moved that way.", "cannot be moved that way.")
     if result.condition:
         _give_condition(play, caster, spell, tokens)
-        return
+
+
+def _pushes(
+    play: Play, caster: Token, result: FailedSave, places: Mapping[int, Position]
+) -> list[Push]:
     scene, pushes = play.view.scene, []
     source = scene.body(caster, result.cast_from)
-    for token in tokens:
+    for token in map(play.token, places):
         if token.position != places[token.id]:
             raise RefusedError(
                 f"{token.name} has moved since, to {token.at}, so nobody was pushed. Choose "
@@ -40,7 +51,7 @@ def apply_failed_saves(
             raise RefusedError(f"{token.name} shares {caster.name}'s space. Use /push direction:.")
         feet = range_between(source, scene.body(token), scene.options.diagonals)
         pushes.append(Push(token, way, feet))
-    push_in_order(play, pushes, result.feet)
+    return pushes
 
 
 def _give_condition(play: Play, caster: Token, name: str, tokens: list[Token]) -> None:

@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from bot.game.state.encounter import CastOrder, Token
 from bot.game.visibility.known import Known
-from bot.rules.grid.square import Position, Square
+from bot.rules.grid.distance import range_between
+from bot.rules.grid.square import Position, Square, format_feet
 from bot.rules.model.creature import Creature
 from bot.rules.model.zone import Zone
 from bot.rules.srd.spells import Spell
@@ -64,6 +65,37 @@ class CastPlan:
         if self.spell.purpose != "harm":
             return []
         return [each for each in self.caught if is_on_side(self.caster, each)]
+
+    @property
+    def is_kept_up(self) -> bool:
+        """Whether it only changes the height of a creature that the caster holds up already."""
+        spell, target = self.spell, self.aiming.target
+        return bool(spell.lifts and target and self.caster.id in target.sources_of(spell.condition))
+
+    @property
+    def missed(self) -> Token | None:
+        """The creature that the area was aimed at, if it does not catch it."""
+        target = self.aiming.target
+        is_caught = target is not None and any(each.id == target.id for each in self.caught)
+        return target if self.aiming.zones and not is_caught else None
+
+    @property
+    def shortfall(self) -> str:
+        """The distance and the limit, if a cone, line or cube is too short for its target."""
+        target, spell = self.missed, self.spell
+        if target is None or not spell.is_pointed:
+            return ""
+        feet = self.view.scene.range_between(self.caster, target)
+        away = f"{target.name} is {format_feet(feet)} from {self.caster.name}"
+        if feet > spell.size:
+            return f"{away}, and {spell.name} reaches only {spell.size} ft."
+        one, other = (self.view.scene.body(each) for each in (self.caster, target))
+        if (feet := range_between(one, other, "exact")) > spell.size:
+            return (
+                f"{target.name} is {format_feet(round(feet))} from {self.caster.name} in a "
+                f"straight line, and {spell.name} reaches only {spell.size} ft."
+            )
+        return ""
 
     @property
     def objection(self) -> str:

@@ -83,12 +83,20 @@ class CastPlanner:
         if self.spell.is_pointed and (way := compass_direction(self.play.view, at)):
             return self._plan(self.aimer.toward(way))
         at, feet = split_off_height(at)
+        if feet is not None and (not at or means_me(self.play, at)):
+            at = titled(self.caster)
         places = find_places(self.play.view, at) if at else []
-        if feet is not None:
-            height = self.aimer.raised(places[0], feet)
         if self.spell.origin != "creature":
             self._check_all_seen(places)
-        return self.plan_at(places, height)
+        if feet is not None:
+            height = self.aimer.raised(places[0], feet)
+            if self.spell.origin == "point":
+                places = [each if isinstance(each, Square) else each.at for each in places]
+        try:
+            return self.plan_at(places, height)
+        except UnclearError as question:
+            question.typed, question.option = self.order.at, "at"
+            raise
 
     def _check_all_seen(self, places: Sequence[Place]) -> None:
         """Ask a DM before a public cast gives away where an unseen token is."""

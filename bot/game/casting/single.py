@@ -48,6 +48,14 @@ class AllyQuestionError(RefusedError):
         self.plan, self.other = plan, other
 
 
+class ReachQuestionError(RefusedError):
+    """A cone, line or cube falls short of the creature named, and would catch nobody."""
+
+    def __init__(self, plan: CastPlan, aims: list[CastPlan]) -> None:
+        super().__init__(f"{plan.shortfall} It would catch nobody in sight.")
+        self.plan, self.aims = plan, aims
+
+
 class CastChangedError(RefusedError):
     """A button's cast would no longer catch those whom it promised."""
 
@@ -67,6 +75,8 @@ def cast(play: Play, caster: Token, order: CastOrder, promised: CastQuote | None
         raise CastChangedError(plan)
     if plan.allies_at_risk and not promised:
         raise AllyQuestionError(plan, aim_that_spares_allies(planner, plan))
+    if plan.shortfall and not (promised or plan.caught or plan.spell.lasts):
+        raise ReachQuestionError(plan, best_aims(planner))
     make_cast(play, plan)
     if plan.problems:
         play.tell_from_view(f"{ALLOWED_WITH_A_WARNING} {plan.objection}", caster)

@@ -6,6 +6,7 @@ from itertools import combinations, islice
 
 import numpy as np
 
+from bot.game.battlemap.spell_walls import shortened
 from bot.game.casting.aiming import WANTED, Place
 from bot.game.casting.plan import CastPlan, CastProblem, is_on_side
 from bot.game.casting.planner import CastPlanner
@@ -131,10 +132,10 @@ def nearest_legal_aim(planner: CastPlanner, plan: CastPlan) -> CastPlan | None:
     places = find_places(planner.play.view, plan.order.at)
     points = [place for place in places if isinstance(place, Square)]
     if plan.aiming.problem is CastProblem.TOO_LONG:
-        points = _shortened(planner, points)
-    elif (nearest := _nearest_legal_square(planner, square)) is None:
+        return _shorter_wall(planner, points)
+    if (nearest := _nearest_legal_square(planner, square)) is None:
         return None
-    elif spell.origin == "wall":
+    if spell.origin == "wall":
         dx, dy = nearest.x - square.x, nearest.y - square.y
         points = [Square(x + dx, y + dy) for x, y in points]
     else:
@@ -145,14 +146,12 @@ def nearest_legal_aim(planner: CastPlanner, plan: CastPlan) -> CastPlan | None:
     return None if other.aiming.problem else other
 
 
-def _shortened(planner: CastPlanner, points: list[Square]) -> list[Square]:
-    """Return the wall with its far end drawn in until the spell is long enough."""
-    *kept, end = points
-    diagonals, limit = planner.view.settings.diagonals, planner.spell.size
-    while wall_length(kept, diagonals) >= limit:
-        *kept, end = kept
-    ends = reversed(squares_through([kept[-1], end]))
-    return next([*kept, each] for each in ends if wall_length([*kept, each], diagonals) <= limit)
+def _shorter_wall(planner: CastPlanner, points: list[Square]) -> CastPlan | None:
+    """Return a wall that the spell is long enough for, kept from whichever end it can reach."""
+    diagonals, feet = planner.view.settings.diagonals, planner.spell.size
+    plans = [planner.plan_at(shortened(each, feet, diagonals)) for each in (points, points[::-1])]
+    legal = next((plan for plan in plans if not plan.aiming.problem), None)
+    return legal or nearest_legal_aim(planner, plans[0])
 
 
 def _nearest_legal_square(planner: CastPlanner, wanted: Square) -> Square | None:

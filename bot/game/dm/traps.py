@@ -5,8 +5,14 @@ from msgspec.structs import replace
 from bot.game.dm.reveal import reveal_zone
 from bot.game.errors import RefusedError
 from bot.game.move.group import follow
-from bot.game.move.planner import new_budget
-from bot.game.move.single import check_place_and_turn, move
+from bot.game.move.planner import Planner, new_budget
+from bot.game.move.single import (
+    carry_out,
+    check_may_move,
+    check_place_and_turn,
+    check_plan,
+    plan_or_refuse,
+)
 from bot.game.move.spending import is_exploring
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token
@@ -34,6 +40,12 @@ def carry_on(play: Play, token: Token, at: Position, turn: int, rest: Order) -> 
     play.tell(f"{token.name} carries on.{names}", token, pings=players)
     if rest.to:
         order = replace(rest, route="cheapest", open_doors=True)
-        move(play, token, order, for_a_player=is_ours(play.encounter, token))
+        for_a_player = is_ours(play.encounter, token) and play.is_seen(token)
+        planner = Planner(play, token, new_budget(play), for_a_player)
+        if order.allowance is None:  # an extra move has spent its reaction already
+            check_may_move(play, token, order)
+        plan = plan_or_refuse(planner, order)
+        check_plan(planner, plan)
+        carry_out(play, plan)
         if rest.with_party and is_exploring(play):
             follow(play, token, new_budget(play))

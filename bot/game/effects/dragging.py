@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from bot.game.effects.hazards import cross_hazards, is_own_turn, note_secrets_met
 from bot.game.effects.relocate import relocate, tell_of_saves_to_stay_mounted, tell_of_sharing
+from bot.game.effects.traps import spring_traps
 from bot.game.play import Play
 from bot.rules.grid.square import Position
 from bot.rules.model.creature import Creature
@@ -32,3 +33,4 @@ def drag(play: Play, scene: Scene, mover: Creature, paths: Mapping[int, list[Pos
         own_turn = is_own_turn(play, held, forced=True)
         cross_hazards(play, scene, held, places, [False] * (len(places) - 1), own_turn=own_turn)
         note_secrets_met(play, held, places)
+        spring_traps(play, held, places)

@@ -1,6 +1,7 @@
 """Carries out a planned move on the true map, stopping short of anything unseen in the way."""
 
 import dataclasses
+import math
 from itertools import compress
 
 from bot.game import limits
@@ -149,7 +150,7 @@ class _Walker:
             provoke(play, play.token(plan.token), trail, step, attacker, entering=entering)
         cross_hazards(play, scene, mover, path, flying, own_turn=movement.own_turn)
         if self.traps:
-            self._tell_of_traps(path[-1])
+            self._tell_of_traps(made)
         elif self.halt:
             self._tell_halt(path[-1])
 
@@ -229,19 +230,22 @@ class _Walker:
             play.tell(text, Passing(self.mover.id, [last_seen]))
             play.revealed = True
 
-    def _tell_of_traps(self, at: Position) -> None:
+    def _tell_of_traps(self, made: Plan) -> None:
         play, plan, mover = self.play, self.plan, self.mover
+        allowance = plan.order.allowance
         rest = [str(step.end.square) for step in plan.steps[len(self.steps) :]]
         rest = rest if len(rest) <= limits.ROUTE_PARTS else rest[-1:]
         event = StoppedOnTrap(
             tokens=(plan.token.id,),
             name=plan.token.name,
-            at=at,
+            at=made.path[-1],
             zones=tuple(zone.id for zone in self.traps),
-            rest=" ".join(rest) if plan.order.allowance is None else "",
+            rest=" ".join(rest),
             pings=tuple(dm for dm in play.encounter.header.dms if dm != play.actor.id),
             crawling=plan.order.mode == "crawl",
             with_party=plan.order.with_party,
+            allowance=None if allowance is None else max(1, math.ceil(allowance - made.feet)),
+            disengaged=allowance is not None and plan.order.disengage,
         )
         # When a DM's own creature treads on one, the table need not learn of it.
         is_the_dms = play.is_dm and not is_ours(play.encounter, mover)

@@ -6,6 +6,7 @@ from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.rules.grid.square import TOLERANCE, Feet, format_feet
+from bot.rules.movement.falling import can_stay_flying, has_hold
 from bot.rules.movement.speed import feet_left, main_mode, main_speed
 from bot.rules.reach import has_reaction
 from bot.rules.srd.conditions import condition_effect, title_of
@@ -45,10 +46,19 @@ def check_able(play: Play, token: Token, action: str) -> None:
 
 
 def check_can_direct(play: Play, token: Token) -> None:
+    """Refuse a token that cannot choose where it goes, whatever its Speed."""
     if token.mount is not None and play.scene_for(token).effect(token).incapacitated:
         raise RefusedError(
             f"{token.name} is Incapacitated, and cannot direct a mount. For "
             f"{carrier(play, token).name} to go by itself, name it with token:."
+        )
+    mover = carrier(play, token)
+    scene = play.scene_for(mover)
+    hangs = scene.effect(mover).hangs_in_the_air and scene.height_of(mover) > 0
+    if hangs and not (can_stay_flying(scene, mover) or has_hold(scene, mover, mover.position)):
+        raise RefusedError(
+            f"{mover.name} hangs in the air, with nothing in reach to push against. Whoever cast "
+            f"Levitate changes the height, as in /cast spell:Levitate at:{mover.name} 0 ft up."
         )
 
 

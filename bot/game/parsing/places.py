@@ -12,7 +12,7 @@ from bot.game.visibility.known import Known
 from bot.rules.grid.square import Direction, Square, parse_square
 
 _SEPARATOR = re.compile(r"(?i)[,;:–—]|\.\.|\s(?:to|and)\s|(?<=\d)\s*-|^\s*from\s")
-_HEIGHT = re.compile(r"(?i)(\w+)[\s,]+(\d{1,3}) ?(?:ft\.?|feet) (?:up|high)")
+_HEIGHT = re.compile(r"(?i)(?:^|[\s,])(\d{1,3}) ?(?:ft\.?|feet) (?:up|high)\W*$")
 
 
 def find_places(view: Known, text: str) -> list[Square | Token]:
@@ -36,8 +36,8 @@ def find_places(view: Known, text: str) -> list[Square | Token]:
 
 def split_off_height(text: str) -> tuple[str, int | None]:
     """Return the place and the feet in `K5, 20 ft up`. The feet are None if there are none."""
-    found = _HEIGHT.fullmatch(text[: limits.ROUTE_TEXT])
-    return (found[1], int(found[2])) if found and loose_square(found[1]) else (text, None)
+    found = _HEIGHT.search(text) if len(text) <= limits.ROUTE_TEXT else None
+    return (text[: found.start()].rstrip(", "), int(found[1])) if found else (text, None)
 
 
 def compass_direction(view: Known, text: str) -> Direction | None:

@@ -161,6 +161,9 @@ class StoppedOnTrap(_Event, frozen=True, tag="trap"):
     pings: tuple[int, ...]
     crawling: bool = False
     with_party: bool = False  # it was leading a march
+    allowance: int | None = None  # the feet left of an extra move
+    disengaged: bool = False  # that extra move provokes nothing
+    walking: bool = True  # False if it got there in another way, and so has no route to finish
 
 
 Event = (

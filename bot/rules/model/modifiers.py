@@ -95,6 +95,8 @@ class Effect:
     ignores_disengage: bool = False
     halts_on_a_hit: bool = False  # with an opportunity attack
     strikes_on_entry: bool = False  # entering its reach provokes
+    hangs_in_the_air: bool = False  # it never falls, and moves only where it has a hold
+    falls_softly: bool = False  # its next landing does no harm, and ends the effect
 
 
 # A row is one effect for both editions, or a pair: the 2024 effect and the 2014 effect.

@@ -87,7 +87,7 @@ def _is_supported(scene: Scene, creature: Creature, checked: set[int]) -> bool:
 
 def _supports_itself(scene: Scene, creature: Creature) -> bool:
     """Return whether the creature is on the ground, flying, or clinging to something."""
-    if scene.height_of(creature) <= 0:
+    if scene.height_of(creature) <= 0 or scene.effect(creature).hangs_in_the_air:
         return True
     if creature.flying:
         return can_stay_flying(scene, creature)

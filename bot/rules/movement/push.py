@@ -48,6 +48,7 @@ def shove(
     at_full_size = body.width == creature.size.width
     height, path = scene.height_of(creature), [creature.position]
     is_diving = height < 0 and not is_buried(board, body)
+    is_held_up = creature.flying or scene.effect(creature).hangs_in_the_air
 
     while _is_within_distance(scene, len(path), direction, feet):
         x, y, z = at = path[-1]
@@ -64,8 +65,8 @@ def shove(
             return Shove(path, "a rise in the ground")
         if is_diving and is_buried(board, body.at(Position(*square, z))):
             return Shove(path, "the bank")
-        has_no_floor = height >= 0 and not creature.flying and ground < z - STEP_HEIGHT
-        level = max(z, ground) if creature.flying else z if height or has_no_floor else ground
+        has_no_floor = height >= 0 and not is_held_up and ground < z - STEP_HEIGHT
+        level = max(z, ground) if is_held_up else z if height or has_no_floor else ground
         end = Position(*square, level)
         if puller and _is_pulled_in(body.at(at), body.at(end), puller):
             return Shove(path)

@@ -72,6 +72,8 @@ TEMPORARY_FEATURES: dict[str, Row] = {
     "dragon-wings": (flies(60), FLIES),
     "empty-body": INVISIBLE,
     "enlarge": ENLARGED,
+    "feather-fall": Effect("Lands unhurt and on its feet, and then it ends.", falls_softly=True),
+    "floating": Effect("After Levitate: sinks to the ground unhurt.", falls_softly=True),
     "frosts-chill": _slowed_by(10),
     "gaseous-form": GASEOUS,
     "halted": _HALTED,
@@ -81,6 +83,11 @@ TEMPORARY_FEATURES: dict[str, Row] = {
     ),
     "irresistible-dance": Effect("Spends all its movement dancing on the spot.", immobile=True),
     "large-form": Effect("One size larger, and Speed +10 ft.", size_change=1, speed_bonus=10),
+    "levitate": Effect(
+        "Hangs in the air, and moves only by climbing along what it can reach.",
+        hangs_in_the_air=True,
+        leaves_behind=("floating",),
+    ),
     "natures-veil": replace(INVISIBLE, lasts=2),
     "one-with-shadows": INVISIBLE,
     "open-hand-technique": (

@@ -60,6 +60,7 @@ class Spell(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     dispels: Literal["light", "darkness"] | None = None  # such spells, where its area meets them
     look: Look = "plain"
     note: str = ""  # what the table has to see to, since the bot does not
+    lifts: int = 0  # how far one use raises or lowers its target
 
     @property
     def is_pointed(self) -> bool:
