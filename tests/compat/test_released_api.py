@@ -1,6 +1,7 @@
 """Every public name of every release still answers at its old path, with its old arguments."""
 
 import ast
+import functools
 import importlib
 import inspect
 import re
@@ -16,11 +17,16 @@ from scripts.public_api import members_of, parameters
 ROOT = Path(__file__).parents[2]
 
 
+@functools.cache
+def members_in_source(cls):
+    return set(members_of(ast.parse(inspect.getsource(cls)).body[0]))
+
+
 def has_member(cls, name):
     if hasattr(cls, name):
         return True
     ours = [base for base in cls.__mro__ if base.__module__.startswith("bot.")]
-    return any(name in members_of(ast.parse(inspect.getsource(base)).body[0]) for base in ours)
+    return any(name in members_in_source(base) for base in ours)
 
 
 def accepts(new, old):

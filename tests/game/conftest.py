@@ -9,12 +9,11 @@ from tests.game.table import Table
 
 
 @pytest.fixture(scope="session")
-def new_table(tmp_path_factory):
-    """Makes a table in a fresh channel."""
+def new_table():
+    """Makes a table in a fresh channel. The database is in memory, which is quicker."""
     registry.load()
-    path = tmp_path_factory.mktemp("game") / "bot.db"
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
-        service = runner.run(Service.open(f"sqlite+aiosqlite:///{path}"))
+        service = runner.run(Service.open("sqlite://"))
         runner.run(service.start_hearing_avrae())
         yield lambda: Table(runner, service)
         runner.run(service.close())

@@ -120,7 +120,8 @@ class Table:
 
     @property
     def state(self):
-        return self.run(self.service.look(self.channel))
+        """Only this process writes to the database, so what it has cached is current."""
+        return self.run(self.service.recall(self.channel))
 
     @property
     def up(self):

@@ -1,4 +1,5 @@
 import itertools
+import shutil
 
 import pytest
 
@@ -47,7 +48,7 @@ class Table:
         )
 
     async def state(self):
-        return await self.service.look(self.channel)
+        return await self.service.recall(self.channel)
 
     async def mill(self):
         """A fresh encounter in a channel of its own, like the one that `fivefoot play` opens on."""
@@ -60,8 +61,8 @@ class Table:
 
 
 @pytest.fixture
-async def table(tmp_path):
+async def table(tmp_path, template):
     registry.load()
-    service = await Service.open(f"sqlite+aiosqlite:///{tmp_path / 'table.db'}")
+    service = await Service.open(f"sqlite:///{shutil.copy(template, tmp_path)}")
     yield Table(service)
     await service.close()

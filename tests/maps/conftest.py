@@ -1,6 +1,7 @@
 import itertools
 import json
 import logging
+import shutil
 from dataclasses import dataclass
 
 import pytest
@@ -71,9 +72,9 @@ class Table:
 
 
 @pytest.fixture
-async def table(tmp_path, caplog):
+async def table(tmp_path, template, caplog):
     registry.load()
-    service = await Service.open(f"sqlite+aiosqlite:///{tmp_path / 'bot.db'}")
+    service = await Service.open(f"sqlite:///{shutil.copy(template, tmp_path)}")
     yield Table(service)
     await service.close()
     assert [r.message for r in caplog.get_records("call") if r.levelno >= logging.ERROR] == []

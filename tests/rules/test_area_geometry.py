@@ -101,13 +101,13 @@ def test_an_area_that_points_from_a_creature_at_any_angle(seed):
     aim = np.array([5.0 * (target[0] - x), 5.0 * (target[1] - y), target_z - z])
     axis = aim / np.linalg.norm(aim)
     sideways = np.cross([0, 0, 1], axis) / np.hypot(*axis[:2])
-    upward, edge = np.cross(axis, sideways), 2.5 / abs(axis).max()
+    upward, edge = np.cross(axis, sideways), 2.5 / float(abs(axis).max())
     half = (size if shape == "cube" else breadth) / 2
     middle = half - 2.5 if z == target_z else 0  # a level box rests on the creature's floor
+    frame = [(*each.tolist(), float(each @ tip)) for each in (axis, sideways, upward)]
 
-    def depth(*point):
-        offset = np.array(point) - tip
-        along, aside, up = offset @ axis, offset @ sideways, offset @ upward
+    def depth(east, south, height):
+        along, aside, up = [a * east + b * south + c * height - zero for a, b, c, zero in frame]
         if shape == "cone":
             across = along / 2 - math.hypot(aside, up)
         else:
