@@ -9,8 +9,7 @@ from bot.game.errors import RefusedError
 from bot.game.move.rewind import rewind_to
 from bot.game.move.spending import carrier, spend_reaction
 from bot.game.parsing.tokens import still_there
-from bot.game.permissions.roles import require_dm
-from bot.game.permissions.tokens import check_runs, may_run
+from bot.game.permissions.tokens import check_may_stop_a_move, check_runs, may_run
 from bot.game.play import Play
 from bot.game.state.encounter import Attack
 from bot.rules.model.creature import Condition
@@ -23,8 +22,8 @@ def answer_attack(play: Play, key: int, answer: AttackAnswer) -> None:
     attack = _meant_attack(play, key)
     attacker = check_runs(play, still_there(play.view, attack.attacker))
     halts = play.views.everything.effect(attacker).halts_on_a_hit
-    if answer == "stopped" and not halts:  # a Sentinel's hit needs no ruling
-        require_dm(play, "stop a move at an opportunity attack")
+    if answer == "stopped":
+        check_may_stop_a_move(play, attacker)
     if attack.answer and (attack.answer, answer) != ("taken", "stopped"):
         done = {"taken": "was taken", "passed": "was passed up", "stopped": "was answered"}
         raise RefusedError(f"That opportunity attack {done[attack.answer]} already.")

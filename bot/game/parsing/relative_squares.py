@@ -31,9 +31,10 @@ def as_square(view: Known, text: str, token: Token) -> str:
         }
     if not any(meant.values()):
         return text
+    labelled = [(f"{label} ({square})", square) for label, square in meant.items()]
     readings = [
-        Reading(f"{label} ({square})" if label != "Square" else f"Square {square}", str(square))
-        for label, square in (meant | {"Square": named}).items()
+        Reading(label, str(square))
+        for label, square in [*labelled, (f"Square {named}", named)]
         if square and view.ground.holds(square)
     ]
     if not readings:

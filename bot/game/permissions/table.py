@@ -77,7 +77,7 @@ PERMISSIONS: dict[str, Permission] = {
     "undo": _ANYONE,
     "undo-change": _ANYONE,
     # Moving
-    "answer-attack": _MEMBER,  # `Stop here` takes a DM, unless the attacker is a Sentinel
+    "answer-attack": _MEMBER,  # `Stop here` has a rule of its own in `tokens.py`
     "ask-the-dm": _MEMBER,
     "cancel-order": _MEMBER,
     "dash": _MEMBER,

@@ -85,6 +85,18 @@ def check_may_give(play: Play, token: Token, owner: int) -> None:
     check_may_receive(play, owner)
 
 
+def check_may_place_for(play: Play, owner: int | None) -> None:
+    """Only a DM may place a token for someone else."""
+    if owner not in (None, play.actor.id):
+        require_dm(play, "give a token to someone else")
+
+
+def check_may_stop_a_move(play: Play, attacker: Token) -> None:
+    """Stopping a move at an opportunity attack is a ruling, unless a Sentinel makes the attack."""
+    if not play.views.everything.effect(attacker).halts_on_a_hit:
+        require_dm(play, "stop a move at an opportunity attack")
+
+
 def check_may_receive(play: Play, user: int) -> None:
     """Under `join:invited`, a player cannot let someone in by giving or lending them a token."""
     if not is_invited(play, user):

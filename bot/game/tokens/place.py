@@ -16,7 +16,7 @@ from bot.game.matching import match_key, singulars
 from bot.game.parsing.names import check_name
 from bot.game.parsing.squares import find_square, loose_square
 from bot.game.parsing.stats import Stats, counted_monsters, facts_of, monster_called
-from bot.game.permissions.roles import require_dm
+from bot.game.permissions.tokens import check_may_place_for
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.changes import TokenChanges
@@ -118,8 +118,7 @@ def _new_token(play: Play, placing: Placing) -> Token:
         fields = facts_of(monster) | fields
         if (placing.count or 1) > 1 and match_key(monster.name) in map(match_key, singulars(name)):
             name = monster.name
-    if owner != play.actor.id and owner is not None:
-        require_dm(play, "give a token to someone else")
+    check_may_place_for(play, owner)
     owned = any(token.owner is not None for token in play.views.players.tokens.values())
     looks_hostile = (fields.get("monster") or owned) and not placing.character
     # In an import that is not shown yet, a party token would reveal the room that it stands in.
