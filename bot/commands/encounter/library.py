@@ -9,7 +9,7 @@ from bot.commands.core import completion
 from bot.commands.core.context import Context
 from bot.commands.core.registry import command, group
 from bot.commands.core.report import private
-from bot.commands.encounter.start import begin
+from bot.commands.encounter.opening import begin
 from bot.game.describe import stat_line
 from bot.game.dm.next_map import Arrival
 from bot.game.effects.labels import for_a_new_table
