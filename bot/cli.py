@@ -11,6 +11,7 @@ from pathlib import Path
 from bot import __version__
 from bot.config import TOKEN_HELP, load_settings
 from bot.game.errors import RefusedError
+from bot.game.phrases import counted
 
 # A supervisor should restart after FAILED, and not after REFUSED: that needs a person.
 FAILED = 1
@@ -120,7 +121,7 @@ def _backup(options: argparse.Namespace) -> None:
     from bot.service import backup
 
     count = asyncio.run(backup(load_settings().database_url, options.output))
-    _say(f"Backed up {_channels(count)} to {options.output}.")
+    _say(f"Backed up {counted(count, 'channel')} to {options.output}.")
 
 
 def _restore(options: argparse.Namespace) -> None:
@@ -128,11 +129,7 @@ def _restore(options: argparse.Namespace) -> None:
 
     url = load_settings().database_url
     count = asyncio.run(restore(url, options.file, replace=options.replace))
-    _say(f"Restored {_channels(count)} from {options.file}.")
-
-
-def _channels(count: int) -> str:
-    return f"{count} channel{'' if count == 1 else 's'}"
+    _say(f"Restored {counted(count, 'channel')} from {options.file}.")
 
 
 def _say(text: str) -> None:

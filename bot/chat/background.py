@@ -50,16 +50,12 @@ class BackgroundJobs:
         self._post_late(await self._service.claim_unposted(self._shards, grace=0))
         self._loops = [
             asyncio.create_task(self._every(seconds, job, first))
-            for seconds, job, first in (
+            for seconds, job, first in (  # how often, what, and the wait before the first time
                 (REGISTER_SECONDS, lambda: self._register(tree), 0),
                 (ALARM_SECONDS, lambda: self.keep_time(connected()), 0),
                 (OUTBOX_SECONDS, self.empty_outbox, OUTBOX_SECONDS),
                 (BOARD_SECONDS, self.retry_boards, BOARD_SECONDS),
-                (
-                    MEMORY_SECONDS,
-                    lambda: asyncio.to_thread(memory.release_free_pages),
-                    MEMORY_SECONDS,
-                ),
+                (MEMORY_SECONDS, self._release_memory, MEMORY_SECONDS),
                 (SWEEP_SECONDS, self._service.sweep, 60),
             )
         ]
@@ -79,7 +75,7 @@ class BackgroundJobs:
         for alarm in await self._service.claim_alarms(self._shards):
             if alarm.call.guild:
                 self._limiter.start(self._ring(alarm))
-            else:  # the terminal's
+            else:  # a game in the terminal has no reminders
                 await self._service.silence(alarm)
 
     async def empty_outbox(self) -> None:
@@ -87,6 +83,9 @@ class BackgroundJobs:
 
     async def retry_boards(self) -> None:
         self._pins.refresh_stale()
+
+    async def _release_memory(self) -> None:
+        await asyncio.to_thread(memory.release_free_pages)
 
     async def _every(
         self, seconds: float, job: Callable[[], Awaitable[None]], first: float

@@ -22,13 +22,13 @@ from bot.commands.core import dispatch, registry
 from bot.commands.core.completion import label_of
 from bot.commands.core.context import Context
 from bot.commands.core.slash_commands import roots
+from bot.game import limits
 from bot.service import Service, Shards
 
 log = logging.getLogger(__name__)
 
 DRAIN_SECONDS = 20
-SUGGESTIONS = 25
-SUGGESTION_LIMIT = 100
+LONGEST_SUGGESTION = 100
 OUT_OF_DATE = "That command has changed. Reload Discord (Ctrl+R, or reopen the app), and retype it."
 
 
@@ -127,10 +127,10 @@ class Fivefoot(discord.AutoShardedClient):
                 found = await dispatch.suggest(ctx, name, option, typed)
         except TimeoutError:
             return []
-        fitting = [text for text in dict.fromkeys(found) if 0 < len(text) <= SUGGESTION_LIMIT]
+        fitting = [text for text in dict.fromkeys(found) if 0 < len(text) <= LONGEST_SUGGESTION]
         return [
-            app_commands.Choice(name=label_of(text)[:SUGGESTION_LIMIT], value=str(text))
-            for text in fitting[:SUGGESTIONS]
+            app_commands.Choice(name=label_of(text)[:LONGEST_SUGGESTION], value=str(text))
+            for text in fitting[: limits.MENU_CHOICES]
         ]
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:

@@ -42,6 +42,7 @@ async def _sync_keeping_entry_point(client: discord.Client, payload: list[Any]) 
     """Registers the commands of an application that has Activities switched on.
 
     Discord refuses a list without its Entry Point command, which discord.py's tree cannot hold.
+    Its public API could only delete that command, so this uses its undocumented `Client.http`.
     """
     assert client.application_id
     registered: list[Any] = await client.http.get_global_commands(client.application_id)

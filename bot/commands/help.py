@@ -172,9 +172,9 @@ def _who_is_up(view: Known) -> str:
 
 
 def _free_square(view: Known, mover: Token | None = None) -> Square:
-    """For an example that works: one beside the mover, or else by the party or mid-map."""
+    """Return a square for an example: beside the mover, or else by the party or mid-map."""
     party = [token for token in view.tokens.values() if token.side == PARTY]
     middle = Square(view.ground.width // 2, view.ground.height // 2)
-    twin = mover or Token(id=0, name="", at=party[0].at if party else middle)
-    free = nearest_free(view.scene, replace(twin, id=0), twin.at, twin.at)
-    return free[0] if free else twin.at
+    stand_in = mover or Token(id=0, name="", at=party[0].at if party else middle)
+    free = nearest_free(view.scene, replace(stand_in, id=0), stand_in.at, stand_in.at)
+    return free[0] if free else stand_in.at

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bot.commands.core.context import Context
 from bot.commands.core.registry import command
 from bot.commands.core.report import in_rows, messages, private
+from bot.game import limits
 from bot.game.phrases import listed, quoted
 from bot.game.play import Play
 from bot.game.state.encounter import Settings
@@ -13,11 +14,9 @@ from bot.views.reply import Button, Reply
 from bot.views.rulebook.as_played import as_played
 from bot.views.rulebook.contents import find_topic, nearest, suggestions
 
-_MOST_SUGGESTIONS = 25
-
 
 async def _topics(ctx: Context, typed: str) -> list[str]:
-    return [topic.title for topic in suggestions(typed)[:_MOST_SUGGESTIONS]]
+    return [topic.title for topic in suggestions(typed)[: limits.MENU_CHOICES]]
 
 
 @command("rule", complete={"topic": _topics})

@@ -1,6 +1,6 @@
 """Game functions that refused anyone but a DM before the permissions table took that over.
 
-Each is the function as it is now, behind the row of the command that calls it.
+Each checks the row of the command that calls it, then runs the function as it is now.
 """
 
 import functools
@@ -20,7 +20,7 @@ from bot.game.tokens import edit, place
 from bot.game.turns import order
 
 
-def _behind(
+def _with_permission(
     row: str | Callable[..., str],
     function: Callable[..., object],
     options: Callable[..., dict[str, object]] = dict,
@@ -36,30 +36,30 @@ def _behind(
     return checked
 
 
-add_wall = _behind("wall add", walls.add_wall)
-add_zone = _behind("zone add", zones.add_zone)
-allow = _behind("allow", rulings.allow)
-answer_attack = _behind("answer-attack", opportunity_attack.answer_attack)
-change_fog = _behind("fog reveal", reveal.change_fog)
-change_settings = _behind("encounter settings", settings.change_settings)
-deny = _behind("deny", rulings.deny)
-edit_all = _behind("token edit", edit.edit_tokens, lambda given: given["changes"])
-end = _behind("encounter end", lifecycle.end)
-fix = _behind("fix", corrections.fix)
-force_move = _behind("move", corrections.force_move, lambda _: {"force": True})
-interrupt = _behind("interrupt", corrections.interrupt)
-move = _behind(
+add_wall = _with_permission("wall add", walls.add_wall)
+add_zone = _with_permission("zone add", zones.add_zone)
+allow = _with_permission("allow", rulings.allow)
+answer_attack = _with_permission("answer-attack", opportunity_attack.answer_attack)
+change_fog = _with_permission("fog reveal", reveal.change_fog)
+change_settings = _with_permission("encounter settings", settings.change_settings)
+deny = _with_permission("deny", rulings.deny)
+edit_all = _with_permission("token edit", edit.edit_tokens, lambda given: given["changes"])
+end = _with_permission("encounter end", lifecycle.end)
+fix = _with_permission("fix", corrections.fix)
+force_move = _with_permission("move", corrections.force_move, lambda _: {"force": True})
+interrupt = _with_permission("interrupt", corrections.interrupt)
+move = _with_permission(
     "take-route",
     single.move,
     lambda given: {"overrules": bool(given.get("pressed") and given["pressed"].overrules)},
 )
-name_dm = _behind("encounter dm", seats.name_dm)
-paint = _behind("terrain", terrain.paint)
-place_tokens = _behind("place", place.place_tokens, lambda given: vars(given["placing"]))
-previous_turn = _behind("turns back", order.previous_turn)
-remove_wall = _behind("wall remove", walls.remove_wall)
-reveal_hidden = _behind("reveal", reveal.reveal_hidden)
-start = _behind("encounter start", lifecycle.start)
-start_turns = _behind("turns start", order.start_turns)
-sync = _behind("sync-confirmed", avrae.sync)
-work_door = _behind(lambda given: f"door {given['action']}", doors.work_door)
+name_dm = _with_permission("encounter dm", seats.name_dm)
+paint = _with_permission("terrain", terrain.paint)
+place_tokens = _with_permission("place", place.place_tokens, lambda given: vars(given["placing"]))
+previous_turn = _with_permission("turns back", order.previous_turn)
+remove_wall = _with_permission("wall remove", walls.remove_wall)
+reveal_hidden = _with_permission("reveal", reveal.reveal_hidden)
+start = _with_permission("encounter start", lifecycle.start)
+start_turns = _with_permission("turns start", order.start_turns)
+sync = _with_permission("sync-confirmed", avrae.sync)
+work_door = _with_permission(lambda given: f"door {given['action']}", doors.work_door)

@@ -1,4 +1,4 @@
-"""The released `perceives`, written with today's rule of sight."""
+"""The released `perceives`, written with the rule in `bot.rules.sight`."""
 
 from bot.rules.grid.distance import Body
 from bot.rules.model.creature import Creature

@@ -53,7 +53,7 @@ STAT_BLOCK_BYTES = 512 * 1024
 STAT_BLOCKS_AT_ONCE = 20
 OWN_ACTIONS = 10  # areas of one stat block
 
-MENU_CHOICES = 25  # the most that a Discord menu holds
+MENU_CHOICES = 25  # the most that a Discord menu, or a list of suggestions, holds
 
 WAITING_COMMANDS = 50
 WAITING_IMPORTS = 10

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from bot.commands.core.context import Context
 from bot.commands.core.registry import Completer
+from bot.game import limits
 from bot.game.describe import titled
 from bot.game.permissions.tokens import is_own, may_run
 from bot.game.play import Play
@@ -18,8 +19,6 @@ from bot.rules.srd.lights import light_sources
 from bot.rules.srd.magic_items import MAGIC_ITEMS
 from bot.rules.srd.species import SPECIES
 from bot.rules.srd.spells import area_spells_of
-
-_MOST = 25
 
 
 class Suggestion(str):
@@ -45,7 +44,8 @@ def best(choices: Iterable[str], typed: str) -> list[str]:
         return text.casefold().replace("-", " ").strip()
 
     found = [choice for choice in dict.fromkeys(choices) if key(typed) in key(choice)]
-    return sorted(found, key=lambda choice: not key(choice).startswith(key(typed)))[:_MOST]
+    found.sort(key=lambda choice: not key(choice).startswith(key(typed)))
+    return found[: limits.MENU_CHOICES]
 
 
 def _after_commas(choices: Iterable[str], typed: str) -> list[str]:

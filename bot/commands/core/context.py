@@ -89,7 +89,7 @@ class Context:
 
 
 def stamped(reply: Reply, encounter: int) -> Reply:
-    """The same reply, with offers that hold for this encounter only."""
+    """Tie each of the reply's offers to this encounter, and add `Whole map` where it is needed."""
 
     def offer(old: Offer) -> Offer:
         return structs.replace(old, encounter=old.encounter or encounter)

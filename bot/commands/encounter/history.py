@@ -30,7 +30,7 @@ _PAGE = TEXT_LIMIT - 100  # leaves room for the heading
 @command("undo")
 async def undo(ctx: Context) -> Reply:
     """Take back your latest change. A DM takes back anyone's, again and again."""
-    return await _offer_to_cancel(ctx) or await ctx.service.undo(ctx.call, _turned)
+    return await _offer_to_cancel(ctx) or await ctx.service.undo(ctx.call, _report_undo_or_redo)
 
 
 async def _offer_to_cancel(ctx: Context) -> Reply | None:
@@ -52,17 +52,17 @@ async def _offer_to_cancel(ctx: Context) -> Reply | None:
 
 @press("undo-change")
 async def undo_change(ctx: Context, change: int) -> Reply:
-    return await ctx.service.undo(ctx.call, _turned, change)
+    return await ctx.service.undo(ctx.call, _report_undo_or_redo, change)
 
 
 @command("redo")
 async def redo(ctx: Context) -> Reply:
     """Bring back what was just undone."""
-    return await ctx.service.redo(ctx.call, _turned)
+    return await ctx.service.redo(ctx.call, _report_undo_or_redo)
 
 
-def _turned(play: Play, entry: Entry) -> Reply:
-    """Report an undo or a redo. It is public only if the change itself was."""
+def _report_undo_or_redo(play: Play, entry: Entry) -> Reply:
+    """The reply is public only if the change itself was."""
     secret = not entry.visible
     events = events_for(entry, for_dm=secret)
     lines = [f"{'Redone' if entry.undone else 'Undone'} by {users([play.actor.id])}:"]

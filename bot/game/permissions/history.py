@@ -17,7 +17,7 @@ from bot.rules.scene import Scene
 def check_players_undo(play: Play, entry: Entry) -> None:
     """Check an undo or redo that has been applied to `play`, unless it is a DM's.
 
-    A player's passes over the DM's secret changes, so it can lead to a table that never was.
+    A player's undo skips the DM's secret changes, so it can give a state that never existed.
     """
     before = play.views_before
     if before is None or play.is_dm or not play.is_open:

@@ -49,8 +49,8 @@ def has_token(play: Play, user: int) -> bool:
 def is_invited(play: Play, user: int) -> bool:
     """Whether the `join` setting lets the user do more than look."""
     encounter = play.encounter
-    is_open = encounter.settings.join == "anyone"
-    return is_open or user in encounter.header.dms or has_token(play, user)
+    anyone_may_join = encounter.settings.join == "anyone"
+    return anyone_may_join or user in encounter.header.dms or has_token(play, user)
 
 
 def _require_invitation(play: Play) -> None:

@@ -27,14 +27,19 @@ from bot.maps.validation.bounds import (
     check_values,
     check_within,
 )
-from bot.maps.validation.pending import can_run, has_parties, is_pending, is_ready
+from bot.maps.validation.pending import (
+    is_usable_attack,
+    is_usable_queue,
+    is_usable_readied_move,
+    is_usable_ruling,
+)
 from bot.maps.validation.tokens import check_names, check_turn, valid_conditions, valid_token
 
 
 def validated(encounter: Encounter) -> Encounter:
     check_values(encounter, "the file")
     check_ground(encounter.ground)
-    _check_table(encounter)
+    _check_settings_and_counts(encounter)
     for door in encounter.doors.values():
         check_door(door, encounter.ground)
     check_walls(encounter.ground, list(encounter.doors.values()))
@@ -57,14 +62,16 @@ def validated(encounter: Encounter) -> Encounter:
             up=_among(turns.up, tokens),
             past=tuple(_past_turn(turn, encounter) for turn in past),
         ),
-        rulings={k: r for k, r in encounter.rulings.items() if is_pending(r, encounter)},
-        queues={k: q for k, q in encounter.queues.items() if can_run(q, encounter)},
-        readied={k: r for k, r in encounter.readied.items() if is_ready(r, encounter)},
-        attacks={k: a for k, a in encounter.attacks.items() if has_parties(a, tokens)},
+        rulings={k: r for k, r in encounter.rulings.items() if is_usable_ruling(r, encounter)},
+        queues={k: q for k, q in encounter.queues.items() if is_usable_queue(q, encounter)},
+        readied={
+            k: r for k, r in encounter.readied.items() if is_usable_readied_move(r, encounter)
+        },
+        attacks={k: a for k, a in encounter.attacks.items() if is_usable_attack(a, tokens)},
     )
 
 
-def _check_table(encounter: Encounter) -> None:
+def _check_settings_and_counts(encounter: Encounter) -> None:
     settings, ground = encounter.settings, encounter.ground
     check_within("the round", encounter.turns.round, 1, MOST_ROUNDS)
     check_within("sight", settings.sight, 0, MOST_FEET)

@@ -28,7 +28,7 @@ def _is_in_bounds(order: Order | CastOrder, *remarks: str) -> bool:
     )
 
 
-def is_pending(ruling: Ruling, encounter: Encounter) -> bool:
+def is_usable_ruling(ruling: Ruling, encounter: Encounter) -> bool:
     return (
         ruling.token in encounter.tokens
         and len(ruling.path) > 0
@@ -37,7 +37,7 @@ def is_pending(ruling: Ruling, encounter: Encounter) -> bool:
     )
 
 
-def can_run(queue: Queue, encounter: Encounter) -> bool:
+def is_usable_queue(queue: Queue, encounter: Encounter) -> bool:
     places = (place for each in queue.orders for place in (each.start, each.end))
     return (
         queue.id in encounter.tokens
@@ -47,12 +47,12 @@ def can_run(queue: Queue, encounter: Encounter) -> bool:
     )
 
 
-def is_ready(move: ReadiedMove, encounter: Encounter) -> bool:
+def is_usable_readied_move(move: ReadiedMove, encounter: Encounter) -> bool:
     is_short = len(move.trigger) <= limits.NOTE
     return move.id in encounter.tokens and is_short and _is_in_bounds(move.order, move.trigger)
 
 
-def has_parties(attack: Attack, tokens: dict[int, Token]) -> bool:
+def is_usable_attack(attack: Attack, tokens: dict[int, Token]) -> bool:
     if attack.attacker not in tokens or attack.mover not in tokens or attack.step < 0:
         return False
     if attack.answer == "stopped":  # its step may have been taken back, and is not read again
