@@ -75,25 +75,39 @@ def test_one_undo_takes_it_back_and_leaves_it_queued(fight):
 
 
 @pytest.mark.parametrize(
-    ("change", "reason"),
+    ("change", "reason", "detail"),
     [
-        ("/terrain kind:wall area:D4", "no longer a way to get there"),
-        ("/terrain kind:rubble area:C1:C6", "now costs 20 ft, not 15 ft"),
-        ("/fix token:Orc at:D4", "the square is taken now"),
-        ("/fix token:Orc at:A5", "provoke an opportunity attack from Orc"),
-        ("/zone add Fire at:D4 size:5 shape:cube note:1d6", "affected by Fire"),
-        ("/condition add restrained token:Bram", "no longer enough movement"),
-        ("/fix token:Bram at:A5", "start from another square"),
+        ("/terrain kind:wall area:D4", "the way is blocked now", "no longer a way to get there"),
+        ("/terrain kind:rubble area:C1:C6", "it costs more movement now", "20 ft, not 15 ft"),
+        ("/fix token:Orc at:D4", "the way is blocked now", "the square is taken now"),
+        ("/fix token:Orc at:A5", "it would now provoke an opportunity attack", "attack from Orc"),
+        (
+            "/zone add Fire at:D4 size:5 shape:cube note:1d6",
+            "it would now run into a hazard",
+            "affected by Fire",
+        ),
+        ("/condition add restrained token:Bram", "it costs more movement now", "enough movement"),
+        ("/fix token:Bram at:A5", "it is no longer possible", "start from another square"),
     ],
 )
-def test_a_move_that_has_got_worse_is_handed_back_without_naming_its_goal(fight, change, reason):
+def test_a_worse_move_is_handed_back_with_its_details_in_private(fight, change, reason, detail):
     queue(fight, "/move 3e end:true")
     fight.does("dm", change)
     was, answer = fight.at("Bram"), fight.does("ann", "/endturn")
-    assert (reason in answer, "D4" in answer, answer.pings) == (True, False, {"bob"})
+    assert answer.public.splitlines()[1:-1] == [
+        f"<@3>, Bram's queued order was not carried out: {reason}."
+    ]
+    assert answer.pings == {"bob"}
     assert (fight.at("Bram"), fight.up, fight.state.queues) == (was, ["Bram"], {})
-    assert "for <@3> to press" in fight.refused("ann", "click Show my move")
-    assert not fight.refused("bob", "click Show my move").public
+    assert "for <@3> to press" in fight.refused("ann", "click Show my order")
+    assert detail in fight.refused("bob", "click Show my order")
+
+
+def test_a_dms_order_is_handed_back_with_no_reason_in_public(fight):
+    queue(fight, "/move H6 token:Orc", "dm")
+    fight.does("dm", "/terrain kind:wall area:H6", "/turns next")
+    assert "Orc's queued order was not carried out.\n" in fight.does("bob", "/endturn").public
+    assert "no longer a way" in fight.refused("dm", "click Show my order")
 
 
 def test_a_move_to_a_creature_follows_it_if_that_costs_no_more(fight):
@@ -210,8 +224,8 @@ def test_a_cast_given_first_is_made_first(fight):
 @pytest.mark.parametrize(
     ("change", "told"),
     [
-        ("/fix token:Aria at:K5", "would now catch someone"),
-        ("/fix token:Orc at:B1", "no longer catch all of its targets"),
+        ("/fix token:Aria at:K5", "its targets have changed"),
+        ("/fix token:Orc at:B1", "its targets have changed"),
         ("/place Wolf at:K5", "Bram casts Fireball"),
     ],
 )
@@ -227,7 +241,16 @@ def test_a_cast_after_a_move_that_is_handed_back_is_not_made(fight):
     queue(fight, "/move D4")
     queue(fight, "/cast Fireball at:L6")
     answer = fight.does("dm", "/terrain kind:wall area:D4", "/turns next")
-    assert ("Fireball" in answer, "Show my cast" in answer.buttons) == (False, True)
+    assert (answer.text.count("not carried out"), "cast" in answer) == (1, False)
+    fight.refused("bob", "click Show my order")
+    assert "would cast Fireball" in fight.refused("bob", "click Show my cast")
+
+
+def test_a_cast_with_end_ends_the_turn_at_once_or_when_it_comes(fight):
+    assert "and end the turn" in queue(fight, "/cast Fireball at:L6 end:true")
+    answer = fight.does("ann", "/cast Grease at:F1 end:true")
+    assert (answer.public.count(" casts "), fight.up, answer.pings) == (2, ["Orc"], {"dm"})
+    assert "leave out end" in fight.refused("dm", "/cast Web F4 token:Aria force:true end:true")
 
 
 @pytest.mark.parametrize(
@@ -284,3 +307,27 @@ def test_a_players_readied_move_does_not_find_a_target_that_has_been_hidden_sinc
     fight.does("ann", "/move Orc trigger:it shouts end:true")
     fight.does("dm", "/token edit Orc hidden:true", "/move 1e token:Orc")
     assert "no token" in fight.refused("dm", "click Move Aria now")
+
+
+def test_a_readied_goal_that_a_dm_sets_off_ignores_what_only_the_dm_knows(new_table):
+    ends = []
+    for secret in ("/place Ghoul at:L1 hidden:true", "/place Ghoul at:A3 hidden:true"):
+        table = new_table().draw(FIELD)
+        table.does("dm", "/fix Orc at:C2")
+        table.order("Aria", "Bram", "Orc")
+        table.does("ann", "/move toward nearest enemy trigger:it shouts end:true")
+        table.does("dm", "/fix Orc at:G1", secret)
+        assert "Ghoul" not in table.refused("dm", "click Move Aria now")
+        table.does("dm", "click Confirm")
+        ends.append(table.at("Aria"))
+    assert ends == ["F1", "F1"]
+
+
+def test_a_readied_goal_that_a_dm_sets_off_does_not_avoid_walls_that_nobody_has_seen(table):
+    table.draw("a . . . # . .\n. . . . # . .\n. . . . . . .", "fog:on sight:5")
+    readied = table.does("ann", "/move toward G1 trigger:a bell rings")
+    players = table.refused("ann", "click Move Aria now", readied)
+    dms = table.refused("dm", "click Move Aria now", readied)
+    assert dms.text == players.text
+    table.does("dm", "click Confirm")
+    assert table.at("Aria") == "D1"

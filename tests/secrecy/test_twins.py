@@ -50,6 +50,8 @@ def other_calls(twins):
         "terms": {"at": at, "turn": turn, "caught": []},
     }
     yield "ann", "queue-cast", {"token": aria} | to_builtins(cast)
+    previews = [["move", {"to": "H4", "token": "Aria", "preview": True}]]
+    yield "ann", "show-handed-back", {"reason": "it is too far", "previews": previews}
     yield "ann", "condition add", {"condition": "dazed", "token": "Aria"}
     for who in ("ann", "dm"):
         yield who, "Sync from Avrae", {"text": AVRAE_SUMMARY}

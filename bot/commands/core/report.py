@@ -169,9 +169,14 @@ def _buttons(play: Play, events: Sequence[Event], change: int) -> list[list[Butt
     displaced = [event for event in events if isinstance(event, Displaced)]
     others = (_other_squares(event, named=len(displaced) > 1) for event in displaced)
     rows += in_rows(button for buttons in others for button in buttons)[:ROWS]
-    retries = (event.retry for event in events if isinstance(event, HandedBack))
-    rows += in_rows(Button(f"Show my {retry.command}", retry) for retry in retries)
+    returned = [event for event in events if isinstance(event, HandedBack)]
+    rows += in_rows(_retry_button(play, event, named=len(returned) > 1) for event in returned)
     return rows
+
+
+def _retry_button(play: Play, event: HandedBack, *, named: bool) -> Button:
+    whose = f"{play.token(event.tokens[0]).name}'s" if named else "my"
+    return Button(f"Show {whose} order", event.retry)
 
 
 def _trap_row(play: Play, event: StoppedOnTrap) -> list[Button]:

@@ -1,26 +1,28 @@
 """The buttons that queue a move, cancel an order, and make a readied move."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from msgspec.structs import replace
 
 from bot.commands.core.context import Context
+from bot.commands.core.dispatch import run as run_command
 from bot.commands.core.orders_ahead import cancel_button, readied_line, trigger_button
 from bot.commands.core.registry import press
 from bot.commands.core.report import messages, private
 from bot.commands.movement.pad import new_pad
 from bot.commands.movement.replies import answered, pressed_token, preview_reply
 from bot.game.ahead.queue import Kind, cancel_order, order_text, orders_of, queue_move
-from bot.game.ahead.readied import find_readied_move, ready_move
+from bot.game.ahead.readied import find_readied_move, order_of, ready_move
 from bot.game.move import single
 from bot.game.move.plan import Quote
 from bot.game.move.single import PreviewFirstError
 from bot.game.parsing.default_token import own_token
 from bot.game.play import Play
 from bot.game.state.encounter import Order, QueuedCast, QueuedMove
+from bot.game.state.offer import Offer
 from bot.views.markdown import bold, escape
-from bot.views.reply import Reply
+from bot.views.reply import Button, Reply
 
 
 @press("queue-move")
@@ -65,6 +67,18 @@ async def press_cancel(ctx: Context, token: int, kind: Literal["move", "cast", "
     return await ctx.act(cancel, lambda _, text: private(f"Cancelled: {text}."))
 
 
+@press("show-handed-back")
+async def show_handed_back(
+    ctx: Context, reason: str, previews: list[tuple[str, dict[str, Any]]]
+) -> Reply:
+    """Give the full reason in private, and preview the order. A second order gets a button."""
+    (name, arguments), *rest = previews
+    later = [Button(f"Show my {each}", Offer(each, given, ctx.user)) for each, given in rest]
+    told = private(f"Your queued {name} was not made: {reason}.", [later])
+    preview = await run_command(ctx, name, arguments)
+    return Reply([*told.messages, *preview.messages])
+
+
 async def answer_ready(ctx: Context, token: str | None, order: Order, trigger: str) -> Reply:
     """Ready a move. The table hears only of the turn's end, if that was asked for."""
 
@@ -97,11 +111,11 @@ async def make_readied_move(ctx: Context, token: int) -> Reply:
         if not move.order.to:
             raise PreviewFirstError
         play.delete(move)
-        single.move(play, mover, move.order, for_a_player=move.user not in play.view.dms)
+        single.move(play, mover, order_of(play, move))
 
     def show(play: Play) -> Reply:
         mover = pressed_token(play, token)
-        order = find_readied_move(play, mover).order
+        order = order_of(play, find_readied_move(play, mover))
         return preview_reply(play, mover, order) if order.to else new_pad(play, mover, order)
 
     try:

@@ -25,6 +25,7 @@ from bot.game.permissions.tokens import mine_among
 from bot.game.play import Play
 from bot.game.state.encounter import CastOrder, QueuedCast, Token
 from bot.game.state.events import FailedSave
+from bot.game.turns.ending import check_may_end_turn
 from bot.game.turns.order import NotYourTurnError
 from bot.rules.grid.square import Position
 from bot.views.reply import Reply
@@ -55,6 +56,7 @@ async def cast(
     preview: bool = False,
     say: str | None = None,
     force: bool = False,
+    end: bool = False,
 ) -> Reply:
     """Cast a spell or use a breath weapon: aimed, checked, and with everyone it catches.
 
@@ -65,11 +67,12 @@ async def cast(
         preview: Show who would be caught in private, and cast only on Cast
         say: Narration to post with it
         force: DM: skip the checks, and the question about allies
+        end: End the turn after the cast, in the same message
     """
     narration = check_text(say or "", "narration", limits.NARRATION)
     if at is None and " " in spell:
         spell, at = await ctx.read(partial(split_off_aim, text=spell))
-    order = CastOrder(spell=spell, at=at or "", say=narration)
+    order = CastOrder(spell=spell, at=at or "", say=narration, end=end)
     caster = partial(find_caster, spell=spell, token=token)
     return await _answer_cast(ctx, caster, order, preview=preview, force=force)
 
@@ -97,6 +100,8 @@ def _make(
     is_stale = promised is not None and promised.turn != caster.turn_number
     if not (force or is_stale) and is_early_cast(play, caster, order):
         raise NotYourTurnError
+    if order.end and not is_stale:
+        check_may_end_turn(play, caster)
     (single.force_cast if force else single.cast)(play, caster, order, promised)
 
 

@@ -61,7 +61,7 @@ def preview_reply(
     buttons = [Button("Cast", cast_offer(user, plan, force=forced), "primary")]
     if CastProblem.OUT_OF_TURN in plan.problems and not forced:
         buttons = [Button("Queue for my turn", cast_offer(user, plan, "queue-cast"), "success")]
-        if plan.view.settings.follow != "avrae":
+        if plan.view.settings.follow != "avrae" and not plan.order.end:
             also_end = cast_offer(user, plan, "queue-cast", end=True)
             buttons.append(Button("Queue and end turn", also_end, "primary"))
     *earlier, last = _private(lines, [[*buttons, *more]], [plan]).messages

@@ -103,11 +103,11 @@ def queue_cast(play: Play, token: Token, order: CastOrder, promised: CastQuote, 
         lands = Position(*square, plan.view.scene.floor_under(caster, square))
     cast = QueuedCast(
         user=play.actor.id,
-        ends_turn=end,
+        ends_turn=(end or order.end) and not avrae_keeps_turns(play),
         start=caster.position,
         end=lands,
         targets=targets_of_cast(plan),
-        order=plan.order,
+        order=replace(plan.order, end=False),
     )
     _store(play, token, cast)
 

@@ -51,6 +51,11 @@ def find_readied_move(play: Play, token: Token) -> ReadiedMove:
     raise RefusedError("That move is no longer readied: it was made or cancelled, or has lapsed.")
 
 
+def order_of(play: Play, move: ReadiedMove) -> Order:
+    """Return the order to make. A player's route is never planned on what only a DM knows."""
+    return replace(move.order, for_a_player=bool(move.order.to) and move.user not in play.view.dms)
+
+
 def drop_lapsed_moves(play: Play) -> None:
     """Forget each readied move whose token has spent its reaction or started its next turn."""
     for move in play.encounter.readied.values():

@@ -7,15 +7,15 @@ that user was shown. Otherwise it is handed back, with any order after it.
 from collections import Counter
 from collections.abc import Callable
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from bot.game.after_action import apply_consequences
+from bot.game.ahead.hand_back import Reason, WorseError, hand_back
 from bot.game.ahead.queue import targets_of_cast, targets_of_move
 from bot.game.ahead.readied import drop_lapsed_moves
 from bot.game.casting.execute import make_cast
 from bot.game.casting.plan import CastPlan, CastProblem, is_on_side
 from bot.game.casting.single import CastRefusedError, preview_cast
-from bot.game.describe import titled, users
 from bot.game.errors import RefusedError
 from bot.game.move.plan import AlreadyThereError, Plan, Problem
 from bot.game.move.planner import Planner, new_budget
@@ -25,32 +25,24 @@ from bot.game.permissions.tokens import may_run
 from bot.game.phrases import listed
 from bot.game.play import Actor, Play
 from bot.game.state.encounter import ORDERED, Queue, QueuedCast, QueuedMove, QueuedOrder, Token
-from bot.game.state.events import HandedBack, TurnBegan
-from bot.game.state.offer import Offer
+from bot.game.state.events import TurnBegan
 from bot.game.turns.ending import end_turn_afterwards, has_found_an_enemy
 from bot.game.turns.order import awaited, is_its_turn
 from bot.rules.grid.square import TOLERANCE, format_feet
 from bot.rules.pathfinding.router import Stride
 
-# A reason is posted where everyone reads it, so it never says where the order was aimed.
 _MOVE_PROBLEMS = {
-    Problem.NARROW: "the way is too narrow now",
-    Problem.BLOCKED: "a creature blocks the way now",
-    Problem.FEAR: "it would come closer to what it is Frightened of",
-    Problem.OCCUPIED: "the square is taken now",
-    Problem.TOO_FAR: "there is no longer enough movement for it",
+    Problem.NARROW: (Reason.BLOCKED, "the way is too narrow now"),
+    Problem.BLOCKED: (Reason.BLOCKED, "a creature blocks the way now"),
+    Problem.FEAR: (Reason.IMPOSSIBLE, "it would come closer to what it is Frightened of"),
+    Problem.OCCUPIED: (Reason.BLOCKED, "the square is taken now"),
+    Problem.TOO_FAR: (Reason.COST, "there is no longer enough movement for it"),
 }
 _CAST_PROBLEMS = {
-    CastProblem.OUT_OF_RANGE: "it is out of range now",
-    CastProblem.NO_CLEAR_PATH: "there is no longer a clear path for it",
-    CastProblem.UNSEEN: "its target is out of sight now",
+    CastProblem.OUT_OF_RANGE: (Reason.OUT_OF_RANGE, ""),
+    CastProblem.NO_CLEAR_PATH: (Reason.BLOCKED, "there is no longer a clear path for it"),
+    CastProblem.UNSEEN: (Reason.TARGETS, "its target is out of sight now"),
 }
-_IMPOSSIBLE = "it is no longer possible"
-_MOVE_OPTIONS = ("to", "dash", "disengage", "say", "mode", "height", "route")
-
-
-class _WorseError(RefusedError):
-    """A queued order is not as good as it was. The message is a reason that all may read."""
 
 
 def run_orders_ahead(play: Play, d20: Callable[[], int]) -> None:
@@ -89,47 +81,51 @@ def _is_due(play: Play, queue: Queue) -> bool:
 def _run_queue(play: Play, queue: Queue, d20: Callable[[], int]) -> bool:
     """Run a token's orders in turn, and say whether all of them went as planned."""
     is_late = queue.turn < play.token(queue.id).turn_number
-    reason = "the turn that it was meant for has passed" if is_late else ""
-    for queued in queue.orders:
+    why = WorseError(Reason.LATE) if is_late else None
+    for index, queued in enumerate(queue.orders):
         with play.next_action(Actor(queued.user)):
             token = play.token(queue.id)
             if not (play.is_seen(token) and may_run(play, token)):
                 return False
-            if reason:
-                _hand_back(play, token, queued, reason)
-            elif not _try_order(play, token, queued, d20, is_first=queued is queue.orders[0]):
-                reason = "the order before it did not go as planned"
-    return not reason
+            try:
+                if why:
+                    raise why
+                if not _run_order(play, token, queued, d20, is_first=index == 0):
+                    why = WorseError(Reason.SURPRISE)
+            except RefusedError as refusal:
+                hand_back(play, token, queue.orders[index:], _explained(refusal))
+                return False
+    return why is None
 
 
-def _try_order(
+def _run_order(
     play: Play, token: Token, queued: QueuedOrder, d20: Callable[[], int], *, is_first: bool
 ) -> bool:
-    """Carry an order out or hand it back, and say whether it was made with no surprise."""
+    """Carry an order out, and say whether it brought no surprise. A refusal changes nothing."""
     trial = play.fork()
     if is_first:
         trial.tell(f"{token.name} acts on queued orders.", token)
-    try:
-        if isinstance(queued, QueuedMove):
-            finished = _move(trial, token, queued)
-        else:
-            make_cast(trial, _cast_no_worse(trial, token, queued))
-            finished = True
-        apply_consequences(trial, d20)
-    except RefusedError as refusal:
-        _hand_back(play, token, queued, _reason(refusal))
-        return False
+    if isinstance(queued, QueuedMove):
+        finished = _move(trial, token, queued)
+    else:
+        make_cast(trial, _cast_no_worse(trial, token, queued))
+        finished = True
+    apply_consequences(trial, d20)
     play.adopt(trial)
     play.revealed |= play.is_dm  # or a player could end a turn, see the DM's plan, and undo
     return finished and not has_found_an_enemy(play, play.token(token))
 
 
-def _reason(refusal: RefusedError) -> str:
+def _explained(refusal: RefusedError) -> WorseError:
+    if isinstance(refusal, WorseError):
+        return refusal
     if isinstance(refusal, DeadEndError):
-        return "there is no longer a way to get there"
+        return WorseError(Reason.BLOCKED, "there is no longer a way to get there")
     if isinstance(refusal, CastRefusedError):
-        return _CAST_PROBLEMS.get(next(iter(refusal.plan.problems)), _IMPOSSIBLE)
-    return str(refusal) if isinstance(refusal, _WorseError) else _IMPOSSIBLE
+        problem = next(iter(refusal.plan.problems))
+        if problem in _CAST_PROBLEMS:
+            return WorseError(*_CAST_PROBLEMS[problem])
+    return WorseError(Reason.IMPOSSIBLE)
 
 
 def _move(play: Play, token: Token, queued: QueuedMove) -> bool:
@@ -140,27 +136,28 @@ def _move(play: Play, token: Token, queued: QueuedMove) -> bool:
         return True
     if plan.safer and not _how_move_is_worse(plan.safer, queued):
         plan = plan.safer
-    if reason := _how_move_is_worse(plan, queued):
-        raise _WorseError(reason)
+    if worse := _how_move_is_worse(plan, queued):
+        raise worse
     return carry_out(play, plan)
 
 
-def _how_move_is_worse(plan: Plan, queued: QueuedMove) -> str:
+def _how_move_is_worse(plan: Plan, queued: QueuedMove) -> WorseError | None:
     quote = plan.quote
     if plan.problem:
-        return _MOVE_PROBLEMS[plan.problem]
+        return WorseError(*_MOVE_PROBLEMS[plan.problem])
     if targets_of_move(plan) != queued.targets:
-        return "its target is dead or gone"
+        return WorseError(Reason.TARGETS, "its target is dead or gone")
     if quote.at != queued.start and any(isinstance(part.leg, Stride) for part in plan.parts):
-        return "its steps would start from another square now"
+        return WorseError(Reason.IMPOSSIBLE, "its steps would start from another square now")
     if quote.feet > queued.feet + TOLERANCE:
-        return f"it now costs {format_feet(quote.feet)}, not {format_feet(queued.feet)}"
+        prices = f"{format_feet(quote.feet)}, not {format_feet(queued.feet)}"
+        return WorseError(Reason.COST, f"it now costs {prices}")
     if new := [each.name for _, each in plan.attacks if each.id not in queued.attackers]:
-        return f"it would now provoke an opportunity attack from {listed(new)}"
+        return WorseError(Reason.ATTACK, f"{Reason.ATTACK} from {listed(new)}")
     if more := Counter(quote.hazards) - Counter(queued.hazards):
-        zones = (each.zone.name for each in plan.triggered_hazards if each.zone.id in more)
-        return f"it would now be affected by {listed(dict.fromkeys(zones))}"
-    return ""
+        zones = dict.fromkeys(e.zone.name for e in plan.triggered_hazards if e.zone.id in more)
+        return WorseError(Reason.HAZARD, f"it would now be affected by {listed(zones)}")
+    return None
 
 
 def _cast_no_worse(play: Play, caster: Token, queued: QueuedCast) -> CastPlan:
@@ -175,28 +172,11 @@ def _cast_no_worse(play: Play, caster: Token, queued: QueuedCast) -> CastPlan:
     }[plan.spell.purpose]
     now, before = set(targets_of_cast(plan)), set(queued.targets)
     if any(not is_meant_for(caster, play.token(key)) for key in now - before):
-        raise _WorseError("it would now catch someone that it was not meant for")
+        raise WorseError(Reason.TARGETS, "it would now catch someone that it was not meant for")
     lost = [plan.view.tokens.get(key) for key in before - now]
     if any(t is None or plan.spell.purpose == "other" or is_meant_for(caster, t) for t in lost):
-        raise _WorseError("it would no longer catch all of its targets")
+        raise WorseError(Reason.TARGETS, "it would no longer catch all of its targets")
     return plan
-
-
-def _hand_back(play: Play, token: Token, queued: QueuedOrder, reason: str) -> None:
-    arguments: dict[str, object] = {"token": titled(token), "preview": True}
-    if isinstance(queued, QueuedMove):
-        name, given = "move", asdict(queued.order)
-        arguments |= {key: given[key] for key in _MOVE_OPTIONS} | {"end": queued.ends_turn}
-    else:
-        name, order = "cast", queued.order
-        arguments |= {"spell": order.spell, "at": order.at, "say": order.say}
-    # A DM's order is planned on what only DMs know, so even its reason stays private.
-    why = "" if play.is_dm else f": {reason}"
-    text = f"{users([queued.user])}, {token.name}'s queued {name} was not made{why}."
-    retry = Offer(name, arguments, queued.user)
-    play.emit(HandedBack(tokens=(token.id,), text=text, pings=(queued.user,), retry=retry))
-    if play.is_dm:
-        play.tell_dm(f"The reason: {reason}.", token)
 
 
 def _announce_only_who_is_up(play: Play) -> None:

@@ -16,6 +16,7 @@ from bot.game.move.single import narrate
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import ORDERED, Token
+from bot.game.turns.ending import end_turn_afterwards
 from bot.game.turns.order import is_its_turn
 from bot.rules.grid.distance import Body
 from bot.rules.grid.square import Position
@@ -31,6 +32,8 @@ def make_cast(play: Play, plan: CastPlan) -> None:
     """Carry out a plan, whatever its problems. The caller has checked or overruled those."""
     spell, caster, aiming = plan.spell, plan.caster, plan.aiming
     narrate(play, caster, plan.order.say)
+    if plan.order.end and is_its_turn(play, caster):
+        end_turn_afterwards(play, caster)
     play.emit(cast_event(plan))
     if spell.concentration and not plan.is_kept_up:
         start_concentrating(play, caster)

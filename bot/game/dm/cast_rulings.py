@@ -1,5 +1,7 @@
 """Refused casts that wait for a DM's ruling."""
 
+from msgspec.structs import replace
+
 from bot.game.casting.execute import make_cast
 from bot.game.casting.plan import CastPlan, CastProblem, CastQuote
 from bot.game.casting.planner import plan_cast
@@ -47,6 +49,8 @@ def allow_cast(play: Play, ruling: Ruling, order: CastOrder, *, anyway: bool) ->
         raise RefusedError(
             f"That can no longer be allowed: {caster.name} has moved to {caster.at}. {_ADVICE}"
         )
+    if ruling.turn != caster.turn_number:
+        order = replace(order, end=False)
     try:
         plan = plan_cast(play, caster, order)
     except RefusedError as error:

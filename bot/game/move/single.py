@@ -18,7 +18,7 @@ from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token
 from bot.game.state.events import Said
-from bot.game.turns.ending import end_turn_afterwards, keep_turn
+from bot.game.turns.ending import check_may_end_turn, end_turn_afterwards, keep_turn
 from bot.game.turns.order import check_turn, is_its_turn
 from bot.rules.grid.square import Position, format_feet
 
@@ -66,6 +66,7 @@ def move(
 
     With `for_a_player`, a DM who sets off a player's order plans it on what the players know.
     """
+    for_a_player |= order.for_a_player
     planner = Planner(play, token, new_budget(play), for_a_player and play.is_seen(token))
     if not pressed and planner.read(order).goal:
         raise PreviewFirstError
@@ -99,7 +100,7 @@ def preview(play: Play, token: Token, order: Order) -> tuple[Plan, list[Alternat
 
     It need not be the token's turn.
     """
-    planner = Planner(play, token, new_budget(play))
+    planner = Planner(play, token, new_budget(play), order.for_a_player and play.is_seen(token))
     if order.allowance is not None:
         check_may_move(play, token, order)
     plan = plan_or_refuse(planner, order)
@@ -146,7 +147,7 @@ def check_may_move(play: Play, token: Token, order: Order) -> None:
         check_turn(play, token, "To move now as a reaction, add allowance: with the feet.")
     elif not is_its_turn(play, token):
         if order.end:
-            raise RefusedError(f"It is not {token.name}'s turn, so leave out end:true.")
+            check_may_end_turn(play, token)
         spend_reaction(play, token, "move out of turn")
         play.tell(f"{token.name} spends the reaction to move out of turn.", token)
 

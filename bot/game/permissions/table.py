@@ -101,6 +101,7 @@ PERMISSIONS: dict[str, Permission] = {
     "queue-move": _MEMBER,
     "reaction": _MEMBER,
     "release": _MEMBER,
+    "show-handed-back": _MEMBER,
     "stand": _MEMBER,
     "take-route": _member({("overrules", True): "let a move through"}),
     "tap-pad": _MEMBER,

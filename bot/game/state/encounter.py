@@ -180,6 +180,7 @@ class Order(Struct, frozen=True, kw_only=True, omit_defaults=True):
     with_party: bool = False  # the rest follow, in marching order
     stop_after: int | None = None  # take only this many steps of the route
     end: bool = False  # end the turn after the move
+    for_a_player: bool = False  # planned on what the players know, even if a DM makes it
 
 
 class CastOrder(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -189,6 +190,7 @@ class CastOrder(Struct, frozen=True, kw_only=True, omit_defaults=True):
     at: str = ""  # a square or a token, or several for a wall
     height: int | None = None  # the elevation of its origin, if that is in the air
     say: str = ""
+    end: bool = False  # end the turn after the cast
 
 
 class Ruling(Struct, frozen=True, kw_only=True):

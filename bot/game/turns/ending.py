@@ -4,6 +4,7 @@ The turn ends only after the move's falls and sightings are known. It goes on if
 a surprise, because the player chose to end it without knowing that.
 """
 
+from bot.game.errors import RefusedError
 from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.game.turns.kept_by_avrae import avrae_keeps_turns
@@ -16,6 +17,12 @@ def can_end_turn(play: Play, token: Token) -> bool:
     if avrae_keeps_turns(play):
         return False
     return play.encounter.turns.mode != "explore" and is_its_turn(play, token)
+
+
+def check_may_end_turn(play: Play, token: Token) -> None:
+    """Refuse `end:true` on something that is done out of turn."""
+    if not is_its_turn(play, token):
+        raise RefusedError(f"It is not {token.name}'s turn, so leave out end:true.")
 
 
 def end_turn_afterwards(play: Play, token: Token) -> None:
