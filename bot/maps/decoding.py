@@ -19,16 +19,14 @@ def encoding_of(data: bytes) -> str:
     found = chardet.detect(
         data, include_encodings=(*_ENCODINGS, unmarked), max_bytes=len(data) + 1, compat_names=False
     )
-    return found["encoding"] or "cp1252"
+    # It names no encoding for what it takes for binary: unmarked UTF-16, or a padded file.
+    return found["encoding"] or (unmarked if 0 in data[:2] else "utf-8")
 
 
 def decode_text(data: bytes) -> str:
-    """Returns a file's text, without a byte order mark or NULs.
-
-    chardet takes unmarked UTF-16 with few letters for binary. Dropping NULs makes it readable.
-    """
+    """Returns a file's text, without a byte order mark."""
     data = data.removeprefix(codecs.BOM_UTF8)
-    return data.decode(encoding_of(data), "replace").replace("\0", "")
+    return data.decode(encoding_of(data), "replace")
 
 
 def lines_of(text: str) -> list[str]:

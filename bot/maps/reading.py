@@ -113,7 +113,7 @@ def _is_export(document: Document) -> bool:
 
 def _read_text(data: bytes) -> PlainMap:
     text = decode_text(data[: 2 * TEXT_LENGTH])
-    if re.search(r"[\x01-\x08\x0e-\x19]", text[:4096]):
+    if re.search(r"[\0-\x08\x0e-\x19]", text[:4096]):
         raise RefusedError(f"That file is neither text nor a picture that can be read. {FORMATS}")
     if len(data) > 2 * TEXT_LENGTH:
         raise RefusedError(

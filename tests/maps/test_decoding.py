@@ -33,6 +33,8 @@ EVERY = UNICODE | WITHOUT_A_MARK | WINDOWS
     [
         "Éowyn\n\n###\n#.#\n###\n",
         "#.\n.#",
+        "The Ogre’s Den\n\n" + "#########\n#.......#\n" * 9,
+        "#######\n#.....#\n#.:…#\n#######\n",
         "4,4,:,~\n" * 9,
         ("#" + "." * 300 + "#\n") * 20 + "Café",
     ],
@@ -52,3 +54,12 @@ def test_a_name_in_a_short_file_keeps_its_letters(name, saved):
     imported = read_map(EVERY[saved](json.dumps(export, ensure_ascii=False)))
 
     assert [token.name for token in imported.encounter.tokens.values()] == [name]
+
+
+@pytest.mark.parametrize("padding", [b"\0" * 20, b"\x1a" * 20])
+def test_padding_after_a_file_does_not_change_its_letters(padding):
+    export = files.minimal_export() | {"tokens": [{"name": "Zoë", "at": "A1"}]}
+
+    imported = read_map(json.dumps(export, ensure_ascii=False).encode() + padding)
+
+    assert [token.name for token in imported.encounter.tokens.values()] == ["Zoë"]
