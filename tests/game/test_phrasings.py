@@ -140,3 +140,17 @@ def test_the_map_can_focus_on_me_or_on_everything(table):
 def test_a_misspelt_monster_is_placed_with_a_button_for_its_statistics(table):
     table.draw("a . .\n. . .").does("dm", "/place Owlbaer at:B1", "click Use SRD Owlbear")
     assert table["Owlbaer"].size.width == 2
+
+
+def test_a_count_of_steps_that_is_also_a_square_is_asked_about(table):
+    table.draw("a" + " ." * 24 + "\n" + ". " * 25)
+    assert table.refused("ann", "/move e x2").buttons == ["2 squares", "Then square X2"]
+    table.does("ann", "click 2 squares")
+    assert table.at("Aria") == "C1"
+
+
+def test_a_list_of_conditions_reports_one_that_changes_nothing_and_does_the_rest(table):
+    table.draw("a .").does("ann", "/condition add prone")
+    assert "no Blinded" in table.does("ann", "/condition remove condition:blinded, prone")
+    assert table["Aria"].conditions == ()
+    table.refused("ann", "/condition remove condition:blinded, prone")

@@ -1,9 +1,12 @@
 """/condition."""
 
+from functools import partial
+
 from bot.commands.core import completion
 from bot.commands.core.context import Context
 from bot.commands.core.registry import command, group, press
 from bot.commands.core.report import in_rows, private
+from bot.game.effects.condition_lists import for_each_condition
 from bot.game.effects.conditions import add_condition, remove_condition
 from bot.game.effects.markers import UnknownConditionError, marker_key
 from bot.game.parsing.default_token import any_token, any_tokens
@@ -43,12 +46,14 @@ async def add(
         level: Exhaustion's level. Left out: one more
         rounds: It ends after this many of the token's turns
     """
+
+    def action(play: Play) -> None:
+        tokens, cause = any_tokens(play, token), _source(play, source)
+        add_one = partial(add_condition, play, tokens, source=cause, level=level, rounds=rounds)
+        for_each_condition(play, tokens, condition, add_one)
+
     try:
-        return await ctx.act(
-            lambda play: add_condition(
-                play, any_tokens(play, token), condition, _source(play, source), level, rounds
-            )
-        )
+        return await ctx.act(action)
     except UnknownConditionError as refusal:
         word = marker_key(condition)
         arguments = {"word": word, "token": token, "source": source, "rounds": rounds}
@@ -97,8 +102,10 @@ async def remove(
         source: Only that from this token
         level: How many levels of Exhaustion. Left out: all
     """
-    return await ctx.act(
-        lambda play: remove_condition(
-            play, any_tokens(play, token), condition, _source(play, source), level
-        )
-    )
+
+    def action(play: Play) -> None:
+        tokens, cause = any_tokens(play, token), _source(play, source)
+        remove_one = partial(remove_condition, play, tokens, source=cause, level=level)
+        for_each_condition(play, tokens, condition, remove_one)
+
+    return await ctx.act(action)

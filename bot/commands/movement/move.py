@@ -1,8 +1,8 @@
 """/move and /moves, and the buttons that make a planned move."""
 
+import dataclasses
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
@@ -12,22 +12,25 @@ from msgspec.structs import replace
 from bot.commands.core import completion
 from bot.commands.core.context import Context
 from bot.commands.core.dispatch import run as run_command
+from bot.commands.core.questions import ask
 from bot.commands.core.registry import command, press
 from bot.commands.core.report import private
 from bot.commands.movement.ahead import answer_ready
 from bot.commands.movement.destinations import suggest_routes, without_price
 from bot.commands.movement.pad import new_pad
 from bot.commands.movement.replies import answered, pressed_token, preview_reply
+from bot.commands.movement.several import move_all_button
 from bot.game import limits
 from bot.game.dm.corrections import force_move
-from bot.game.errors import RefusedError
+from bot.game.errors import RefusedError, UnclearError
 from bot.game.move import single
 from bot.game.move.group import lead, march, march_on, move_several
 from bot.game.move.plan import Quote
 from bot.game.move.single import PressedButton, PreviewFirstError
+from bot.game.move.spending import is_exploring
 from bot.game.parsing.default_token import own_token
 from bot.game.parsing.names import check_text
-from bot.game.parsing.sides import side_named
+from bot.game.parsing.sides import means_everyone, side_named
 from bot.game.parsing.strides import Unit, UnitUnknownError
 from bot.game.parsing.tokens import exactly, still_there
 from bot.game.play import Play
@@ -94,10 +97,19 @@ async def move(
             raise RefusedError("A forced move needs a square to go to, as in to:C3.")
         return await ctx.read(partial(_open_pad, token=token, order=request.order))
     arguments = given | {"token": token, "preview": preview, "force": force, "trigger": when}
-    return await _with_unit(ctx, "move", arguments, partial(_answer_move, ctx, request))
+    try:
+        return await _with_unit(ctx, "move", arguments, partial(_answer_move, ctx, request))
+    except UnclearError as question:
+        if token is None or question.typed != token or preview or force or when:
+            raise
+        button = await ctx.read(partial(move_all_button, token=token, order=request.order))
+        if button is None:
+            raise
+        (asked,) = ask(question, ctx.user, "move", arguments).messages
+        return Reply([dataclasses.replace(asked, rows=[[button], *asked.rows])])
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class _Request:
     """The options of one /move."""
 
@@ -141,7 +153,8 @@ def _force_move(play: Play, token: str | None, order: Order) -> None:
 
 
 def _means_the_party(play: Play, token: str | None) -> bool:
-    named = token is not None and side_named(token) == PARTY
+    is_everyone = token is not None and means_everyone(token) and is_exploring(play)
+    named = is_everyone or (token is not None and side_named(token) == PARTY)
     return named and not exactly(play.view.tokens.values(), token or "")
 
 

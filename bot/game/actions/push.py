@@ -54,6 +54,9 @@ def push_tokens(
 ) -> None:
     """Push or pull each token, in the one way that is given."""
     within(feet, SQUARE_FEET, limits.FEET, "A push", " ft")
+    if len(tokens) > 1 and (origin := away or toward):  # `all` is not meant to include the pusher
+        pusher = any_place(play, origin)
+        tokens = [token for token in tokens if token != pusher]
     push_in_order(play, [_aim(play, token, away, toward, direction) for token in tokens], feet)
 
 

@@ -84,7 +84,7 @@ class Aimer:
     def raised(self, place: Place, feet: int) -> int:
         """Return the height of an origin that many feet above the ground there."""
         if not self.spell.lifts and (self.spell.origin != "point" or self.spell.tall == 0):
-            raise RefusedError(f"{self.spell.name} takes no height. In at, give only the square.")
+            raise RefusedError(f"{self.spell.name} takes no height. Leave it out of at.")
         return self.on_the_ground(_square_of(place)).z + feet
 
     def worth(self) -> dict[int, int]:

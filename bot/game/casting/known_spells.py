@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import asdict
 
-from bot.game.errors import RefusedError
+from bot.game import limits
+from bot.game.errors import Reading, RefusedError, UnclearError
 from bot.game.parsing.default_token import any_token, usual_token
 from bot.game.parsing.places import find_places
 from bot.game.parsing.spells import choose_spell
@@ -21,6 +22,8 @@ from bot.rules.srd.spells import Spell, spells_of
 
 _MOST_WORDS = 8  # in a spell's name
 _OWN_AREA = "For an area of your own, use /zone add with a name, a shape and a size."
+_OWN_CONDITION = "For what it does to one creature, use /condition add."
+_LEVEL = re.compile(r"(?i)[(,]?(?:\bat )?\b(?:[1-9]\w\w[ -]?(?:level|lvl)|(?:level|lvl) ?[1-9])\)?")
 
 
 def actions_of(token: Token, edition: Edition) -> Mapping[str, Spell]:
@@ -59,7 +62,16 @@ def find_spell(tokens: Iterable[Token], edition: Edition, text: str) -> Spell:
             f"{listed(owners, 'or', 4)}.{instead} /token edit monster: gives a token one. "
             f"{_OWN_AREA}"
         )
-    return choose_spell(text, known.values(), _OWN_AREA, "spell")
+    if (plain := key_of(_LEVEL.sub(" ", text[: limits.NOTE]))) in known:
+        name = known[plain].name
+        raise UnclearError(
+            f"I count no slots, and place {name} as at its lowest level. For a larger area, use "
+            "/zone add with a size.",
+            text,
+            [Reading(name, name)],
+            "spell",
+        )
+    return choose_spell(text, known.values(), f"{_OWN_AREA} {_OWN_CONDITION}", "spell")
 
 
 def find_caster(play: Play, spell: str, token: str | None) -> Token:

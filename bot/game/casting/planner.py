@@ -1,5 +1,6 @@
 """Planning a cast: where it goes, whom it catches, and which rules it would break."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from bot.game.effects.free_space import is_mapped
 from bot.game.errors import Reading, RefusedError, UnclearError
 from bot.game.move.spending import check_able
 from bot.game.parsing.default_token import means_me
-from bot.game.parsing.places import compass_direction, find_places, split_off_height
+from bot.game.parsing.places import compass_direction, find_group, find_places, split_off_height
 from bot.game.parsing.relative_squares import as_square
 from bot.game.phrases import listed
 from bot.game.play import Play
@@ -24,6 +25,7 @@ from bot.rules.grid.distance import Body
 from bot.rules.grid.square import Square
 from bot.rules.targeting.caught import caught_by
 
+_BESIDE = re.compile(r"(?i)^(?:next to|adjacent to|beside|behind|near) ")
 _WANTED_IN_AT = {
     "wall": "its two ends, such as E1 E8",
     "teleport": "a square, such as C3",
@@ -68,6 +70,13 @@ class CastPlanner:
     def lacks_an_aim(self) -> bool:
         return needs_an_aim(self.spell) and not self.order.at.strip()
 
+    @property
+    def group_aimed_at(self) -> list[Token]:
+        """The tokens in `at`, if it names several and the spell has one area to catch them in."""
+        spell = self.spell
+        has_one_area = spell.places == 1 and (spell.origin == "point" or spell.is_pointed)
+        return find_group(self.view, self.order.at) if has_one_area else []
+
     def check_caster(self) -> None:
         """Refuse a caster that cannot act."""
         if self.spell.timing != "always":
@@ -77,15 +86,14 @@ class CastPlanner:
     def plan(self) -> CastPlan:
         """Plan the order as it was given. An aim that makes no sense is refused."""
         if self.lacks_an_aim:
-            wanted = _WANTED_IN_AT.get(self.spell.origin, "a square or a token, such as C3")
-            raise RefusedError(f"Say where {self.spell.name} goes. In at, give {wanted}.")
+            raise RefusedError(f"Say where {self.spell.name} goes. {self._advice}")
         at, height = self.order.at.strip(), self.order.height
         if self.spell.is_pointed and (way := compass_direction(self.play.view, at)):
             return self._plan(self.aimer.toward(way))
         at, feet = split_off_height(at)
         if feet is not None and (not at or means_me(self.play, at)):
             at = titled(self.caster)
-        places = find_places(self.play.view, at) if at else []
+        places = self._places(at) if at else []
         if self.spell.origin != "creature":
             self._check_all_seen(places)
         if feet is not None:
@@ -97,6 +105,23 @@ class CastPlanner:
         except UnclearError as question:
             question.typed, question.option = self.order.at, "at"
             raise
+
+    @property
+    def _advice(self) -> str:
+        wanted = _WANTED_IN_AT.get(self.spell.origin, "a square or a token, such as C3")
+        if self.spell.is_pointed:
+            wanted = "a square, a token, or a direction such as north"
+        return f"In at, give {wanted}."
+
+    def _places(self, at: str) -> list[Place]:
+        if self.spell.origin == "teleport":  # its own space is refused, with the free ones by it
+            at = _BESIDE.sub("", at)
+        try:
+            return find_places(self.play.view, at)
+        except UnclearError as error:
+            if error.readings:
+                raise
+            raise RefusedError(f"{error} {self._advice}") from None
 
     def _check_all_seen(self, places: Sequence[Place]) -> None:
         """Ask a DM before a public cast gives away where an unseen token is."""

@@ -115,6 +115,8 @@ def _fresh_plan(
         planner.check_caster()
     if planner.lacks_an_aim and can_suggest_aims(planner.spell):
         raise AimQuestionError(planner.spell, best_aims(planner))
+    if (group := planner.group_aimed_at) and (aims := best_aims(planner, group)):
+        raise AimQuestionError(planner.spell, aims)
     plan = planner.plan()
     square = plan.aiming.square
     if plan.spell.origin == "teleport" and square and not (plan.problems or caster.flying):

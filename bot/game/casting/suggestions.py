@@ -36,12 +36,12 @@ def can_suggest_aims(spell: Spell) -> bool:
     return spell.origin != "teleport" and "solid" not in spell.effects
 
 
-def best_aims(planner: CastPlanner) -> list[CastPlan]:
+def best_aims(planner: CastPlanner, named: Iterable[Token] = ()) -> list[CastPlan]:
     """Return up to three aims that catch the most enemies and no allies, each of other enemies.
 
-    For a helpful area, they are those that catch the most allies.
+    For a helpful area, they are those that catch the most allies. Those `named` count for more.
     """
-    worth = planner.aimer.worth()
+    worth = _favouring(planner, named)
     if planner.spell.origin == "creature":
         near = (planner.plan_at([token]) for token in _nearest(planner, worth)[:_MOST_PLANNED])
         legal = (plan for plan in near if not (plan.aiming.problem or plan.allies_at_risk))
@@ -52,13 +52,20 @@ def best_aims(planner: CastPlanner) -> list[CastPlan]:
 
 def aim_that_spares_allies(planner: CastPlanner, plan: CastPlan) -> CastPlan | None:
     """Return the aim near the plan's that catches no ally, and the most of the same enemies."""
-    square, worth = plan.aiming.square, planner.aimer.worth()
+    square = plan.aiming.square
     if square is None or planner.spell.origin == "creature":
         return None
-    for token in plan.caught:
+    worth = _favouring(planner, plan.caught)
+    return next(_verified(planner, worth, _candidates(planner, worth, square)), None)
+
+
+def _favouring(planner: CastPlanner, tokens: Iterable[Token]) -> dict[int, int]:
+    """Return what each creature is worth, with those of `tokens` that are wanted worth the most."""
+    worth = planner.aimer.worth()
+    for token in tokens:
         if worth.get(token.id, 0) > 0:
             worth[token.id] *= WANTED
-    return next(_verified(planner, worth, _candidates(planner, worth, square)), None)
+    return worth
 
 
 def _score(plan: CastPlan, worth: Mapping[int, int]) -> int:

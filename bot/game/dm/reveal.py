@@ -14,7 +14,7 @@ from bot.game.matching import near_misses
 from bot.game.parsing.areas import find_area
 from bot.game.parsing.sides import side_named
 from bot.game.parsing.squares import loose_square
-from bot.game.parsing.tokens import find_tokens, matching
+from bot.game.parsing.tokens import everyone_or_range, find_tokens, matching
 from bot.game.phrases import listed, quoted
 from bot.game.play import Play
 from bot.game.state.encounter import Token
@@ -43,6 +43,7 @@ def _reveal_one(play: Play, text: str) -> None:
     zones = [zone for zone in view.zones if zone.hidden]
     doors = [door for door in view.doors if door.secret]
     is_group = text.endswith("*") or side_named(text, view.sides) in {t.side for t in tokens}
+    is_group = is_group or bool(everyone_or_range(tokens, text))
     if square and view.ground.holds(square) and (beside := doors_by(doors, square)):
         for door in beside:
             _reveal_door(play, door)

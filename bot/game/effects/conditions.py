@@ -66,7 +66,11 @@ _EXHAUSTION_LEVEL = re.compile(r"(?i)exhaust\w*?\W*(?:level|lvl)?\W*([0-9]{1,3})
 _BY_SOURCE = ("charmed", "frightened", "grappled")
 
 
-def _condition_key(text: str, tokens: Sequence[Token] = ()) -> str:
+class NothingToChangeError(RefusedError):
+    """The tokens have the condition already, lack it, or are immune to it."""
+
+
+def condition_key(text: str, tokens: Sequence[Token] = ()) -> str:
     """Return the condition that was typed, or a marker or health word that a token has."""
     if any(token.has(key_of(text)) or token.health == key_of(text) for token in tokens):
         return key_of(text)
@@ -101,7 +105,7 @@ def add_condition(
     """Add the condition named by `text` to the tokens, skipping any that are immune."""
     if level is None and not as_marker and (with_level := _EXHAUSTION_LEVEL.fullmatch(text)):
         text, level = "exhaustion", int(with_level[1])
-    name = marker_key(text) if as_marker else _condition_key(text)
+    name = marker_key(text) if as_marker else condition_key(text)
     is_marker = name not in AS_CONDITION
     title = title_of(name)
     if level is not None and name != "exhaustion":
@@ -117,7 +121,7 @@ def add_condition(
     immune = [token for token in tokens if name in token.immunities]
     if len(immune) == len(tokens):
         who = with_verb(token.name for token in immune)
-        raise RefusedError(f"{who} immune to {title}, as the stat block says.")
+        raise NothingToChangeError(f"{who} immune to {title}, as the stat block says.")
     before, start = play.state, len(play.events)
     for token in tokens:
         if source and source.id == token.id:
@@ -131,7 +135,7 @@ def add_condition(
             held = Condition(name, source.id if source else None, level or worse, rounds, is_marker)
             apply_condition(play, token, held)
     if play.state is before:
-        raise RefusedError(
+        raise NothingToChangeError(
             f"Nothing to add: {title} is on {listed(t.name for t in tokens)} already."
         )
     _sum_up(play, start, tokens, f"{_verb(name)} {title}.", f"{_VERBS[_verb(name)]} {title}.")
@@ -223,7 +227,7 @@ def remove_condition(
     level: int | None = None,
 ) -> None:
     """Remove the condition named by `text`. With a `level`, lower Exhaustion by that much."""
-    name = _condition_key(text, tokens)
+    name = condition_key(text, tokens)
     before, start = play.state, len(play.events)
     if level is not None:
         within(level, 1, DEADLY_EXHAUSTION, "Exhaustion's level")
@@ -262,7 +266,7 @@ def _nothing_to_remove(tokens: Sequence[Token], name: str, source: Token | None)
     wanted = f"{title_of(name)} from {source.name}" if source else title_of(name)
     present = dict.fromkeys(title_of(held.name) for token in tokens for held in token.conditions)
     only = f", only {listed(present)}" if present else ""
-    return RefusedError(f"{who} no {wanted} to remove{only}.")
+    return NothingToChangeError(f"{who} no {wanted} to remove{only}.")
 
 
 def _sum_up(play: Play, start: int, tokens: Sequence[Token], one: str, several: str) -> None:

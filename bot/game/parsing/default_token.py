@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from bot.game.errors import RefusedError
 from bot.game.matching import match_key
+from bot.game.parsing.sides import means_everyone
 from bot.game.parsing.tokens import (
     exactly,
     find_place,
@@ -102,4 +103,7 @@ def own_token(play: Play, text: str | None) -> Token:
 
 
 def own_tokens(play: Play, text: str | None) -> list[Token]:
+    """Returns the tokens named, which the caller must run. `all` is all of the caller's own."""
+    if text and means_everyone(text) and not exactly(play.view.tokens.values(), text):
+        return mine_among(play, play.view.tokens.values()) or [usual_token(play)]
     return [check_runs(play, token) for token in any_tokens(play, text)]

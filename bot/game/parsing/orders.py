@@ -1,7 +1,7 @@
 """Splits the text of /moves into orders, each a token and its route."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.game import limits
@@ -9,7 +9,8 @@ from bot.game.describe import titled
 from bot.game.errors import Reading, RefusedError, UnclearError, reading_part
 from bot.game.parsing.route_vocabulary import UNIT, Kind
 from bot.game.parsing.route_words import Word, leading_name, split_route
-from bot.game.parsing.tokens import exactly, find_token, the_one
+from bot.game.parsing.sides import means_everyone
+from bot.game.parsing.tokens import everyone_or_range, exactly, find_token, the_one
 from bot.game.phrases import listed, quoted
 from bot.game.state.encounter import Token
 from bot.game.visibility.known import Known
@@ -39,6 +40,7 @@ def read_order(view: Known, text: str) -> TypedOrder:
     if len(text) > limits.ROUTE_TEXT:
         raise RefusedError(f"A route may have {limits.ROUTE_TEXT} characters. Move in parts.")
     ends = [word.end() for word in re.finditer(r"(?:(?!->)[^\s:>→])+", text)][: limits.NAME]
+    _check_is_not_a_group(view, text, ends[:-1])
     names = [
         Word(Kind.NAME, 0, end, tokens=tuple(found))
         for end in ends[:-1]
@@ -57,6 +59,19 @@ def read_order(view: Known, text: str) -> TypedOrder:
     with reading_part(text, name.end, len(text)):
         _check_is_one_route(view, token, text[name.end :])
     return TypedOrder(token, name.end)
+
+
+def _check_is_not_a_group(view: Known, text: str, ends: Sequence[int]) -> None:
+    """Asks about `GO1-3 north` and `all north`. A DM's `all` is the tokens that have no owner."""
+    for end in ends:
+        typed = text[:end]
+        if re.search(r"[0-9]\s", typed):  # `GO1 to 2 north` is one order
+            return
+        found = everyone_or_range(view.tokens.values(), typed)
+        if means_everyone(typed):
+            found = [token for token in found if (token.owner is None) == view.for_dm]
+        if found:
+            raise _ask_about_group(Word(Kind.NAME, 0, end, tokens=tuple(found)), text)
 
 
 def _ask_about_group(name: Word, text: str) -> UnclearError:

@@ -3,10 +3,10 @@
 import re
 
 from bot.game import limits
-from bot.game.errors import RefusedError, reading_part
-from bot.game.parsing.directions import DIRECTION_WORDS
+from bot.game.errors import RefusedError, UnclearError, reading_part
+from bot.game.parsing.directions import find_direction
 from bot.game.parsing.squares import loose_square
-from bot.game.parsing.tokens import exactly, find_place, matching
+from bot.game.parsing.tokens import exactly, find_place, find_tokens, matching, without_preposition
 from bot.game.state.encounter import Token
 from bot.game.visibility.known import Known
 from bot.rules.grid.square import Direction, Square, parse_square
@@ -42,5 +42,22 @@ def split_off_height(text: str) -> tuple[str, int | None]:
 
 def compass_direction(view: Known, text: str) -> Direction | None:
     """Return the direction that `north` or `se` names, unless a token could be meant."""
-    way = DIRECTION_WORDS.get(re.sub(r"[\s-]", "", text.casefold()))
-    return None if way and matching(view.tokens.values(), text) else way
+    if matching(view.tokens.values(), without_preposition(text)):
+        return None
+    try:
+        return find_direction(text)
+    except UnclearError:
+        return None
+
+
+def find_group(view: Known, text: str) -> list[Token]:
+    """Return the tokens in `the goblins` or `between GO1 and GO2`, or none if it is not several."""
+    names = re.sub(r"(?i)^\s*between\s+", "", without_preposition(text[: limits.ROUTE_TEXT]))
+    squares = map(parse_square, re.findall(r"\w+", names))
+    if any(square and view.ground.holds(square) for square in squares):
+        return []
+    try:
+        tokens = find_tokens(view, names)
+    except RefusedError:
+        return []
+    return tokens if len(tokens) > 1 else []

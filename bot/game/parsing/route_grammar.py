@@ -137,14 +137,24 @@ class TypedRoute:
             return False
         if (before and before[-1].kind is Kind.AMOUNT) or self._names_a_token(index):
             return False
-        after = [word.kind for word in self.words[index + 1 :] if word.kind is not Kind.FILLER]
+        after = [
+            Kind.NAME if self._names_a_token(later) else word.kind
+            for later, word in enumerate(self.words)
+            if later > index and word.kind is not Kind.FILLER
+        ]
         return after[:1] in ([Kind.NEAR], *([kind] for kind in GOAL_KINDS)) or (
             after[:1] == [Kind.TO] and after[1:2] not in ([], [Kind.DIRECTION])
         )
 
     def _names_a_token(self, index: int) -> bool:
         """Returns whether a direction is a token's name, and follows a word such as `behind`."""
-        before = [word.kind for word in self.words[:index] if word.kind is not Kind.FILLER]
+        word = self.words[index]
+        before = [each.kind for each in self.words[:index] if each.kind is not Kind.FILLER]
+        if word.kind is Kind.DIRECTION and word.tokens and before[-1:] == [Kind.TO]:
+            # `up to west` and `go to West` mean the token, and `2 to the west` does not.
+            is_as_written = any(self.typed(word) == token.name for token in word.tokens)
+            is_direct = self.words[index - 1].kind is Kind.TO and Kind.AMOUNT not in before[-2:]
+            return is_direct and (is_as_written or before[-2:-1] == [Kind.DIRECTION])
         needs_name = (Kind.NEAR, Kind.OF, Kind.FROM, Kind.BEHIND, Kind.FLANK, Kind.TOWARD)
         return bool(self.words[index].tokens and before and before[-1] in needs_name)
 

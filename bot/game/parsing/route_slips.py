@@ -1,11 +1,12 @@
 """Suggests what was meant by a word of a route that cannot be read."""
 
 import re
+from itertools import groupby
 
 from bot.game.errors import Reading, UnclearError
 from bot.game.matching import near_misses, words_of
 from bot.game.parsing import route_vocabulary as vocabulary
-from bot.game.parsing.directions import DIRECTION_NAMES, direction_at, step_name
+from bot.game.parsing.directions import DIRECTION_NAMES, DIRECTION_WORDS, direction_at, step_name
 from bot.game.parsing.route_vocabulary import SYNTAX
 from bot.game.parsing.squares import lookalike_square, loose_square, off_the_map
 from bot.game.parsing.tokens import (
@@ -43,6 +44,8 @@ def unknown_word(view: Known, word: str, number: str = "") -> UnclearError:
 
 def _words_like(typed: str) -> list[str]:
     """Returns the route words that `typed` may be a slip for: `nort`, `3r`, `ne2`, `toD4`."""
+    if steps := _spelled_steps(typed):
+        return [steps]
     words = words_of(typed)
     letters = "".join(word for word in words if not word.isdigit())
     number = "".join(word for word in words if word.isdigit())
@@ -56,3 +59,15 @@ def _words_like(typed: str) -> list[str]:
     elif joined := re.fullmatch(r"(?i)(?:goto|to|go)([a-z][0-9]+)", typed):
         return [joined[1].upper()]
     return [f"{number} {word}".strip() for word in near if len(words) <= 2]
+
+
+def _spelled_steps(typed: str) -> str:
+    """Returns `2sq north, 1sq east` for `nne`, `3sq north` for `nx3`, and otherwise nothing."""
+    letters = typed.casefold()
+    if times := re.fullmatch(r"([a-z]+)x([0-9]{1,2})", letters):
+        way = DIRECTION_WORDS.get(times[1])
+        return f"{times[2]}sq {DIRECTION_NAMES[way]}" if way else ""
+    if not re.fullmatch("[ne]{3,}|[nw]{3,}|[se]{3,}|[sw]{3,}", letters):
+        return ""
+    runs = ((DIRECTION_WORDS[letter], len(list(run))) for letter, run in groupby(letters))
+    return ", ".join(f"{count}sq {DIRECTION_NAMES[way]}" for way, count in runs)

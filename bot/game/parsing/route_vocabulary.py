@@ -53,6 +53,7 @@ _ADVICE = {
         "A token faces no particular way. Say north, south, east or west, or toward or away from "
         "someone."
     ),
+    "in front of, infront of, front of": "A token has no front. Did you mean next to it?",
     "jump, jumps, leap, leaps, hop": "A jump has its own command: /jump.",
     "teleport, teleports, misty step, blink": "A teleport has its own command: /teleport.",
     "around, round, past, avoid, avoiding, without, not, dont, except, between, but": (
@@ -94,7 +95,7 @@ _PHRASES = {
     Kind.TO: "to, back to, into, onto, at, until, till",
     Kind.VIA: f"{', '.join(BY_WAY_OF)}, by, move, moves, moving",
     Kind.NEAR: "next to, nextto, beside, besides, adjacent to, adjacent, adj, near, near to, "
-    "melee range of, close to, alongside, in front of",
+    "melee range of, close to, alongside",
     Kind.OF: "of",
     Kind.FROM: "from",
     Kind.TOWARD: "toward, towards, closer to, nearer to, in the direction of",
@@ -121,8 +122,13 @@ _PHRASES = {
 KIND_OF = {phrase: kind for kind, phrases in _PHRASES.items() for phrase in phrases.split(", ")}
 LONGEST_PHRASE = max(len(phrase.split()) for phrase in KIND_OF)
 
-# What autocorrect and dictation make of short words.
+# What may be meant by a word that cannot be used. Most are the work of autocorrect and dictation.
 SOUNDS_LIKE = {
+    "in front of": ("next to",),
+    "infront of": ("next to",),
+    "front of": ("next to",),
+    "twice": ("2 squares",),
+    "thrice": ("3 squares",),
     "too": ("2", "to"),
     "for": ("4",),
     "won": ("1",),

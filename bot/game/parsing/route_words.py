@@ -26,7 +26,7 @@ from bot.game.parsing.tokens import (
     matching,
     token_reading,
 )
-from bot.game.phrases import quoted
+from bot.game.phrases import counted, quoted
 from bot.game.state.encounter import Token
 from bot.game.visibility.known import Known
 from bot.rules.grid.square import Square, parse_square
@@ -50,6 +50,9 @@ _NUMBER = re.compile(
     r"|an?(?=\s+(?:square|step|space|tile|block)\b(?!\s+(?:next|beside|near|adj|behind|within))))"
 )
 _STARTS_A_DIRECTION = re.compile(r"(?i)nort?|sout?|eas|wes|lef|righ?|dow")
+_TIMES = re.compile(r"(?i)[x×*]\s*([0-9]{1,3})(?![^\W_])")
+_REPEATED = re.compile(r"(?i)([nsew])\1+")
+_LABEL_NUMBER = re.compile(r"\s+[0-9]+(?![^\W_])")
 _SPACES = re.compile(r"\s*")
 
 
@@ -93,9 +96,11 @@ class _Lexer:
     def read(self) -> Iterator[Word]:
         text, at = self.text, 0
         while at < len(text):
-            if _UNREADABLE.match(text, at):
+            if times := self._times(at):
+                word = times
+            elif _UNREADABLE.match(text, at):
                 raise RefusedError(f"I cannot read {quoted(text[at:])} in that route. {SYNTAX}")
-            if _SEPARATOR.match(text, at):
+            elif _SEPARATOR.match(text, at):
                 word = Word(Kind.THEN, at, at + 1)
             elif _WORD.match(text, at) or direction_at(text, at):
                 word = self._word_at(at)
@@ -115,8 +120,10 @@ class _Lexer:
             or self._square(start)
             or self._amount(start, ends)
             or self._direction(start, ends)
+            or self._spaced_label(start, ends[0])
             or self._english(start, ends)
             or self._name(start, ends)
+            or self._repeated(start, ends[0])
         )
         if word:
             return word
@@ -129,6 +136,44 @@ class _Lexer:
         number = self._ends_in_stray_number(ends[0])
         with reading_part(text, start, len(text)):
             raise unknown_word(self.view, text[start : ends[0]], number[0] if number else "")
+
+    def _times(self, start: int) -> Word | None:
+        """Reads the `x3` of `north x3`. Asks if the map has a square X3."""
+        found = _TIMES.match(self.text, start)
+        if not found:
+            return None
+        follows = bool(self.words) and self.words[-1].kind is Kind.DIRECTION
+        if not (follows or direction_at(self.text, self._after_spaces(found.end()))):
+            return None
+        square = parse_square(found[0])
+        if square and self.view.ground.holds(square):
+            if found[0] == str(square) or not follows:
+                return None
+            times = Reading(counted(int(found[1]), "square"), f"{found[1]} squares")
+            with reading_part(self.text, *found.span()):
+                raise ambiguous(found[0], [times, Reading(f"Then square {square}", str(square))])
+        if (square and exactly(self.tokens, found[0])) or not (square or follows):
+            return None
+        return Word(Kind.AMOUNT, *found.span(), number=int(found[1]), unit="squares")
+
+    def _repeated(self, start: int, end: int) -> Word | None:
+        """Reads `nnn` as three squares north."""
+        found = _REPEATED.fullmatch(self.text, start, end)
+        if not (found and (direction := direction_at(found[1]))):
+            return None
+        return Word(Kind.STRIDE, start, end, step=direction[0], number=end - start, unit="squares")
+
+    def _spaced_label(self, start: int, end: int) -> Word | None:
+        """Reads the `go 1` of `next to go 1` as GO1, although "go" is an English word."""
+        number = _LABEL_NUMBER.match(self.text, end)
+        if not (number and self.words) or self._is_measure(number.end()):
+            return None
+        last, has_a_goal = self.words[-1], any(word.kind in GOAL_KINDS for word in self.words)
+        takes_a_name = last.kind is Kind.TO or last.phrase in vocabulary.ATTACK_WORDS or has_a_goal
+        typed = match_key(self.text[start : number.end()])
+        named = tuple(token for token in self.tokens if match_key(token.label) == typed)
+        is_a_name = named and (takes_a_name or self._expects_a_name())
+        return Word(Kind.NAME, start, number.end(), tokens=named) if is_a_name else None
 
     def _long_name(self, start: int, ends: list[int]) -> Word | None:
         """Reads a whole name of several words, whatever those words would mean on their own."""

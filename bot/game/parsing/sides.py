@@ -17,6 +17,12 @@ _WORDS = {
 }
 _SIDE_OF = {match_key(word): side for side, words in _WORDS.items() for word in words.split(",")}
 _USUAL = (PARTY, ENEMIES, NEUTRAL)
+_EVERYONE = ("all", "everyone", "everybody", "alltokens", "allofthem", "everytoken")
+
+
+def means_everyone(text: str) -> bool:
+    """Returns whether `text` is a word such as "all". A token of that name must be tried first."""
+    return match_key(text) in _EVERYONE
 
 
 def side_named(text: str, in_use: Collection[str] = ()) -> str | None:

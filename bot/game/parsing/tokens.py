@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
 from bot.game import limits
@@ -10,8 +10,9 @@ from bot.game.describe import titled
 from bot.game.errors import Reading, RefusedError, UnclearError, reading_part
 from bot.game.matching import abbreviates, match_key, near_misses, singulars, words_of
 from bot.game.parsing.choices import ambiguous
+from bot.game.parsing.number_ranges import name_and_numbers
 from bot.game.parsing.numbers import ORDINALS, in_digits
-from bot.game.parsing.sides import side_named
+from bot.game.parsing.sides import means_everyone, side_named
 from bot.game.parsing.squares import find_square, lookalike_square, loose_square
 from bot.game.phrases import listed, quoted
 from bot.game.state.encounter import Token
@@ -21,6 +22,7 @@ from bot.rules.grid.square import Square, parse_square
 
 _DRAWN_NUMBER = re.compile(r"\W*#\s*([0-9]+)\W*")
 _PREPOSITIONS = re.compile(r"(?i)^\s*(?:(?:away|from|towards?|to|at|on|cent[er]+d)\s+)+(?=\S)")
+_EXCEPT = re.compile(r"(?i),? (?:except(?: for)?|but(?: not)?) ")
 _LOOKALIKES = str.maketrans("0l1", "oii")
 
 
@@ -154,11 +156,36 @@ def no_such_token(view: Known, text: str) -> UnclearError:
     return UnclearError(message, text, map(token_reading, near))
 
 
+def everyone_or_range(tokens: Collection[Token], text: str) -> list[Token]:
+    """Returns the tokens that `all` or `GO1-3` stands for. A range skips those that are gone."""
+    numbered = name_and_numbers(text)
+    if not (numbered or means_everyone(text)) or exactly(tokens, text):
+        return []
+    if not numbered:
+        return list(tokens)
+    name, numbers = numbered
+    highest = max((int(n) for t in tokens for n in re.findall("[0-9]{1,3}", titled(t))), default=1)
+    found: list[Token] = []
+    for number in range(numbers.start, min(numbers.stop, highest + 1)):
+        spellings = (matching(tokens, f"{each} {number}") for each in (name, *singulars(name)))
+        found += next(filter(None, spellings), [])
+    kinds = list(dict.fromkeys(token.name.rstrip("0123456789 ") for token in found))
+    if len(kinds) > 1:
+        texts = (f"{kind} {numbers[0]}-{numbers[-1]}" for kind in kinds)
+        raise ambiguous(text, (Reading(each, each) for each in texts))
+    return found
+
+
 def find_token(view: Known, text: str) -> Token:
     """Returns the token that `text` names, or asks, or refuses."""
     tokens = view.tokens.values()
+    if several := everyone_or_range(tokens, text):
+        raise _one_at_a_time(several, text)
     if found := matching(tokens, text):
         return the_one(found, text)
+    named = [matching(tokens, part) for part in re.split(r"(?i)[,;&]|\sand\s", text)]
+    if len(named) > 1 and all(len(each) == 1 for each in named):
+        raise _one_at_a_time([each[0] for each in named], text)
     square = loose_square(text)
     there = [token for token in tokens if token.at == square]
     if there and not with_lookalike_label(tokens, text):
@@ -168,11 +195,22 @@ def find_token(view: Known, text: str) -> Token:
     raise no_such_token(view, text)
 
 
+def _one_at_a_time(tokens: Sequence[Token], text: str) -> UnclearError:
+    names = listed((token.name for token in tokens), most=8)
+    message = f"{quoted(text)} is {names}, and this takes one token at a time. Which?"
+    return UnclearError(message, text, map(token_reading, tokens))
+
+
 def find_tokens(view: Known, text: str) -> list[Token]:
-    """Returns the tokens in a list such as `GO1, GO2 and Aria`, `GO*`, `goblins` or a side."""
+    """Returns the tokens in a list such as `GO1, GO2 and Aria`, `GO1-3`, `goblins` or a side.
+
+    `GO*` is those whose names start so, and `all but Aria` leaves some out.
+    """
     tokens = view.tokens.values()
     if found := exactly(tokens, text) if "*" not in text else []:  # a name may hold a comma
         return [the_one(found, text)]
+    if exception := _EXCEPT.search(text):
+        return _all_except(view, text, exception)
     chosen: dict[int, Token] = {}
     parts = re.finditer(r"(?i)(?:(?!\s(?:and|&|\+)\s)[^,;])+|\s(?:and|&|\+)(?=\s)", text)
     for part in parts:
@@ -186,6 +224,18 @@ def find_tokens(view: Known, text: str) -> list[Token]:
     return list(chosen.values()) or [find_token(view, text)]
 
 
+def _all_except(view: Known, text: str, exception: re.Match[str]) -> list[Token]:
+    with reading_part(text, 0, exception.start()):
+        named = find_tokens(view, text[: exception.start()])
+    if _EXCEPT.search(text, exception.end()):
+        raise RefusedError("Say “except” just once, as in enemies except GO1, GO2.")
+    with reading_part(text, exception.end(), len(text)):
+        left_out = find_tokens(view, text[exception.end() :])
+    if rest := [token for token in named if token not in left_out]:
+        return rest
+    raise RefusedError(f"{quoted(text)} leaves nobody.")
+
+
 def _group(view: Known, text: str) -> list[Token]:
     """Returns the tokens that one item of a list names."""
     tokens = list(view.tokens.values())
@@ -195,6 +245,8 @@ def _group(view: Known, text: str) -> list[Token]:
         raise no_such_token(view, text)
     if found := exactly(tokens, text):
         return [the_one(found, text)]
+    if found := everyone_or_range(tokens, text):
+        return found
     side = side_named(text, view.sides)
     name = re.sub(r"(?i)^(?:all|both|every)\s+(?:of\s+)?(?=\S)", "", text)
     found, plurals = matching(tokens, name), singulars(_tidied(name))
