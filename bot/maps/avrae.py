@@ -34,6 +34,7 @@ _TURN = re.compile(
     r"\((<@!?\d{1,20}>(?:, ?<@!?\d{1,20}>)*)\) *$",
     re.MULTILINE,
 )
+_REMOVED = re.compile(r"^(.{1,150}) automatically removed from combat\.$", re.MULTILINE)
 _STATUS = re.compile(rf"^(?![*#] )(?P<name>.{{1,150}}?) {_HP}", re.MULTILINE)
 # With this many entries and not one extra, the extras were dropped for length.
 _LONG_LIST = 12
@@ -64,6 +65,7 @@ def has_ended(text: str) -> bool:
 
 def read_whole_summary(text: str) -> Roster | None:
     """Read a summary that nobody will confirm. Return None unless every line is understood."""
+    text = _ENDED.sub("", text)
     plain = _plain(text)
     header = _HEADER.search(plain)
     if not (header and text.startswith("```") and text.rstrip().endswith("```")):
@@ -90,7 +92,8 @@ def read_turn_message(text: str) -> TurnMessage | None:
                 if line["hp"] != "None"  # it may be a placeholder, which only the summary shows
             ]
             users = tuple(dict.fromkeys(map(int, re.findall(r"\d+", found[4]))))
-            return TurnMessage(turn, _told_apart(combatants), users)
+            slain = tuple(map(clean_name, _REMOVED.findall("\n".join(parts[::2]))))
+            return TurnMessage(turn, _told_apart(combatants), users, slain)
     return None
 
 

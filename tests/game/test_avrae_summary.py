@@ -3,7 +3,7 @@
 import pytest
 
 from bot.game.turns.order import waiting_key
-from tests.game.avrae import Combat, now
+from tests.game.avrae import Combat, now, summary_text, turn_text
 
 BOARD = """
     a o . . # . . .
@@ -152,3 +152,96 @@ def test_a_newcomer_with_no_room_does_not_hold_up_the_turns(table):
     combat.turn(1, "Bram", "bob")
     assert (table.up, len(table.state.tokens)) == (["Bram"], 2)
     assert "OR1 is left off the map" in table.dm("/log")
+
+
+def test_a_grappler_out_of_reach_lets_go_when_it_dies(table, combat):
+    table.does("dm", "/fix Orc at:D3")
+    combat.set("17: Aria <20/24 HP> (AC 15, Grappled by OR1)")
+    combat.set("12: OR1 <Dead> ")
+    combat.lines.pop()
+    combat.edit()
+    assert conditions(table, "Aria") == []
+
+
+@pytest.mark.parametrize("health", ["Dead", "Bloodied"])
+def test_a_removed_monsters_line_is_not_given_to_a_hidden_one_of_its_kind(table, combat, health):
+    table.does("dm", "/place Orc at:H3 hidden:true count:1")
+    combat.set(f"12: OR1 <{health}> (Prone)")
+    table.does("dm", "/token remove OR1")
+    combat.edit()
+    lurker = [*table.state.tokens.values()][-1]
+    assert (lurker.hidden, lurker.health, lurker.conditions) == (True, None, ())
+
+
+def test_a_death_whose_edit_was_lost_comes_with_the_next_turn(table, combat):
+    text = turn_text(17, 2, "Aria", [2], ARIA[4:]) + "\nOR1 automatically removed from combat."
+    table.command("avrae", "avrae-turn", {"text": text, "message": now()})
+    assert conditions(table, "Orc") == ["dead"]
+
+
+def test_a_death_whose_edit_was_lost_comes_with_the_end_of_the_combat(table, combat):
+    combat.lines[2] = "12: OR1 <Dead> "
+    combat.end()
+    assert (conditions(table, "Orc"), table.state.turns.mode) == (["dead"], "free")
+
+
+def test_a_large_groups_dead_come_from_its_turn_message_and_stay_removed(table, combat):
+    combat.lines[2] = "12: Warband (8 combatants)"
+    members = ["OR1 <Dead>", *(f"KO{number} <Injured>" for number in range(1, 8))]
+    combat.announce(1, "Warband", status="\n".join(members))
+    assert (conditions(table, "Orc"), table["KO7"].health) == (["dead"], "injured")
+
+    table.does("dm", "/token remove Orc,KO1")
+    combat.edit()
+    combat.announce(2, "Warband", status="\n".join(members))
+    assert len(table.state.tokens) == 8
+
+
+def next_map(table, line="/encounter start width:9 height:9 party:E5"):
+    table.refused("dm", line)
+    table.does("dm", "click Confirm")
+
+
+def names(table):
+    return [token.name for token in table.state.tokens.values()]
+
+
+def test_the_combat_goes_on_on_the_next_map_without_those_left_behind(table, combat):
+    combat.set("17: Aria <20/24 HP> (AC 15, Location: C3)")
+    table.does("dm", "/token edit Bram rename:Sir B")
+    combat.turn(2, "Bram", "bob")
+    next_map(table)
+    assert (table.state.turns.round, table.up) == (2, ["Sir B"])
+    assert "Avrae keeps the turns" in table.refused("bob", "/endturn")
+
+    combat.set("12: OR1 <Bloodied> ")
+    combat.turn(2, "OR1")
+    assert (names(table), table.up, table.at("Aria")) == (["Aria", "Sir B"], [], "E5")
+    assert "Aria is up" in combat.turn(3, "Aria", "ann").public
+
+    table.does("dm", "/place Orc at:A1")
+    combat.edit()
+    assert table["Orc"].health == "bloodied"
+
+
+def test_back_on_the_first_map_its_monsters_are_in_the_combat_again(table, combat):
+    next_map(table)
+    combat.set("12: OR1 <Bloodied> ")
+    next_map(table, "/encounter load Map party:A1")
+    combat.turn(1, "OR1")
+    assert (len(names(table)), table.up, table["Orc"].health) == (3, ["Orc"], "bloodied")
+
+
+@pytest.mark.parametrize(("line", "added"), [(ORC, []), ("3: OR1 <Healthy> ", ["OR1"])])
+def test_a_sync_by_hand_tells_one_left_behind_from_a_new_one_of_that_name(table, line, added):
+    table.draw(BOARD).command("dm", "sync-confirmed", {"text": summary_text([ARIA, BRAM, ORC])})
+    next_map(table)
+    table.command("dm", "sync-confirmed", {"text": summary_text([ARIA, BRAM, line])})
+    assert names(table) == ["Aria", "Bram", *added]
+
+
+def test_edits_go_on_after_the_token_that_is_up_is_removed(table, combat):
+    combat.turn(1, "OR1")
+    table.does("dm", "/token remove Orc")
+    combat.set("17: Aria <20/24 HP> (AC 15, Prone)")
+    assert (conditions(table, "Aria"), table.up) == (["prone"], [])

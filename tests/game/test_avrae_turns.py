@@ -5,7 +5,7 @@ import random
 import pytest
 
 from bot.game.turns.order import waiting_key
-from tests.game.avrae import Combat, now
+from tests.game.avrae import Combat, now, summary_text
 from tests.game.table import USERS
 
 BOARD = """
@@ -268,14 +268,36 @@ def test_following_picks_up_from_a_sync_and_hands_the_turns_back(table):
     table.command("dm", "Sync from Avrae", {"text": text})
     table.does("dm", "click Confirm", "click Follow Avrae", "/move C1 token:Aria")
 
+    assert "Avrae keeps the turns" in table.refused("ann", "/endturn")
     combat.edit()
     assert table.spent("Aria") == 10
-    table.refused("ann", "/endturn")
 
     table.does("dm", "/encounter settings follow:off")
     table.does("ann", "/endturn")
     combat.turn(5, "OR1")
     assert (table.state.turns.round, table.up) == (2, ["Bram"])
+
+
+def test_a_sync_from_an_earlier_combat_does_not_hold_up_the_next(table):
+    table.draw(BOARD).command("dm", "sync-confirmed", {"text": summary_text([ARIA], 3, "Aria")})
+    table.does("dm", "/encounter settings follow:avrae", "/move C1 token:Aria")
+    combat = Combat(table, ARIA, BRAM)
+    combat.edit()
+    combat.turn(1, "Aria", "ann")
+    assert (table.state.turns.round, table.up, table.spent("Aria")) == (1, ["Aria"], 0)
+
+
+@pytest.mark.parametrize("is_heard", [True, False])
+def test_a_reroll_pins_a_new_summary_and_the_combat_goes_on(table, combat, is_heard):
+    table.does("dm", "/token remove Orc")
+
+    rerolled = Combat(table, "19: Bram <9/9 HP> (AC 12)", ARIA, ORC)
+    if is_heard:
+        rerolled.edit(round_=1)
+    rerolled.turn(2, "Bram", "bob")
+
+    assert (table.state.turns.round, table.up, len(table.state.tokens)) == (2, ["Bram"], 2)
+    assert "has ended in Avrae" not in table.dm("/log")
 
 
 def test_only_the_bot_speaks_for_avrae(table, combat):

@@ -177,6 +177,11 @@ def test_a_monster_whose_hit_points_are_shown_is_still_a_monster():
     [
         ("AC 15, Grappled by GO1 [2 rounds]", [("grappled", 0, "GO1")]),
         ("Grappled by GO1 (escape DC 12), Grappling Aria", [("grappled", 0, "GO1")]),
+        ("Grappled (by GO1), Knocked Prone", [("grappled", 0, "GO1"), ("prone", 0, "")]),
+        ("Grappled & Restrained - GO1", [("grappled", 0, "GO1"), ("restrained", 0, "")]),
+        ("Blinded and Deafened (Sunburst)", [("blinded", 0, ""), ("deafened", 0, "")]),
+        ("Rage (Bear), Concentrating on Web", [("raging", 0, ""), ("concentrating", 0, "")]),
+        ("Prone and loving it, Immune to Prone", []),
         ("Grappled by Tobb (the Bold)", [("grappled", 0, "Tobb (the Bold)")]),
         ("Wildshape: Wolf, Blinded (Color Spray)", [("blinded", 0, "")]),
         ("Restrained (Web, DC 12), Rage", [("restrained", 0, ""), ("raging", 0, "")]),

@@ -63,10 +63,10 @@ async def avrae_summary(ctx: Context, text: str, message: int, time: int) -> Rep
     """Act on an edit that Avrae made to `message`. `time` is its moment, as a Discord id."""
 
     def action(play: Play) -> Passing | None:
-        if has_ended(text):
-            end_combat(play, message, time)
-            return None
         roster = read_whole_summary(text)
+        if has_ended(text):
+            end_combat(play, roster, message, time)
+            return None
         return follow_summary(play, roster, message, time) if roster else None
 
     return await ctx.act(action, lambda play, passing: _post_of(ctx, play, passing))

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.game.avrae.conditions import update_conditions
+from bot.game.avrae.conditions import release_those_held_by, update_conditions
 from bot.game.avrae.placing import add_token, update_place
 from bot.game.avrae.roster import Combatant, Roster, members_of, tokens_of
 from bot.game.errors import RefusedError
+from bot.game.parsing.tokens import exactly
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.state.avrae import AvraeEntry, AvraeSlot
+from bot.game.state.encounter import Token
 from bot.game.turns.order import in_order
 from bot.rules.model.creature import PARTY
 
@@ -30,17 +32,41 @@ def link(play: Play, combatants: Sequence[Combatant]) -> list[AvraeEntry]:
         # A token whose combatant has left Avrae's list may be back under another name.
         taken = {e.token for e in tracker.entries if not e.left}
         taken |= {entries[each.name].token for each in combatants if each.name in entries}
-        found = tokens_of(loose, [token for token in tokens.values() if token.id not in taken])
+        free = [token for token in tokens.values() if token.id not in taken]
+        wanted = [each for each in loose if _needs_a_token(play, each, entries.get(each.name))]
+        found = {wanted[index].name: token for index, token in tokens_of(wanted, free).items()}
+        for combatant in loose:
+            if combatant not in wanted and combatant.down != "dead":
+                spare = [token for token in free if token not in found.values()]
+                found |= _placed_again(entries[combatant.name], spare)
+        for name, token in found.items():
+            entries = {n: e for n, e in entries.items() if e.token != token.id}
+            entries[name] = AvraeEntry(name=name, token=token.id)
         # Those with a location go first, so that no other new token takes their square.
-        for index, combatant in sorted(enumerate(loose), key=lambda pair: pair[1].at is None):
-            name = combatant.name
-            if index in found:
-                entries = {n: e for n, e in entries.items() if e.token != found[index].id}
-                entries[name] = AvraeEntry(name=name, token=found[index].id)
-            elif name not in entries or (play.is_dm and combatant.down != "dead"):
-                entries[name] = _with_new_token(play, combatant)
+        for combatant in sorted(wanted, key=lambda each: each.at is None):
+            if combatant.name not in found:
+                entries[combatant.name] = _with_new_token(play, combatant)
         play.update(avrae=replace(tracker, entries=tuple(entries.values())))
     return [entries.get(each.name, AvraeEntry(name=each.name)) for each in combatants]
+
+
+def _needs_a_token(play: Play, combatant: Combatant, known: AvraeEntry | None) -> bool:
+    """Whether to give a combatant any token that is likely its own, or else a new one."""
+    if known is None:
+        return True
+    if not play.is_dm or combatant.down == "dead":
+        return False
+    # Under another score it belongs to a new combat, which only uses the name again.
+    is_on_another_map = known.left_behind == combatant.initiative
+    if is_on_another_map:
+        play.tell_dm(f"{combatant.name} was left on another map. /place it to bring it here.")
+    return not is_on_another_map
+
+
+def _placed_again(entry: AvraeEntry, tokens: Sequence[Token]) -> dict[str, Token]:
+    """Match a combatant whose token is gone only to a newer token with its very name or label."""
+    newer = exactly((t for t in tokens if t.id > entry.token and not t.has("dead")), entry.name)
+    return {entry.name: newer[0]} if newer else {}
 
 
 def _with_new_token(play: Play, combatant: Combatant) -> AvraeEntry:
@@ -57,8 +83,7 @@ def _with_new_token(play: Play, combatant: Combatant) -> AvraeEntry:
 
 def update_combatants(play: Play, roster: Roster) -> list[Seat]:
     """Apply what is new in the summary, but for the turn. Return the tokens in Avrae's order."""
-    names = {combatant.name for combatant in roster.combatants}
-    _note_departures(play, names)
+    _note_departures(play, roster)
     before = link(play, roster.combatants)
     lists_effects = roster.lists_effects and not _has_lost_its_extras(roster, before)
     after = [
@@ -77,6 +102,9 @@ def update_combatants(play: Play, roster: Roster) -> list[Seat]:
     by_name = {name.casefold(): entry.token for name, entry in entries.items()}
     for was, now in on_the_map:
         update_conditions(play, play.token(now.token), was, now, by_name)
+    for was, now in on_the_map:
+        if now.down and not was.down:
+            release_those_held_by(play, now.name, after)
     seats = _seats(play, roster, after)
     lines = sorted((*roster.combatants, *roster.folded), key=lambda each: each.line)
     slots: dict[str, tuple[int, ...]] = {line.turn_name: () for line in lines}
@@ -87,9 +115,22 @@ def update_combatants(play: Play, roster: Roster) -> list[Seat]:
     return seats
 
 
-def _note_departures(play: Play, names: set[str]) -> None:
+def update_health(play: Play, combatants: Sequence[Combatant]) -> None:
+    """Apply the health and deaths that a turn message tells of, and the summary does not."""
+    entries = {entry.name: entry for entry in play.encounter.avrae.entries}
+    for combatant in combatants:
+        if was := entries.get(combatant.name):
+            now = entries[was.name] = _as_read(play, combatant, was, lists_effects=False)
+            if now.token in play.encounter.tokens:
+                update_conditions(play, play.token(now.token), was, now, {})
+    play.update(avrae=replace(play.encounter.avrae, entries=tuple(entries.values())))
+
+
+def _note_departures(play: Play, roster: Roster) -> None:
     """Mark those whom Avrae no longer lists. Forget the dead, whose names it will use again."""
-    tracker = play.encounter.avrae
+    tracker, folded = play.encounter.avrae, {group.name for group in roster.folded}
+    names = {combatant.name for combatant in roster.combatants}
+    names |= {entry.name for entry in tracker.entries if entry.group in folded}
     entries = tuple(
         replace(entry, left=entry.name not in names)
         for entry in tracker.entries
@@ -110,7 +151,7 @@ def _has_lost_its_extras(roster: Roster, before: Sequence[AvraeEntry]) -> bool:
 
 
 def _as_read(play: Play, combatant: Combatant, was: AvraeEntry, lists_effects: bool) -> AvraeEntry:
-    now = replace(was, down=combatant.down, health=combatant.health)
+    now = replace(was, down=combatant.down, health=combatant.health, group=combatant.group)
     token = play.encounter.tokens.get(was.token)
     if now.down == "unconscious" and token and token.side != PARTY and token.owner is None:
         now = replace(now, down="dead", health="dead")  # a monster whose hit points are shown

@@ -1,6 +1,6 @@
 """Giving a token the conditions that it has gained in Avrae, and ending those that it has lost."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import cast
 
 from bot.game.effects.conditions import apply_condition, end_conditions
@@ -25,6 +25,16 @@ def update_conditions(
         play.update_token(token, health=cast(Health, now.health) or None)
         if now.health not in ("", "dead") and (was.health or now.health != "healthy"):
             play.tell(f"{token.name} is {now.health.title()}.", token)
+
+
+def release_those_held_by(play: Play, grappler: str, entries: Sequence[AvraeEntry]) -> None:
+    """End the grapples of one who is down, which have no source here if it was out of reach."""
+    for entry in entries:
+        sources = {each.source.casefold() for each in entry.effects if each.name == "grappled"}
+        if sources == {grappler.casefold()} and entry.token in play.encounter.tokens:
+            token = play.token(entry.token)
+            held = [c for c in token.conditions if c.name == "grappled" and c.source is None]
+            end_conditions(play, token, held, ": the grappler is down")
 
 
 def _conditions_of(entry: AvraeEntry) -> list[AvraeCondition]:

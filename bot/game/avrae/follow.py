@@ -9,7 +9,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.game.avrae.combatants import is_in_play, link, update_combatants, update_initiative
+from bot.game.avrae.combatants import (
+    is_in_play,
+    link,
+    update_combatants,
+    update_health,
+    update_initiative,
+)
 from bot.game.avrae.roster import Combatant, Roster, TurnMessage, tokens_of
 from bot.game.avrae.turns import announce_quietly, go_to_turn, is_ahead, is_same_turn, take_over
 from bot.game.permissions.roles import is_invited
@@ -22,6 +28,7 @@ from bot.rules.model.creature import PARTY
 
 # After `!i prev`, a late edit can still show the turn that was left. A minute, in Discord ids.
 _LATE_EDIT_TIME = 60_000 << 22
+_LARGE_GROUP = 8  # the summary does not list the members of such a group
 
 
 class Passing(NamedTuple):
@@ -39,6 +46,7 @@ def follow_turn(play: Play, message: TurnMessage, time: int) -> Passing | None:
     if tracker.ended:  # a new combat, whose summary has not been heard of yet
         play.update(avrae=replace(tracker, ended=False, summary=0))
     acting = _tokens_acting(play, message)
+    _note_health(play, message)
     if tracker.turn is None:
         take_over(play, turn)
     _give_tokens(play, acting, message.users)
@@ -91,6 +99,16 @@ def _tokens_acting(play: Play, message: TurnMessage) -> tuple[int, ...]:
     return acting
 
 
+def _note_health(play: Play, message: TurnMessage) -> None:
+    """Take a large group's health, and any death whose edit was missed, from a turn message."""
+    told = [
+        Combatant(name=name, initiative=0, down="dead", health="dead") for name in message.slain
+    ]
+    if len(message.combatants) >= _LARGE_GROUP:
+        told += [replace(member, group=message.turn.name) for member in message.combatants]
+    update_health(play, told)
+
+
 def _give_tokens(play: Play, acting: tuple[int, ...], users: tuple[int, ...]) -> None:
     """Give the party's ownerless tokens to the mentioned player, if it is clear who that is."""
     tokens = [play.token(key) for key in acting]
@@ -110,7 +128,7 @@ def follow_summary(play: Play, roster: Roster, message: int, time: int) -> Passi
     """Apply what has changed in the summary, and catch up with its turn."""
     if not _is_current(play, message, time):
         return None
-    if play.encounter.avrae.summary not in (0, message):
+    if _is_another_combat(play.encounter.avrae, roster, message):
         _close_combat(play)  # in case its end was missed
     play.update(avrae=replace(play.encounter.avrae, summary=message, ended=False))
     update_initiative(play, update_combatants(play, roster))
@@ -132,9 +150,24 @@ def follow_summary(play: Play, roster: Roster, message: int, time: int) -> Passi
     return passing
 
 
-def end_combat(play: Play, message: int, time: int) -> None:
+def _is_another_combat(tracker: AvraeTracker, roster: Roster, message: int) -> bool:
+    """Whether the summary is of a later combat than the last one that was read."""
+    known = tracker.turn
+    if not tracker.summary:  # a turn with no time is from a sync by hand, which may be old
+        return known is not None and not tracker.turn_time and roster.round < known.round
+    if message == tracker.summary:
+        return False
+    # `!i reroll` pins a new summary of the same combat, in the same round and with nobody up.
+    if known is None or roster.round < known.round:
+        return True
+    return roster.turn is not None and not (known.round > 1 and is_same_turn(known, roster.turn))
+
+
+def end_combat(play: Play, roster: Roster | None, message: int, time: int) -> None:
     """Free the turns, as the summary says that Avrae's combat is over."""
     if _is_current(play, message, time):
+        if roster and message == play.encounter.avrae.summary:
+            update_combatants(play, roster)  # the edit with the last blow may have been lost
         _close_combat(play)
         play.update(
             avrae=replace(play.encounter.avrae, summary=message, summary_time=time, ended=True)

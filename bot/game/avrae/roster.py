@@ -59,6 +59,7 @@ class TurnMessage(Struct, frozen=True):
     turn: AvraeTurn
     combatants: tuple[Combatant, ...]
     users: tuple[int, ...]
+    slain: tuple[str, ...] = ()  # the monsters that Avrae has just taken off its list, at 0 HP
 
 
 def tokens_of(combatants: Sequence[Combatant], tokens: Sequence[Token]) -> dict[int, Token]:

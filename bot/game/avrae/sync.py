@@ -9,7 +9,7 @@ from bot.game.avrae.turns import go_to_turn
 from bot.game.phrases import listed
 from bot.game.play import Play
 from bot.game.turns.advance import begin_turns
-from bot.game.turns.kept_by_avrae import avrae_keeps_turns
+from bot.game.turns.kept_by_avrae import avrae_keeps_turns, forget_turn_unless_current
 from bot.game.turns.order import by_initiative, in_order, is_skipped, start_turns
 from bot.game.turns.start_and_end import finish_turn, renew_reactions
 from bot.rules.model.creature import PARTY
@@ -28,6 +28,9 @@ def sync(play: Play, roster: Roster) -> None:
     seats = update_combatants(play, roster)
     if not avrae_keeps_turns(play):
         _take_turns(play, seats, roster)
+        if not play.encounter.avrae.ended:  # so that following can start from this turn
+            play.update(avrae=replace(play.encounter.avrae, turn=roster.turn, turn_time=0))
+            forget_turn_unless_current(play)
     else:
         update_initiative(play, seats)
         if roster.turn:

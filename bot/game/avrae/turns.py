@@ -52,7 +52,8 @@ def go_to_turn(play: Play, turn: AvraeTurn, acting: tuple[int, ...] = ()) -> Non
     goes_on = tracker.turn is None and turns.round == turn.round and set(keys) & set(turns.up)
     if goes_on or is_same_turn(tracker.turn, turn):
         play.update(avrae=replace(tracker, turn=turn))
-        _begin(play, [token for token in up if token.id not in turns.up], keys or turns.up)
+        still_here = tuple(key for key in turns.up if key in play.encounter.tokens)
+        _begin(play, [token for token in up if token.id not in turns.up], keys or still_here)
         return
     went_back = not is_ahead(tracker, turn)
     play.update(avrae=replace(tracker, turn=turn, announced=False, went_back=went_back))

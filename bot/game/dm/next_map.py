@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.game import lifecycle, limits
+from bot.game.avrae.next_map import carry_combat
 from bot.game.effects.labels import close_gaps
 from bot.game.errors import RefusedError
 from bot.game.parsing.squares import find_square
@@ -56,7 +57,9 @@ def bring_party(play: Play, destination: Encounter, arrival: Arrival) -> list[st
         absences=old.absences,
         kept_maps=kept,
     )
-    _set_down(play, old, party, find_square(play.view, arrival.at))
+    unused_id = play.new_id()
+    new_ids = _set_down(play, old, party, find_square(play.view, arrival.at))
+    carry_combat(play, old, destination, new_ids, unused_id)
     if destination.header.shown:
         close_gaps(play)
     return notes
@@ -122,8 +125,13 @@ def _at_rest(token: Token) -> Token:
     return replace(token, turn=TurnState(), acted_in=0, reactions_spent=0, trail=None)
 
 
-def _set_down(play: Play, old: Encounter, party: list[Token], square: Square) -> None:
-    """Put the party on and around the square, under new ids, with the zones that follow them."""
+def _set_down(
+    play: Play, old: Encounter, party: list[Token], square: Square
+) -> dict[int | None, int]:
+    """Put the party on and around the square, with the zones that follow them.
+
+    Returns the new id of each of them, by its old one.
+    """
     if play.views.everything.board.solid[square.y, square.x]:
         raise RefusedError(f"{square} is a wall on that map. Give party an open square.")
     ids: dict[int | None, int] = {token.id: play.new_id() for token in party}
@@ -149,6 +157,7 @@ def _set_down(play: Play, old: Encounter, party: list[Token], square: Square) ->
             play.save(
                 replace(zone, id=play.new_id(), follows=follows, caster=caster, exempt=exempt)
             )
+    return ids
 
 
 def _free_square(play: Play, token: Token) -> Square:

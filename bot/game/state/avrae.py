@@ -30,6 +30,8 @@ class AvraeEntry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     health: str = ""
     shows_armor_class: bool = False
     left: bool = False  # the latest summary does not list it
+    group: str = ""  # the group whose turn it shares
+    left_behind: float | None = None  # its initiative, if its token is on a map that the party left
 
 
 class AvraeSlot(Struct, frozen=True):
