@@ -1,15 +1,17 @@
-"""Keeps the process small by tuning glibc's allocator. Without glibc this does nothing.
+"""Tunes the garbage collector for speed, and glibc's allocator, where there is one, for size.
 
 Left alone, glibc gives each thread a heap of its own, and each stays as large as its biggest
 picture once made it.
 """
 
 import ctypes
+import gc
 import platform
 
 from bot.game.limits import MIB
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # as in malloc.h
+_NEW_OBJECTS_PER_COLLECTION = 10_000  # with Python's 700, every move sets one off
 _libc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
@@ -19,6 +21,12 @@ def share_one_heap() -> None:
         _libc.mallopt(_ARENA_MAX, 1)
         _libc.mallopt(_MMAP_THRESHOLD, 4 * MIB)
         _libc.mallopt(_TRIM_THRESHOLD, 8 * MIB)
+
+
+def collect_garbage_seldom() -> None:
+    """Keeps collections from holding up replies. Call it once everything is imported."""
+    gc.freeze()  # or each full collection walks all that was imported
+    gc.set_threshold(_NEW_OBJECTS_PER_COLLECTION)
 
 
 def release_free_pages() -> None:

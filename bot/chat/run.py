@@ -1,7 +1,6 @@
 """Runs the bot's process, from start to a clean stop."""
 
 import asyncio
-import gc
 import logging
 import signal
 from contextlib import AsyncExitStack, suppress
@@ -35,7 +34,7 @@ async def run(settings: Settings) -> None:
 
             health = serving_health(client, settings.health_host, settings.health_port)
             await stack.enter_async_context(health)
-        gc.freeze()  # or each full collection walks all that was imported, and holds up a reply
+        memory.collect_garbage_seldom()
         await _serve(client, settings.discord_token, stopping)
     log.info("Stopped.")
 

@@ -2,8 +2,8 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
@@ -192,9 +192,7 @@ class _Sqlite(Database):
     async def _commit(self, batch: list[_Write]) -> None:
         results: list[object] = []
         try:
-            async with _sqlite_transaction(self._writer) as db:
-                for write in batch:
-                    results.append(await write.work(db, write.items))  # noqa: PERF401
+            await self._run_in_a_transaction(batch, results)
         except Exception as error:
             if is_busy(error) or len(results) == len(batch):  # the lock or the commit failed
                 failed = batch
@@ -211,27 +209,33 @@ class _Sqlite(Database):
                 for outcome in write.waiting():
                     outcome.set_result(result)
 
+    async def _run_in_a_transaction(self, batch: list[_Write], results: list[object]) -> None:
+        """Adds each write's result to `results`, which so tells how far a failed batch got."""
+        db = _LockingExecutor(self._writer)
+        try:
+            for write in batch:
+                results.append(await write.work(db, write.items))  # noqa: PERF401
+            await self._writer.commit()
+        except BaseException:
+            await _roll_back(self._writer)
+            raise
 
-@asynccontextmanager
-async def _sqlite_transaction(connection: AsyncConnection) -> AsyncIterator[Executor]:
-    driver = cast(aiosqlite.Connection, (await connection.get_raw_connection()).driver_connection)
-    try:
-        async with connection.begin():
-            yield _LockingExecutor(connection, driver)
-    finally:
-        # SQLite may keep a transaction open after a failed COMMIT, and SQLAlchemy leaves it so.
-        if not connection.invalidated and driver.in_transaction:
-            await driver.rollback()
+
+async def _driver_of(connection: AsyncConnection) -> aiosqlite.Connection:
+    return cast(aiosqlite.Connection, (await connection.get_raw_connection()).driver_connection)
+
+
+async def _roll_back(connection: AsyncConnection) -> None:
+    await connection.rollback()
+    # SQLite may keep a transaction open after a failed COMMIT, and SQLAlchemy leaves it so.
+    if not connection.invalidated and (driver := await _driver_of(connection)).in_transaction:
+        await driver.rollback()
 
 
 class _LockingExecutor(Executor):
     """Takes SQLite's write lock before a read too, so that what a write has read stays true."""
 
-    def __init__(self, connection: AsyncConnection, driver: aiosqlite.Connection) -> None:
-        super().__init__(connection)
-        self._driver = driver
-
     async def rows(self, statement: Statement | Prepared, /, **values: object) -> Sequence[Row]:
-        if not self._driver.in_transaction:
+        if not (await _driver_of(self._connection)).in_transaction:
             await self._connection.exec_driver_sql("BEGIN IMMEDIATE")
         return await super().rows(statement, **values)
