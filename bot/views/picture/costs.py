@@ -16,6 +16,7 @@ from bot.views.picture.sketch import Point
 from bot.views.picture.theme import Colour
 
 _MOST_ITEMISED = 2  # routes; any more show only their totals
+_MOST_TOTALS = 12  # more would hide the tokens, and the message has them all
 _STEPS_KEPT_CLEAR = 8  # at the end of each route, of any total
 
 
@@ -40,7 +41,7 @@ def draw_totals(canvas: Canvas, tracks: Sequence[Track], tokens: Sequence[Point]
                 burst = attack_sprite(max(canvas.squares(0.52), canvas.points(11)))
                 corners = [(x, y), (x + canvas.scale * (route.width - 0.06), y)]
                 canvas.tag(burst, corners, needed=True)
-    for track in tracks:
+    for track in tracks if len(tracks) <= _MOST_TOTALS else ():
         if track.route.running:
             _draw_total(canvas, track, busy)
 

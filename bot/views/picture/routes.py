@@ -95,11 +95,13 @@ def draw_lines(canvas: Canvas, tracks: Sequence[Track], styles: Mapping[str, Sid
             width = width_at.get(place, route.width)
             middle = canvas.at(place.x + width / 2, place.y + width / 2)
             canvas.stamp(_attack_square(canvas.token_size(width)), middle)
+    drawn: set[tuple[Point, Point, Colour]] = set()
     for track in tracks:
-        _draw_line(canvas, track)
+        _draw_line(canvas, track, drawn)
 
 
-def _draw_line(canvas: Canvas, track: Track) -> None:
+def _draw_line(canvas: Canvas, track: Track, drawn: set[tuple[Point, Point, Colour]]) -> None:
+    """Draw one route, but for the legs that are `drawn` already, as most of a march's are."""
     route, points = track.route, track.points
     legs = [
         (start, end, track.colour(step))
@@ -121,7 +123,9 @@ def _draw_line(canvas: Canvas, track: Track) -> None:
     length = math.dist(start, points[-1]) or 1
     tip = between(start, points[-1], max(0.3, 1 - edge / length))
     legs.append((start, between(tip, start, min(1, width / (math.dist(tip, start) or 1))), colour))
-    barbs = _arrowhead(start, tip, width * 2.1)
+    barbs, start_colour = _arrowhead(start, tip, width * 2.1), legs[0][2]
+    legs = [leg for leg in legs if leg not in drawn]
+    drawn.update(legs)
     casing = width + 2 * canvas.points(0.7)
     for first, last in [leg[:2] for leg in legs] + [(barb, tip) for barb in barbs]:
         canvas.stroke(first, last, casing, theme.WHITE)
@@ -141,7 +145,7 @@ def _draw_line(canvas: Canvas, track: Track) -> None:
                 canvas.stroke(barb, middle, width * 2 // 3, paint)
     for barb in barbs:
         canvas.stroke(barb, tip, width, colour)
-    canvas.stroke(points[0], points[0], width * 2, legs[0][2])
+    canvas.stroke(points[0], points[0], width * 2, start_colour)
 
 
 def _arrowhead(start: Point, tip: Point, length: float) -> list[Point]:
