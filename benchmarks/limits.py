@@ -9,16 +9,18 @@ import random
 import tempfile
 from pathlib import Path
 
-from benchmarks.load import cpu_seconds, report
+from benchmarks.load import report
 from benchmarks.moves import Table
 from bot.rules.grid.square import Square
-from tests.loopback.server import DM, Loopback, Upload
+from tests.loopback.server import ANN, DM, Loopback, Upload, User
 from tests.maps import files
 
 TARGET_MS = 500
 LANE = 120  # the row that has no walls near it
 SCOUTS = [f"Scout {number}" for number in range(50)]
-FIRST = {"token": "Hero 1"}
+HEROES = [f"Hero {number}" for number in range(1, 31)]
+SPREAD_OUT = [f"{name} {Square(12 + n // 5, LANE - 2 + n % 5)}" for n, name in enumerate(HEROES)]
+FIRST = {"token": HEROES[0]}
 # Each case's name, command and options, and a piece of the answer that shows it was carried out.
 CASES = (
     ("a short /move", "move", FIRST | {"to": str(Square(9, LANE))}, " → "),
@@ -34,11 +36,19 @@ CASES = (
     ("/undo of that march", "undo", {}, "Undone"),
     ("/terrain, so all look afresh", "terrain", {"kind": "wall", "area": "B120"}, "B120"),
 )
+# A player's routes are planned on the map as far as it is explored, which each move changes.
+PLAYERS_CASES = (
+    ("a player's /move", "move", FIRST | {"to": str(Square(10, LANE))}, " → "),
+    ("a player's 30 orders", "moves", {"orders": "; ".join(SPREAD_OUT)}, " → "),
+    ("a player's march, 100 ft", "move", {"to": str(Square(37, LANE)), "token": "party"}, " → "),
+)
 
 
-async def table_at_every_limit(discord: Loopback, *, in_the_dark: bool) -> Table:
+async def table_at_every_limit(
+    discord: Loopback, rng: random.Random, *, in_the_dark: bool
+) -> Table:
     """Set up a map with short walls at all angles everywhere but one lane."""
-    rng, walls = random.Random(1), []
+    walls = []
     while len(walls) < 19_000:
         x, y = rng.uniform(1, 399), rng.uniform(1, 249)
         if abs(y - LANE) > 4:
@@ -48,7 +58,8 @@ async def table_at_every_limit(discord: Loopback, *, in_the_dark: bool) -> Table
     started = await table.run(DM, "encounter start", map=Upload("map.uvtt", document))
     await discord.click(DM, started.original, "Show the table")
     await table.change(DM, "turns start", mode="explore")
-    await table.change(DM, "place", name="Hero", at=str(Square(2, LANE)), count=30, side="party")
+    party = {"count": len(HEROES), "side": "party", "owner": User(ANN)}
+    await table.change(DM, "place", name="Hero", at=str(Square(2, LANE)), **party)
     for number, name in enumerate(SCOUTS):
         at = str(Square(150 + 4 * number, LANE))
         await table.change(DM, "place", name=name, at=at, side="enemies")
@@ -72,16 +83,16 @@ async def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         async with Loopback(Path(folder)) as discord:
             bot = await discord.start_bot()
+            rng = random.Random(1)  # each table has its own walls, so that no cache flatters it
             for heading, in_the_dark in (("By daylight", False), ("In the dark", True)):
                 print(heading)
-                table = await table_at_every_limit(discord, in_the_dark=in_the_dark)
-                for name, command, options, expected in CASES:
-                    before = cpu_seconds(bot)
-                    exchange = await table.run(DM, command, **options)
-                    report(f"  {name}", exchange.age * 1000, "ms", TARGET_MS)
-                    report("      processor time", (cpu_seconds(bot) - before) * 1000, "ms")
-                    told = exchange.text + "".join(post.text for post in table.channel.public)
-                    assert expected in told, told
+                for user, cases in ((DM, CASES), (ANN, PLAYERS_CASES)):
+                    table = await table_at_every_limit(discord, rng, in_the_dark=in_the_dark)
+                    for name, command, options, expected in cases:
+                        exchange = await table.run(user, command, **options)
+                        report(f"  {name}", exchange.age * 1000, "ms", TARGET_MS)
+                        told = exchange.text + "".join(post.text for post in table.channel.public)
+                        assert expected in told, told
             assert "Traceback" not in bot.log, bot.log
 
 

@@ -239,6 +239,10 @@ class Play:
         trial._views.is_supposed = True
         return trial
 
+    def look_afresh(self) -> None:
+        """After adopting a `fork_unseen`, let the party see what it changed."""
+        self._views = self.views.afresh()
+
     def supposing(self, token: Creature, place: Position) -> "Play":
         """A copy to plan on, with a token put elsewhere. The party sees nothing new from it."""
         trial = self.fork_unseen()

@@ -45,6 +45,12 @@ class Area:
         reached = (bottom <= self.highest[part]) & (top >= self.lowest[part])
         return np.asarray(self.covers[part] & reached)
 
+    def may_meet(self, rows: range, columns: range) -> bool:
+        """Whether the rectangle around it meets those rows and columns."""
+        down, across = self.place
+        is_level = down.start < rows.stop and rows.start < down.stop
+        return bool(is_level and across.start < columns.stop and columns.start < across.stop)
+
     def touches(self, body: Body) -> bool:
         left, top = body.x - self.place[1].start, body.y - self.place[0].start
         rows, columns = self.covers.shape

@@ -58,3 +58,33 @@ def test_why_a_creature_stays_behind_is_public_only_if_a_player_could_know_it(ta
     assert "Bram stays behind" in answer.public
     assert "no way" in answer
     assert ("no way" in answer.public, "secret" in answer.public) == (told, False)
+
+
+def led_by_a_human_in_the_dark(table, board):
+    exploring(table, board, "fog:on light:dark", g="Goblin")
+    table.does("dm", '/token edit token:Bram,Cora senses:"darkvision 15"')
+    return table
+
+
+def test_an_enemy_that_comes_into_view_stops_only_the_first_follower_to_see_it(table):
+    board = """
+        c b a . . . . . . .
+        . . . . . . . . . .
+        . . . . . . . . . .
+        . . . . . . . g . .
+        """
+    answer = led_by_a_human_in_the_dark(table, board).does("dm", "/move J1 token:party")
+    assert answer.public.count("an enemy comes into view") == 1
+    assert places(table) == ["J1", "E1", "I1"]
+
+
+def test_the_party_sees_what_the_last_follower_sees_where_it_ends(table):
+    board = """
+        c b a . . . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+        . . . . . . . g .
+        """
+    answer = led_by_a_human_in_the_dark(table, board).does("dm", "/move F1 token:party")
+    assert places(table) == ["F1", "E1", "D1"]
+    assert "Goblin" in answer.public

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from bot.rules.grid.square import COMPASS, Position, parse_square
 from bot.rules.model.creature import PARTY, Mode, TurnState
@@ -232,3 +233,15 @@ def test_a_dms_note_is_told_to_whoever_enters():
 )
 def test_a_spells_difficult_terrain_does_not_stack_with_rubble(name):
     assert prices(draw("a . :", zones=[spell(name)]), "C1") == [10, 10]
+
+
+def test_many_zones_are_priced_for_each_mover_and_each_place_on_one_board():
+    def mires(at, **more):
+        mire = area("cube", 5, at, effects=("difficult",), **more)
+        return [replace(mire, id=number) for number in range(12)]
+
+    assert prices(draw(LANE, zones=mires("B1")), "D1") == [10, 5, 5]
+    assert prices(draw(LANE, zones=mires("C1")), "D1") == [5, 10, 5]
+    assert prices(draw(LANE, zones=mires("C1", exempt_sides=(PARTY,))), "D1") == [5, 5, 5]
+    flier = draw(LANE, zones=mires("C1"), a=who(fly=30, height=10))
+    assert prices(flier, "D1") == [5, 5, 5]

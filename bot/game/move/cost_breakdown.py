@@ -84,10 +84,13 @@ def cost_breakdown(
 def named_in(movement: Movement, steps: Sequence[Step]) -> list[Creature | Zone]:
     """Return the creatures and zones that the lines of this price can name."""
     named: list[Creature | Zone] = [*_dragged(movement)]
-    for step in steps:
-        body, flags = movement.body(step.end), movement.square_flags(step.gait)
-        named += [other.creature for other in flags.occupants if body.overlaps(other.body)]
-        named += [zone for zone, space in flags.zones if space.touches(body)]
+    for gait, run in groupby(steps, key=lambda step: step.gait):
+        bodies, flags = [movement.body(step.end) for step in run], movement.square_flags(gait)
+        named += [other.creature for body in bodies for other in flags.occupants_in(body)]
+        rows = range(min(b.y for b in bodies), max(b.y + b.width for b in bodies))
+        columns = range(min(b.x for b in bodies), max(b.x + b.width for b in bodies))
+        near = [(zone, space) for zone, space in flags.zones if space.may_meet(rows, columns)]
+        named += [zone for zone, space in near if any(map(space.touches, bodies))]
     return named
 
 
@@ -135,7 +138,7 @@ def _passing(others: list[Occupant]) -> Iterator[str]:
 
 def _explain(movement: Movement, step: Step) -> tuple[_Why, list[Occupant]]:
     body, price = movement.body(step.end), step.price
-    others = [o for o in movement.square_flags(step.gait).occupants if body.overlaps(o.body)]
+    others = movement.square_flags(step.gait).occupants_in(body)
     reasons = [_MODES[price.mode]] if price.mode in _MODES else []
     if Extra.DIFFICULT in price.extras:
         causes = list(_difficulties(movement, step))
@@ -211,5 +214,5 @@ def _zones(movement: Movement, step: Step, bits: int) -> list[str]:
     return [
         zone.name
         for zone, space in movement.square_flags(step.gait).zones
-        if zone_flags(movement.scene, movement.mover, zone) & bits and space.touches(body)
+        if space.touches(body) and zone_flags(movement.scene, movement.mover, zone) & bits
     ]

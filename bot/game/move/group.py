@@ -178,7 +178,8 @@ def _nearest_first(tokens: list[Token], square: Square) -> list[Token]:
 def follow(play: Play, leader: Token, budget: Budget, host: Token | None = None) -> None:
     """Moves the rest of the party into line behind the leader, or else around the `host`.
 
-    `leader` is the token as it was before it moved.
+    `leader` is the token as it was before it moved. They set off together, on what the party
+    knows by then, unless something stops one of them short.
     """
     trail = play.token(leader).trail
     earlier = play.before.tokens.get(leader.id) if play.before else None
@@ -195,7 +196,7 @@ def follow(play: Play, leader: Token, budget: Budget, host: Token | None = None)
         square = next(s for s in (*around, *line) if room[s.y, s.x] or s == follower.at)
         if square == follower.at:
             continue
-        trial, order = play.fork(), Order(to=str(square), route="safest")
+        trial, order = play.fork_unseen(), Order(to=str(square), route="safest")
         try:
             _go(trial, play.token(follower), order, budget, len(followers))
             # One line is enough for each of those who follow.
@@ -207,6 +208,9 @@ def follow(play: Play, leader: Token, budget: Budget, host: Token | None = None)
         except RefusedError as error:
             play.tell(f"{follower.name} stays behind, at {follower.at}.", follower)
             play.tell_from_view(str(error), follower)
+        if play.token(follower).at != square:
+            play.look_afresh()
+    play.look_afresh()
 
 
 def _end_of(start: Square, legs: list[Square | Stride | Creature]) -> Square:

@@ -38,8 +38,8 @@ def true_step(
     unknown = [zone.name for zone in zones if zone not in thought.scene.all_zones]
     unknown += [
         other.creature.name
-        for other in movement.square_flags(step.gait).occupants
-        if other.creature.id not in thought.scene.creatures and body.overlaps(other.body)
+        for other in movement.square_flags(step.gait).occupants_in(body)
+        if other.creature.id not in thought.scene.creatures
     ]
     if unknown:
         return f"{listed(unknown)} is there"

@@ -114,13 +114,13 @@ class Plan:
 
     def blockers(self, step: Step) -> list[Creature]:
         """List the creatures that do not let the mover take this step."""
-        body, others = self.movement.body(step.end), self.movement.square_flags(step.gait).occupants
-        found = [o.creature for o in others if o.pass_reason is None and body.overlaps(o.body)]
+        body, flags = self.movement.body(step.end), self.movement.square_flags(step.gait)
+        found = [other.creature for other in flags.occupants_in(body) if other.pass_reason is None]
         if found or step.obstacle is not Obstacle.CREATURE:
             return found
         # It would have to squeeze past them.
         around = body._replace(x=body.x - 1, y=body.y - 1, width=body.width + 2)
-        return [o.creature for o in others if o.pass_reason is None and around.overlaps(o.body)]
+        return [other.creature for other in flags.occupants_in(around) if other.pass_reason is None]
 
     @cached_property
     def bad_step(self) -> Step | None:

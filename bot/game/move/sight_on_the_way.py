@@ -35,12 +35,14 @@ class Watch:
     def sees_an_enemy(self, at: Position, step: int | None) -> bool:
         """Look round from that place, and say whether a new enemy is in sight.
 
-        `step` counts the steps taken so far. It is None when a door has just opened.
+        `step` is the index of the step just taken. It is None when a door has just opened.
         """
-        if not (self._foggy and self._eyes) or (step or 0) % self._every:
+        if not (self._foggy and self._eyes):
             return False
         if step is None:
             self._lookout = fog.Lookout(self._play.encounter)
+        elif (step + 1) % self._every:
+            return False
         # A rider sees for a blind mount, and the other way round.
         eyes = [(viewer, self._lookout.scene.body(viewer, at)) for viewer in self._eyes]
         squares, strangers = self._lookout.look(eyes, self._known)

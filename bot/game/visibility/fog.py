@@ -11,7 +11,7 @@ from bot.game.state.encounter import Encounter, Fog, Token
 from bot.game.visibility.last_looks import LastLooks, Look
 from bot.rules.grid.board import Board, board_of
 from bot.rules.grid.distance import Body
-from bot.rules.grid.ground import Door, Ground, Mask, Segments
+from bot.rules.grid.ground import Cells, Door, Ground, Mask, Segments
 from bot.rules.grid.masks import squares_under
 from bot.rules.grid.square import Position
 from bot.rules.ground_in_sight import ground_seen, squares_beside
@@ -222,13 +222,15 @@ def having_seen(encounter: Encounter, squares: Mask) -> Fog:
 
 def beside(segments: Segments, squares: Mask) -> Mask:
     """Which short segments have one of those squares on either side."""
+    return np.asarray(squares.take(squares_either_side(segments, squares.shape)).any(axis=0))
+
+
+def squares_either_side(segments: Segments, shape: tuple[int, ...]) -> Cells:
+    """A column for each short segment: the squares beside it, as indices into a flattened map."""
     middles, spans = (segments[:, :2] + segments[:, 2:]) / 2, segments[:, 2:] - segments[:, :2]
     across = spans[:, ::-1] * (1, -1) / np.maximum(np.hypot(*spans.T), 1e-9)[:, None]
-    found, last = np.zeros(len(segments), bool), np.array(squares.shape[::-1]) - 1
-    for step in _SIDE_STEPS:
-        xs, ys = np.clip(np.floor(middles + across * step).astype(int), 0, last).T
-        found |= squares[ys, xs]
-    return found
+    sides = (np.floor(middles + across * step).astype(int).T[::-1] for step in _SIDE_STEPS)
+    return np.array([np.ravel_multi_index(tuple(side), shape, "clip") for side in sides], np.int32)
 
 
 def doors_at(doors: list[Door], squares: Mask, board: Board) -> set[int]:

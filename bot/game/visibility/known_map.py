@@ -1,11 +1,13 @@
 """The ground and doors as the players know them: seen now, remembered, or not at all."""
 
+from functools import partial
+
 import numpy as np
 from msgspec.structs import replace
 
 from bot.game.state.encounter import Encounter
 from bot.game.visibility import fog
-from bot.rules.grid.ground import Door, Ground, Terrain
+from bot.rules.grid.ground import CELL, Door, Ground, Mask, Segments, Terrain
 from bot.rules.grid.wall_segments import pieces
 
 
@@ -26,6 +28,18 @@ def known_map(
     return ground, tuple(doors)
 
 
+class _WallPieces:
+    """Walls cut into pieces, since the party may have seen only part of a long one."""
+
+    def __init__(self, walls: Segments, shape: tuple[int, int]) -> None:
+        cut = pieces(walls)[0]
+        self._pieces, self._sides = cut.astype(np.float32), fog.squares_either_side(cut, shape)
+        self.nbytes = self._pieces.nbytes + self._sides.nbytes
+
+    def beside(self, squares: Mask) -> Segments:
+        return self._pieces.compress(squares.take(self._sides).any(axis=0), axis=0).astype(float)
+
+
 def _as_far_as_seen(
     encounter: Encounter, sighting: fog.Sighting, ground: Ground, doors: list[Door]
 ) -> tuple[Ground, list[Door]]:
@@ -33,10 +47,14 @@ def _as_far_as_seen(
     board, memory = fog.table_board(encounter), encounter.memory
     outdated = sighting.outdated if memory else np.zeros_like(sighting.outdated)
     current = sighting.explored & ~outdated
-    floor, cells = current & ~board.solid, ground.cells.copy()
-    cells[~current] = 0
-    thin = [pieces(walls)[0] for walls in (ground.walls, ground.windows)]
-    thin = [walls[fog.beside(walls, floor)] for walls in thin]
+    floor, cells = current & ~board.solid, np.zeros(board.shape, CELL)
+    cells[current] = ground.cells[current]
+    thin = []
+    secret = tuple(door.segment for door in encounter.doors.values() if door.secret)
+    for kind, walls in enumerate((ground.walls, ground.windows)):
+        question = ("wall pieces", kind, secret)  # secret doors are among the players' walls
+        cut = board.remember(question, partial(_WallPieces, walls, board.shape))
+        thin.append(cut.beside(floor))
     found = fog.doors_at(doors, current, board)
     watched = fog.doors_at(doors, sighting.in_sight, board)
     doors = [d if d.id in watched else replace(d, open=d.seen_open) for d in doors if d.id in found]

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
 
+import numpy as np
 from msgspec.structs import replace
 
 from bot.game.state.encounter import Encounter, Token
@@ -26,6 +27,7 @@ class Visibility:
     def __init__(self, encounter: Encounter, earlier: "Visibility | None" = None) -> None:
         self._encounter = encounter
         self._last_looks: LastLooks = earlier._last_looks if earlier else LastLooks()
+        self._measured: Measured = earlier._measured if earlier else {}
         self._zones_in_sight: dict[Zone, bool] = {}
 
     @cached_property
@@ -84,7 +86,8 @@ class Visibility:
 
     @cached_property
     def _without_zones(self) -> Scene:
-        return Scene(self.table_board, self._encounter.settings, self._encounter.tokens)
+        encounter = self._encounter
+        return Scene(self.table_board, encounter.settings, encounter.tokens, (), self._measured)
 
     def sees(self, token: Token) -> bool:
         return not token.hidden and (self.sighting is None or token.id in self.sighting.tokens)
@@ -101,11 +104,11 @@ class Visibility:
     def sees_some_of(self, zone: Zone) -> bool:
         if self.sighting is None:
             return True
-        if zone not in self._zones_in_sight:
+        if (is_seen := self._zones_in_sight.get(zone)) is None:
             space = self._without_zones.space_of(zone)
             in_sight = space.covers & self.sighting.in_sight[space.place]
-            self._zones_in_sight[zone] = bool(in_sight.any())
-        return self._zones_in_sight[zone]
+            is_seen = self._zones_in_sight[zone] = bool(np.count_nonzero(in_sight))
+        return is_seen
 
 
 class Views:
@@ -120,6 +123,14 @@ class Views:
             self.visibility: Visibility = earlier.visibility
         else:
             self.visibility = Visibility(encounter, earlier.visibility if earlier else None)
+
+    def afresh(self) -> "Views":
+        """These views, with what the party really sees if that was only supposed."""
+        if not self.is_supposed:
+            return self
+        views = Views(self.encounter, self)
+        views.is_supposed, views.visibility = False, Visibility(self.encounter, self.visibility)
+        return views
 
     def sees(self, key: int) -> bool:
         """Whether the table sees the token with that id."""

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeVar
@@ -163,7 +164,7 @@ class Board:
                 known: T = _answers[key]
                 return known
         result = answer()
-        with _lock:
+        with _lock, suppress(ValueError):  # it is larger than the whole cache
             _answers[key] = result
         return result
 

@@ -12,7 +12,7 @@ from bot.rules.scene import Scene
 from bot.rules.srd.editions import PassReason
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # a frozen one takes three times as long to make
 class Occupant:
     """Another creature's space, and how it affects one mover."""
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any, Final
 
 import numpy as np
 
 from bot.rules.grid.board import Through
+from bot.rules.grid.distance import Body
 from bot.rules.grid.ground import ROUGH, Cells, Terrain
 from bot.rules.grid.masks import beside, footprint, gather, window
 from bot.rules.grid.square import SQUARE_FEET, Direction
@@ -14,7 +16,7 @@ from bot.rules.model.creature import Creature
 from bot.rules.model.size import Size
 from bot.rules.model.zone import Zone
 from bot.rules.movement.fit import fit_of
-from bot.rules.movement.occupancy import occupants
+from bot.rules.movement.occupancy import Occupant, occupants
 from bot.rules.scene import Scene
 from bot.rules.srd.editions import PassReason
 
@@ -48,6 +50,7 @@ class SquareFlag:
 # A level is a height in steps of 5 ft. A layer is one level, or the ground at whatever height.
 Layer = int | None
 GROUND: Layer = None
+_MANY_ZONES = 10
 # The flags that do not apply to a creature under the ground or under water.
 _SURFACE_ONLY = (
     SquareFlag.ROUGH
@@ -87,13 +90,14 @@ def zone_flags(scene: Scene, mover: Creature, zone: Zone) -> int:
     is_ignored = ("ice" in effect.ignores and "ice" in zone.tags) or (
         effect.ignores_mundane_difficult and "magic" not in zone.tags
     )
-    bits = {
-        "difficult": 0 if is_ignored else SquareFlag.ROUGH if grounded else SquareFlag.CLOGGED,
-        "thick": SquareFlag.OVERGROWN if grounded else SquareFlag.THICK,
-        "wind": SquareFlag.HEADWIND,
-        "half-speed": 0 if effect.freedom_of_movement else SquareFlag.SLOWING,
-    }
-    return sum(bits.get(name, 0) for name in set(zone.effects))
+    bits = SquareFlag.HEADWIND if "wind" in zone.effects else 0
+    if "difficult" in zone.effects and not is_ignored:
+        bits |= SquareFlag.ROUGH if grounded else SquareFlag.CLOGGED
+    if "thick" in zone.effects:
+        bits |= SquareFlag.OVERGROWN if grounded else SquareFlag.THICK
+    if "half-speed" in zone.effects and not effect.freedom_of_movement:
+        bits |= SquareFlag.SLOWING
+    return bits
 
 
 def _blows_against(zone: Zone, direction: Direction) -> bool:
@@ -139,6 +143,18 @@ class SquareFlags:
         """Whether a creature or a narrow opening blocks the mover anywhere on the map."""
         blockers = any(other.pass_reason is None for other in self.occupants)
         return blockers or bool((self._terrain & SquareFlag.CLOSED).any())
+
+    def occupants_in(self, body: Body) -> list[Occupant]:
+        """Return the other creatures whose spaces overlap that one."""
+        if body.width == 1 and (body.x, body.y) not in self._occupied_squares:
+            return []
+        return [other for other in self.occupants if body.overlaps(other.body)]
+
+    @cached_property
+    def _occupied_squares(self) -> set[tuple[int, int]]:
+        bodies = [other.body for other in self.occupants]
+        wide = {(b.x + x, b.y + y) for b in bodies if b.width > 1 for x, y in footprint(b.width)}
+        return wide | {body[:2] for body in bodies}
 
     def facing(self, direction: Direction) -> Hashable:
         """Return a key that is equal for directions in which steps meet the same flags."""
@@ -226,7 +242,7 @@ class SquareFlags:
 
     def _build(self, layer: Layer, direction: Direction) -> Cells:
         z, full = self.heights(layer), self._widths[0]
-        flags = self._terrain | self._zone_flags(z, direction)
+        flags = self._terrain | self._remembered_zone_flags(layer, direction)
         result = whole = self._for_width(flags, z, full, direction)
         at_full_size, effect = self.fit.widths == full, self.scene.effect(self.mover)
         for width in self._widths[1:]:
@@ -253,6 +269,16 @@ class SquareFlags:
             # A big mover's squares lie at different heights, so use the ground layer's flags.
             result = self._layer_before_walls(GROUND, direction)
         return np.where(rise > 0, airborne, np.where(rise < 0, below, result))
+
+    def _remembered_zone_flags(self, layer: Layer, direction: Direction) -> Cells:
+        """Many zones are slow to lay down, and the next mover most likely meets the same."""
+        scene, lay_down = self.scene, partial(self._zone_flags, self.heights(layer), direction)
+        if len(self.zones) < _MANY_ZONES:
+            return lay_down()
+        zones = tuple((zone, scene.origin_of(zone)) for zone, _ in self.zones)
+        mover = (self._widths, self.through, *self._zone_bits)
+        question = ("zone flags", zones, scene.options.diagonals, mover, layer, direction)
+        return scene.board.remember(question, lay_down)
 
     def _zone_flags(self, z: Any, direction: Direction) -> Cells:
         flags, level = np.zeros(self.scene.board.shape, np.uint16), isinstance(z, int)
