@@ -19,8 +19,8 @@ def encoding_of(data: bytes) -> str:
     found = chardet.detect(
         data, include_encodings=(*_ENCODINGS, unmarked), max_bytes=len(data) + 1, compat_names=False
     )
-    # It names no encoding for what it takes for binary: unmarked UTF-16, or a padded file.
-    return found["encoding"] or (unmarked if 0 in data[:2] else "utf-8")
+    # It names no encoding for what it takes for binary: unmarked UTF-16, or padded cp1252.
+    return found["encoding"] or (unmarked if 0 in data[:2] else "cp1252")
 
 
 def decode_text(data: bytes) -> str:

@@ -57,9 +57,10 @@ def test_a_name_in_a_short_file_keeps_its_letters(name, saved):
 
 
 @pytest.mark.parametrize("padding", [b"\0" * 20, b"\x1a" * 20])
-def test_padding_after_a_file_does_not_change_its_letters(padding):
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_padding_after_a_file_does_not_change_its_letters(encoding, padding):
     export = files.minimal_export() | {"tokens": [{"name": "Zoë", "at": "A1"}]}
 
-    imported = read_map(json.dumps(export, ensure_ascii=False).encode() + padding)
+    imported = read_map(json.dumps(export, ensure_ascii=False).encode(encoding) + padding)
 
     assert [token.name for token in imported.encounter.tokens.values()] == ["Zoë"]
