@@ -182,7 +182,10 @@ def _with_options(play: Play, zone: Zone, options: ZoneOptions) -> Zone:
     zone = replace(zone, **_fields(play, zone, options, points))
     if zone.follows is not None or zone.shape != "line":
         if len(points) > 1:
-            raise RefusedError(f"Only a line runs through squares. Give {zone.name} one, in at.")
+            raise RefusedError(
+                f"{zone.name} takes one square in at, and a size in feet: shape:cube size:10 "
+                "covers 2×2 squares, east and south of it. Only shape:line takes several."
+            )
         effects = tuple(effect for effect in zone.effects if effect != "solid")
         return replace(zone, squares=(), effects=effects)
     is_resized = options.direction is not None or options.size is not None

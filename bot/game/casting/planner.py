@@ -12,8 +12,10 @@ from bot.game.concentration import spells_kept_up, without_own_obstacles
 from bot.game.describe import titled
 from bot.game.effects.free_space import is_mapped
 from bot.game.errors import Reading, RefusedError, UnclearError
+from bot.game.matching import match_key
 from bot.game.move.spending import check_able
 from bot.game.parsing.default_token import means_me
+from bot.game.parsing.directions import find_direction
 from bot.game.parsing.places import compass_direction, find_group, find_places, split_off_height
 from bot.game.parsing.relative_squares import as_square
 from bot.game.phrases import listed
@@ -111,6 +113,8 @@ class CastPlanner:
         wanted = _WANTED_IN_AT.get(self.spell.origin, "a square or a token, such as C3")
         if self.spell.is_pointed:
             wanted = "a square, a token, or a direction such as north"
+        if self.spell.origin == "creature" and not needs_an_aim(self.spell):
+            wanted += f", or leave it out for {self.caster.name}"
         return f"In at, give {wanted}."
 
     def _places(self, at: str) -> list[Place]:
@@ -121,6 +125,8 @@ class CastPlanner:
         except UnclearError as error:
             if error.readings:
                 raise
+            if self.spell.is_pointed and match_key(at) in ("up", "down"):
+                find_direction(at)  # asks if it is north or south
             raise RefusedError(f"{error} {self._advice}") from None
 
     def _check_all_seen(self, places: Sequence[Place]) -> None:

@@ -57,6 +57,10 @@ _SYNONYMS = {
     "asleep": "Unconscious",
     "ko": "Unconscious",
     "killed": "Dead",
+    "hide": "Hiding",
+    "sneaking": "Hiding",
+    "stealth": "Hiding",
+    "levitating": "Levitate",
     "rage": "Raging",
     "dodge": "Dodging",
     "concentration": "Concentrating",
@@ -78,6 +82,9 @@ def condition_key(text: str, tokens: Sequence[Token] = ()) -> str:
         return key_of(text)
     if key_of(text.replace("/", " ")) == "enlarge-reduce":
         raise UnclearError("That spell has two effects. Which one?", text, _SIZE_SPELL, "condition")
+    if key_of(text) == "hidden":  # a DM may mean the token's own `hidden`, which is a secret
+        message = "Did you mean Hiding, which leaves the token on the map?"
+        raise UnknownConditionError(message, text, [Reading("Hiding", "hiding")], "condition")
     held = [condition.name for token in tokens for condition in token.conditions]
     keys = {title_of(key): key for key in (*AS_CONDITION, *held)}
     # Only these may be shortened: "stun" is not Stunning Strike, and "web" is not Web Walker.

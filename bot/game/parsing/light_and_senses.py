@@ -9,7 +9,9 @@ from bot.game.errors import RefusedError, reading_part, within
 from bot.game.matching import match_key, words_of
 from bot.game.parsing.choices import choose
 from bot.game.parsing.directions import find_direction
+from bot.game.parsing.numbers import SQUARE_METRES
 from bot.game.phrases import quoted
+from bot.rules.grid.square import SQUARE_FEET
 from bot.rules.model.creature import SENSE_NAMES, Senses
 from bot.rules.model.light import Light
 from bot.rules.options import Edition
@@ -19,6 +21,7 @@ from bot.rules.srd.species import LINEAGES, SPECIES, Species
 _LONGEST_TEXT = 200
 _NOTHING = ("none", "no", "off", "out", "nothing", "normal", "0")
 _FEET = r"(?:\s*(?:ft\b\.?|feet\b|foot\b|['’]))?"
+_METRES = re.compile(r"(?i)(?<![0-9.])([0-9]{1,4}(?:[.,]5)?) ?(?:m|metres?|meters?)\b")
 _OTHER_NAMES = {
     "lantern": "Hooded Lantern",
     "lantern hooded": "Hooded Lantern",
@@ -42,7 +45,7 @@ def read_light(text: str, edition: Edition, option: str = "light") -> Light | No
     if match_key(text) in _NOTHING:
         return None
     if re.search(r"[0-9]", text):
-        return _light_in_feet(text)
+        return _light_in_feet(_in_feet(text))
     sources, typed = light_sources(edition), text.strip()
     aimed = _AIMED.fullmatch(typed[:_LONGEST_TEXT])
     name = re.sub(r"(?i)^(?:an?|the)\s+", "", aimed[1] if aimed else typed)
@@ -54,6 +57,15 @@ def read_light(text: str, edition: Edition, option: str = "light") -> Light | No
     if not sources[found].is_cone:
         raise RefusedError(f"{found} shines all round, so it takes no direction. Give just {name}.")
     return replace(sources[found].light, direction=find_direction(aimed[2]))
+
+
+def _in_feet(text: str) -> str:
+    """Returns the text with each length in metres as feet, at 1.5 m to a square."""
+
+    def feet(found: re.Match[str]) -> str:
+        return f"{round(float(found[1].replace(',', '.')) / SQUARE_METRES) * SQUARE_FEET} ft"
+
+    return _METRES.sub(feet, text)
 
 
 def light_of(bright: int, dim: int) -> Light:
@@ -89,6 +101,7 @@ def read_senses(text: str) -> dict[str, int]:
         return dict.fromkeys(Senses.__struct_fields__, 0)
     example = "Give each with its feet, as in darkvision 60, blindsight 10; or none."
     # Blank out what is no sense, so that a suggestion still replaces the right part of the text.
+    text = _in_feet(text)
     extras = r"(?i)\([^()]*\)|passive perception\W*[0-9]+|^\s*senses\b:?|\band\b"
     line = re.sub(extras, lambda found: " " * len(found[0]), text[:_LONGEST_TEXT])
     fields, senses = {name: field for field, name in SENSE_NAMES.items()}, {}

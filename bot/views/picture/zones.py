@@ -16,7 +16,7 @@ from bot.views.visible import Visible
 
 _LONGEST_NAME = 20
 _PLACES_TRIED = 12
-_MOST_NESTED = 3  # outlines side by side; any more lie over each other
+_MOST_NESTED = 2  # outlines side by side; any more lie over each other
 _STYLE_OF_LOOK = {style.look: index for index, style in enumerate(theme.ZONE_STYLES)}
 
 
