@@ -62,7 +62,10 @@ class CastPlanner:
 
     def _is_empty(self, at: str) -> bool:
         """Whether the text names one square, and nobody is on it."""
-        places = find_places(self.view, at) if at.strip() else []
+        try:
+            places = find_places(self.view, at) if at.strip() else []
+        except UnclearError:  # `plan` asks about it
+            return False
         if len(places) != 1 or not isinstance(square := places[0], Square):
             return False
         bodies = self.view.scene.bodies.values()
