@@ -34,6 +34,11 @@ def test_another_token_can_take_its_statistics_and_lose_them_again(drakes):
     assert drakes["Old Greta"].own_actions is None
 
 
+def test_it_is_suggested_as_a_monster_only_to_whoever_imported_it(drakes):
+    assert drakes.suggest("dm", "place", "monster", "fen")[0] == "Fen Drake"
+    assert "Fen Drake" not in drakes.suggest("ann", "place", "monster", "fen")
+
+
 def test_it_belongs_to_whoever_imported_it(drakes):
     drakes.does("ann", "/place Fen Drake C1")
     assert drakes["Fen Drake"].size == "medium"

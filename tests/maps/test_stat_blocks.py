@@ -111,6 +111,22 @@ FORMS = {
         f"> {line}\n" for line in OLD.replace("Speed", "**Speed:**").splitlines()
     ),
     "in a code block, with CRLF": f"```\n{OLD}```".replace("\n", "\r\n\r\n"),
+    "with no line breaks": OLD.replace("\n", " "),
+    "words split by a PDF": OLD.replace("darkvision", "dark-\nvision")
+    .replace("blindsight", "blind\xadsight")
+    .replace("Recharge ", "Recharge\n"),
+    "scores run together": NEW.replace("**Str** | 19 | +4", "S tr19+4"),
+    "under a badge": OLD.replace("Drake\n", "Drake\nLegacy\n"),
+    "under a description": OLD.replace("Drake\n", "Drake (CR 5)\nIt waits in the reeds all day.\n"),
+    "numbers before their words": OLD.replace("swim 40 ft.", "40 ft. swim")
+    .replace("darkvision 60 ft.", "60 ft. darkvision")
+    .replace("reach 10 ft.", "10 ft. reach"),
+    "brackets and metres": OLD.replace("25 ft.", "25 ft. / 7.5 m")
+    .replace(" (hover), swim", ", hover, swimming speed of")
+    .replace("darkvision 60 ft.", "darkvision (60 ft.)"),
+    "an older 5etools file": json.dumps(
+        AS_JSON | {"speed": "25 ft., fly 60 ft. (hover), swim 40 ft."}
+    ),
     "5etools": json.dumps({"monster": [AS_JSON]}),
     "a bare JSON list": json.dumps([AS_JSON]),
 }
@@ -161,6 +177,45 @@ def test_each_block_of_a_file_is_read_and_a_name_may_start_with_a_size():
 )
 def test_a_speed_of_another_form_is_left_out(speeds):
     assert read(f"Were\nMedium Humanoid, Evil\nSpeed {speeds}").token.speeds == Speeds(walk=30)
+
+
+@pytest.mark.parametrize(
+    ("line", "speeds", "note"),
+    [
+        ("30 ft. (swim 40 ft.)", Speeds(walk=30, swim=40), ""),
+        ("30 ft. swim 40 ft.", Speeds(walk=30, swim=40), ""),
+        ("30 ft., climb equal to its walking speed", Speeds(walk=30, climb=30), ""),
+        ("30 ft. (climb 30 ft. in bear form)", Speeds(walk=30), ""),
+        ("30 ft., Climb or Fly 20 ft.", Speeds(walk=30, climb=20), "may be Fly instead"),
+        ("30 ft., fly very fast", Speeds(walk=30), "no Fly Speed"),
+    ],
+)
+def test_a_speed_is_read_or_else_noted(line, speeds, note):
+    creature = read(f"Newt\nSmall Beast, Unaligned\nSpeed {line}")
+    assert (creature.token.speeds, note in " ".join(creature.assumed)) == (speeds, True)
+
+
+def test_a_second_block_with_a_type_of_its_own_is_not_taken_for_part_of_the_first():
+    other = OLD.replace("Fen Drake", "Huge Rig").replace("Large dragon", "Medium machine")
+    drake, rig = (each.token for each in read_creatures(f"{OLD}\n{other}".encode()))
+    assert (drake, rig.name, rig.size) == (read(OLD).token, "Huge Rig", "medium")
+
+
+def test_a_labels_word_in_a_trait_is_no_label():
+    trait = "Hunter. It senses with tremorsense 30 ft., and has no immunities to being charmed."
+    token = read(f"Newt\nSmall Beast, Unaligned\nSpeed 5 ft.\n{trait}").token
+    assert (token.senses, token.immunities) == (Senses(), ())
+
+
+def test_a_senses_range_is_in_whole_feet():
+    creature = read(OLD.replace("sight 10 ft.", "sight 3 m").replace("vision 60", "vision 1,000"))
+    assert creature.token.senses == Senses(darkvision=1000)
+    assert "no Blindsight, since I found no range in feet" in creature.assumed
+
+
+@pytest.mark.parametrize("actions", ["2", "Multiattack. It makes two Claw attacks."])
+def test_actions_that_are_only_counted_or_cut_off_leave_the_usual_reach(actions):
+    assert read(f"{OLD[: OLD.index('Bite')]}{actions}").token.reaches == (5,)
 
 
 def test_a_block_that_is_cut_short_says_what_was_assumed():

@@ -3,6 +3,7 @@
 import asyncio
 import re
 
+from bot.commands.core import completion
 from bot.commands.core.context import Context
 from bot.commands.core.registry import Upload, command, message_command, press
 from bot.commands.core.report import messages
@@ -14,6 +15,8 @@ from bot.maps.stat_blocks.creature import check_stat_block_size, read_creatures
 from bot.views.markdown import escape
 from bot.views.reply import Form, Reply
 from bot.views.stat_blocks import stat_block_lines
+
+_MOST_SUGGESTED = 10  # each is read from the database, to tell it from a character
 
 
 @command("character import")
@@ -67,6 +70,14 @@ async def saved_creature(ctx: Context, text: str) -> Token | None:
         if saved and (form == text or is_stat_block(saved)):
             return saved
     return None
+
+
+async def monsters_to_suggest(ctx: Context, typed: str) -> list[str]:
+    """Suggest the user's own stat blocks, and then the SRD's monsters."""
+    names = completion.best(await ctx.service.characters(ctx.user), typed)[:_MOST_SUGGESTED]
+    saved = [await ctx.service.character(ctx.user, name) for name in names]
+    own = [each.name for each in saved if each and is_stat_block(each)]
+    return [*own, *await completion.monsters(ctx, typed)]
 
 
 def is_stat_block(saved: Token) -> bool:

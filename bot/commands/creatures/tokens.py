@@ -8,7 +8,7 @@ from bot.commands.core.context import Context
 from bot.commands.core.paging import paged
 from bot.commands.core.registry import Upload, UserId, command, group, press
 from bot.commands.core.uploads import token_art
-from bot.commands.creatures.stat_blocks import is_stat_block, saved_creature
+from bot.commands.creatures.stat_blocks import is_stat_block, monsters_to_suggest, saved_creature
 from bot.game.dm import seats
 from bot.game.matching import near_misses
 from bot.game.parsing.default_token import any_tokens, own_tokens
@@ -30,7 +30,7 @@ SizeName = Literal["tiny", "small", "medium", "large", "huge", "gargantuan"]
 _STATS = {
     "side": completion.sides,
     "traits": completion.traits,
-    "monster": completion.monsters,
+    "monster": monsters_to_suggest,
     "light": completion.lights,
     "senses": completion.senses,
     "species": completion.species,
@@ -73,7 +73,7 @@ async def place(
         owner: Who plays it. Left out: you, unless you are a DM
         traits: Lasting features, such as halfling-nimbleness, flyby
         strength: The score, for jumps
-        monster: An SRD monster whose facts it takes
+        monster: An SRD or imported monster whose facts it takes
         count: How many, numbered and spread over free squares
         hidden: DM: keep it from the table until /reveal
         force: DM: put it there even if the space is taken

@@ -20,6 +20,7 @@ from bot.rules.model.light import Light
 from bot.rules.srd.conditions import CONDITIONS, TRAITS, key_of
 
 _USUAL_SCORE = 10
+_REACH = re.compile(r"\breach:? (\d{1,4}) ?(?:ft|feet|['’])|\b(\d{1,4}) ?ft\.? reach\b(?!:? \d)")
 _EXAMPLE = (
     "A stat block starts with its name, then a line such as “Large Beast, Unaligned”, and has a "
     "line such as “Speed 30 ft.”. 5etools-style JSON works too."
@@ -92,7 +93,7 @@ def creature_of(block: StatBlock) -> ReadCreature:
         initiative_modifier=within(
             initiative, -limits.ABILITY_SCORE, limits.ABILITY_SCORE, f"{name}'s Initiative"
         ),
-        senses=_senses(block),
+        senses=_senses(block, notes),
         traits=tuple(dict.fromkeys(filter(None, map(_trait, block.features)))),
         immunities=tuple(condition for condition in CONDITIONS if condition in immune_to),
         light=next(filter(None, map(_glow, block.features)), None),
@@ -113,28 +114,28 @@ def _score(score: int | None, what: str, notes: list[str]) -> int:
 
 def _reaches(actions: str | None, notes: list[str]) -> tuple[int, ...]:
     text = (actions or "").lower()
-    found = sorted(
-        {int(feet) for feet in re.findall(r"\breach:? (\d{1,4}) ?(?:ft|feet|['’])", text)}
-    )
+    found = sorted({int(after or before) for after, before in _REACH.findall(text)})
     usable = [feet for feet in found if feet <= limits.REACH and not feet % SQUARE_FEET]
     if left_out := [feet for feet in found if feet not in usable[: limits.REACHES]]:
         notes.append(f"no reach of {listed(left_out, 'or')} ft, which a token cannot have")
     if usable:
         return tuple(usable[: limits.REACHES])
-    if actions is None or "melee" in text:
+    lacks_its_attacks = "multiattack" in text and not re.search("ranged|saving throw", text)
+    if actions is None or "melee" in text or lacks_its_attacks:
         notes.append(f"reach {SQUARE_FEET} ft, since I found none: the actions may be cut off")
         return (SQUARE_FEET,)
     notes.append("no opportunity attacks, since none of its actions has a reach")
     return ()
 
 
-def _senses(block: StatBlock) -> Senses:
-    text = (block.senses or "").lower()
-    found = {
-        sense: min(int(feet), limits.FEET)
-        for sense, feet in re.findall(r"([a-z]+) (\d{1,9})", text)
-    }
-    feet = {sense: found[sense] for sense in Senses.__struct_fields__ if sense in found}
+def _senses(block: StatBlock, notes: list[str]) -> Senses:
+    text, feet = (block.senses or "").lower().replace("dark vision", "darkvision"), {}
+    for sense in (each for each in Senses.__struct_fields__ if each in text):
+        after = re.search(rf"{sense}[ (:]*(?:out to |of )?(\d{{1,9}})(?![\d.,]* ?m\b)", text)
+        if found := after or re.search(rf"(\d{{1,9}}) ?(?:ft\.?|feet) {sense}", text):
+            feet[sense] = min(int(found[1]), limits.FEET)
+        else:
+            notes.append(f"no {sense.title()}, since I found no range in feet")
     traits = {key_of(feature.name) for feature in block.features}
     if "magical darkness" in text or "devils-sight" in traits:
         feet["devils_sight"] = feet.get("darkvision", 0)

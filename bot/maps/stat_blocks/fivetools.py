@@ -11,12 +11,14 @@ from bot.game.errors import RefusedError
 from bot.game.phrases import quoted
 from bot.maps.document import Document
 from bot.maps.stat_blocks.block import Feature, StatBlock
+from bot.maps.stat_blocks.speeds import read_speeds
 from bot.rules.model.creature import Mode
 from bot.rules.model.size import Size
 
 _SIZES = {size.value[0]: size for size in Size}
 _ACTIONS = ("action", "bonus", "reaction", "legendary", "mythic")
 _ABILITIES = ("Strength", "Dexterity", "Constitution", "Intelligence", "Wisdom", "Charisma")
+_LONGEST_SPEED_LINE = 300
 _TAG = re.compile(r"\{@(\w+) ?([^{}|]*)[^{}]*\}")
 
 
@@ -64,8 +66,11 @@ def _whole(value: object) -> int | None:
 
 
 def _read_speeds(block: StatBlock, speed: object) -> None:
+    if isinstance(speed, str) and _whole(speed) is None:  # as older files have it
+        read_speeds(block, speed[:_LONGEST_SPEED_LINE])
+        return
     speeds: dict[str, Any] = speed if isinstance(speed, dict) else {"walk": speed}
-    block.hover = bool(speeds.get("canHover"))
+    block.hover = bool(speeds.get("canHover") or speeds.get("hover"))
     for mode in Mode:
         value = speeds.get(mode.value)
         remark = str(value.get("condition", "")) if isinstance(value, dict) else ""
