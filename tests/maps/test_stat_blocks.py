@@ -116,6 +116,7 @@ FORMS = {
     .replace("blindsight", "blind\xadsight")
     .replace("Recharge ", "Recharge\n"),
     "scores run together": NEW.replace("**Str** | 19 | +4", "S tr19+4"),
+    "padded and coloured": OLD.replace("DC 14", "\x1b[1mDC\0 14\x1b[0m"),
     "under a badge": OLD.replace("Drake\n", "Drake\nLegacy\n"),
     "under a description": OLD.replace("Drake\n", "Drake (CR 5)\nIt waits in the reeds all day.\n"),
     "numbers before their words": OLD.replace("swim 40 ft.", "40 ft. swim")

@@ -42,6 +42,7 @@ _RUN_ON_FEATURE = re.compile(
 )
 # What may stand between a name and the size: a web page's badge, or a sentence of description.
 _NO_NAME = re.compile(r"Legacy\b.*|(?:\S+ ){5,}\S+[.!]")
+_UNPRINTED = re.compile(r"\xad\n?|\x00|\x1b\[[\d;]*m")  # soft hyphens, padding and colour codes
 _FEWEST_LINES = 3
 _LONGEST_SIZE_LINE = 180
 _LONGEST_HEAD = 2500  # characters before the traits
@@ -68,7 +69,7 @@ def _plain(text: str) -> str:
     text = re.sub(r"<br\s*/?>|</(?:p|tr|h\d|div)>", "\n", text, flags=_I)
     text = html.unescape(re.sub(r"</?[a-zA-Z][^<>]{0,200}>", " ", text))
     text = re.sub(r"\[([^\[\]]{1,80})\]\([^()\s]*\)", r"\1", text)  # a Markdown link
-    text = re.sub(r"\xad\n?|\x1b\[[\d;]*m", "", "\n".join(lines_of(text)))  # soft hyphens, colours
+    text = _UNPRINTED.sub("", "\n".join(lines_of(text)))
     text = re.sub(r"[-\u2010\u2011–−]+", "-", text)
     text = re.sub(r"[*_#\\]|^[\s>-]*(?=\D)|\{\{\S*|\}\}", "", text, flags=re.MULTILINE)
     lines = (" ".join(re.sub(r"\||::", " ", line).split()) for line in text.split("\n"))
