@@ -41,7 +41,7 @@ async def import_map(fetch: Fetch, request: Request, fetch_art: Fetch | None = N
     async with _turn():
         data = await fetch()
         art = await fetch_art() if fetch_art else b""
-        if not art and _is_light(data):
+        if not art and _is_small_text(data):
             return await asyncio.to_thread(read_map, data, request)
         answer = await _run(Job("map", len(data), request), (data, art))
     assert answer.imported is not None
@@ -56,7 +56,7 @@ async def import_token_art(fetch: Fetch) -> bytes:
         return (await _run(Job("token art", len(data)), (data,))).art
 
 
-def _is_light(data: bytes) -> bool:
+def _is_small_text(data: bytes) -> bool:
     return len(data) <= _SMALL_BYTES and not picture_format(data) and b"{" not in data
 
 
@@ -84,6 +84,15 @@ def _environment() -> dict[str, str]:
 
 
 async def _run(job: Job, files: Sequence[bytes]) -> JobResult:
+    answer = msgspec.msgpack.decode(await _worker_output(job, files), type=JobResult)
+    if answer.refusal is not None and answer.scenes:
+        raise WhichSceneError(answer.refusal, answer.scenes)
+    if answer.refusal is not None:
+        raise RefusedError(answer.refusal)
+    return answer
+
+
+async def _worker_output(job: Job, files: Sequence[bytes]) -> bytes:
     pipe = asyncio.subprocess.PIPE
     command = (sys.executable, "-P", "-m", worker.__name__)
     process = await asyncio.create_subprocess_exec(
@@ -109,12 +118,7 @@ async def _run(job: Job, files: Sequence[bytes]) -> JobResult:
         raise RefusedError(worker.TOO_HEAVY)
     if process.returncode:
         raise RuntimeError(f"The import worker failed:\n{errors[-2000:].decode(errors='replace')}")
-    answer = msgspec.msgpack.decode(output, type=JobResult)
-    if answer.refusal is not None and answer.scenes:
-        raise WhichSceneError(answer.refusal, answer.scenes)
-    if answer.refusal is not None:
-        raise RefusedError(answer.refusal)
-    return answer
+    return output
 
 
 async def _feed(pipe: asyncio.StreamWriter, files: Sequence[bytes]) -> None:

@@ -1,22 +1,14 @@
-import asyncio
 import random
 
 import pytest
 
-from bot.commands.core import registry
-from bot.service import Service
-from tests.game.table import Table
+from tests.game.table import table_maker
 
 
 @pytest.fixture(scope="session")
 def new_table():
-    """Makes a table in a fresh channel. The database is in memory, which is quicker."""
-    registry.load()
-    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
-        service = runner.run(Service.open("sqlite://"))
-        runner.run(service.start_hearing_avrae())
-        yield lambda: Table(runner, service)
-        runner.run(service.close())
+    with table_maker() as make:
+        yield make
 
 
 @pytest.fixture

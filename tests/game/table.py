@@ -5,19 +5,39 @@ it as /place would, `a` is Aria (ann's), `b` is Bram (bob's), and `o` is an Orc 
 """
 
 import itertools
+from contextlib import closing, contextmanager
 from functools import partial
 
-from bot.commands.core import dispatch
+from bot.commands.core import dispatch, registry
 from bot.commands.core.context import Context
 from bot.game.play import Actor
 from bot.rules.grid.square import Square
-from bot.service import Call
+from bot.service import Call, Service
 from bot.terminal.parse import find_command, read_arguments
+
+try:
+    from uvloop import new_event_loop  # as the bot does
+except ImportError:
+    from asyncio import new_event_loop
 
 USERS = {"avrae": -1, "clock": 0, "dm": 1, "ann": 2, "bob": 3, "cat": 4}
 CAST = {"a": "Aria owner:ann", "b": "Bram owner:bob", "o": "Orc"}
 
 _ids = itertools.count(1)
+
+
+@contextmanager
+def table_maker():
+    """Yields a function that makes a table in a fresh channel of one database, in memory."""
+    registry.load()
+    with closing(new_event_loop()) as loop:
+        run = loop.run_until_complete
+        service = run(Service.open("sqlite://"))
+        try:
+            run(service.start_hearing_avrae())
+            yield partial(Table, run, service)
+        finally:
+            run(service.close())
 
 
 class Answer:
@@ -40,8 +60,8 @@ def _plain(messages):
 
 
 class Table:
-    def __init__(self, runner, service):
-        self.run, self.service = runner.run, service
+    def __init__(self, run, service):
+        self.run, self.service = run, service
         self.channel = next(_ids)
         self.shown = []  # each message, with the user who alone saw it if it was private
         for name in USERS:

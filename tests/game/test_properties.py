@@ -13,7 +13,8 @@ from bot.maps.reading import read_map
 from bot.rules.grid.square import Square
 from bot.views.render import draw_picture, draw_text
 
-GAMES = range(int(os.environ.get("GAMES", "4")))  # set it higher for a longer search
+QUICK = int(os.environ.get("GAMES", "2"))  # set it higher for a longer search
+GAMES = [*range(QUICK), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(QUICK, 4))]
 WIDTH, HEIGHT = 9, 7
 CAST = (
     "Aria owner:ann speed:30, fly 40 strength:16",

@@ -87,6 +87,7 @@ class Loopback:
     async def spawn_bot(self, command="run", **settings):
         log_file = self.folder / f"bot-{payloads.snowflake()}.log"
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(_SETTINGS)}
+        inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # or each start compiles the whole bot
         ours = {"DISCORD_TOKEN": payloads.TOKEN, "DATABASE_URL": self.database_url}
         with log_file.open("wb") as log:
             process = await asyncio.create_subprocess_exec(

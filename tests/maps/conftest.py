@@ -4,11 +4,13 @@ import logging
 import shutil
 from dataclasses import dataclass
 
+import msgspec
 import pytest
 
 from bot.commands.core import dispatch, registry
 from bot.commands.core.context import Context
 from bot.game.play import Actor
+from bot.maps import importer, worker
 from bot.service import Call, Service
 from tests.maps.files import as_bytes
 
@@ -71,8 +73,15 @@ class Table:
         return {token["name"]: token for token in (await self.export())["tokens"]}
 
 
+async def worker_in_this_process(job, files):
+    """Saves starting Python for each upload. `test_worker.py` starts the real worker."""
+    sent = msgspec.json.decode(msgspec.json.encode(job), type=worker.Job)
+    return msgspec.msgpack.encode(worker.work(sent, files[0], b"".join(files[1:])))
+
+
 @pytest.fixture
-async def table(tmp_path, template, caplog):
+async def table(tmp_path, template, caplog, monkeypatch):
+    monkeypatch.setattr(importer, "_worker_output", worker_in_this_process)
     registry.load()
     service = await Service.open(f"sqlite:///{shutil.copy(template, tmp_path)}")
     yield Table(service)

@@ -8,7 +8,7 @@ from bot.game import limits
 from bot.game.errors import RefusedError
 from bot.maps import worker
 from bot.maps.importer import import_map
-from bot.maps.reading import Request
+from bot.maps.reading import Request, read_map
 from tests.maps import files
 
 
@@ -22,6 +22,11 @@ def upload(content):
 async def test_the_worker_gives_what_reading_directly_gives():
     document = files.uvtt(picture=files.blank_png(120, 60))
     assert await import_map(upload(document), Request()) == files.read(document)
+
+
+async def test_the_worker_tells_a_map_from_the_artwork_that_follows_it():
+    data, art = files.as_bytes(files.foundry()), files.blank_png(120, 60)
+    assert await import_map(upload(data), Request(), upload(art)) == read_map(data, Request(), art)
 
 
 async def test_a_worker_that_overruns_is_killed(monkeypatch):

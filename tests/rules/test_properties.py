@@ -15,8 +15,8 @@ from tests.rules.chance import random_move
 from tests.rules.reference import by_price, by_safety, is_legal
 
 # The last three have a big mover leave uneven ground.
-SEEDS = [*range(40), 20231, 20606, 50402]
-SEEDS += [pytest.param(seed, marks=pytest.mark.slow) for seed in range(40, 400)]
+SEEDS = [*range(20), 20231, 20606, 50402]
+SEEDS += [pytest.param(seed, marks=pytest.mark.slow) for seed in range(20, 400)]
 
 
 def budget_for(movement):
