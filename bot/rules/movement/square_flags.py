@@ -100,6 +100,35 @@ def zone_flags(scene: Scene, mover: Creature, zone: Zone) -> int:
     return bits
 
 
+def _terrain_flags(scene: Scene, mover: Creature, through: Through) -> Cells:
+    """Return the flags that the ground alone puts on each square. Do not change the result."""
+    board, slowing, gap = scene.board, slowing_kinds(scene, mover), gap_size(scene, mover)
+    rank = None if scene.effect(mover).ignores_mundane_difficult else mover.size.rank
+
+    def lay_down() -> Cells:
+        flags = np.zeros(board.shape, np.uint16)
+        present = Terrain(int(np.bitwise_or.reduce(board.kinds, axis=None)))
+
+        def mark(kinds: Terrain, bit: int, also: Any = True) -> None:
+            if kinds & present:
+                flags[((board.kinds & kinds.value) != 0) & also] |= bit
+
+        mark(slowing, SquareFlag.ROUGH)
+        mark(Terrain.WATER, SquareFlag.WATER)
+        mark(Terrain.CLIMB, SquareFlag.STEEP)
+        if present & (Terrain.FURNITURE | Terrain.NARROW):
+            cells = board.ground.cells
+            if rank is not None:
+                mark(Terrain.FURNITURE, SquareFlag.ROUGH, cells["furniture"] >= rank)
+            mark(Terrain.NARROW, SquareFlag.SQUEEZED, cells["narrow"] < gap)
+            mark(Terrain.NARROW, SquareFlag.CLOSED, cells["narrow"] < gap - 1)
+        if through != "nothing":
+            flags[board.solid] |= SquareFlag.ROCK
+        return flags
+
+    return board.remember(("terrain flags", slowing, gap, rank, through), lay_down)
+
+
 def _blows_against(zone: Zone, direction: Direction) -> bool:
     return direction[0] * zone.direction[0] + direction[1] * zone.direction[1] < 0
 
@@ -133,7 +162,7 @@ class SquareFlags:
         self._only_entered = scene.options.footprint == "entered" and mover.size.width > 1
         self._passes_thin_walls = effect.incorporeal and len(scene.board.thin_walls) > 0
         self._thin_walls: dict[Direction, Cells] = {}
-        self._terrain = self._terrain_flags()
+        self._terrain = _terrain_flags(scene, mover, self.through)
         self._work: float = 0
         self._layers: dict[tuple[Layer, Direction], Cells] = {}
         self._by_contents: dict[Hashable, Cells] = {}
@@ -217,28 +246,6 @@ class SquareFlags:
             return layer, facing
         met = (o for o in self.occupants if o.body.z - self.tall < z < o.body.z + o.body.tall)
         return layer > highest, tuple(occupant.creature.id for occupant in met), facing
-
-    def _terrain_flags(self) -> Cells:
-        scene, mover, board = self.scene, self.mover, self.scene.board
-        flags = np.zeros(board.shape, np.uint16)
-        present = Terrain(int(np.bitwise_or.reduce(board.kinds, axis=None)))
-
-        def mark(kinds: Terrain, bit: int, also: Any = True) -> None:
-            if kinds & present:
-                flags[((board.kinds & kinds.value) != 0) & also] |= bit
-
-        mark(slowing_kinds(scene, mover), SquareFlag.ROUGH)
-        mark(Terrain.WATER, SquareFlag.WATER)
-        mark(Terrain.CLIMB, SquareFlag.STEEP)
-        if present & (Terrain.FURNITURE | Terrain.NARROW):
-            cells, size = board.ground.cells, gap_size(scene, mover)
-            if not scene.effect(mover).ignores_mundane_difficult:
-                mark(Terrain.FURNITURE, SquareFlag.ROUGH, cells["furniture"] >= mover.size.rank)
-            mark(Terrain.NARROW, SquareFlag.SQUEEZED, cells["narrow"] < size)
-            mark(Terrain.NARROW, SquareFlag.CLOSED, cells["narrow"] < size - 1)
-        if self.through != "nothing":
-            flags[board.solid] |= SquareFlag.ROCK
-        return flags
 
     def _build(self, layer: Layer, direction: Direction) -> Cells:
         z, full = self.heights(layer), self._widths[0]

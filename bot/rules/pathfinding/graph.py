@@ -5,7 +5,8 @@ is the expensive one, where diagonals alternate. Each distinct kind of step is p
 `price_step`.
 """
 
-from functools import cache, cached_property
+from collections.abc import Hashable
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -50,6 +51,12 @@ def cost_of(feet: Feet) -> int:
 def _moves_except(axis: int, sign: int) -> np.uint32:
     """Return a bit mask of all the moves but those that go in that direction on that axis."""
     return np.uint32(sum(1 << bit for bit, move in enumerate(MOVES) if move[axis] != sign))
+
+
+@lru_cache(maxsize=4)
+def _price_table(size: int, _terms: Hashable) -> Cells:
+    """Return a table that every graph with those terms fills in. 0 is a price not yet known."""
+    return np.zeros(size, np.int64)
 
 
 class Graph:
@@ -235,7 +242,8 @@ class Graph:
         """
         if (mode, with_length) not in self._tables:
             size = 3 * _FLAG_COMBINATIONS << self.parity_bits << self._has_ledges
-            self._tables[mode, with_length] = np.zeros(size, np.int64)
+            terms = (self.movement.pace, self.movement.diagonal_feet, self.overruled)
+            self._tables[mode, with_length] = _price_table(size, (*terms, mode, with_length))
         table = self._tables[mode, with_length]
         prices: Cells = table.take(kinds)
         if prices.all():
