@@ -21,14 +21,14 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from benchmarks.load import ROUND_TRIP, SCENE, cpu_seconds, report
+from benchmarks.load import ROUND_TRIP, SCENE, report
 from bot.rules.grid.square import Square
 from tests.loopback.records import Channel, Exchange
 from tests.loopback.server import ANN, DM, PROJECT, Loopback, Upload, User
 from tests.maps import files
 
 ARIA = {"name": "Aria", "speed": "1000", "owner": User(ANN)}
-COMPARED_LAPS = 50
+COMPARED_PAIRS, COMPARED_LAPS = 8, 20
 TOUR = ("H9", "K11", "N8", "J5", "E3", "D7")
 
 
@@ -227,35 +227,39 @@ async def main(parts: Iterable[str]) -> None:
 
 
 async def compare(other: Path) -> None:
-    """Run this checkout's bot and another's, and alternate moves so that both meet the same load.
+    """Time this checkout's bot against another's.
 
-    PYTHONPATH is passed on, for any package that only the other checkout needs.
+    Two processes of the same code can differ by 4%, so several pairs are run. PYTHONPATH is passed
+    on, for any package that only the other checkout needs.
     """
+    pairs = []
+    for number in range(COMPARED_PAIRS):
+        order = 1 if number % 2 else -1
+        pairs.append((await median_moves([other, PROJECT][::order]))[::order])
+    theirs, ours = map(statistics.mean, zip(*pairs, strict=True))
+    report(f"/move in {other}", theirs, "ms")
+    report(f"  here, {ours / theirs:.2f} times that", ours, "ms", 1.2 * theirs)
+    print("  each pair:", *(f"{here / there:.2f}" for there, here in pairs))
+
+
+async def median_moves(checkouts: list[Path]) -> list[float]:
+    """Run each checkout's bot, and alternate their moves so that all meet the same load."""
     async with AsyncExitStack() as stack:
-        tables = []
-        for checkout in (other, PROJECT):
+        times: dict[Table, list[float]] = {}
+        for checkout in checkouts:
             folder = stack.enter_context(tempfile.TemporaryDirectory())
             discord = await stack.enter_async_context(Loopback(Path(folder)))
             path = os.pathsep.join([str(checkout), os.environ.get("PYTHONPATH", "")])
             await discord.start_bot(PYTHONPATH=path)
-            tables.append(await small_table(discord))
-        times: dict[Table, list[float]] = {table: [] for table in tables}
-        seconds = dict.fromkeys(tables, 0.0)
-        for lap in range(COMPARED_LAPS):
-            for table in tables[:: 1 if lap % 2 else -1]:
-                before = cpu_seconds(table.discord.bots[0])
+            times[await small_table(discord)] = []
+        for _ in range(COMPARED_LAPS):
+            for table, taken in times.items():
                 for to in TOUR:
-                    times[table].append(await table.change(ANN, "move", to=to, route="cheapest"))
+                    taken.append(await table.change(ANN, "move", to=to, route="cheapest"))
                     assert table.channel.public[0].files, table.channel.public[0].text
                     await asyncio.sleep(0.01)  # the bot's tidying up must not slow the next move
-                seconds[table] += cpu_seconds(table.discord.bots[0]) - before
                 await table.change(ANN, "endturn")
-    theirs, ours = (statistics.median(times[table]) for table in tables)
-    report(f"/move in {other}, median", theirs, "ms")
-    report(f"  here, {ours / theirs:.2f} times that", ours, "ms", 1.2 * theirs)
-    theirs, ours = (seconds[table] / len(times[table]) * 1000 for table in tables)
-    report(f"Processor time a move in {other}", theirs, "ms")
-    report(f"  here, {ours / theirs:.2f} times that", ours, "ms", 1.2 * theirs)
+    return [statistics.median(taken) for taken in times.values()]
 
 
 if __name__ == "__main__":
