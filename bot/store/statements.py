@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import Any
 
-from sqlalchemy import CompoundSelect, Delete, Insert, Select, Table, Update
+from sqlalchemy import CompoundSelect, Delete, Dialect, Insert, Select, Table, Update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 Statement = Select[*tuple[Any, ...]] | CompoundSelect[*tuple[Any, ...]] | Insert | Update | Delete
@@ -19,11 +19,26 @@ class Prepared:
     def __init__(self, statement: Statement | Callable[[InsertInto], Statement]) -> None:
         self._build = statement if callable(statement) else lambda _: statement
         self._built: dict[str, Statement] = {}
+        self._compiled: dict[tuple[str, ...], tuple[str, list[str], dict[str, Any]]] = {}
 
     def for_dialect(self, name: str) -> Statement:
         if name not in self._built:
             self._built[name] = self._build(import_module(f"sqlalchemy.dialects.{name}").insert)
         return self._built[name]
+
+    def as_sql(
+        self, dialect: Dialect, rows: Sequence[Mapping[str, object]]
+    ) -> tuple[str, list[tuple[object, ...]]]:
+        """Returns its SQL, and each row's values in order. Compiling it once speeds up a save."""
+        key = (dialect.name, *rows[0])
+        if key not in self._compiled:
+            sql = self.for_dialect(dialect.name).compile(dialect=dialect, column_keys=[*rows[0]])
+            given = sql.construct_params(dict(rows[0])) or {}  # this raises if one is missing
+            constants = {name: value for name, value in given.items() if name not in rows[0]}
+            self._compiled[key] = (sql.string, sql.positiontup or [], constants)
+        text, names, constants = self._compiled[key]
+        filled = ({**constants, **row} for row in rows)
+        return text, [tuple(row[name] for name in names) for row in filled]
 
 
 def upsert(table: Table) -> Prepared:
@@ -61,11 +76,12 @@ class Executor:
         """
         if not rows:
             return 0
+        connection = self._connection
+        if isinstance(statement, Prepared):
+            sql, values = statement.as_sql(connection.dialect, rows)
+            return (await connection.exec_driver_sql(sql, values)).rowcount
         options = {"preserve_rowcount": True}
-        result = await self._connection.execute(
-            self._built(statement), rows, execution_options=options
-        )
-        return result.rowcount
+        return (await connection.execute(statement, rows, execution_options=options)).rowcount
 
     def _built(self, statement: Statement | Prepared) -> Statement:
         if isinstance(statement, Prepared):
