@@ -19,7 +19,17 @@ MARGIN = 1
 
 
 def picture_crop(view: MapView) -> Crop:
-    """Return the squares of the picture: its subject, and what fits around it legibly."""
+    """Return the squares of the picture: its subject, and what fits around it legibly.
+
+    They are cached on the view, since a reply's buttons and its picture both need them.
+    """
+    crop: Crop | None = vars(view).get("picture_crop")
+    if crop is None:
+        crop = vars(view)["picture_crop"] = _picture_crop(view)
+    return crop
+
+
+def _picture_crop(view: MapView) -> Crop:
     known, whole = view.known, whole_map(view.known)
     if view.whole or _longest(whole) <= SNUG:
         return whole
