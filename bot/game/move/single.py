@@ -195,7 +195,7 @@ def _door_refusal(planner: Planner, through: Plan) -> MoveRefusedError:
         if alternative.plan.order.stop_after and alternative.plan.openings:
             offered.insert(index, Alternative("Open the door", alternative.plan))
             break
-    return MoveRefusedError(f"{text} With it open: {objection(through)}", through, offered)
+    return MoveRefusedError(f"{text} Opening is not enough. {objection(through)}", through, offered)
 
 
 def _route_choices(planner: Planner, plan: Plan) -> list[Alternative]:
