@@ -6,8 +6,8 @@ from itertools import islice
 from msgspec.structs import replace
 
 from bot.commands.core.context import Context
+from bot.commands.core.layout import messages
 from bot.commands.core.registry import command
-from bot.commands.core.report import messages
 from bot.game.parsing.default_token import handover_hint
 from bot.game.permissions.tokens import hidden_notice, is_own, mine_among
 from bot.game.phrases import listed, with_verb

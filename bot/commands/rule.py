@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from bot.commands.core.context import Context
+from bot.commands.core.layout import in_rows, messages, private
 from bot.commands.core.registry import command
-from bot.commands.core.report import in_rows, messages, private
 from bot.game import limits
 from bot.game.phrases import listed, quoted
 from bot.game.play import Play

@@ -5,8 +5,8 @@ from typing import Literal
 
 from bot.commands.core import completion
 from bot.commands.core.context import Context
+from bot.commands.core.layout import messages
 from bot.commands.core.registry import command, press
-from bot.commands.core.report import messages
 from bot.game.describe import left_line, titled
 from bot.game.matching import match_key
 from bot.game.move.measure import Measure, Survey, measure, survey

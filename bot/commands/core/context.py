@@ -9,7 +9,8 @@ from typing import TypeVar
 
 from msgspec import structs
 
-from bot.commands.core.report import Rows, report
+from bot.commands.core.layout import Rows
+from bot.commands.core.report import report
 from bot.game.after_action import apply_consequences
 from bot.game.ahead.run import run_orders_ahead
 from bot.game.errors import RefusedError

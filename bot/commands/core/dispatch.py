@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.commands.core import questions, registry
 from bot.commands.core.context import Context, stamped
-from bot.commands.core.report import private
+from bot.commands.core.layout import private
 from bot.game import limits
 from bot.game.describe import titled
 from bot.game.effects.free_space import NoRoomError

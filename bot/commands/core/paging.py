@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from bot.commands.core.report import Rows
+from bot.commands.core.layout import Rows
 from bot.game.state.offer import Offer
 from bot.views.markdown import pages
 from bot.views.reply import TEXT_LIMIT, Button, Message, Reply

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.commands.core import registry
-from bot.commands.core.report import in_rows, private
+from bot.commands.core.layout import in_rows, private
 from bot.game import limits
 from bot.game.errors import Reading, UnclearError
 from bot.game.state.offer import Offer

@@ -4,8 +4,8 @@ from functools import partial
 
 from bot.commands.core import completion
 from bot.commands.core.context import Context
+from bot.commands.core.layout import in_rows, private
 from bot.commands.core.registry import command, group, press
-from bot.commands.core.report import in_rows, private
 from bot.game.effects.condition_lists import for_each_condition
 from bot.game.effects.conditions import add_condition, remove_condition
 from bot.game.effects.markers import UnknownConditionError, marker_key

@@ -5,8 +5,8 @@ import re
 
 from bot.commands.core import completion
 from bot.commands.core.context import Context
+from bot.commands.core.layout import messages
 from bot.commands.core.registry import Upload, command, message_command, press
-from bot.commands.core.report import messages
 from bot.game import limits
 from bot.game.errors import RefusedError
 from bot.game.matching import match_key, singulars

@@ -6,9 +6,9 @@ import math
 import msgspec
 
 from bot.commands.core.context import Context
+from bot.commands.core.layout import private
 from bot.commands.core.paging import one_page, page_buttons
 from bot.commands.core.registry import command, press
-from bot.commands.core.report import private
 from bot.commands.movement.replies import answered, pressed_token
 from bot.commands.spells.replies import cast_map
 from bot.game.casting.plan import CastPlan, CastQuote

@@ -3,8 +3,8 @@
 from typing import Literal
 
 from bot.commands.core.context import Context
+from bot.commands.core.layout import private
 from bot.commands.core.registry import command, press
-from bot.commands.core.report import private
 from bot.game.permissions.history import check_may_forget_channel
 from bot.game.state.offer import Offer
 from bot.views.reply import Button, Message, Reply

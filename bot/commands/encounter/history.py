@@ -2,10 +2,10 @@
 
 from bot.commands.core import completion
 from bot.commands.core.context import Context, stamped
+from bot.commands.core.layout import in_rows, messages
 from bot.commands.core.orders_ahead import orders_ahead
 from bot.commands.core.paging import one_page
 from bot.commands.core.registry import command, press
-from bot.commands.core.report import in_rows, messages
 from bot.commands.core.turn_controls import destination_menu, turn_buttons
 from bot.game.describe import users
 from bot.game.effects.labels import introduce

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from bot.commands.core import completion
 from bot.commands.core.context import Context
+from bot.commands.core.layout import private
 from bot.commands.core.registry import command, group
-from bot.commands.core.report import private
 from bot.commands.encounter.opening import begin
 from bot.game.describe import stat_line
 from bot.game.dm.next_map import Arrival

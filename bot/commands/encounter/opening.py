@@ -7,8 +7,8 @@ from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
 from bot.commands.core.context import Context
+from bot.commands.core.layout import private
 from bot.commands.core.registry import command, press
-from bot.commands.core.report import private
 from bot.game import lifecycle
 from bot.game.dm.next_map import Arrival, bring_party
 from bot.game.effects.labels import close_gaps

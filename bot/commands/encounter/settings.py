@@ -5,8 +5,8 @@ from typing import Literal
 from msgspec.structs import asdict
 
 from bot.commands.core.context import Context
+from bot.commands.core.layout import messages, private
 from bot.commands.core.registry import UserId, command, group, press
-from bot.commands.core.report import messages, private
 from bot.game import lifecycle
 from bot.game.describe import users
 from bot.game.dm import seats

@@ -9,8 +9,8 @@ from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
 from bot.commands.core.context import Context
+from bot.commands.core.layout import in_rows, private
 from bot.commands.core.registry import Upload, command, press
-from bot.commands.core.report import in_rows, private
 from bot.commands.core.uploads import read_address, read_text, read_upload
 from bot.commands.encounter.opening import begin, report_with_map
 from bot.game import lifecycle, limits

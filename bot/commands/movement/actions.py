@@ -6,8 +6,8 @@ import msgspec
 
 from bot.commands.core import completion
 from bot.commands.core.context import Context
+from bot.commands.core.layout import private
 from bot.commands.core.registry import command, press
-from bot.commands.core.report import private
 from bot.commands.movement.replies import answered, pressed_token
 from bot.game.actions.grapple import end_grapple, start_grapple
 from bot.game.actions.push import push_tokens

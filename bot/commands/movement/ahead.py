@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from bot.commands.core.context import Context
 from bot.commands.core.dispatch import run as run_command
+from bot.commands.core.layout import messages, private
 from bot.commands.core.orders_ahead import cancel_button, readied_line, trigger_button
 from bot.commands.core.registry import press
-from bot.commands.core.report import messages, private
 from bot.commands.movement.pad import new_pad
 from bot.commands.movement.replies import answered, pressed_token, preview_reply
 from bot.game.ahead.queue import Kind, cancel_order, order_text, orders_of, queue_move

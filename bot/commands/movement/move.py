@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from bot.commands.core import completion
 from bot.commands.core.context import Context
 from bot.commands.core.dispatch import run as run_command
+from bot.commands.core.layout import private
 from bot.commands.core.questions import ask
 from bot.commands.core.registry import command, press
-from bot.commands.core.report import private
 from bot.commands.movement.ahead import answer_ready
 from bot.commands.movement.destinations import suggest_routes, without_price
 from bot.commands.movement.pad import new_pad

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from bot.commands.core.report import in_rows, messages
+from bot.commands.core.layout import in_rows, messages
 from bot.game.ahead.queue import is_early, looking_ahead
 from bot.game.errors import RefusedError
 from bot.game.move import single

@@ -7,7 +7,7 @@ from dataclasses import replace
 import msgspec
 
 from bot.commands.core.context import Context
-from bot.commands.core.report import Rows, messages, private
+from bot.commands.core.layout import Rows, messages, private
 from bot.game.casting.announcement import area_rows, cast_event
 from bot.game.casting.plan import CastPlan, CastProblem
 from bot.game.casting.single import (

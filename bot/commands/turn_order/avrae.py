@@ -1,8 +1,8 @@
 """`Sync from Avrae`, and what the bot does on Avrae's own messages in a channel that follows it."""
 
 from bot.commands.core.context import Context
+from bot.commands.core.layout import messages, private
 from bot.commands.core.registry import message_command, press
-from bot.commands.core.report import messages, private
 from bot.game.avrae.follow import Passing, end_combat, follow_summary, follow_turn
 from bot.game.avrae.sync import sync
 from bot.game.play import Play

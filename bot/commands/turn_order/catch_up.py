@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import Sequence
 
 from bot.commands.core.context import Context
+from bot.commands.core.layout import ROWS, in_rows, messages
 from bot.commands.core.orders_ahead import orders_ahead
 from bot.commands.core.registry import press
-from bot.commands.core.report import ROWS, attack_row, in_rows, messages
+from bot.commands.core.report import attack_row
 from bot.game.permissions.tokens import is_own
 from bot.game.play import Play
 from bot.game.state.encounter import Attack

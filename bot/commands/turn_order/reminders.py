@@ -1,8 +1,8 @@
 """What the bot does when a turn has waited too long: the reminder and the skip."""
 
 from bot.commands.core.context import Context
+from bot.commands.core.layout import messages
 from bot.commands.core.registry import press
-from bot.commands.core.report import messages
 from bot.commands.core.turn_controls import destination_menu, turn_buttons
 from bot.game.describe import users
 from bot.game.errors import RefusedError

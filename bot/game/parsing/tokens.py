@@ -26,6 +26,11 @@ _EXCEPT = re.compile(r"(?i),? (?:except(?: for)?|but(?: not)?) ")
 _LOOKALIKES = str.maketrans("0l1", "oii")
 
 
+def _is_secret_label(label: str) -> bool:
+    """Whether it is the `?1` or `?2` that a token has until the players first see it."""
+    return label.startswith("?")
+
+
 def _as_typed(text: str) -> str:
     return " ".join(text.casefold().replace("’", "'").split())
 
@@ -39,7 +44,7 @@ def _spellings(name: str, label: str) -> tuple[tuple[str, ...], tuple[str, ...]]
     numbered = label if label[-1:].isdigit() else f"{label}1"
     written = (name, label, f"{name} ({label})", numbered)
     # A hidden token's `?1` is not the number 1.
-    keys = tuple("" if each.startswith("?") else match_key(each) for each in written)
+    keys = tuple("" if _is_secret_label(each) else match_key(each) for each in written)
     return tuple(map(_as_typed, written)), keys
 
 
@@ -102,8 +107,10 @@ def _tidied(text: str) -> str:
 def _is_short_for(text: str, token: Token) -> bool:
     # The first of its kind has no number in its name, but has one in its label.
     number = "" if token.name[-1:].isdigit() else "".join(re.findall("[0-9]+$", token.label))
-    name = token.name if token.label.startswith("?") else f"{token.name} {number}"
-    return abbreviates(text, name) or (token.label[:1] != "?" and abbreviates(text, token.label))
+    name = token.name if _is_secret_label(token.label) else f"{token.name} {number}"
+    return abbreviates(text, name) or (
+        not _is_secret_label(token.label) and abbreviates(text, token.label)
+    )
 
 
 def token_reading(token: Token) -> Reading:
@@ -126,7 +133,7 @@ def with_lookalike_label(tokens: Iterable[Token], text: str) -> list[Token]:
         for token in tokens
         if match_key(token.label).translate(_LOOKALIKES) == typed
         and match_key(token.label) != match_key(text)
-        and not token.label.startswith("?")
+        and not _is_secret_label(token.label)
     ]
 
 

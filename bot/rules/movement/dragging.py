@@ -7,8 +7,9 @@ from bot.rules.grid.distance import Body, range_between
 from bot.rules.grid.square import DIRECTIONS, SQUARE_FEET, Position, Square
 from bot.rules.model.creature import Creature
 from bot.rules.movement.falling import STEP_HEIGHT
+from bot.rules.movement.flag_layers import SquareFlags
 from bot.rules.movement.free_space import rings
-from bot.rules.movement.square_flags import GROUND, SquareFlag, SquareFlags
+from bot.rules.movement.square_flags import GROUND, SquareFlag
 from bot.rules.scene import Scene
 
 _RINGS = 6  # how far from the end of stairs to look for room

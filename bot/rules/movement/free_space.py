@@ -10,7 +10,8 @@ from bot.rules.grid.masks import footprint
 from bot.rules.grid.square import DIRECTIONS, Square
 from bot.rules.model.creature import Creature
 from bot.rules.model.size import Size
-from bot.rules.movement.square_flags import GROUND, SquareFlag, SquareFlags, level_of
+from bot.rules.movement.flag_layers import SquareFlags
+from bot.rules.movement.square_flags import GROUND, SquareFlag, level_of
 from bot.rules.scene import Scene
 
 _MOST_SEARCHED = 5_000  # squares

@@ -8,8 +8,9 @@ from bot.rules.grid.distance import Body, level_range
 from bot.rules.grid.square import DIRECTIONS, TOLERANCE, Direction, Position, Square
 from bot.rules.model.creature import Creature
 from bot.rules.movement.falling import STEP_HEIGHT
+from bot.rules.movement.flag_layers import SquareFlags
 from bot.rules.movement.occupancy import occupants
-from bot.rules.movement.square_flags import GROUND, SquareFlag, SquareFlags
+from bot.rules.movement.square_flags import GROUND, SquareFlag
 from bot.rules.scene import Scene
 
 

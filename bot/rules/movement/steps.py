@@ -13,9 +13,10 @@ from bot.rules.grid.square import DIRECTIONS, SQUARE_FEET, TOLERANCE, Feet, Posi
 from bot.rules.model.creature import Creature, Mode
 from bot.rules.movement.falling import STEP_HEIGHT, has_hold
 from bot.rules.movement.fear import is_closer, sources_of_fear
+from bot.rules.movement.flag_layers import SquareFlags
 from bot.rules.movement.hazards import Hazards
 from bot.rules.movement.speed import burdens, own_speeds, speeds
-from bot.rules.movement.square_flags import GROUND, SquareFlag, SquareFlags, level_of
+from bot.rules.movement.square_flags import GROUND, SquareFlag, level_of
 from bot.rules.movement.stairs import Stairways, are_apart, stairways
 from bot.rules.movement.step_cost import Pace, Price, price_step
 from bot.rules.reach import Threats
