@@ -484,3 +484,20 @@ def test_feather_fall_is_cast_on_any_turn_and_softens_one_fall(table):
     table.does("ann", "/cast Feather Fall Bram")
     assert "unhurt" in table.does("dm", "/move C1 token:Bram height:30 force:true")
     assert "3d6" in table.does("dm", "/move C1 token:Bram height:30 force:true")
+
+
+def test_a_levitating_creature_pulls_itself_along_a_wall_and_keeps_its_height(table):
+    table.draw("# # # # # # # #\na . . . . . . .\n. . . . . . . .")
+    table.does("ann", "/cast Levitate Aria")
+    shown = table.ann("/range").messages[0].map.range
+    assert (shown.now.sum(), shown.now[1, 1:4].all(), shown.with_dash.sum()) == (3, True, 3)
+    for route in ("B3", "1 south"):
+        assert "add height:0" in table.refused("ann", f"/move {route}")
+    assert "climb of 20 ft down" in table.refused("ann", "/move B3 height:0")
+    table.does("ann", "/move D2")
+    assert (table["Aria"].position, table.spent("Aria")) == ((3, 1, 20), 30)
+
+
+def test_levitate_that_ends_on_the_ground_leaves_nothing_behind(table):
+    table.draw("a .").does("ann", "/condition add levitate", "/condition remove levitate")
+    assert table["Aria"].conditions == ()

@@ -297,6 +297,9 @@ def end_conditions(play: Play, token: Token, ending: Iterable[Condition], why: s
         verb = "is no longer" if _verb(name) == "is" else "no longer has"
         play.tell(f"{token.name} {verb} {title_of(name)}{why}.", token)
         for after in condition_effect(name, 0, play.encounter.settings.rules).leaves_behind:
+            falls_softly = condition_effect(after, 0, play.encounter.settings.rules).falls_softly
+            if falls_softly and play.scene_for(now).height_of(now) <= 0:
+                continue
             # It lasts through the next turn, and a turn that is under way counts down too.
             rounds = 2 if token.id in play.encounter.turns.up else 1
             apply_condition(play, token, Condition(after, rounds=rounds))

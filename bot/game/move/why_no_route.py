@@ -63,7 +63,13 @@ def first_fault(
 def dead_end(movement: Movement, error: NoRouteError, order: Order) -> DeadEndError:
     """Turn the router's failure into a refusal that names the square and the cause."""
     mover, start, end = movement.mover, error.route.at, error.end
-    if isinstance(end, Creature):
+    if error.obstacle is Obstacle.NO_HOLD:
+        goal = end.name if isinstance(end, Creature) else end.square
+        text = (
+            f"{mover.name} is levitating, and moves only along what it can reach. Nothing leads "
+            f"to {goal} at this height. To climb down and walk there, add height:0."
+        )
+    elif isinstance(end, Creature):
         text = f"{mover.name} cannot get to any free square within reach of {end.name}."
     elif error.obstacle is Obstacle.EDGE:
         where = "off the map" if start.square != end.square else "past the limit of 1,000 ft"

@@ -53,6 +53,7 @@ class Obstacle(Enum):
     EDGE = auto()
     WALL = auto()
     MODE = auto()  # none of the gait's speeds can go there
+    NO_HOLD = auto()  # a levitating mover has nothing to pull itself along
     # A DM may overrule these three.
     NARROW = auto()
     CREATURE = auto()

@@ -13,7 +13,7 @@ A range: `reachable` runs `dijkstra` forward from the mover, first avoiding the 
 once. On foot the graph is one layer that follows the ground. For flying, burrowing and diving it
 has a layer for each 5 ft of height, and `altitude_bounds` keeps those few. Stairs add a few long
 edges, in `stair_edges`. Both searches get their costs from `movement.step_cost.price_step`, so they
-cannot disagree.
+cannot disagree. A levitating creature is off every graph, and has a plain search in `levitation`.
 
 All the searches of one command draw on one `budget`. It counts work and not time, so the same
 command always gets the same answer.

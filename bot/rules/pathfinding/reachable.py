@@ -21,9 +21,11 @@ from bot.rules.movement.steps import (
     Step,
 )
 from bot.rules.pathfinding.altitude_bounds import levels_worth_trying, needlessly_high
+from bot.rules.pathfinding.astar import PartialRoute
 from bot.rules.pathfinding.budget import Budget, SearchTooLongError
 from bot.rules.pathfinding.dijkstra import Dijkstra
 from bot.rules.pathfinding.graph import FAR, MOST_PLACES, Box, Graph, cost_of
+from bot.rules.pathfinding.levitation import along_walls, is_hanging
 from bot.rules.pathfinding.threat_map import ThreatMap
 
 _EXCLUDED = -1  # a cost that no step can lower
@@ -52,6 +54,8 @@ def range_of(
     `off_ground` is the gait in which it flies, burrows or dives, if it does. It may then land and
     continue on foot. With `within`, no route leaves those squares.
     """
+    if is_hanging(movement):
+        return _range_along_walls(movement, budget, may_dash=may_dash, within=within)
     effect = movement.scene.effect(movement.mover)
     if may_dash and effect.dash_ignores_difficult and not movement.pace.ignores_difficult:
         # The Dash changes what steps cost, so it needs a search of its own.
@@ -90,6 +94,29 @@ def range_of(
     masks[:, y, x] = False
     costs = np.full(shape, FAR)
     costs[box] = far
+    return Range(masks[0], masks[1], masks[2], costs)
+
+
+def _range_along_walls(
+    movement: Movement, budget: Budget, *, may_dash: bool, within: Mask | None
+) -> Range:
+    """Return the range of a levitating mover, which keeps its height."""
+    mover, shape = movement.mover, movement.scene.board.shape
+    usual, dashing = (
+        max(movement.limits(dashes)[0].get(mode, 0) for mode in ON_FOOT.modes) + TOLERANCE
+        for dashes in (mover.turn.dashes, mover.turn.dashes + may_dash)
+    )
+    masks, costs = np.zeros((3, *shape), bool), np.full(shape, FAR)
+    start = PartialRoute(mover.position, movement.spent, movement.odd_diagonal)
+    for route in along_walls(movement, start, budget):
+        if route.spent > dashing:
+            break
+        x, y, _ = route.at
+        is_free = route.step is None or not route.step.flags & SquareFlag.TAKEN
+        if is_free and costs[y, x] == FAR and (within is None or within[y, x]):
+            costs[y, x] = cost_of(route.spent)
+            masks[:, y, x] = route.spent <= usual, route.spent > usual, bool(route.attackers)
+    masks[:, mover.at.y, mover.at.x] = False
     return Range(masks[0], masks[1], masks[2], costs)
 
 

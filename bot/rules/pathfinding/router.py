@@ -18,7 +18,10 @@ from bot.rules.pathfinding.budget import MOST_STEPS, Budget, SearchTooLongError
 from bot.rules.pathfinding.goal import AtPlace, Goal, InReach
 from bot.rules.pathfinding.graph import Graph
 from bot.rules.pathfinding.heuristic import WHOLE_MAP, Heuristic
+from bot.rules.pathfinding.levitation import along_walls, is_hanging
 from bot.rules.reach import Reach
+
+_MOST_STAIRS_TRIED = 12  # places at the foot of stairs that a flier considers, the nearest first
 
 
 class Stride(NamedTuple):
@@ -55,6 +58,11 @@ class NoRouteError(Exception):
     gait: Gait
     end: Position | Creature
     exact: bool  # a step that was spelled out, as opposed to a search that found nothing
+
+
+def _rank(route: PartialRoute) -> tuple[int, bool, Feet]:
+    """Order routes: legal ones first, then those that can be paid for, then the cheapest."""
+    return route.penalty, not all(step.affordable for step in route.steps), route.spent
 
 
 class Router:
@@ -123,6 +131,8 @@ class Router:
             for remaining in range(leg.squares - 1, -1, -1):
                 route = self._stride(route, leg, remaining if last else None)
             return route
+        if self._keeps_its_height(route):
+            return self._along_walls(route, leg, last)
         gait = self.gait(route, self.route_options.height or 0)
         key = (index, route.at, route.odd_diagonal)
         if key not in self._searches:
@@ -138,42 +148,74 @@ class Router:
                 self.movement.feared or self.movement.square_flags(gait).is_barred_anywhere
             ):
                 found = cheapest(self._search(route, search.goal, gait, overruled=True), route)
-        if not found and gait is FLYING and self.movement.stairs and not self.route_options.gait:
-            found = self._after_landing(route, legs, index, reserve)
+        if (
+            gait is FLYING
+            and self._may_land_for_stairs(route)
+            and not (found and reserve is not None)
+        ):
+            found = self._by_stairs(route, legs, index, reserve, found)
         if not found:
             end = self._place(route.at, leg, gait, last) if isinstance(leg, Square) else leg
             raise NoRouteError(Obstacle.WALL, route, gait, end, exact=False)
         return found
 
-    def _after_landing(
-        self, route: PartialRoute, legs: Sequence[Leg], index: int, reserve: Feet | None
+    def _by_stairs(
+        self,
+        route: PartialRoute,
+        legs: Sequence[Leg],
+        index: int,
+        reserve: Feet | None,
+        flown: PartialRoute | None,
     ) -> PartialRoute | None:
-        """Return a flier's leg if it lands first, since stairs are taken only on the ground.
+        """Return a flier's leg if it lands on stairs and takes them, or `flown` if that is as good.
 
-        It lands where it is, or else on the stairs that it would walk to, if that is cheaper.
+        Stairs are taken only on the ground, so the search through the air knows nothing of them.
         """
-        on_foot = self._from_the_ground(route, legs, index, reserve)
-        steps = on_foot.steps[route.count :] if on_foot else []
-        foot = next((step.start for step in steps if step.takes_stairs), None)
-        if on_foot is None or foot is None or reserve is not None:
-            return on_foot
-        flown = cheapest(self._search(route, AtPlace(foot), FLYING, overruled=False), route)
-        if flown is None:
-            return on_foot
-        return min(on_foot, self._leg(flown, legs, index, None), key=lambda each: each.spent)
+        movement, at, best = self.movement, route.at, flown
 
-    def _from_the_ground(
-        self, route: PartialRoute, legs: Sequence[Leg], index: int, reserve: Feet | None
-    ) -> PartialRoute | None:
-        levels = level_of(route.at.z) - level_of(self.movement.floor(route.at))
-        if levels <= 0:
-            return None
-        try:
-            for _ in range(levels):
-                route = self._stride(route, Stride(0, 0, -1, 1), None)
-            return self._leg(route, legs, index, reserve)
-        except NoRouteError:
-            return None
+        def least_cost(foot: Square) -> Feet:
+            squares = max(abs(foot.x - at.x), abs(foot.y - at.y))
+            return route.spent + squares * SQUARE_FEET + min(movement.stairs[foot].values())
+
+        for foot in sorted(movement.stairs, key=least_cost)[:_MOST_STAIRS_TRIED]:
+            if best and _rank(best) <= (0, False, least_cost(foot)):
+                break
+            landing = AtPlace(Position(*foot, movement.floor(foot)))
+            try:
+                landed = cheapest(self._search(route, landing, FLYING, overruled=False), route)
+                onward = landed and self._leg(landed, legs, index, reserve)
+            except NoRouteError:
+                continue
+            except SearchTooLongError:
+                if best is None:
+                    raise
+                break
+            climbs = onward and any(step.takes_stairs for step in onward.steps[route.count :])
+            if onward and climbs and (best is None or _rank(onward) < _rank(best)):
+                best = onward
+        return best
+
+    def _may_land_for_stairs(self, route: PartialRoute) -> bool:
+        movement, options = self.movement, self.route_options
+        is_aloft = route.at.z > movement.floor(route.at)
+        return is_aloft and bool(movement.stairs) and not (options.gait or options.height)
+
+    def _keeps_its_height(self, route: PartialRoute) -> bool:
+        """Return whether the mover is levitating, and was given no other height to end at."""
+        height = route.at.z - self.movement.floor(route.at)
+        return (
+            height > 0 and self.route_options.height in (None, height) and is_hanging(self.movement)
+        )
+
+    def _along_walls(self, route: PartialRoute, leg: Square | Creature, last: bool) -> PartialRoute:
+        end = Position(*leg, route.at.z) if isinstance(leg, Square) else leg
+        goal = (
+            AtPlace(end) if isinstance(end, Position) else self._goal(route.at, end, FLYING, last)
+        )
+        for found in along_walls(self.movement, route, self.budget):
+            if goal.holds(found.at):
+                return found
+        raise NoRouteError(Obstacle.NO_HOLD, route, ON_FOOT, end, exact=True)
 
     def _search(self, route: PartialRoute, goal: Goal, gait: Gait, *, overruled: bool) -> Search:
         movement, key = self.movement, (gait, overruled)
@@ -235,6 +277,10 @@ class Router:
             stays = clinging and (
                 ceilings or has_hold(movement.scene, movement.mover, Position(*square, at.z))
             )
+            if not stays and self._keeps_its_height(route):
+                raise NoRouteError(
+                    Obstacle.NO_HOLD, route, gait, Position(*square, at.z), exact=True
+                )
             level = max(level, floor) if stays else floor
         elif not stride.dz:
             if height is not None and remaining is not None:
