@@ -15,6 +15,7 @@ SNUG = 14
 OVERVIEW = 21  # for a fight that is too spread out to be shown whole
 LEGIBLE = 26
 DISTANT = 30  # a picture shows more than this only if a route, an area or a focus needs it
+WIDEST = 40  # to show a move or a cast together with who is up next
 MARGIN = 1
 
 
@@ -37,8 +38,9 @@ def _picture_crop(view: MapView) -> Crop:
     if view.overview or not needed:
         if _longest(whole) <= LEGIBLE or not (known.tokens or needed or known.explored is not None):
             return whole
-        core = _fight(known, needed)
-        core = _extend(core, [core.grown(MARGIN)], LEGIBLE, LEGIBLE)
+        core = _fight(known, needed, _outcomes(view))
+        most = LEGIBLE if _longest(core) <= LEGIBLE else WIDEST
+        core = _extend(core, [core.grown(MARGIN)], most, most)
     else:
         core = _close_up(known, needed, optional).grown(MARGIN)
     columns = max(core.columns, LEAST_COLUMNS, core.rows * 2 // 3)
@@ -64,10 +66,23 @@ def _close_up(known: Known, needed: list[Crop], optional: list[Crop]) -> Crop:
     return _with_neighbours(known, core, across, across - 2)
 
 
-def _fight(known: Known, needed: list[Crop]) -> Crop:
-    """Frame every living token if that is legible, or else who is up and those nearest them."""
+def _outcomes(view: MapView) -> list[Crop]:
+    """Return where each move has ended, and what each cast has covered."""
+    ends = [Crop.at(route.path[-1].x, route.path[-1].y, route.width) for route in view.routes]
+    areas = (bounds(_explored_part(view.known, mark.squares)) for mark in view.areas)
+    return [*ends, *filter(None, areas)]
+
+
+def _fight(known: Known, needed: list[Crop], outcomes: list[Crop]) -> Crop:
+    """Frame every living token if that is legible, or else who is up and those nearest them.
+
+    The `outcomes` of the action that passed the turn are worth a wider picture.
+    """
     up = [footprint(known, token) for token in known.tokens_up]
-    core = _gather(up + needed or _main_tokens(known), LEGIBLE, LEGIBLE)
+    wanted = up + needed or _main_tokens(known)
+    core = _extend(wanted[0], outcomes, WIDEST, WIDEST)
+    most = LEGIBLE if _longest(core) <= LEGIBLE else WIDEST
+    core = _extend(core, wanted, most, most)
     living = [token for token in known.tokens.values() if not token.has("dead")]
     everyone = span([core, *(footprint(known, token) for token in living)])
     across = OVERVIEW - 2 * MARGIN

@@ -44,3 +44,13 @@ def test_under_fog_the_crop_slides_onto_what_is_explored():
 
     assert picture_crop(view(table, focus=[Square(10, 10)])) == Crop(8, 8, 20, 17)
     assert picture_crop(view(table)) == Crop(8, 8, 27, 27)
+
+
+def test_a_turns_picture_widens_to_keep_the_move_that_ended_the_last_turn():
+    def crop(width, far):
+        table = known(ground(width, 30), token(1, "Aria", "C3"), token(2, "Orc", far), up=(2,))
+        return picture_crop(view(table, routes=[route("A1 B2 C3")], overview=True))
+
+    assert crop(40, "AK27").holds(0, 0)
+    assert crop(40, "AK27").holds(36, 26)
+    assert crop(99, "CA27").columns == 12
