@@ -62,3 +62,15 @@ def test_an_edited_export_cannot_bring_in_a_marker_that_pings(table):
 
     with pytest.raises(RefusedError, match="marker"):
         read_map(write_export(table.state, {}).replace(b"soaked", b"<@2>"))
+
+
+def test_removing_all_clears_conditions_and_markers_but_revives_nobody(table):
+    table.draw("a b o").does("dm", "/condition add unconscious, raging token:Aria")
+    table.does("dm", "/condition add dead token:Orc", "/condition remove all token:everyone")
+    assert (table["Aria"].conditions, table["Orc"].has("dead")) == ((), True)
+    assert "Aria has nothing to remove" in table.refused("ann", "/condition remove everything")
+    assert "remove Dead by name" in table.refused("dm", "/condition remove all token:Orc")
+
+
+def test_a_list_with_an_unknown_word_says_how_to_make_it_a_marker(table):
+    assert "add it on its own" in table.draw("a").refused("ann", "/condition add prone, blessed")

@@ -6,7 +6,11 @@ from bot.commands.core import completion
 from bot.commands.core.context import Context
 from bot.commands.core.layout import in_rows, private
 from bot.commands.core.registry import command, group, press
-from bot.game.effects.condition_lists import for_each_condition
+from bot.game.effects.condition_lists import (
+    for_each_condition,
+    means_every_condition,
+    remove_every_condition,
+)
 from bot.game.effects.conditions import add_condition, remove_condition
 from bot.game.effects.markers import UnknownConditionError, marker_key
 from bot.game.parsing.default_token import any_token, any_tokens
@@ -50,7 +54,7 @@ async def add(
     def action(play: Play) -> None:
         tokens, cause = any_tokens(play, token), _source(play, source)
         add_one = partial(add_condition, play, tokens, source=cause, level=level, rounds=rounds)
-        for_each_condition(play, tokens, condition, add_one)
+        for_each_condition(play, tokens, condition, add_one, adding=True)
 
     try:
         return await ctx.act(action)
@@ -97,7 +101,7 @@ async def remove(
     """Take a condition or an effect off any token that you see.
 
     Args:
-        condition: Which one
+        condition: Which one; or several, or all
         token: Who loses it; or several: GO1,GO2 or GO* or a side
         source: Only that from this token
         level: How many levels of Exhaustion. Left out: all
@@ -105,6 +109,9 @@ async def remove(
 
     def action(play: Play) -> None:
         tokens, cause = any_tokens(play, token), _source(play, source)
+        if level is None and means_every_condition(condition, tokens):
+            remove_every_condition(play, tokens, cause)
+            return
         remove_one = partial(remove_condition, play, tokens, source=cause, level=level)
         for_each_condition(play, tokens, condition, remove_one)
 

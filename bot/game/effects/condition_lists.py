@@ -1,22 +1,32 @@
-"""Adding or removing several conditions that were typed as one list."""
+"""Adding or removing several conditions at once: a typed list, or all of them."""
 
 import re
 from collections.abc import Callable, Sequence
 
-from bot.game.effects.conditions import NothingToChangeError, condition_key
+from bot.game.effects.conditions import NothingToChangeError, condition_key, end_conditions
 from bot.game.effects.markers import UnknownConditionError
 from bot.game.errors import RefusedError, UnclearError, reading_part
+from bot.game.matching import match_key
+from bot.game.phrases import with_verb
 from bot.game.play import Play
 from bot.game.state.encounter import Token
+from bot.rules.model.creature import Condition
+from bot.rules.srd.conditions import key_of
 
 _MOST_LISTED = 10
 # Words up to a separator or "and". The level of `exhausted, level 3` stays with its condition.
 _ITEM = re.compile(r"(?i)\b(?!and\b)\w(?:(?!\sand\s)[^,;&+/]|,(?=\s*(?:level|lvl|[0-9])))*")
 _WORD = re.compile(r"\S+")
+_EVERYTHING = {match_key(words) for words in ("all", "all conditions", "everything", "every")}
 
 
 def for_each_condition(
-    play: Play, tokens: Sequence[Token], text: str, change: Callable[[str], None]
+    play: Play,
+    tokens: Sequence[Token],
+    text: str,
+    change: Callable[[str], None],
+    *,
+    adding: bool = False,
 ) -> None:
     """Call `change` with each condition in `prone, stunned`, or with `text` if it is no list.
 
@@ -35,11 +45,35 @@ def for_each_condition(
         except NothingToChangeError as refusal:
             skipped.append(str(refusal))
         except UnknownConditionError as error:  # a marker is added on its own
-            raise UnclearError(str(error), text, error.readings, "condition") from None
+            advice = " To put it on as a marker, add it on its own." if adding else ""
+            raise UnclearError(f"{error}{advice}", text, error.readings, "condition") from None
     if len(skipped) == len(items):
         raise RefusedError(" ".join(skipped))
     for line in skipped:
         play.tell(line, *tokens)
+
+
+def means_every_condition(text: str, tokens: Sequence[Token]) -> bool:
+    """Return whether `text` is a word such as "all", and not a marker that a token has."""
+    is_all = text.strip() == "*" or match_key(text) in _EVERYTHING
+    return is_all and not any(token.has(key_of(text)) for token in tokens)
+
+
+def remove_every_condition(play: Play, tokens: Sequence[Token], source: Token | None) -> None:
+    """Remove all conditions, effects and markers, or those from `source`. The dead stay dead."""
+
+    def removable(token: Token) -> list[Condition]:
+        held = [] if token.has("dead") else play.token(token).conditions
+        return [each for each in held if source is None or each.source == source.id]
+
+    if not any(map(removable, tokens)):
+        who = with_verb((token.name for token in tokens), "has", "have")
+        whose = f" from {source.name}" if source else ""
+        dead = any(token.has("dead") for token in tokens)
+        advice = " To revive the dead, remove Dead by name." if dead else ""
+        raise NothingToChangeError(f"{who} nothing{whose} to remove.{advice}")
+    for token in tokens:
+        end_conditions(play, token, removable(token))
 
 
 def _items(text: str, tokens: Sequence[Token]) -> list[re.Match[str]]:
