@@ -64,6 +64,7 @@ class Play:
         # The tokens whose turns end with this action, and the exceptions. See `turns/ending.py`.
         self.turns_to_end: tuple[int, ...] = ()
         self.turns_to_keep: tuple[int, ...] = ()
+        self.traps_to_pass: frozenset[int] = frozenset()  # a DM has said to carry on over these
         self._views = self.views_before = Views(state) if state else None
         self._last_id = 0
 

@@ -36,11 +36,17 @@ def cast_lines(cast: Cast, *, planned: bool = False) -> list[str]:
     return [*lines, f"It catches {count}:", *listing]
 
 
-def closing_lines(cast: Cast) -> list[str]:
+def cast_title(cast: Cast) -> str:
+    """Return `Aria's Fireball:`, which tells one cast from another in the same reply."""
+    return escape(f"{cast.caster}'s {cast.spell}:")
+
+
+def closing_lines(cast: Cast, *, named: bool = False) -> list[str]:
     """Return the line that ends a cast's message: Avrae's targets, or where to find them."""
+    title = f"{cast_title(cast)} " if named else ""
     if _is_long(cast):
-        return ["The attached file lists them, with the line to paste into Avrae."]
-    return [f"`{avrae_targets(cast)}`"] if cast.targets else []
+        return [f"{title}The attached file lists them, with the line to paste into Avrae."]
+    return [f"{title}`{avrae_targets(cast)}`"] if cast.targets else []
 
 
 def target_files(cast: Cast) -> list[File]:

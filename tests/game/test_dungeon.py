@@ -52,7 +52,57 @@ def test_carry_on_goes_on_as_the_walk_began_crawling_or_leading_the_party(new_ta
     party.does("dm", TRAP.replace("C1", "D1"), "/turns start explore")
     party.does("ann", "/move G1 token:party")
     party.does("dm", "click Carry on")
-    assert (party.at("Aria"), party.at("Bram")) == ("G1", "D1")
+    assert (party.at("Aria"), party.at("Bram")) == ("G1", "F1")
+    assert "Bram crosses the trap Darts: DC 13" in party.dm("/log")
+    assert "Darts" not in party.ann("/log")
+
+
+def test_those_behind_a_follower_who_treads_on_a_trap_wait_short_of_it(table):
+    table.draw("c b . a . . . .", c="Cora owner:cat").does("dm", TRAP, "/turns start explore")
+    answer = table.does("ann", "/move H1 token:party")
+    assert [table.at(name) for name in ("Aria", "Bram", "Cora")] == ["H1", "C1", "B1"]
+    assert answer.buttons.count("Carry on") == 1
+
+
+def test_each_row_of_buttons_says_whose_trap_it_is_when_there_are_several(table):
+    table.draw("a . . .\nb . . .").does("dm", TRAP, TRAP.replace("Darts at:C1", "Pit at:C2"))
+    answer = table.does("dm", "/moves Aria 15ft e; Bram 15ft e")
+    labels = [row[0].label for row in answer.messages[0].rows]
+    assert labels[1:] == ["Aria, C1:", "Bram, C2:"]
+
+
+def test_a_teleport_onto_a_trap_keeps_the_turn_open_and_holds_back_the_next_order(table):
+    table.draw("a . . . . . o").order("Aria", "Orc")
+    table.does("dm", TRAP)
+    assert "has not ended" in table.does("ann", "/cast Misty Step C1 end:true")
+    assert table.up == ["Aria"]
+    table.does("ann", "/move A1 end:true")
+    for line in ("/cast Misty Step C1", "/move E1"):
+        table.ann(line)
+        table.does("ann", "click Queue for my turn")
+    assert "something unexpected happened" in table.does("dm", "/turns next")
+    assert table.at("Aria") == "C1"
+
+
+def test_a_walker_who_sights_an_enemy_from_an_allys_space_stops_on_the_next_square(table):
+    table.draw("a . b . . . o", "fog:on sight:20").does("dm", "/condition add blinded token:Bram")
+    assert "an enemy comes into view" in table.does("ann", "/move F1")
+    assert table.at("Aria") == "D1"
+
+
+def test_only_one_follower_makes_for_a_square_where_something_unseen_is(table):
+    table.draw("c b a . . . . .", c="Cora owner:cat")
+    table.does("dm", "/mark add stairs D1 to:G1", "/terrain wall E1", "/turns start explore")
+    table.does("dm", "/place Spy F1 hidden:true")
+    answer = table.does("ann", "/move stairs token:party")
+    assert (answer.public.count("something unseen"), table.at("Cora")) == (1, "H1")
+
+
+def test_the_whole_party_takes_the_stairs(table):
+    table.draw(FLOORS.replace("a . .", "b a c"), c="Cora owner:cat")
+    table.does("dm", "/mark add stairs C3 to:E3", "/turns start explore")
+    table.does("ann", "/move stairs token:party")
+    assert {table.at(name) for name in ("Aria", "Bram", "Cora")} == {"E3", "E2", "F3"}
 
 
 @pytest.mark.parametrize(
@@ -162,6 +212,14 @@ def test_a_flier_lands_to_take_stairs(table):
     table.draw(FLOORS, a="Aria owner:ann speed:30, fly 60").does("dm", "/mark add stairs B1 to:F3")
     table.does("ann", "/move 1up", "/move F3")
     assert (table.at("Aria"), table.spent("Aria")) == ("F3", 20)
+
+
+def test_a_flier_takes_stairs_that_are_cheaper_than_flying_there(table):
+    table.draw("a . . . . . . . . . . .", a="Aria owner:ann speed:30, fly 60")
+    table.does("dm", "/mark add stairs B1 to:K1", "/move A1 token:Aria height:5 force:true")
+    assert "5 ft up, for 15 ft" in table.ann("/move D1 preview:true")
+    table.does("ann", "/move L1")
+    assert (table["Aria"].position, table.spent("Aria")) == ((11, 0, 0), 20)
 
 
 def test_a_dm_is_called_when_something_unseen_blocks_the_stairs(table):

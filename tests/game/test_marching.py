@@ -88,3 +88,17 @@ def test_the_party_sees_what_the_last_follower_sees_where_it_ends(table):
     answer = led_by_a_human_in_the_dark(table, board).does("dm", "/move F1 token:party")
     assert places(table) == ["F1", "E1", "D1"]
     assert "Goblin" in answer.public
+
+
+def test_mounting_and_standing_name_no_price_while_exploring(table):
+    table.draw("a h .\n. . .", h="Riding Horse side:neutral").does("dm", "/turns start explore")
+    table.does("ann", "/prone")
+    for line in ("/stand", "/mount Riding Horse", "/dismount A1"):
+        assert "half the Speed" not in table.does("ann", line)
+
+
+def test_a_party_that_is_told_to_crawl_all_crawls_and_none_of_it_readies_a_move(table):
+    table.draw("b a . .").does("dm", "/turns start explore")
+    assert "one token at a time" in table.refused("ann", "/move D1 token:party trigger:a noise")
+    table.does("ann", "/move D1 token:party mode:crawl")
+    assert (table.at("Bram"), table["Bram"].has("prone")) == ("C1", True)

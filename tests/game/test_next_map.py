@@ -111,3 +111,13 @@ def test_the_map_that_is_left_never_takes_the_name_of_the_one_returned_to(table)
     go(table, "/encounter start party:A1")
     go(table, "/encounter load Map party:A1")
     assert [kept.name for kept in table.state.kept_maps.values()] == ["Map 2"]
+
+
+def test_only_the_dm_is_told_that_the_party_has_arrived_on_something_hidden(table):
+    table.draw(HALL).does("dm", "/zone add Glyph at:A2 effect:trap")
+    table.does("dm", "/place Mimic A2 hidden:true force:true")
+    go(table, "/encounter start name:Attic party:A1")
+    answer = go(table, "/encounter load Map party:A2")
+    assert "Aria is on the trap Glyph, at A2" in answer
+    assert "Aria is in the space of Mimic" in answer
+    assert ("Glyph" in answer.public, "Mimic" in answer.public) == (False, False)

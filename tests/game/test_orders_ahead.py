@@ -331,3 +331,14 @@ def test_a_readied_goal_that_a_dm_sets_off_does_not_avoid_walls_that_nobody_has_
     assert dms.text == players.text
     table.does("dm", "click Confirm")
     assert table.at("Aria") == "D1"
+
+
+def test_two_casts_in_one_reply_each_have_their_own_targets_and_menu(table):
+    table.draw("a o . . . . . g b", g="Goblin").order("Aria", "Bram", "Orc", "Goblin")
+    table.bob("/cast Thunderwave Goblin")
+    table.does("bob", "click Queue for my turn")
+    answer = table.does("ann", "/cast Thunderwave Orc end:true")
+    assert "Aria's Thunderwave: -t OR1" in answer
+    assert "Bram's Thunderwave: -t GO1" in answer
+    menus = [message.menu for message in answer.messages if message.menu]
+    assert [[choice.label for choice in menu.choices] for menu in menus] == [["Orc"], ["Goblin"]]

@@ -21,7 +21,7 @@ from bot.game.state.events import (
 from bot.game.state.offer import Offer
 from bot.game.turns.order import is_its_turn
 from bot.game.visibility.known import Known
-from bot.views.casts import area_marks, closing_lines, target_files
+from bot.views.casts import area_marks, cast_title, closing_lines, target_files
 from bot.views.events import event_lines, pinged_by, route_marks, shows_map
 from bot.views.map_view import MapView
 from bot.views.reply import Button, File, Message, Reply
@@ -56,13 +56,17 @@ def report(play: Play, change: int, rows: Rows = (), *, whole_map: bool = False)
         has_new_turn = any(isinstance(event, TurnBegan) for event in events)
         menu = destination_menu(play.views.players) if has_new_turn and play.is_open else None
         files: list[File] = []
-        for cast in (event for event in events if isinstance(event, Cast)):
-            lines += closing_lines(cast)
+        casts = [event for event in events if isinstance(event, Cast)]
+        for cast in casts:
+            lines += closing_lines(cast, named=len(casts) > 1)
             files += target_files(cast)
-            menu = failed_save_menu(cast, change) or menu
+        saves = [(cast, each) for cast in casts if (each := failed_save_menu(cast, change))]
+        menu = saves[0][1] if saves else menu
         told += messages(
             lines, private=secret, rows=buttons, view=view, pings=pings, menu=menu, files=files
         )
+        for cast, each in saves[1:]:  # a message has one menu
+            told += messages([cast_title(cast)], private=secret, menu=each)
     if told:
         return Reply([*told, *_readied_moves(play)])
     return private("Done, out of the party's sight." if play.events else "Nothing has changed.")
@@ -112,7 +116,8 @@ def _buttons(play: Play, events: Sequence[Event], change: int) -> list[list[Butt
     for attack in attacks[:_MOST_ATTACKS_WITH_BUTTONS]:
         title = f"{attack.attacker}, {attack.leaving.square}" if len(attacks) > 1 else None
         rows.append(attack_row(attack.attack, title))
-    rows += [_trap_row(play, e) for e in events if isinstance(e, StoppedOnTrap)][:_MOST_TRAP_ROWS]
+    stops = [event for event in events if isinstance(event, StoppedOnTrap)]
+    rows += [_trap_row(play, stop, named=len(stops) > 1) for stop in stops[:_MOST_TRAP_ROWS]]
     displaced = [event for event in events if isinstance(event, Displaced)]
     others = (_other_squares(event, named=len(displaced) > 1) for event in displaced)
     rows += in_rows(button for buttons in others for button in buttons)[:ROWS]
@@ -126,11 +131,13 @@ def _retry_button(play: Play, event: HandedBack, *, named: bool) -> Button:
     return Button(f"Show {whose} order", event.retry)
 
 
-def _trap_row(play: Play, event: StoppedOnTrap) -> list[Button]:
+def _trap_row(play: Play, event: StoppedOnTrap, *, named: bool) -> list[Button]:
     token = play.token(event.tokens[0])
-    reveal = Button("Reveal", Offer("reveal-trap", {"zones": list(event.zones)}), "danger")
+    reveal = Offer("reveal-trap", {"zones": list(event.zones)})
+    title = [Button(f"{event.name}, {event.at.square}:", reveal, disabled=True)] if named else []
+    row = [*title, Button("Reveal", reveal, "danger")]
     if not event.walking:
-        return [reveal]
+        return row
     onward = {
         "token": token.id,
         "at": list(event.at),
@@ -141,7 +148,7 @@ def _trap_row(play: Play, event: StoppedOnTrap) -> list[Button]:
         "allowance": event.allowance,
         "disengaged": event.disengaged,
     }
-    return [reveal, Button("Carry on", Offer("carry-on", onward))]
+    return [*row, Button("Carry on", Offer("carry-on", onward))]
 
 
 def _still_in_turn(play: Play, events: Sequence[Event]) -> list[Token]:

@@ -10,7 +10,7 @@ from bot.commands.core.context import Context
 from bot.commands.core.layout import private
 from bot.commands.core.registry import command, press
 from bot.game import lifecycle
-from bot.game.dm.next_map import Arrival, bring_party
+from bot.game.dm.next_map import Arrival, bring_party, note_what_they_stand_on
 from bot.game.effects.labels import close_gaps
 from bot.game.errors import RefusedError
 from bot.game.play import Play
@@ -108,6 +108,8 @@ def _open(
         play.tell(f"The party arrives at {_described(encounter)}.", shows_map=True)
     elif encounter.header.shown:
         _tell_table(play)
+    if arrival:
+        note_what_they_stand_on(play)
     whole_map = np.ones(encounter.ground.cells.shape, bool)
     for line in lines:
         play.tell(line, whole_map, shows_map=True)

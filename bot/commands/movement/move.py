@@ -123,6 +123,8 @@ class _Request:
 async def _answer_move(ctx: Context, request: _Request, unit: Unit | None) -> Reply:
     order = replace(request.order, unit=unit)
     if request.trigger:
+        if await ctx.read(partial(_means_the_party, token=request.token)):
+            raise RefusedError("A move is readied for one token at a time. Name one with token:.")
         return await answer_ready(ctx, request.token, order, request.trigger)
     if request.force:
         return await ctx.act(partial(_force_move, token=request.token, order=order))

@@ -7,7 +7,7 @@ from bot.game.effects.opportunity_attacks import provoke
 from bot.game.effects.relocate import relocate
 from bot.game.effects.traps import spring_traps
 from bot.game.errors import RefusedError
-from bot.game.move.spending import charge, check_can_pay, is_exploring, left_text
+from bot.game.move.spending import charge, check_can_pay, half_speed_text, is_exploring, left_text
 from bot.game.parsing.relative_squares import as_square
 from bot.game.parsing.squares import find_square
 from bot.game.phrases import listed
@@ -15,7 +15,7 @@ from bot.game.play import Play
 from bot.game.state.encounter import Token, Trail, TrailPoint
 from bot.game.turns.order import check_turn
 from bot.rules.grid.distance import Body
-from bot.rules.grid.square import SQUARE_FEET, Feet, Position, Square, format_feet
+from bot.rules.grid.square import SQUARE_FEET, Feet, Position, Square
 from bot.rules.movement.falling import can_stay_flying
 from bot.rules.movement.fear import fears_approached
 from bot.rules.movement.free_space import nearest_free
@@ -48,9 +48,10 @@ def mount(play: Play, rider: Token, steed: Token) -> None:
     _check_fear(known, rider, known.body(rider), known.body(steed))
     feet = _pay_half_speed(play, rider, "mount")
     play.update_token(rider, mount=steed.id, at=steed.at, elevation=steed.elevation, flying=False)
+    left = "." if is_exploring(play) else f", on the mount's movement: {left_text(play, steed)}"
     play.tell(
-        f"{rider.name} mounts {steed.name} for {format_feet(feet)}, half the Speed. They now move "
-        f"together, on the mount's movement: {left_text(play, steed)}",
+        f"{rider.name} mounts {steed.name}{half_speed_text(play, feet)}. They now move "
+        f"together{left}",
         rider,
         steed,
         shows_map=True,
@@ -73,7 +74,7 @@ def dismount(play: Play, rider: Token, to: str) -> None:
     mounted_scene, mounted_rider, feet = play.scene_for(rider), rider, 0.0
     if not rider.has("prone"):
         feet = _pay_half_speed(play, rider, "dismount")
-        text = f"dismounts to {square} for {format_feet(feet)}, half the Speed."
+        text = f"dismounts to {square}{half_speed_text(play, feet)}."
     else:
         text = f"falls from the saddle to {square}."
     rider = play.update_token(rider, mount=None)

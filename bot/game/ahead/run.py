@@ -26,7 +26,7 @@ from bot.game.phrases import listed
 from bot.game.play import Actor, Play
 from bot.game.state.encounter import ORDERED, Queue, QueuedCast, QueuedMove, QueuedOrder, Token
 from bot.game.state.events import TurnBegan
-from bot.game.turns.ending import end_turn_afterwards, has_found_an_enemy
+from bot.game.turns.ending import end_turn_afterwards, has_found_an_enemy, has_sprung_a_trap
 from bot.game.turns.order import awaited, is_its_turn
 from bot.rules.grid.square import TOLERANCE, format_feet
 from bot.rules.pathfinding.router import Stride
@@ -113,7 +113,8 @@ def _run_order(
     apply_consequences(trial, d20)
     play.adopt(trial)
     play.revealed |= play.is_dm  # or a player could end a turn, see the DM's plan, and undo
-    return finished and not has_found_an_enemy(play, play.token(token))
+    token = play.token(token)
+    return finished and not (has_found_an_enemy(play, token) or has_sprung_a_trap(play, token))
 
 
 def _explained(refusal: RefusedError) -> WorseError:

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 
 from bot.game import lifecycle, limits
 from bot.game.avrae.next_map import carry_combat
+from bot.game.effects.hazards import note_secrets_met
 from bot.game.effects.labels import close_gaps
+from bot.game.effects.traps import note_traps_under
 from bot.game.errors import RefusedError
 from bot.game.parsing.squares import find_square
 from bot.game.phrases import listed, quoted
@@ -63,6 +65,14 @@ def bring_party(play: Play, destination: Encounter, arrival: Arrival) -> list[st
     if destination.header.shown:
         close_gaps(play)
     return notes
+
+
+def note_what_they_stand_on(play: Play) -> None:
+    """Tell the DM of anything hidden on the squares where the party has arrived."""
+    for token in _party(play.encounter):
+        if token.mount is None:
+            note_secrets_met(play, token, [token.position])
+            note_traps_under(play, token)
 
 
 def _party(encounter: Encounter) -> list[Token]:

@@ -90,7 +90,7 @@ def allow(play: Play, key: int, *, anyway: bool = False) -> None:
     if not is_its_turn(play, token) and mover.turn.spent:
         play.update_turn(mover, late=True)
     if ruling.order.with_party and is_exploring(play):
-        follow(play, token, planner.budget)
+        follow(play, token, planner.budget, mode=plan.order.mode)
 
 
 def deny(play: Play, key: int) -> None:

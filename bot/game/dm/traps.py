@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from bot.game.dm.reveal import reveal_zone
+from bot.game.effects.traps import traps_under
 from bot.game.errors import RefusedError
 from bot.game.move.group import follow
 from bot.game.move.planner import Planner, new_budget
@@ -13,7 +14,7 @@ from bot.game.move.single import (
     check_plan,
     plan_or_refuse,
 )
-from bot.game.move.spending import is_exploring
+from bot.game.move.spending import carrier, is_exploring
 from bot.game.play import Play
 from bot.game.state.encounter import Order, Token
 from bot.game.visibility.fog import is_ours
@@ -32,13 +33,14 @@ def reveal_traps(play: Play, keys: list[int]) -> None:
 def carry_on(play: Play, token: Token, at: Position, turn: int, rest: Order) -> None:
     """Leave the trap hidden, and walk the `rest` of the route, if there is any.
 
-    If the token was leading a march, the party follows.
+    If the token was leading a march, the party follows, and that trap stops none of them.
     """
     check_place_and_turn(token, at, turn)
     players = [user for user in play.view.runners(token) if user != play.actor.id]
     names = "".join(f" <@{user}>" for user in players)
     play.tell(f"{token.name} carries on.{names}", token, pings=players)
     if rest.to:
+        play.traps_to_pass = frozenset(zone.id for zone in traps_under(play, carrier(play, token)))
         order = replace(rest, route="cheapest", open_doors=True)
         for_a_player = is_ours(play.encounter, token) and play.is_seen(token)
         planner = Planner(play, token, new_budget(play), for_a_player)
@@ -48,4 +50,4 @@ def carry_on(play: Play, token: Token, at: Position, turn: int, rest: Order) -> 
         check_plan(planner, plan)
         carry_out(play, plan)
         if rest.with_party and is_exploring(play):
-            follow(play, token, new_budget(play))
+            follow(play, token, new_budget(play), mode=rest.mode)

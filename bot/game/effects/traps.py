@@ -42,6 +42,19 @@ def spring_traps(play: Play, creature: Creature, path: Sequence[Position]) -> No
         play.revealed |= not is_the_dms
 
 
+def traps_under(play: Play, token: Creature) -> list[Zone]:
+    """Return the hidden traps that a token is on."""
+    truth = play.views.everything
+    traps = (z for z in truth.zones_affecting(token) if z.hidden and "trap" in z.effects)
+    return [trap for trap in traps if _touches(truth, trap, token, token.position)]
+
+
+def note_traps_under(play: Play, token: Creature) -> None:
+    """Tell the DM of the hidden traps that a token has been put down on."""
+    for trap in traps_under(play, token):
+        play.tell(f"{token.name} is on the trap {trap.name}, at {token.at}.", token, trap)
+
+
 def _touches(scene: Scene, trap: Zone, creature: Creature, at: Position) -> bool:
     is_aloft = at.z != scene.floor_under(creature, at.square)
     passes_over = trap.tall == 0 and is_aloft

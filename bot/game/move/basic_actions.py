@@ -9,13 +9,13 @@ from bot.game.move.spending import (
     check_able,
     check_can_pay,
     check_has_speed,
+    half_speed_text,
     is_exploring,
     left_text,
 )
 from bot.game.play import Play
 from bot.game.state.encounter import Token
 from bot.game.turns.order import check_turn, end_turns
-from bot.rules.grid.square import format_feet
 from bot.rules.model.creature import Condition
 from bot.rules.movement.speed import half_speed
 
@@ -76,7 +76,7 @@ def stand(play: Play, token: Token) -> None:
     check_may_stop_being_prone(play, token)
     token = charge(play, drop_conditions(play, token, "prone"), feet)
     play.tell(
-        f"{token.name} stands up for {format_feet(feet)}, half the Speed, and is no longer Prone. "
+        f"{token.name} stands up{half_speed_text(play, feet)}, and is no longer Prone. "
         + left_text(play, token),
         token,
     )

@@ -46,6 +46,10 @@ def walk(play: Play, plan: Plan, walkers: int) -> bool:
     return not walker.halt
 
 
+def _with_note(trap: Zone) -> str:
+    return f"{trap.name}: {trap.note}" if trap.note else f"{trap.name}."
+
+
 class _Walker:
     """One walk in progress. `go` finds how far it gets, and `record` stores and reports that."""
 
@@ -60,6 +64,7 @@ class _Walker:
         self.halt = self.reason = ""  # what the table is told of a stop, and what the DM is
         self.needs_a_dm = False
         self.traps: list[Zone] = []
+        self.traps_passed: dict[int, Zone] = {}
         self.movement = self._true_movement()
         self.watch = Watch(play, self.mover, len(plan.steps), walkers)
 
@@ -71,7 +76,7 @@ class _Walker:
         return movement_for(play, scene, plan.token, plan.order, plan.first)
 
     def go(self) -> None:
-        plan = self.plan
+        plan, has_seen_an_enemy = self.plan, False
         for index, planned in enumerate(plan.steps):
             if index in plan.openings and not self._open_doors(index):
                 return
@@ -90,12 +95,20 @@ class _Walker:
                 step.start, step.end, flying=step.flying
             ):
                 self.attacks.setdefault(attacker.id, (index, attacker))
-            sees_an_enemy = self.watch.sees_an_enemy(step.end, index)
+            has_seen_an_enemy |= self.watch.sees_an_enemy(step.end, index)
             self.traps = traps_entered(self.play, plan, step) if self.seen else []
+            if self.traps and self.play.traps_to_pass >= {zone.id for zone in self.traps}:
+                self.traps_passed |= {zone.id: zone for zone in self.traps}
+                self.traps = []
             if self.traps:
                 self.halt, self.play.revealed = "something happens there", True
                 return
-            if sees_an_enemy and step.end != plan.path[-1]:
+            # It gets out of another creature's space first, where it could not have chosen to stop.
+            if (
+                has_seen_an_enemy
+                and step.end != plan.path[-1]
+                and not step.flags & SquareFlag.TAKEN
+            ):
                 self.halt = "an enemy comes into view"
                 return
 
@@ -149,6 +162,8 @@ class _Walker:
             entering = movement.threats.is_entering(attacker, path[step], path[step + 1])
             provoke(play, play.token(plan.token), trail, step, attacker, entering=entering)
         cross_hazards(play, scene, mover, path, flying, own_turn=movement.own_turn)
+        for zone in self.traps_passed.values():
+            play.tell(f"{mover.name} crosses the trap {_with_note(zone)}", mover, zone)
         if self.traps:
             self._tell_of_traps(made)
         elif self.halt:
@@ -251,8 +266,7 @@ class _Walker:
         is_the_dms = play.is_dm and not is_ours(play.encounter, mover)
         play.emit(event, *(self.traps if is_the_dms else ()))
         for zone in self.traps:
-            note = f": {zone.note}" if zone.note else "."
-            play.tell(f"{mover.name} is on the trap {zone.name}{note}", mover, zone)
+            play.tell(f"{mover.name} is on the trap {_with_note(zone)}", mover, zone)
 
     def _tell_halt(self, at: Position) -> None:
         play, mover = self.play, self.mover

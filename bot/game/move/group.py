@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -26,13 +27,16 @@ from bot.game.parsing.strides import Unit, UnitUnknownError
 from bot.game.permissions.tokens import check_runs, may_run
 from bot.game.phrases import listed, quoted
 from bot.game.play import Play
-from bot.game.state.encounter import Order, Token
+from bot.game.state.encounter import MoveMode, Order, Token, Trail
 from bot.game.state.events import Moved
+from bot.game.turns.ending import has_sprung_a_trap
 from bot.game.turns.order import begin_early, check_turn
 from bot.rules.grid.square import SQUARE_FEET, Square, format_feet
 from bot.rules.model.creature import PARTY, Creature
 from bot.rules.movement.free_space import nearest_free, room_for
+from bot.rules.movement.occupancy import in_the_way
 from bot.rules.movement.speed import speeds_here
+from bot.rules.movement.stairs import are_apart
 from bot.rules.pathfinding.budget import Budget
 from bot.rules.pathfinding.router import Stride
 
@@ -144,7 +148,7 @@ def march(play: Play, order: Order) -> None:
         raise PreviewFirstError
     budget, host = new_budget(play), _host(play, order)
     _go(play, leader, order, budget)
-    follow(play, leader, budget, host)
+    follow(play, leader, budget, host, order.mode)
 
 
 def march_on(play: Play, leader: Token, order: Order, pressed: PressedButton) -> None:
@@ -152,7 +156,7 @@ def march_on(play: Play, leader: Token, order: Order, pressed: PressedButton) ->
     _marchers(play)
     host = _host(play, order)
     move(play, leader, order, pressed)
-    follow(play, leader, new_budget(play), host)
+    follow(play, leader, new_budget(play), host, order.mode)
 
 
 def _marchers(play: Play) -> list[Token]:
@@ -175,11 +179,17 @@ def _nearest_first(tokens: list[Token], square: Square) -> list[Token]:
     return sorted(tokens, key=lambda t: (t.at.x - square.x) ** 2 + (t.at.y - square.y) ** 2)
 
 
-def follow(play: Play, leader: Token, budget: Budget, host: Token | None = None) -> None:
+def follow(
+    play: Play,
+    leader: Token,
+    budget: Budget,
+    host: Token | None = None,
+    mode: MoveMode | None = None,
+) -> None:
     """Moves the rest of the party into line behind the leader, or else around the `host`.
 
     `leader` is the token as it was before it moved. They set off together, on what the party
-    knows by then, unless something stops one of them short.
+    knows by then, unless something stops one of them short. They crawl if the leader did.
     """
     trail = play.token(leader).trail
     earlier = play.before.tokens.get(leader.id) if play.before else None
@@ -187,30 +197,75 @@ def follow(play: Play, leader: Token, budget: Budget, host: Token | None = None)
         return
     followers = _nearest_first([t for t in _marchers(play) if t.id != leader.id], leader.at)
     line = [*(each.at.square for each in reversed(trail.footfalls)), *(t.at for t in followers)]
+    landing = _since_the_stairs(trail)
+    stopped: list[Token] = []
+    missed: set[Square] = set()  # the way to these left a follower in another's space
     for follower in followers:
         scene = play.known_scene(follower)
         if host and scene.range_between(follower, host) <= SQUARE_FEET:
             continue
         room = room_for(scene, play.token(follower), free=True)
         around = nearest_free(scene, play.token(follower), host.at, follower.at) if host else []
-        square = next(s for s in (*around, *line) if room[s.y, s.x] or s == follower.at)
+        if landing and not host:  # there may be no line yet on this floor, so they gather
+            around = [*landing, *nearest_free(scene, play.token(follower), line[0], landing[-1])]
+        square = next(
+            s for s in (*around, *line) if (room[s.y, s.x] and s not in missed) or s == follower.at
+        )
         if square == follower.at:
             continue
-        trial, order = play.fork_unseen(), Order(to=str(square), route="safest")
-        try:
-            _go(trial, play.token(follower), order, budget, len(followers))
-            # One line is enough for each of those who follow.
-            trial.events[len(play.events) :] = [
-                replace(event, items=(), left="") if isinstance(event, Moved) else event
-                for event in trial.events[len(play.events) :]
-            ]
-            play.adopt(trial)
-        except RefusedError as error:
-            play.tell(f"{follower.name} stays behind, at {follower.at}.", follower)
-            play.tell_from_view(str(error), follower)
-        if play.token(follower).at != square:
+        crawls = mode == "crawl" and not follower.flying
+        order = Order(to=str(square), route="safest", mode="crawl" if crawls else None)
+        _fall_in(play, follower, order, budget, len(followers), stopped)
+        if (now := play.token(follower)).at != square:
             play.look_afresh()
+            if has_sprung_a_trap(play, now):
+                stopped.append(now)
+            elif now.at != follower.at and in_the_way(play.known_scene(now), now, now.position):
+                missed.add(square)
     play.look_afresh()
+
+
+def _fall_in(
+    play: Play, follower: Token, order: Order, budget: Budget, walkers: int, stopped: list[Token]
+) -> None:
+    """Moves one follower, or says why it stays behind."""
+    trial = play.fork_unseen()
+    try:
+        if stopped:
+            order = _short_of(stopped, Planner(trial, play.token(follower), budget).plan(order))
+        _go(trial, play.token(follower), order, budget, walkers)
+    except RefusedError as error:
+        play.tell(f"{follower.name} stays behind, at {follower.at}.", follower)
+        play.tell_from_view(str(error), follower)
+        return
+    # One line is enough for each of those who follow.
+    trial.events[len(play.events) :] = [
+        replace(event, items=(), left="") if isinstance(event, Moved) else event
+        for event in trial.events[len(play.events) :]
+    ]
+    play.adopt(trial)
+
+
+def _since_the_stairs(trail: Trail) -> list[Square]:
+    """Returns the squares walked since the last stairs, the latest first, if any were taken."""
+    squares = [each.at.square for each in reversed(trail.footfalls)]
+    for count, (later, earlier) in enumerate(pairwise(squares), 1):
+        if are_apart(later, earlier):
+            return squares[:count]
+    return []
+
+
+def _short_of(stopped: list[Token], plan: Plan) -> Order:
+    """Returns a follower's order, cut short so as not to join those who have stopped on a trap."""
+    movement = plan.movement
+    for index, step in enumerate(plan.steps):
+        body = movement.body(step.end)
+        if ahead := [token for token in stopped if movement.scene.body(token).overlaps(body)]:
+            for count in range(index, 0, -1):
+                if not in_the_way(movement.scene, plan.mover, plan.path[count]):
+                    return replace(plan.order, to=str(plan.path[count].square))
+            raise RefusedError(f"{ahead[0].name} has stopped in the way.")
+    return plan.order
 
 
 def _end_of(start: Square, legs: list[Square | Stride | Creature]) -> Square:

@@ -91,6 +91,11 @@ def charge(play: Play, token: Token, feet: Feet) -> Token:
     return play.update_turn(token, spent=token.turn.spent + feet, run_up=0)
 
 
+def half_speed_text(play: Play, feet: Feet) -> str:
+    """Return ` for 15 ft, half the Speed`, or nothing while no feet are charged."""
+    return "" if is_exploring(play) else f" for {format_feet(feet)}, half the Speed"
+
+
 def left_text(play: Play, token: Token) -> str:
     if is_exploring(play):
         return "Exploring costs no movement."

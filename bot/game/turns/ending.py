@@ -7,6 +7,7 @@ a surprise, because the player chose to end it without knowing that.
 from bot.game.errors import RefusedError
 from bot.game.play import Play
 from bot.game.state.encounter import Token
+from bot.game.state.events import StoppedOnTrap
 from bot.game.turns.kept_by_avrae import avrae_keeps_turns
 from bot.game.turns.order import finish_turns, is_its_turn
 from bot.game.visibility.fog import is_ours
@@ -48,11 +49,21 @@ def end_requested_turns(play: Play) -> bool:
             keep_turn(play, token, "Avrae keeps the turns. End it there, with !i next")
         if token.id not in play.turns_to_keep and has_found_an_enemy(play, token):
             keep_turn(play, token, "an enemy has come into view")
+        if token.id not in play.turns_to_keep and has_sprung_a_trap(play, token):
+            keep_turn(play, token, "the DM has yet to say what happens")
     ending = [token for token in tokens if token.id not in play.turns_to_keep]
     play.turns_to_end = play.turns_to_keep = ()
     if ending:
         finish_turns(play, ending)
     return bool(ending)
+
+
+def has_sprung_a_trap(play: Play, token: Token) -> bool:
+    """Say whether the table has been told, in this action, that something happens to the token."""
+    return any(
+        isinstance(event, StoppedOnTrap) and not event.secret and token.id in event.tokens
+        for event in play.events
+    )
 
 
 def has_found_an_enemy(play: Play, token: Token) -> bool:
