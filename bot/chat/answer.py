@@ -26,6 +26,7 @@ FIRST_RESPONSE_SECONDS = 3.5
 # A deferral must leave by this age: over a new, slow connection it takes most of a second.
 DEFER_SECONDS = 1.8
 ROUND_TRIP_SECONDS = 0.3
+CROWDED_LINE_SECONDS = 0.4  # how much longer a deferral can take among other uploads
 LONGEST_TRANSIT = 1.2  # an interaction that seems older means that this machine's clock is wrong
 
 
@@ -61,6 +62,10 @@ class Answer:
     @property
     def is_answered(self) -> bool:
         return self._stage is Stage.ANSWERED
+
+    def hurry(self) -> None:
+        """Gives up on a direct answer sooner, since a deferral may have to share the line."""
+        self._defer_at -= CROWDED_LINE_SECONDS
 
     async def defer(self) -> None:
         try:
@@ -191,9 +196,9 @@ class Answer:
             if not may_give_up:
                 raise
             self._gave_up_upload = True
+            self._poster.uplink.was_too_slow()  # first, so that others leave the deferral room
             await self.defer()
             if not self.is_answered:  # else the upload had arrived after all
-                self._poster.uplink.was_too_slow()
                 raise _SlowUploadError from None
 
     async def _respond(self, part: Drawn) -> None:

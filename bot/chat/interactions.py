@@ -59,6 +59,8 @@ class InteractionHandler:
                 reply, messages = await work
                 if reply.form:
                     await answer.show_form(reply.form)
+                if self._limiter.loaded:
+                    answer.hurry()
                 await answer.deliver(messages)
                 await answer.finish()
                 if answer.is_answered:

@@ -2,6 +2,9 @@
 
 The line is taken to be slow until uploads show that it is faster. A picture that would not arrive
 in time is sent after a deferral, and uploads with no deadline wait while the line is full.
+
+A home line can slow down at any moment. One upload can be abandoned when it does, but a crowd of
+them leaves no room for the deferrals. So a crowd goes only at a speed seen in the last few seconds.
 """
 
 import asyncio
@@ -15,12 +18,15 @@ SLOWEST_LINE = SLOW_LINE / 8
 QUEUED_SECONDS = 1.0  # uploads with no deadline fill the line this far ahead
 SHORTEST_SAMPLE = 0.2  # seconds: a line can take one small burst faster than it can keep up
 MEASURE_SECONDS = 600  # how long the fastest speed seen is believed
+CROWD_MEASURE_SECONDS = 3  # the same, for uploads that share the line
 
 
 class Uplink:
     def __init__(self) -> None:
         self.speed: float = SLOW_LINE
         self._measured = time.monotonic()
+        self._latest_speed = 0.0
+        self._latest_expires = 0.0
         self._clear_at = 0.0  # when what has been started should have gone out
         self._sending = 0
         self._waiting = 0
@@ -30,12 +36,13 @@ class Uplink:
 
     def seconds_for(self, size: int) -> float:
         """Estimates how long an upload started now would take, with all that is ahead of it."""
-        return self._backlog() + (self._waiting + size) / self.speed
+        return self._backlog() + self._waiting / self._crowd_speed() + size / self.speed
 
     def was_too_slow(self) -> None:
         """Lowers the estimate after an upload took longer than it said."""
         self.speed = max(min(self.speed / 2, SLOW_LINE), SLOWEST_LINE)
         self._measured = time.monotonic()
+        self._latest_speed = 0
         self._recent.clear()
 
     @asynccontextmanager
@@ -47,7 +54,7 @@ class Uplink:
         if not urgent:
             await self._wait_for_room(size)
         started = time.monotonic()
-        self._clear_at = started + self._backlog() + size / self.speed
+        self._clear_at = started + self._backlog() + size / self._crowd_speed()
         self._sending += size
         try:
             yield
@@ -60,15 +67,24 @@ class Uplink:
         self._waiting += size
         try:
             async with self._queue:
-                while (excess := self._backlog() - max(QUEUED_SECONDS - size / self.speed, 0)) > 0:
+                while (excess := self._seconds_until_room(size)) > 0:
                     self._one_ended.clear()
                     with suppress(TimeoutError):
                         await asyncio.wait_for(self._one_ended.wait(), excess)
         finally:
             self._waiting -= size
 
+    def _seconds_until_room(self, size: int) -> float:
+        return self._backlog() - max(QUEUED_SECONDS - size / self._crowd_speed(), 0)
+
     def _backlog(self) -> float:
-        return min(max(self._clear_at - time.monotonic(), 0), self._sending / self.speed)
+        if not self._sending:
+            return 0
+        return min(max(self._clear_at - time.monotonic(), 0), self._sending / self._crowd_speed())
+
+    def _crowd_speed(self) -> float:
+        latest = self._latest_speed if time.monotonic() < self._latest_expires else 0
+        return min(self.speed, max(latest, SLOW_LINE))
 
     def _measure(self, started: float, size: int) -> None:
         """Raises the estimate to the best speed that the latest finished uploads prove."""
@@ -77,6 +93,8 @@ class Uplink:
         for start, each in sorted(self._recent, reverse=True):
             carried += each
             proven = max(proven, carried / max(now - start, SHORTEST_SAMPLE))
+        if proven > self._latest_speed or now >= self._latest_expires:
+            self._latest_speed, self._latest_expires = proven, now + CROWD_MEASURE_SECONDS
         if proven > self.speed:
             self.speed, self._measured = proven, now
         elif now - self._measured > MEASURE_SECONDS:

@@ -78,6 +78,17 @@ async def test_more_pictures_than_the_line_can_carry_all_arrive(discord):
     assert all(each.original.private and each.original.files for each in asked[1::2])
 
 
+async def test_a_burst_just_as_a_fast_line_turns_slow_loses_no_private_answer(discord):
+    await discord.start_bot()
+    channels = {player: await corridor(discord, player) for player in range(100, 130)}
+    discord.use_line(slow_line())
+
+    asked = [discord.slash(player, channel, "range") for player, channel in channels.items()]
+    await asyncio.gather(*asked)
+
+    assert all(each.original.private and each.original.files for each in asked)
+
+
 @pytest.mark.parametrize(("command", "options"), [("range", {}), ("move", {"to": "1s"})])
 async def test_a_line_far_slower_than_expected_loses_nothing(discord, command, options):
     await discord.start_bot()
