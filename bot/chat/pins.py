@@ -45,7 +45,8 @@ class Pins:
         self._told: TTLCache[tuple[int, str], None] = TTLCache(1024, ttl=24 * 3600)
         # A channel is here while its board is worked on, with the latest request since.
         self._next: dict[int, _Request | None] = {}
-        self._stale: dict[int, Call] = {}  # by channel: boards to retry after a Discord outage
+        self._stale: dict[int, Call] = {}  # by channel: boards to retry after an outage
+        self._to_pin: set[int] = set()  # channels whose board is posted, and not yet pinned
 
     def refresh(
         self, call: Call, answer: Answer | None = None, sent: asyncio.Event | None = None
@@ -87,6 +88,8 @@ class Pins:
         self._stale.pop(request.call.channel, None)
         try:
             await self._update(request)
+            if request.call.channel in self._to_pin:
+                await self._pin_new_board(request)
         except DISCORD_FAULTS as error:
             if faults.is_temporary(error):
                 self._stale[request.call.channel] = request.call
@@ -95,6 +98,7 @@ class Pins:
                 cause = request.answer.access.explain(error)
             await self._report(request, f"I could not update the board. {cause}", error)
         except StoreError as error:
+            self._stale[request.call.channel] = request.call
             log.warning("Could not update the board. %s", error)
         except Exception:
             log.exception("Could not update the board in channel %d.", request.call.channel)
@@ -152,13 +156,23 @@ class Pins:
                 posted.append(await self._poster.send(channel, part))
 
         await self._poster.send_parts(outgoing, send)
+        self._to_pin.add(channel)
         await self._remember(channel, Pin(posted[0].id, fingerprint))
+
+    async def _pin_new_board(self, request: _Request) -> None:
+        """Pins the board. Raises a fault that may pass, so that it is tried again."""
+        channel = request.call.channel
+        await self._take_down_if_forgotten(channel)  # `/forget` may have overtaken the post
         try:
-            await posted[0].pin()
+            if pin := await self._pin(channel):
+                await self._message(channel, pin).pin()
         except DISCORD_FAULTS as error:
+            if faults.is_temporary(error):
+                raise
             cause = faults.explain(error, "Pin Messages")
             text = f"I could not pin the board, but will keep it current where it is. {cause}"
             await self._report(request, text, error)
+        self._to_pin.discard(channel)
 
     async def _take_down(self, channel: int, pin: Pin) -> None:
         with suppress(*DISCORD_FAULTS):

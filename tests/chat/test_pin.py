@@ -1,5 +1,7 @@
 """The pinned board."""
 
+from bot.service import StoreError
+
 
 def edits(table):
     return len([each for each in table.requests("PATCH") if each.path.startswith("/channels")])
@@ -54,6 +56,45 @@ async def test_a_board_that_an_outage_left_behind_catches_up_by_itself(table):
 
     assert "Bram" in table.channel.pinned_messages()[0].content
     assert edits(table) == 2
+
+
+async def test_a_board_that_an_outage_left_unpinned_is_pinned_later(table):
+    table.env.inject_error("PUT", "*/pins/*", status=503)
+    await table.start_turns()
+    (board,) = table.posts("The board")
+
+    await table.run_job(table.bot.jobs.retry_boards, after=10)
+
+    assert [pinned.id for pinned in table.channel.pinned_messages()] == [board.id]
+    assert table.posts("The board") == []
+
+
+async def test_a_board_that_could_not_be_stored_is_pinned_later(table, monkeypatch):
+    async def locked(*_):
+        raise StoreError("The database is locked.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(table.service, "set_pin", locked)
+        await table.start_turns()
+    (board,) = table.posts("The board")
+
+    await table.run_job(table.bot.jobs.retry_boards, after=10)
+
+    assert [pinned.id for pinned in table.channel.pinned_messages()] == [board.id]
+
+
+async def test_a_board_is_not_pinned_if_its_channel_was_forgotten_meanwhile(table, monkeypatch):
+    send = table.bot.poster.send
+
+    async def overtaken(channel, part):
+        await table.service.forget_channel(channel)
+        return await send(channel, part)
+
+    monkeypatch.setattr(table.bot.poster, "send", overtaken)
+    await table.start_turns()
+
+    assert len(table.posts("The board")) == 1
+    assert table.channel.pinned_messages() == []
 
 
 async def test_a_board_too_old_to_edit_is_replaced(table):
