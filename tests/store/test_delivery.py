@@ -143,6 +143,21 @@ async def test_a_skip_keeps_the_time_that_it_had_left_when_the_bot_stopped(
     assert await rung(restarted) == ["skip"]
 
 
+async def test_with_no_note_of_uptime_the_bot_was_down_since_its_last_change(table, clock):
+    await table.change(hours(remind=0, skip=5))
+    await table.change(up(ARIA))
+    clock.now += HOUR
+    await table.step()
+
+    clock.now += DAY
+    await table.service.is_up(OWN_SHARD)
+
+    clock.now += 4 * HOUR - 1
+    assert await rung(table.service) == []
+    clock.now += 2
+    assert await rung(table.service) == ["skip"]
+
+
 async def test_an_alarm_rings_once_across_processes_and_restarts(table, open_service, clock):
     await table.change(hours(remind=2, skip=5))
     await table.change(up(ARIA))
