@@ -122,7 +122,8 @@ async def _permissions(client: discord.Client, server: discord.Guild, bot: int) 
     except DISCORD_FAULTS as error:
         return Finding("FAIL", subject, f"Not checked. {faults.explain(error, 'View Channel')}")
     if not lacking:
-        return Finding("ok", subject, "The bot's roles have every permission that it needs.")
+        text = "The bot's roles have every permission. A channel's own overrides are not checked."
+        return Finding("ok", subject, text)
     return Finding(
         "warn" if lacking <= _OPTIONAL else "FAIL",
         subject,

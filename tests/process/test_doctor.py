@@ -91,7 +91,7 @@ async def test_each_server_has_a_line_with_what_it_lacks(discord, examine):
 
     assert ["lacks View Channel, Attach Files." in line for line in found["FAIL"]] == [True]
     assert ["lacks Pin Messages." in line for line in found["warn"]] == [True]
-    assert sum("Server" in line for line in found["ok"]) == 2
+    assert sum("overrides are not checked" in line for line in found["ok"]) == 2
 
 
 @pytest.mark.parametrize(
