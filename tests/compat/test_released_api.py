@@ -1,6 +1,7 @@
 """Every public name of every release still answers at its old path, with its old arguments."""
 
 import ast
+import enum
 import functools
 import importlib
 import inspect
@@ -53,6 +54,8 @@ def breaks(listing):
             continue
         if member and not has_member(value, member):
             yield f"gone: {line}"
+        elif isinstance(value, enum.EnumType) and not member:
+            continue  # its arguments are Python's own, and differ between versions
         elif old and not accepts(
             new := parameters(getattr(value, member) if member else value), old
         ):
