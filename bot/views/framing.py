@@ -86,7 +86,7 @@ def _fight(known: Known, needed: list[Crop], outcomes: list[Crop]) -> Crop:
     living = [token for token in known.tokens.values() if not token.has("dead")]
     everyone = span([core, *(footprint(known, token) for token in living)])
     across = OVERVIEW - 2 * MARGIN
-    if _longest(everyone) <= LEGIBLE:
+    if _longest(everyone) <= max(LEGIBLE, _longest(core)):
         core = everyone
     else:
         foes = [t for t in living if any(map(t.is_enemy, known.tokens_up[:1]))]

@@ -48,9 +48,9 @@ def test_under_fog_the_crop_slides_onto_what_is_explored():
 
 def test_a_turns_picture_widens_to_keep_the_move_that_ended_the_last_turn():
     def crop(width, far):
-        table = known(ground(width, 30), token(1, "Aria", "C3"), token(2, "Orc", far), up=(2,))
+        tokens = token(1, "Aria", "C3"), token(2, "Orc", far), token(3, "Wolf", "T30")
+        table = known(ground(width, 30), *tokens, up=(2,))
         return picture_crop(view(table, routes=[route("A1 B2 C3")], overview=True))
 
-    assert crop(40, "AK27").holds(0, 0)
-    assert crop(40, "AK27").holds(36, 26)
+    assert all(crop(40, "AK27").holds(place.x, place.y) for place in places("A1 AK27 T30"))
     assert crop(99, "CA27").columns == 12
