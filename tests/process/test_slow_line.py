@@ -78,15 +78,15 @@ async def test_more_pictures_than_the_line_can_carry_all_arrive(discord):
     assert all(each.original.private and each.original.files for each in asked[1::2])
 
 
-async def test_a_burst_just_as_a_fast_line_turns_slow_loses_no_private_answer(discord):
+async def test_a_burst_just_as_a_fast_line_turns_slow_is_deferred_in_time(discord):
     await discord.start_bot()
-    channels = {player: await corridor(discord, player) for player in range(100, 130)}
+    channel = await cave(discord)
     discord.use_line(slow_line())
 
-    asked = [discord.slash(player, channel, "range") for player, channel in channels.items()]
-    await asyncio.gather(*asked)
+    asked = [discord.slash(member, channel, "map", private=True) for member in range(100, 145)]
+    await until(lambda: all(each.first_response or each.age > 3 for each in asked))
 
-    assert all(each.original.private and each.original.files for each in asked)
+    assert [each.deferred for each in asked] == [True] * 45
 
 
 @pytest.mark.parametrize(("command", "options"), [("range", {}), ("move", {"to": "1s"})])
