@@ -28,6 +28,10 @@ def test_two_tokens_get_one_ping_and_one_end(fight, ending):
     assert (fight.up, fight.state.turns.round) == (["Bram"], 2)
 
 
+def test_out_of_turn_too_a_command_with_no_token_means_the_leader(fight):
+    assert "Aria would move A1 → C2" in fight.refused("ann", "/move C2")
+
+
 def test_the_order_lists_it_with_its_leader(fight):
     assert "19 · Aria, with Owl" in fight.ann("/turns show")
 

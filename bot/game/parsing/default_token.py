@@ -60,6 +60,9 @@ def usual_token(play: Play, among: Collection[Token] | None = None, option: str 
     ridden = {token.mount for token in mine}
     mine = [token for token in mine if token.id not in ridden]
     mine = [t for t in mine if t.id in view.up] or [t for t in mine if not t.has("dead")] or mine
+    if len(mine) > 1:  # a familiar gives way to the token whose turn it shares
+        keys = {token.id for token in mine}
+        mine = [token for token in mine if view.leaders.get(token.id) not in keys]
     if len(mine) > 1:
         raise WhichTokenError(mine, option)
     return mine[0]
