@@ -32,6 +32,15 @@ def test_out_of_turn_too_a_command_with_no_token_means_the_leader(fight):
     assert "Aria would move A1 → C2" in fight.refused("ann", "/move C2")
 
 
+@pytest.mark.parametrize("score", [[], ["/initiative 3 token:Hag"]])
+def test_a_link_to_a_hidden_token_shows_the_players_nothing(fight, score):
+    fight.does("dm", "/place Hag H1 hidden:true", *score, "/turns next", "/turns next")
+    before = fight.ann("/turns show").text
+
+    assert fight.does("dm", "/initiative token:Orc alongside:Hag").public == ""
+    assert (fight.ann("/turns show").text, fight.up) == (before, ["Orc"])
+
+
 def test_the_order_lists_it_with_its_leader(fight):
     assert "19 · Aria, with Owl" in fight.ann("/turns show")
 

@@ -22,13 +22,15 @@ def share_turn(play: Play, tokens: Sequence[Token], leader: Token) -> None:
     if leader.alongside and leader.alongside not in keys:
         leader = play.token(leader.alongside)
     keys |= {token.id for token in play.encounter.tokens.values() if token.alongside in keys}
-    up = play.encounter.turns.up
-    if leader.id not in up and (playing := [t for t in followers if t.id in up]):
+    # A link to an unseen leader has no effect yet, and so must show none.
+    up, is_seen = play.encounter.turns.up, play.is_seen(leader)
+    if is_seen and leader.id not in up and (playing := [t for t in followers if t.id in up]):
         finish_turns(play, playing)
     play.update_token(leader, alongside=None)
     for key in keys - {leader.id}:
-        # The score keeps its place in the order, should the leader die.
-        play.update_token(key, alongside=leader.id, initiative=leader.initiative)
+        play.update_token(key, alongside=leader.id)
+        if is_seen or not play.is_seen(key):  # its place in the order, should the leader die
+            play.update_token(key, initiative=leader.initiative)
     for some in play.by_audience(followers):
         who = with_verb((token.name for token in some), "now shares", "now share")
         play.tell(f"{who} {leader.name}'s turn.", leader, *some)
