@@ -11,7 +11,8 @@ import numpy as np
 from msgspec import Struct, structs
 
 from bot.game.state.offer import Offer
-from bot.game.visibility.views import known
+from bot.game.visibility.audience import table_sees
+from bot.game.visibility.views import Views, known
 from bot.views.reply import Message, Reply
 from tests.secrecy.samples import SECRET_NAMES, SECRETS
 
@@ -99,6 +100,16 @@ def table_with(new_table, state):
     return table
 
 
+def _locks_in_sight(state):
+    views = state and Views(state)
+    doors = state.doors.values() if state else ()
+    return {door.id for door in doors if door.locked and table_sees(views, None, door)}
+
+
+def _public_routes(answer):
+    return [route for m in answer.messages if m.map and not m.private for route in m.map.routes]
+
+
 class Twins:
     def __init__(self, table_makers, settings, mode):
         self.table_makers = table_makers
@@ -170,7 +181,7 @@ class Twins:
         after = [table.state for table in self.tables]
         seen = [players_view(state) for state in after]
         shown = [as_data([m for m in a.messages if who != "dm" or not m.private]) for a in answers]
-        self._check_nothing_is_named(answers[1], doing)
+        self._check_nothing_is_named(*answers, doing)
         if any(
             self._revealed(t) for t, was in zip(self.tables, before, strict=True) if t.state != was
         ):
@@ -179,6 +190,8 @@ class Twins:
             raise LeakError(f"{doing}\n{answers[0]}\n{answers[1]}")
         if seen[0] != seen[1]:  # the DM did something in the open that took a secret
             return False
+        if after[0] == before[0] and _locks_in_sight(after[1]) < _locks_in_sight(before[1]):
+            return False  # a DM who unlocks a door before the party's eyes means them to know
         if shown[1] and shown[0] != shown[1]:
             raise LeakError(f"{doing}\n{answers[0].public}\n{answers[1].public}")
         in_secret = after[1] != before[1] and seen[1] == players_view(before[1])
@@ -186,7 +199,7 @@ class Twins:
             raise LeakError(f"{doing}\n{answers[1].public}")
         return True
 
-    def _check_nothing_is_named(self, answer, doing):
+    def _check_nothing_is_named(self, plain, answer, doing):
         """Even as something comes to light, no post has a name or a route that has not."""
         if not answer.public or self.tables[1].state is None:
             return
@@ -197,8 +210,9 @@ class Twins:
             for name in SECRET_NAMES
             if name in self.secrets and name in answer.public and name not in shown
         ]
-        maps = [m.map for m in answer.messages if m.map and not m.private]
-        places = [at for each in maps for route in each.routes for at in route.path]
+        # A player may plan a route into the fog. It tells nothing if it is the same on both tables.
+        plans = [route for route in _public_routes(plain) if route.planned]
+        places = [at for route in _public_routes(answer) if route not in plans for at in route.path]
         if named or not (view.explored is None or all(view.explored[y, x] for x, y, _ in places)):
             raise LeakError(f"{doing}\n{answer.public}")
 
