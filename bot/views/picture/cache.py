@@ -1,4 +1,4 @@
-"""The picture's caches. They are shared by all encounters, and together hold at most 21 MB."""
+"""The picture's caches. They are shared by all encounters, and together hold at most 16 MB."""
 
 from collections.abc import Callable, Hashable
 from functools import wraps
@@ -60,8 +60,8 @@ class SizedCache:
         return wrapper
 
 
-SPRITES = SizedCache(5)
-TILES = SizedCache(3)
-PACKED_ART = SizedCache(6)
-UNPACKED_ART = SizedCache(7)
+SPRITES = SizedCache(4)
+TILES = SizedCache(2)
+PACKED_ART = SizedCache(5)
+UNPACKED_ART = SizedCache(5)
 CACHES = (SPRITES, TILES, PACKED_ART, UNPACKED_ART)
