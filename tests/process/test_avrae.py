@@ -1,6 +1,7 @@
 """Following Avrae as a real process: its intents, what it hears, and what it missed."""
 
 import discord as discord_py
+import pytest
 
 from tests.game.avrae import summary_text, turn_text
 from tests.loopback.games import corridor
@@ -30,6 +31,7 @@ async def test_with_the_portals_switch_off_it_names_the_switch_and_runs_without(
     assert "Ask whoever hosts it" in refusal.text
 
 
+@pytest.mark.slow
 async def test_it_hears_only_its_avrae_and_catches_up_after_a_crash(discord):
     discord.rest.message_content = True
     settings = {"FOLLOW_AVRAE": "true", "AVRAE_USER_ID": str(OWN_AVRAE), "LOG_LEVEL": "debug"}

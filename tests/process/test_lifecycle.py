@@ -14,6 +14,7 @@ from tests.loopback.server import ANN, DM, until
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="SIGTERM cannot be handled there")
+@pytest.mark.slow
 async def test_sigterm_finishes_what_is_in_flight_and_turns_the_rest_away(discord):
     bot = await discord.start_bot()
     channel = await corridor(discord, ANN)
