@@ -43,6 +43,7 @@ class BackgroundJobs:
         self._pins = pins
         self._loops: list[asyncio.Task[None]] = []
         self._registered = False
+        self._heap = memory.Heap()
 
     async def start(self, tree: app_commands.CommandTree, connected: Callable[[], bool]) -> None:
         """Starts the jobs. Call it before connecting, when the outbox holds only old messages."""
@@ -85,7 +86,7 @@ class BackgroundJobs:
         self._pins.refresh_stale()
 
     async def _release_memory(self) -> None:
-        await asyncio.to_thread(memory.release_free_pages)
+        await asyncio.to_thread(self._heap.trim_if_grown)
 
     async def _every(
         self, seconds: float, job: Callable[[], Awaitable[None]], first: float

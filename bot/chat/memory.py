@@ -6,12 +6,15 @@ picture once made it.
 
 import ctypes
 import gc
+import mmap
 import platform
+from pathlib import Path
 
 from bot.game.limits import MIB
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # as in malloc.h
 _NEW_OBJECTS_PER_COLLECTION = 10_000  # with Python's 700, every move sets one off
+_GROWTH_PER_TRIM = 6 * MIB
 _libc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
@@ -29,7 +32,17 @@ def collect_garbage_seldom() -> None:
     gc.set_threshold(_NEW_OBJECTS_PER_COLLECTION)
 
 
-def release_free_pages() -> None:
-    """Return the heap's free pages to the system."""
-    if _libc:
-        _libc.malloc_trim(0)
+class Heap:
+    """Returns free pages to the system. Taking them back slows the next moves, so it waits."""
+
+    def __init__(self) -> None:
+        self._trimmed_to = 0
+
+    def trim_if_grown(self) -> None:
+        if _libc and _resident_bytes() > self._trimmed_to + _GROWTH_PER_TRIM:
+            _libc.malloc_trim(0)
+            self._trimmed_to = _resident_bytes()
+
+
+def _resident_bytes() -> int:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
