@@ -203,7 +203,7 @@ class Bench:
             while True:
                 channel.posts.clear()
                 answer = await self.discord.slash(member, channel, "range")
-                assert "in range" in answer.text, answer.text
+                assert "ft left" in answer.text, answer.text
 
         calm = await self._paced_moves(game)
         pesterers = [asyncio.create_task(send_lookups()) for _ in range(40)]
