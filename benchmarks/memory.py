@@ -1,7 +1,7 @@
 """`python -m benchmarks.memory`: 1,000 varied games that fill every cache of the real process.
 
 The maps run from 20×20 to 100×100; a quarter have fog, a third a pinned board, and one in 25 has
-artwork. It takes about four minutes. Linux only.
+artwork. It takes about six minutes. Linux only.
 """
 
 import asyncio
