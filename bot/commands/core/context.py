@@ -95,10 +95,13 @@ def stamped(reply: Reply, encounter: int) -> Reply:
     def offer(old: Offer) -> Offer:
         return structs.replace(old, encounter=old.encounter or encounter)
 
+    def is_stamped(old: Message) -> bool:
+        return all(each.encounter for each in old.offers)
+
     def message(old: Message) -> Message:
         rows = [[replace(button, offer=offer(button.offer)) for button in row] for row in old.rows]
         choices = [replace(c, offer=offer(c.offer)) for c in old.menu.choices] if old.menu else []
         return replace(old, rows=rows, menu=old.menu and replace(old.menu, choices=choices))
 
     messages = map(with_whole_map_button, reply.messages)
-    return replace(reply, messages=[message(m) if m.offers else m for m in messages])
+    return replace(reply, messages=[m if is_stamped(m) else message(m) for m in messages])

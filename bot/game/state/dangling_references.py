@@ -41,6 +41,8 @@ def _untied(token: Token, here: Container[int]) -> Token:
     def is_gone(key: int | None) -> bool:
         return key is not None and key not in here
 
+    if token.mount is None and token.alongside is None and not (token.conditions or token.trail):
+        return token  # most tokens refer to no other
     if is_gone(token.mount):
         token = replace(token, mount=None)
     if is_gone(token.alongside):

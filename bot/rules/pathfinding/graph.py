@@ -39,6 +39,7 @@ FIRST_UPWARD, FIRST_DOWNWARD = 8, 17
 AXES = [abs(dx) + abs(dy) + abs(dz) for dx, dy, dz in MOVES]
 OPPOSITE = np.array([MOVES.index((-dx, -dy, -dz)) for dx, dy, dz in MOVES])
 _FLAG_COMBINATIONS = SquareFlag.PRICED + 1
+_KIND_OF_MOVE = (np.array(AXES) - 1) * _FLAG_COMBINATIONS
 MOST_PLACES, _PLACES_PER_UNIT = 1_000_000, 80
 
 
@@ -132,7 +133,6 @@ class Graph:
             self._stack_of_move = np.array([distinct.index(f) for f in facings[1:]]) * self.places
         self.flags = stacks[0].reshape(-1)
         self._priced = stacks.reshape(-1) & SquareFlag.PRICED
-        self._kind_of_move = (np.array(AXES) - 1) * _FLAG_COMBINATIONS
 
     @cached_property
     def heights(self) -> Cells:
@@ -192,7 +192,7 @@ class Graph:
 
         The result is FAR or more for a step that no mode can take.
         """
-        kinds = self._kind_of_move.take(moves)
+        kinds = _KIND_OF_MOVE.take(moves)
         if self.parity_bits:
             kinds += (starts & 1) * (3 * _FLAG_COMBINATIONS)
             starts, ends = starts >> 1, ends >> 1
